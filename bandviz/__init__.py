@@ -1,0 +1,1 @@
+"""Credible bands and confidence sets in nonparametric regression."""

@@ -1,0 +1,3 @@
+from bandviz.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,25 @@
+"""Array types, and helpers for arrays that are cached and therefore shared."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Index = NDArray[np.intp]
+
+AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
+
+
+def frozen(array: AnyArray) -> AnyArray:
+    """Make `array` read-only, so that one caller cannot corrupt another's cached copy."""
+    array.flags.writeable = False
+    return array
+
+
+def interpolate_rows(x: Array, values: Array, at: Array) -> Array:
+    """Join each row of `values` (..., len(x)) by straight lines, constant past the ends."""
+    right = np.clip(np.searchsorted(x, at, side="right"), 1, len(x) - 1)
+    share = np.clip((at - x[right - 1]) / (x[right] - x[right - 1]), 0, 1)
+    return values[..., right - 1] * (1 - share) + values[..., right] * share

@@ -1,0 +1,83 @@
+"""The quantile of max |Z_i| along a standardised Gauss–Markov chain, without simulation.
+
+A step with correlation ρ = exp(−δ) keeps the chain inside ±q with a probability close to the top
+eigenvalue of its transition kernel on [−q, q]. Those eigenvalues are tabulated once over (q, δ),
+so a chain of any length costs one pass over its steps.
+"""
+
+from functools import cache
+
+import numpy as np
+from scipy import special
+from scipy.interpolate import CubicSpline, RectBivariateSpline
+
+from bandviz.arrays import Array
+
+_QUANTILES = np.linspace(0.6, 6.2, 113)
+_LOG_STEPS = np.linspace(np.log(1e-14), np.log(8.0), 344)
+# Shorter steps need too many quadrature nodes; the continuity correction reaches them.
+_SHORTEST_SOLVED = 0.02
+# −ζ(½)/√(2π): watching at intervals moves a barrier out by this many step deviations (Siegmund).
+_OVERSHOOT = 0.5826
+
+
+def simultaneous_quantile(correlation: Array, level: float) -> Array:
+    """q (R,) with P(max |Z_i| ≤ q) = `level`, from neighbour correlations (R, n − 1)."""
+    exit_rate, transient = _tables()
+    steps = _step_histogram(correlation)
+    time = steps * np.exp(_LOG_STEPS)
+    total = time.sum(axis=1, keepdims=True)
+    # The start is not yet in the top eigenfunction; the next even mode dies at twice the rate.
+    start = special.erf(_QUANTILES / np.sqrt(2)) + np.expm1(-2 * total) * (time / total @ transient)
+    hazard = np.log(steps @ exit_rate - np.log(start))
+    goal = np.log(-np.log(level))
+    right = np.clip((hazard > goal).sum(axis=1), 1, len(_QUANTILES) - 1)
+    rows = np.arange(len(hazard))
+    above, below = hazard[rows, right - 1], hazard[rows, right]
+    spacing = _QUANTILES[1] - _QUANTILES[0]
+    return np.asarray(_QUANTILES[right - 1] + spacing * (above - goal) / (above - below))
+
+
+def _step_histogram(correlation: Array) -> Array:
+    """Each row's steps, shared between the two nearest tabulated lengths."""
+    rows, bins = len(correlation), len(_LOG_STEPS)
+    length = -np.log(np.clip(correlation, 1e-300, 1 - 1e-15))
+    position = (np.log(length) - _LOG_STEPS[0]) / (_LOG_STEPS[1] - _LOG_STEPS[0])
+    position = np.clip(position, 0, bins - 1 - 1e-9)
+    left = position.astype(np.intp)
+    share = (position - left).ravel()
+    cell = (left + bins * np.arange(rows)[:, None]).ravel()
+    counts = np.bincount(cell, 1 - share, rows * bins) + np.bincount(cell + 1, share, rows * bins)
+    return counts.reshape(rows, bins).astype(float)
+
+
+@cache
+def _tables() -> tuple[Array, Array]:
+    """−log of the top eigenvalue, and the mass outside its eigenfunction, over (δ, q)."""
+    barriers = np.concatenate([[0.45, 0.6, 0.75], np.linspace(0.95, 6.2, 16)])
+    solved = np.linspace(np.log(_SHORTEST_SOLVED), _LOG_STEPS[-1], 13)
+    rate, transient = np.moveaxis([_top_mode(np.exp(step), barriers) for step in solved], 1, 0)
+
+    nearest = np.maximum(_LOG_STEPS, solved[0])[:, None]
+    shift = _OVERSHOOT * np.sqrt(2) * (np.exp(nearest / 2) - np.exp(_LOG_STEPS[:, None] / 2))
+    log_rate = RectBivariateSpline(solved, barriers, np.log(rate)).ev(nearest, _QUANTILES - shift)
+    exit_rate = np.exp(log_rate + _LOG_STEPS[:, None] - nearest)
+
+    # As a share of the tail mass it varies slowly, and splines well.
+    share = CubicSpline(barriers, transient / special.erfc(barriers / np.sqrt(2)), axis=1)
+    share = CubicSpline(solved, share(_QUANTILES))(nearest[:, 0])
+    return exit_rate, np.maximum(share, 0) * special.erfc(_QUANTILES / np.sqrt(2))
+
+
+def _top_mode(step: float, barriers: Array) -> tuple[Array, Array]:
+    """Nyström's method for the symmetrised kernel (Mehler's), on even functions."""
+    nodes, weights = special.roots_legendre(64 if step < 0.1 else 32)
+    z = np.outer(barriers, (nodes + 1) / 2)
+    root_mass = np.sqrt(np.outer(barriers, weights) * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi))
+    rho, spread = np.exp(-step), -np.expm1(-2 * step)
+    u, v = z[:, :, None], z[:, None, :]
+    even, odd = -(rho**2) * (u**2 + v**2) / (2 * spread), rho * u * v / spread
+    kernel = (np.exp(even + odd) + np.exp(even - odd)) / (2 * np.sqrt(spread))
+    values, vectors = np.linalg.eigh(root_mass[:, :, None] * kernel * root_mass[:, None, :])
+    inside = (root_mass**2).sum(axis=1)
+    return -np.log(values[:, -1]), inside - np.vecdot(root_mass, vectors[:, :, -1]) ** 2

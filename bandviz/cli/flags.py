@@ -1,0 +1,48 @@
+"""Flags and output that commands share."""
+
+import argparse
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import orjson
+
+from bandviz.sampling.truths import TRUTHS
+from bandviz.scene.model import DEFAULTS, SETTINGS, Scene
+from bandviz.sets.registry import SETS
+
+
+def experiment_keys() -> list[str]:
+    """The settings that decide a sample or the set built on it."""
+    used = {"set", "truth", "n", "sigma", "seed", "noise"}
+    used.update(*(set_type.settings for set_type in SETS.values()))
+    used.update(*(family.settings for family in TRUTHS.values()))
+    return [key for key, setting in SETTINGS.items() if key in used and not setting.display_only]
+
+
+def add_scene_flags(parser: argparse.ArgumentParser, keys: Iterable[str] | None = None) -> None:
+    group = parser.add_argument_group("scene")
+    for key in experiment_keys() if keys is None else keys:
+        setting = SETTINGS[key]
+        text = f"{setting.help} Must be {setting.allowed()}. Default: {DEFAULTS[key]}."
+        group.add_argument(
+            f"--{key.replace('_', '-')}",
+            dest=f"scene_{key}",
+            metavar="VALUE",
+            help=text.replace("%", "%%"),
+        )
+
+
+def read_scene(options: argparse.Namespace, **defaults: Any) -> Scene:
+    given = {key: getattr(options, f"scene_{key}", None) for key in SETTINGS}
+    return Scene(**defaults | {key: value for key, value in given.items() if value is not None})
+
+
+def add_json_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def print_json(result: object) -> None:
+    """Arrays become lists, and numbers that are not finite become null."""
+    text = orjson.dumps(result, default=np.ndarray.tolist, option=orjson.OPT_SERIALIZE_NUMPY)
+    print(text.decode())

@@ -1,0 +1,113 @@
+"""The coverage engine: judge replicates in batches of bounded size."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from numbers import Integral
+
+import numpy as np
+
+from bandviz.errors import InputError
+from bandviz.sampling.experiment import Batch, Experiment
+from bandviz.scene import Scene
+from bandviz.scene.core import MAX_REPLICATE
+from bandviz.sets.base import Outcomes
+from bandviz.sets.registry import SETS
+from bandviz.sets.simulation import scene_experiment
+
+# Observations in one batch: enough to amortise Python, few enough to stay in the cache.
+_BATCH_VALUES = 2**15
+_MOST_ROWS = 256
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """A coverage study. Sizes are mean half-widths for a band and radii for a ball."""
+
+    reps: int
+    hits: int
+    mean_size: float
+    rms_size: float
+    seconds: float
+
+    @property
+    def rate(self) -> float:
+        return self.hits / self.reps
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return wilson_interval(self.hits, self.reps)
+
+
+def wilson_interval(hits: int, reps: int) -> tuple[float, float]:
+    """A 95% Monte Carlo interval for the coverage, sound near 0 and 1 too."""
+    z = 1.959964
+    centre = (hits + z**2 / 2) / (reps + z**2)
+    half = z * (hits * (reps - hits) / reps + z**2 / 4) ** 0.5 / (reps + z**2)
+    return max(centre - half, 0.0), min(centre + half, 1.0)
+
+
+def replicate_range(start: object, count: object) -> range:
+    """`count` replicates from number `start`, checked."""
+    for name, value, low in (("start", start, 0), ("reps", count, 1)):
+        whole = isinstance(value, Integral) and not isinstance(value, bool)
+        if not (whole and low <= value <= MAX_REPLICATE):  # type: ignore[operator]
+            raise InputError(f"{name} must be a whole number from {low} to {MAX_REPLICATE:,}.")
+    assert isinstance(start, Integral)
+    assert isinstance(count, Integral)
+    return range(int(start), int(start) + int(count))
+
+
+def batches(
+    experiment: Experiment, replicates: range, seconds: float | None = None
+) -> Iterator[Batch]:
+    """The replicates in order. Given `seconds`, stop after about that long, but after one at least.
+
+    The time that the caller spends on each batch counts, and sizes the next one.
+    """
+    most = int(np.clip(_BATCH_VALUES // len(experiment.x), 1, _MOST_ROWS))
+    began, done, rows = time.perf_counter(), 0, most if seconds is None else 1
+    while done < len(replicates):
+        batch = experiment.batch(replicates[done : done + rows])
+        yield batch
+        done += len(batch)
+        if seconds is not None:
+            spent = time.perf_counter() - began
+            if spent >= seconds:
+                return
+            rows = int(np.clip(done * (seconds - spent) / max(spent, 1e-9), 1, most))
+
+
+def judge_replicates(
+    scene: Scene,
+    replicates: range,
+    seconds: float | None = None,
+    experiment: Experiment | None = None,
+) -> Outcomes:
+    """Outcomes of `replicates`, or of as many of the first ones as fit in `seconds`."""
+    source = batches(experiment or scene_experiment(scene), replicates, seconds)
+    parts = [SETS[scene.set].judge(scene, batch) for batch in source]
+    return Outcomes(
+        np.concatenate([part.hits for part in parts]),
+        np.concatenate([part.sizes for part in parts]),
+    )
+
+
+def run_coverage(
+    scene: Scene,
+    reps: int,
+    experiment: Experiment | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> Coverage:
+    """Judge replicates 0 to `reps` − 1 in constant memory, telling `progress` each batch's size."""
+    replicates = replicate_range(0, reps)
+    experiment = experiment or scene_experiment(scene)
+    began, hits, total, squares = time.perf_counter(), 0, 0.0, 0.0
+    for batch in batches(experiment, replicates):
+        outcomes = SETS[scene.set].judge(scene, batch)
+        hits += int(outcomes.hits.sum())
+        total += float(outcomes.sizes.sum())
+        squares += float(outcomes.sizes @ outcomes.sizes)
+        if progress:
+            progress(len(batch))
+    return Coverage(reps, hits, total / reps, (squares / reps) ** 0.5, time.perf_counter() - began)

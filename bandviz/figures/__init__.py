@@ -1,0 +1,1 @@
+"""Plotly figures as plain dictionaries: building `go.Figure` would cost more than the fit."""

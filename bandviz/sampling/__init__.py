@@ -1,0 +1,1 @@
+"""Truths, noise, and the samples made from them."""

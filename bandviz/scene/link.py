@@ -1,0 +1,33 @@
+"""Scenes as URL queries."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from bandviz.scene.model import SETTINGS, keep_valid
+
+# A link without `v` has format 1.
+LINK_FORMAT = 1
+# Keys that frame a page (lesson, presenter, embed) and say nothing of its scene.
+FRAME_KEYS = ("deck", "step", "mode")
+
+
+def read_query(query: str) -> tuple[dict[str, Any], list[str]]:
+    """The valid settings in `query`, and a message for each part that had to be left out."""
+    pairs = dict(parse_qsl(query.removeprefix("?"), keep_blank_values=True))
+    version = pairs.pop("v", str(LINK_FORMAT))
+    for key in FRAME_KEYS:
+        pairs.pop(key, None)
+    # No real link has more keys than there are settings; this bounds the work.
+    settings, complaints = keep_valid(dict(list(pairs.items())[: 2 * len(SETTINGS)]))
+    if version != str(LINK_FORMAT):
+        complaints.insert(
+            0,
+            f"This link has format {version[:10]!r}, and this bandviz reads format "
+            f"{LINK_FORMAT}: upgrade it to see the view as it was shared.",
+        )
+    return settings, complaints
+
+
+def write_query(settings: Mapping[str, Any]) -> str:
+    return urlencode({k: str(v).lower() if isinstance(v, bool) else v for k, v in settings.items()})

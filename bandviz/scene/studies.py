@@ -1,0 +1,7 @@
+"""Settings of the diagnostic panels and comparison studies."""
+
+from bandviz.scene.settings import SettingGroup
+
+
+class StudySettings(SettingGroup):
+    pass

@@ -1,0 +1,5 @@
+"""Confidence balls."""
+
+from bandviz.sets.base import SetType
+
+BALLS: tuple[SetType, ...] = ()

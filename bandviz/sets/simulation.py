@@ -1,0 +1,24 @@
+"""From a scene to the experiment that it describes."""
+
+from functools import lru_cache
+
+from bandviz.sampling.experiment import Experiment
+from bandviz.sampling.noise import estimate_sigma
+from bandviz.sampling.truths import PriorTruth, Truth, scene_truth
+from bandviz.scene import Scene
+from bandviz.sets.registry import SETS
+
+
+def scene_experiment(scene: Scene, truth: Truth | None = None) -> Experiment:
+    """The simulation on the set's own design, with `truth` in place of the scene's if given."""
+    SETS[scene.set].check(scene, scene.n)
+    chosen = truth or scene_truth(scene)
+    return _experiment(scene.set, scene.n, chosen, scene.sigma, scene.seed, scene.noise)
+
+
+@lru_cache(maxsize=8)
+def _experiment(
+    set_name: str, n: int, truth: Truth | PriorTruth, sigma: float, seed: int, noise: str
+) -> Experiment:
+    estimator = estimate_sigma if noise == "estimated" else None
+    return Experiment(SETS[set_name].design(n), truth, sigma, seed, estimator)

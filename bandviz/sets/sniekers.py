@@ -1,0 +1,142 @@
+"""Sniekers' bands of constant width, (3.4) and (3.5) of her thesis."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from bandviz.arrays import Array
+from bandviz.bayes.posterior import BrownianPosterior
+from bandviz.sampling.experiment import Batch, Experiment
+from bandviz.sampling.sample import Sample
+from bandviz.sampling.truths import PriorTruth
+from bandviz.scene import Scene
+from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes
+from bandviz.sets.brownian import BrownianSet, band_around
+from bandviz.sets.results import Band
+
+_SILENT = "is silent, which does not mean that the band fails at this n."
+
+
+def domain_start(n: int) -> float:
+    """The left end of J_n."""
+    return float(1 / np.sqrt(np.log(n)))
+
+
+def half_width(posterior: BrownianPosterior, ell: float) -> Array:
+    """σ√(ℓ_n log n)·(c/n)^¼, (R,)."""
+    n = posterior.mean.shape[1]
+    return np.asarray(posterior.sigma * np.sqrt(ell * np.log(n)) * (posterior.c / n) ** 0.25)[:, 0]
+
+
+def theorem_applies(holder: float, self_similarity: float) -> bool:
+    """The condition of Theorem 3.2."""
+    return holder >= self_similarity > 0.5
+
+
+class Sniekers(BrownianSet):
+    name = "sniekers"
+    label = "Sniekers' band (3.4)"
+    settings = ("c", "ell", "draws")
+
+    def claim(self, scene: Scene, sample: Sample) -> Claim:
+        text = (
+            f"The band claims the whole curve on [{domain_start(sample.n):.2f}, 1], with coverage "
+            "tending to 1 as n and ℓₙ grow; it has no level."
+        )
+        return Claim(text, Guarantee.ASYMPTOTIC, 1.0)
+
+    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
+        truth = experiment.truth
+        if not isinstance(scene.c, str):
+            return Assumptions(False, f"With c fixed, not estimated, Theorem 3.2 {_SILENT}")
+        if isinstance(truth, PriorTruth) or truth.holder is None or truth.self_similarity is None:
+            reason = "This truth is not known to be self-similar"
+            return Assumptions(None, f"{reason}, so Theorem 3.2 {_SILENT}")
+        orders = f"This truth has effective α = {truth.holder:.3g}, β = {truth.self_similarity:.3g}"
+        if theorem_applies(truth.holder, truth.self_similarity):
+            return Assumptions(True, f"{orders}, so Theorem 3.2's condition α ≥ β > ½ holds.")
+        broken = "α < β" if truth.holder < truth.self_similarity else "β ≤ ½"
+        return Assumptions(False, f"{orders}; as {broken}, Theorem 3.2 {_SILENT}")
+
+    def build(self, scene: Scene, sample: Sample) -> Band:
+        posterior = BrownianPosterior.fit(sample.y, sample.sigma, scene.c)
+        start = domain_start(sample.n)
+        band = band_around(posterior, sample.grid, half_width(posterior, scene.ell))
+        return replace(band, claimed=sample.grid >= start, claimed_from=start)
+
+    def judge(self, scene: Scene, batch: Batch) -> Outcomes:
+        posterior = BrownianPosterior.fit(batch.y, batch.sigma, scene.c)
+        width = half_width(posterior, scene.ell)
+        experiment = batch.experiment
+        start = domain_start(len(batch.x))
+        first = int(np.searchsorted(batch.x, start))
+
+        # The design points alone settle most replicates; the rest are judged on the whole grid.
+        error = np.abs(posterior.mean[:, first - 1 :] - batch.truth[:, first - 1 :])
+        hits = error[:, 1:].max(axis=1) <= width
+        unsure = hits.copy()
+        if experiment.curve is not None:
+            unsure &= (error + _slack(experiment)[first - 1 :]).max(axis=1) > width
+        if unsure.any():
+            claimed = slice(int(np.searchsorted(experiment.grid, start)), None)
+            centre = replace(posterior, mean=posterior.mean[unsure]).mean_at(
+                experiment.grid[claimed]
+            )
+            worst = np.abs(centre - batch.truth_on_grid[unsure, claimed]).max(axis=1)
+            hits[unsure] = worst <= width[unsure]
+        return Outcomes(hits, width)
+
+
+@lru_cache(maxsize=4)
+def _slack(experiment: Experiment) -> Array:
+    """For each design point, how far the truth strays from its chords on either side."""
+    curve, index = experiment.curve, experiment.design_index
+    assert curve is not None
+    stray = np.abs(curve - np.interp(experiment.grid, experiment.x, curve[index]))
+    after = np.maximum.reduceat(stray, index)
+    return np.maximum(after, np.pad(after[:-1], (1, 0)))
+
+
+class SniekersDesign(BrownianSet):
+    name = "sniekers-design"
+    label = "Sniekers' design band (3.5)"
+    settings = ("c", "ell", "multiplier", "draws")
+
+    def claim(self, scene: Scene, sample: Sample) -> Claim:
+        text = (
+            "The band claims the curve at all design points, with coverage tending to 1 as n "
+            "grows; it has no level."
+        )
+        return Claim(text, Guarantee.ASYMPTOTIC, 1.0)
+
+    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
+        truth = experiment.truth
+        order = 0.5 if isinstance(truth, PriorTruth) else truth.gaussian_order
+        log_n = np.log(len(experiment.x))
+        limit = 2 if scene.c == "risk" else 1
+        if not isinstance(scene.c, str):
+            reason = "With c fixed, not estimated,"
+        elif order is None:
+            reason = "This truth is not a Gaussian series, so"
+        elif order >= limit:
+            reason = f"With ĉ by {scene.c} it needs α < {limit}, so"
+        elif scene.ell < round(log_n, 2) - 0.01:
+            reason = f"With ℓₙ below log n = {log_n:.2f},"
+        else:
+            return Assumptions(
+                True,
+                f"This truth is a Gaussian series of order {order:.3g} and ℓₙ ≥ log n, as "
+                "Theorem 3.3 asks (up to constants that it leaves open).",
+            )
+        return Assumptions(False, f"{reason} Theorem 3.3 {_SILENT}")
+
+    def build(self, scene: Scene, sample: Sample) -> Band:
+        posterior = BrownianPosterior.fit(sample.y, sample.sigma, scene.c)
+        width = scene.multiplier * half_width(posterior, scene.ell)
+        return band_around(posterior, sample.grid, width, claimed=np.isin(sample.grid, sample.x))
+
+    def judge(self, scene: Scene, batch: Batch) -> Outcomes:
+        posterior = BrownianPosterior.fit(batch.y, batch.sigma, scene.c)
+        width = scene.multiplier * half_width(posterior, scene.ell)
+        return Outcomes(np.abs(posterior.mean - batch.truth).max(axis=1) <= width, width)
