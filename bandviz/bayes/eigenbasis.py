@@ -19,7 +19,7 @@ def design(n: int) -> Array:
 def eigenvalues(n: int, j: Array | None = None) -> Array:
     """λ_j of the covariance min(x_i, x_k), decreasing; for j = 1..n unless `j` is given."""
     order = np.arange(1, n + 1) if j is None else j
-    return 1 / ((4 * n + 2) * np.sin((order - 0.5) * np.pi / (2 * n + 1)) ** 2)
+    return np.asarray(1 / ((4 * n + 2) * np.sin((order - 0.5) * np.pi / (2 * n + 1)) ** 2))
 
 
 def coefficients(y: Array) -> Array:
@@ -47,13 +47,13 @@ def _has_small_factors(length: int) -> bool:
 
 @lru_cache(maxsize=2)
 def _chirps(n: int) -> tuple[NDArray[np.complex128], ...]:
-    """Bluestein's factors: (2j − 1)i = i(i − 1) + j² − (j − i)² turns the sum into a convolution."""
+    """Bluestein's factors: (2j − 1)i = i(i − 1) + j² − (j − i)² makes the sum a convolution."""
     period = 2 * n + 1
     i = np.arange(n + 1)
 
     def turn(multiple: NDArray[np.int64]) -> NDArray[np.complex128]:
         # Reducing in integers keeps the angle exact at large n.
-        return np.exp(1j * np.pi / period * (multiple % (2 * period)))
+        return np.asarray(np.exp(1j * np.pi / period * (multiple % (2 * period))))
 
     squares = turn(i * i)
     kernel = np.zeros(fft.next_fast_len(2 * n - 1, real=True), dtype=np.complex128)

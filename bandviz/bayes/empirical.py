@@ -73,14 +73,14 @@ def _table(n: int, method: str) -> _Table:
 @lru_cache
 def _interpolation(terms: int) -> tuple[Array, Array]:
     nodes = chebyshev.chebpts1(terms)
-    return nodes, np.linalg.inv(chebyshev.chebvander(nodes, terms - 1)).T
+    return nodes, np.linalg.inv(chebyshev.chebvander(nodes, terms - 1)).T.astype(float)
 
 
 @lru_cache
 def _operators(terms: int) -> tuple[Array, Array]:
     """Matrices that take a Chebyshev series to its values on the scan, and to its derivative."""
     derivative = np.vstack([chebyshev.chebder(np.eye(terms)), np.zeros(terms)])
-    return chebyshev.chebvander(_SCAN, terms - 1).T, derivative.T
+    return chebyshev.chebvander(_SCAN, terms - 1).T.astype(float), derivative.T
 
 
 def _minimise(series: Array) -> Array:

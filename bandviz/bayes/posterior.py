@@ -58,7 +58,7 @@ class BrownianPosterior:
             + share**2 * variance[:, right]
         )
         bridge = gap * share * (1 - share) + np.maximum(points - knots[-1], 0)
-        return self.sigma * np.sqrt(interpolant + self.c * bridge)
+        return np.asarray(self.sigma * np.sqrt(interpolant + self.c * bridge))
 
     def draws_at(self, points: Array, count: int, rng: np.random.Generator) -> Array:
         """`count` curves from a single sample's posterior; `points` ascend from 0 or above."""

@@ -56,7 +56,7 @@ def _tables() -> tuple[Array, Array]:
     """−log of the top eigenvalue, and the mass outside its eigenfunction, over (δ, q)."""
     barriers = np.concatenate([[0.45, 0.6, 0.75], np.linspace(0.95, 6.2, 16)])
     solved = np.linspace(np.log(_SHORTEST_SOLVED), _LOG_STEPS[-1], 13)
-    rate, transient = np.moveaxis([_top_mode(np.exp(step), barriers) for step in solved], 1, 0)
+    rate, transient = np.stack([_top_mode(np.exp(step), barriers) for step in solved], axis=1)
 
     nearest = np.maximum(_LOG_STEPS, solved[0])[:, None]
     shift = _OVERSHOOT * np.sqrt(2) * (np.exp(nearest / 2) - np.exp(_LOG_STEPS[:, None] / 2))

@@ -35,6 +35,6 @@ def sine_series(coefficients: Array) -> Callable[[Array], Array]:
     def evaluate(x: Array) -> Array:
         position = x * _TABLE
         left = np.minimum(position.astype(np.intp), _TABLE - 1)
-        return table[left] + (position - left) * (table[left + 1] - table[left])
+        return np.asarray(table[left] + (position - left) * (table[left + 1] - table[left]))
 
     return evaluate

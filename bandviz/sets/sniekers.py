@@ -95,7 +95,7 @@ def _slack(experiment: Experiment) -> Array:
     assert curve is not None
     stray = np.abs(curve - np.interp(experiment.grid, experiment.x, curve[index]))
     after = np.maximum.reduceat(stray, index)
-    return np.maximum(after, np.pad(after[:-1], (1, 0)))
+    return np.asarray(np.maximum(after, np.pad(after[:-1], (1, 0))))
 
 
 class SniekersDesign(BrownianSet):
