@@ -7,6 +7,7 @@ import numpy as np
 
 from bandviz.arrays import Array, Mask
 from bandviz.sampling.sample import Sample
+from bandviz.sets.metric import Metric
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,19 +53,22 @@ class Band:
 
 @dataclass(frozen=True, eq=False)
 class Ball:
-    """Curves on the design `x` within `radius` of `centre`, in root-mean-square distance."""
+    """Curves on the design `x` within `radius` of `centre`, as `metric` measures it."""
 
     x: Array
     centre: Array
     radius: float
     facts: Mapping[str, str] = field(default_factory=dict)
+    metric: Metric = field(default_factory=Metric)
+    # The number of cosines in the centre, where it is a projection on the first few.
+    terms: int | None = None
 
     @property
     def size(self) -> float:
         return self.radius
 
     def distance(self, values: Array) -> float:
-        return float(np.sqrt(np.mean((values - self.centre) ** 2)))
+        return float(self.metric.norm(values - self.centre))
 
     def covers(self, sample: Sample) -> bool:
         return self.distance(sample.truth_at(self.x)) <= self.radius

@@ -1,5 +1,6 @@
 """Confidence balls."""
 
+from bandviz.sets.balls.cosine_ball import PivotBall
 from bandviz.sets.base import SetType
 
-BALLS: tuple[SetType, ...] = ()
+BALLS: tuple[SetType, ...] = (PivotBall(),)

@@ -1,0 +1,1 @@
+"""Questions to ask of a confidence ball. Their answers all hold whenever the ball covers."""

@@ -1,0 +1,121 @@
+"""What the four balls share: one batched fit serves both `build` and `judge`."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandviz.arrays import Array
+from bandviz.sampling.experiment import Batch
+from bandviz.sampling.sample import Sample
+from bandviz.scene import Scene
+from bandviz.sets.balls.cosines import Cosines
+from bandviz.sets.balls.pivot import Pivot
+from bandviz.sets.base import Claim, Guarantee, Outcomes, SetType, percent
+from bandviz.sets.metric import Metric
+from bandviz.sets.results import Ball
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """R samples `y` (R, n) that share a design and a metric."""
+
+    x: Array
+    y: Array
+    metric: Metric
+    # The noise level as the metric sees it, (R,): σ on the regular design, and 1 off it.
+    sigma: Array
+    sigma_known: bool
+    regular: bool
+
+    @classmethod
+    def of(cls, sample: Sample) -> "Rows":
+        x, y, known = sample.x, sample.y[None], sample.sigma_known
+        if sample.regular:
+            return cls(x, y, Metric(), np.array([sample.sigma]), known, True)
+        return cls(x, y, Metric(np.asarray(sample.sigma, dtype=float)), np.ones(1), known, False)
+
+    @property
+    def n(self) -> int:
+        return len(self.x)
+
+    def cosines(self) -> Cosines:
+        return Cosines.regular(self.n) if self.regular else Cosines.weighted(self.x, self.metric)
+
+
+def split(batch: Batch) -> Iterator[tuple[Rows, Array]]:
+    """The batch in order, in groups that share a metric, each with its truth."""
+    x, y, known = batch.x, batch.y, batch.sigma_known
+    if batch.experiment.regular:
+        yield Rows(x, y, Metric(), batch.sigma[:, 0], known, True), batch.truth
+    elif known:
+        yield Rows(x, y, Metric(batch.sigma[0]), np.ones(len(y)), known, False), batch.truth
+    else:
+        for row in range(len(batch)):
+            yield Rows.of(batch.sample(row)), batch.truth[row : row + 1]
+
+
+@dataclass(frozen=True, eq=False)
+class Fits:
+    """R balls: `centres` (R, n) and `radii` (R,)."""
+
+    centres: Array
+    radii: Array
+
+
+class BallSet(SetType):
+    shape = "ball"
+    family = "Confidence balls"
+
+    @abstractmethod
+    def fit(self, scene: Scene, rows: Rows) -> Fits: ...
+
+    @abstractmethod
+    def build(self, scene: Scene, sample: Sample) -> Ball: ...
+
+    def judge(self, scene: Scene, batch: Batch) -> Outcomes:
+        hits, sizes = [], []
+        for rows, truth in split(batch):
+            fits = self.fit(scene, rows)
+            hits.append(rows.metric.norm(truth - fits.centres) <= fits.radii)
+            sizes.append(fits.radii)
+        return Outcomes(np.concatenate(hits), np.concatenate(sizes))
+
+
+class PivotSet(BallSet):
+    """A ball whose radius comes from a pivot."""
+
+    @abstractmethod
+    def shrink(self, scene: Scene, rows: Rows) -> tuple[Pivot, Array]:
+        """The pivot, and the centres (R, n)."""
+
+    def pivot(self, scene: Scene, sample: Sample) -> Pivot:
+        """One sample's coefficients, shrinkage and risk estimate, with R = 1."""
+        return self.shrink(scene, Rows.of(sample))[0]
+
+    def pivot_values(self, scene: Scene, batch: Batch) -> Array:
+        """(loss − S)/√V for each replicate. The ball misses only where it exceeds z."""
+        values = []
+        for rows, truth in split(batch):
+            pivot, centres = self.shrink(scene, rows)
+            loss = rows.metric.norm(truth - centres) ** 2
+            values.append(pivot.standardise(loss, scene.radius == "corrected"))
+        return np.concatenate(values)
+
+    def fit(self, scene: Scene, rows: Rows) -> Fits:
+        pivot, centres = self.shrink(scene, rows)
+        return Fits(centres, pivot.radius(scene.level, scene.radius == "corrected"))
+
+
+def ball_claim(scene: Scene, sample: Sample, exact: bool) -> Claim:
+    distance = "root-mean-square distance" + ("" if sample.regular else ", in units of the noise,")
+    held = f"The ball holds the curve at the design points, in {distance} with probability"
+    level = percent(scene.level)
+    # On the regular design a pivot ball's radius allows for its own estimate of σ.
+    if not sample.sigma_known and (exact or not sample.regular):
+        text = f"{held} about {level}: the noise is estimated, and then treated as known."
+        return Claim(text, Guarantee.APPROXIMATE, scene.level)
+    if exact:
+        return Claim(f"{held} at least {level} at every n.", Guarantee.FINITE_SAMPLE, scene.level)
+    return Claim(f"{held} tending to {level} as n grows.", Guarantee.ASYMPTOTIC, scene.level)

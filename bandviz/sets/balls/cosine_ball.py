@@ -1,0 +1,51 @@
+"""`pivot-ball`: Beran and Dümbgen's ball around a modulator of the cosine basis."""
+
+from bandviz.arrays import Array
+from bandviz.sampling.experiment import Experiment
+from bandviz.sampling.sample import Sample
+from bandviz.scene import Scene
+from bandviz.sets.balls.base import PivotSet, Rows, ball_claim
+from bandviz.sets.balls.modulators import modulate
+from bandviz.sets.balls.pivot import Pivot
+from bandviz.sets.base import Assumptions, Claim
+from bandviz.sets.results import Ball
+
+
+class PivotBall(PivotSet):
+    name = "pivot-ball"
+    label = "Pivot ball (cosines)"
+    settings = ("level", "modulator", "radius")
+    needs_regular = None
+
+    def claim(self, scene: Scene, sample: Sample) -> Claim:
+        return ball_claim(scene, sample, exact=False)
+
+    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
+        if experiment.estimate_noise:
+            return Assumptions(
+                None, "Estimating the noise assumes that the curve's finest detail is negligible."
+            )
+        return Assumptions(
+            True, "It assumes no smoothness, but the level is a limit: at this n it may fall short."
+        )
+
+    def shrink(self, scene: Scene, rows: Rows) -> tuple[Pivot, Array]:
+        basis = rows.cosines()
+        noise = None if rows.regular and not rows.sigma_known else rows.sigma**2 / rows.n
+        pivot = modulate(*basis.expand(rows.y), rows.n, noise, _monotone(scene, rows))
+        return pivot, basis.curves(pivot.estimate)
+
+    def build(self, scene: Scene, sample: Sample) -> Ball:
+        rows = Rows.of(sample)
+        pivot, centres = self.shrink(scene, rows)
+        radius = pivot.radius(scene.level, scene.radius == "corrected").item()
+        freedom = pivot.freedom.item()
+        if _monotone(scene, rows):
+            return Ball(sample.x, centres[0], radius, {"Effective terms": f"{freedom:.1f}"})
+        terms = round(freedom)
+        return Ball(sample.x, centres[0], radius, {"Terms kept": str(terms)}, rows.metric, terms)
+
+
+def _monotone(scene: Scene, rows: Rows) -> bool:
+    # Under unequal errors the monotone centre is jagged.
+    return scene.modulator == "monotone" and rows.regular
