@@ -3,16 +3,17 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.sampling.experiment import Batch
+from bandviz.sampling.experiment import Batch, Experiment
 from bandviz.sampling.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.balls.cosines import Cosines
 from bandviz.sets.balls.pivot import Pivot
-from bandviz.sets.base import Claim, Guarantee, Outcomes, SetType, percent
+from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, SetType, percent
 from bandviz.sets.metric import Metric
 from bandviz.sets.results import Ball
 
@@ -67,6 +68,25 @@ class Fits:
 class BallSet(SetType):
     shape = "ball"
     family = "Confidence balls"
+    # Whether the level holds at every n when the noise is known.
+    exact: ClassVar[bool] = False
+
+    def claim(self, scene: Scene, sample: Sample) -> Claim:
+        units = "" if sample.regular else " in units of the noise"
+        level = percent(scene.level)
+        # On the regular design a pivot allows for its own estimate of σ.
+        if not sample.sigma_known and (self.exact or not sample.regular):
+            guarantee = Guarantee.APPROXIMATE
+            odds = f"about {level}: the noise is estimated, then treated as known"
+        elif self.exact:
+            guarantee, odds = Guarantee.FINITE_SAMPLE, f"at least {level} at every n"
+        else:
+            guarantee, odds = Guarantee.ASYMPTOTIC, f"tending to {level} as n grows"
+        text = (
+            f"The curve at the design points lies within the radius of the centre, in "
+            f"root-mean-square distance{units}, with probability {odds}."
+        )
+        return Claim(text, guarantee, scene.level)
 
     @abstractmethod
     def fit(self, scene: Scene, rows: Rows) -> Fits: ...
@@ -81,6 +101,21 @@ class BallSet(SetType):
             hits.append(rows.metric.norm(truth - fits.centres) <= fits.radii)
             sizes.append(fits.radii)
         return Outcomes(np.concatenate(hits), np.concatenate(sizes))
+
+
+class ExactBall(BallSet):
+    """A ball that needs nothing of the curve, only Gaussian noise of a known level."""
+
+    exact = True
+    settings = ("level",)
+    needs_regular = None
+
+    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
+        if experiment.estimate_noise:
+            return Assumptions(
+                False, "The proof needs the noise level known; here it is estimated."
+            )
+        return Assumptions(True, "It assumes nothing of the curve, only Gaussian noise of known σ.")
 
 
 class PivotSet(BallSet):
@@ -105,17 +140,8 @@ class PivotSet(BallSet):
 
     def fit(self, scene: Scene, rows: Rows) -> Fits:
         pivot, centres = self.shrink(scene, rows)
-        return Fits(centres, pivot.radius(scene.level, scene.radius == "corrected"))
+        return Fits(centres, scene_radius(scene, pivot))
 
 
-def ball_claim(scene: Scene, sample: Sample, exact: bool) -> Claim:
-    distance = "root-mean-square distance" + ("" if sample.regular else ", in units of the noise,")
-    held = f"The ball holds the curve at the design points, in {distance} with probability"
-    level = percent(scene.level)
-    # On the regular design a pivot ball's radius allows for its own estimate of σ.
-    if not sample.sigma_known and (exact or not sample.regular):
-        text = f"{held} about {level}: the noise is estimated, and then treated as known."
-        return Claim(text, Guarantee.APPROXIMATE, scene.level)
-    if exact:
-        return Claim(f"{held} at least {level} at every n.", Guarantee.FINITE_SAMPLE, scene.level)
-    return Claim(f"{held} tending to {level} as n grows.", Guarantee.ASYMPTOTIC, scene.level)
+def scene_radius(scene: Scene, pivot: Pivot) -> Array:
+    return pivot.radius(scene.level, scene.radius == "corrected")

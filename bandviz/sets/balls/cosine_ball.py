@@ -4,10 +4,10 @@ from bandviz.arrays import Array
 from bandviz.sampling.experiment import Experiment
 from bandviz.sampling.sample import Sample
 from bandviz.scene import Scene
-from bandviz.sets.balls.base import PivotSet, Rows, ball_claim
+from bandviz.sets.balls.base import PivotSet, Rows, scene_radius
 from bandviz.sets.balls.modulators import modulate
 from bandviz.sets.balls.pivot import Pivot
-from bandviz.sets.base import Assumptions, Claim
+from bandviz.sets.base import Assumptions
 from bandviz.sets.results import Ball
 
 
@@ -16,9 +16,6 @@ class PivotBall(PivotSet):
     label = "Pivot ball (cosines)"
     settings = ("level", "modulator", "radius")
     needs_regular = None
-
-    def claim(self, scene: Scene, sample: Sample) -> Claim:
-        return ball_claim(scene, sample, exact=False)
 
     def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
         if experiment.estimate_noise:
@@ -38,8 +35,7 @@ class PivotBall(PivotSet):
     def build(self, scene: Scene, sample: Sample) -> Ball:
         rows = Rows.of(sample)
         pivot, centres = self.shrink(scene, rows)
-        radius = pivot.radius(scene.level, scene.radius == "corrected").item()
-        freedom = pivot.freedom.item()
+        radius, freedom = scene_radius(scene, pivot).item(), pivot.freedom.item()
         if _monotone(scene, rows):
             return Ball(sample.x, centres[0], radius, {"Effective terms": f"{freedom:.1f}"})
         terms = round(freedom)

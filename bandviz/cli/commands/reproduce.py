@@ -1,0 +1,85 @@
+"""Recompute the simulation tables of Genovese and Wasserman's talk, beside the published ones."""
+
+import argparse
+from dataclasses import asdict
+from itertools import groupby
+
+from tqdm import tqdm
+
+from bandviz.cli.flags import add_json_flag, add_scene_flags, print_json, read_scene
+from bandviz.coverage import run_coverage
+from bandviz.reproduce import (
+    PUBLISHED_CHI2_RADIUS,
+    PUBLISHED_REPS,
+    ROWS,
+    VERDICTS,
+    Comparison,
+    N,
+    compare,
+)
+from bandviz.sets.balls.chi2 import chi2_radius
+
+_COLUMNS = "{:<24}{:<7}{:<7}{:<16}{:<7}{:<16}{}"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--reps",
+        type=int,
+        default=PUBLISHED_REPS,
+        help=f"replicates for each row (default: {PUBLISHED_REPS})",
+    )
+    add_json_flag(parser)
+    add_scene_flags(parser, ["seed"])
+
+
+def run(options: argparse.Namespace) -> None:
+    scene, reps = read_scene(options), options.reps
+    with tqdm(total=reps * len(ROWS), unit=" replicates", leave=False, disable=None) as bar:
+        results = [
+            compare(row, run_coverage(row.scene(scene.seed), reps, progress=bar.update))
+            for row in ROWS
+        ]
+    baseline = chi2_radius(N, scene.level)
+    if options.json:
+        rows = [_record(result) for result in results]
+        print_json({"n": N, "reps": reps, "rows": rows, "chi2_radius": baseline})
+        return
+
+    print(f"Published radius, n = {N}, σ = 1, level {scene.level}, {reps:,} replicates a row.")
+    print("± is one Monte Carlo standard error. Our radius is the root mean square.")
+    for table, group in groupby(results, key=lambda result: result.row.table):
+        print(f"\n{table:<31}{'coverage':<23}radius")
+        print(_COLUMNS.format("method", "truth", "talk", "ours", "talk", "ours", "verdict"))
+        for result in group:
+            print(_line(result))
+    print()
+    for verdict, meaning in VERDICTS.items():
+        count = sum(result.verdict == verdict for result in results)
+        print(f"{verdict} ({count} of {len(results)}): {meaning}.")
+    for note in dict.fromkeys(row.note for row in ROWS if row.note):
+        print(note)
+    print(
+        f"The χ² ball has radius {baseline:.3f}, whose square is {baseline**2:.3f}; "
+        f"the talk gives {PUBLISHED_CHI2_RADIUS} as its radius."
+    )
+
+
+def _record(result: Comparison) -> dict[str, object]:
+    ours = asdict(result)
+    published = ours.pop("row")
+    figures = {f"published_{key}": published.pop(key) for key in ("coverage", "radius")}
+    return {**published, "method": result.row.method, **figures, **ours}
+
+
+def _line(result: Comparison) -> str:
+    row = result.row
+    return _COLUMNS.format(
+        row.method,
+        row.truth,
+        f"{row.coverage:.3f}",
+        f"{result.coverage:.3f} ± {result.coverage_error:.3f}",
+        "–" if row.radius is None else f"{row.radius:.3f}",
+        f"{result.radius:.3f} ± {result.radius_error:.3f}",
+        result.verdict,
+    )

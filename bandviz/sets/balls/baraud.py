@@ -1,0 +1,88 @@
+"""`baraud-ball`: test a ladder of subspaces, and take the smallest ball among those accepted."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy import special
+
+from bandviz.arrays import Array, Index, Mask, frozen
+from bandviz.sampling.sample import Sample
+from bandviz.scene import Scene
+from bandviz.sets.balls.base import ExactBall, Fits, Rows
+from bandviz.sets.results import Ball
+
+# γ. It changes the radius but not the coverage.
+TEST_LEVEL = 0.1
+_COARSE_CELLS, _FINE_CELLS = 50, 40
+
+
+def squared_radius(n: int, dimension: int, miss: float, test_level: float = TEST_LEVEL) -> float:
+    """ρ² in units of σ², such that P(the subspace is accepted and its ball misses) ≤ `miss`."""
+    if dimension == n:
+        return float(special.chdtri(n, miss))
+    critical = special.chdtri(n - dimension, test_level)
+
+    def noise_allowance(bias: Array) -> Array:
+        accepted = special.chndtr(critical, n - dimension, bias)
+        return np.asarray(special.chdtri(dimension, np.minimum(miss / accepted, 1)))
+
+    # ρ² is the supremum of bias + allowance, up to the bias that passes the test with probability
+    # `miss`. The allowance falls, so a cell's right bias and left allowance bound it from above.
+    edges = np.linspace(0, special.chndtrinc(critical, n - dimension, miss), _COARSE_CELLS + 1)
+    allowance = noise_allowance(edges)
+    open_cells = edges[1:] + allowance[:-1] >= np.max(edges + allowance)
+    fine = np.linspace(edges[:-1][open_cells], edges[1:][open_cells], _FINE_CELLS + 1)
+    return float(np.max(fine[1:] + noise_allowance(fine[:-1])))
+
+
+@lru_cache(maxsize=64)
+def ladder(n: int, most: int, level: float) -> tuple[Index, Array]:
+    """The dimensions 1, 2, 4, … ≤ `most`, then n, and each one's radius over σ."""
+    dimensions = [*(2**k for k in range(most.bit_length())), n]
+    miss = (1 - level) / len(dimensions)
+    squares = np.array([squared_radius(n, dimension, miss) for dimension in dimensions])
+    return frozen(np.array(dimensions)), frozen(np.sqrt(squares / n))
+
+
+@dataclass(frozen=True, eq=False)
+class Pretests(Fits):
+    dimensions: Index
+    # (R, len(dimensions)), and the dimension (R,) whose ball is taken.
+    accepted: Mask
+    chosen: Index
+
+
+class BaraudBall(ExactBall):
+    name = "baraud-ball"
+    label = "Baraud's pretest ball"
+
+    def fit(self, scene: Scene, rows: Rows) -> Pretests:
+        basis, n = rows.cosines(), rows.n
+        z, rest = basis.expand(rows.y)
+        dimensions, radii = ladder(n, min(n // 2, z.shape[1]), scene.level)
+        tails = np.pad(np.cumsum(z[:, ::-1] ** 2, axis=1)[:, ::-1], ((0, 0), (0, 1)))
+        statistics = n * (tails[:, dimensions[:-1]] + rest[:, None]) / rows.sigma[:, None] ** 2
+        passed = statistics <= special.chdtri(n - dimensions[:-1], TEST_LEVEL)
+        accepted = np.pad(passed, ((0, 0), (0, 1)), constant_values=True)
+        best = np.where(accepted, radii, np.inf).argmin(axis=1)
+        chosen = dimensions[best]
+        projections = basis.curves(z * (np.arange(z.shape[1]) < chosen[:, None]))
+        centres = np.where(chosen[:, None] == n, rows.y, projections)
+        return Pretests(centres, rows.sigma * radii[best], dimensions, accepted, chosen)
+
+    def build(self, scene: Scene, sample: Sample) -> Ball:
+        rows = Rows.of(sample)
+        tests = self.fit(scene, rows)
+        accepted, chosen = tests.accepted[0], tests.chosen.item()
+        facts = {
+            "Dimension chosen": str(chosen),
+            "Accepted": _listed(tests.dimensions[accepted]),
+            "Rejected": _listed(tests.dimensions[~accepted]),
+        }
+        return Ball(sample.x, tests.centres[0], tests.radii.item(), facts, rows.metric, chosen)
+
+
+def _listed(dimensions: Iterable[int]) -> str:
+    return ", ".join(map(str, dimensions)) or "none"

@@ -1,0 +1,26 @@
+"""`chi2-ball`: the ball around the data themselves, which every other ball sets out to beat."""
+
+import numpy as np
+from scipy import special
+
+from bandviz.sampling.sample import Sample
+from bandviz.scene import Scene
+from bandviz.sets.balls.base import ExactBall, Fits, Rows
+from bandviz.sets.results import Ball
+
+
+def chi2_radius(n: int, level: float) -> float:
+    """In units of σ."""
+    return float(np.sqrt(special.chdtri(n, 1 - level) / n))
+
+
+class Chi2Ball(ExactBall):
+    name = "chi2-ball"
+    label = "χ² ball"
+
+    def fit(self, scene: Scene, rows: Rows) -> Fits:
+        return Fits(rows.y, rows.sigma * chi2_radius(rows.n, scene.level))
+
+    def build(self, scene: Scene, sample: Sample) -> Ball:
+        rows = Rows.of(sample)
+        return Ball(sample.x, sample.y, self.fit(scene, rows).radii.item(), metric=rows.metric)

@@ -1,0 +1,91 @@
+"""`wavelet-ball`: Genovese and Wasserman's ball around a soft-threshold estimate."""
+
+import numpy as np
+import pywt
+
+from bandviz.arrays import Array
+from bandviz.sampling.experiment import Experiment
+from bandviz.sampling.sample import Sample
+from bandviz.scene import Scene
+from bandviz.sets.balls.base import PivotSet, Rows, scene_radius
+from bandviz.sets.balls.pivot import Pivot
+from bandviz.sets.base import Assumptions
+from bandviz.sets.results import Ball
+
+_WAVELET = pywt.Wavelet("sym8")
+# This many scaling coefficients are kept as they are.
+_COARSE = 8
+# The pivot has no limit unless thresholds stay above 1/√2 of the universal one.
+_LOWEST_SHARE = 0.72
+
+
+def wavelet_levels(curves: Array) -> list[Array]:
+    """The orthonormal transform of rows over √n: scaling coefficients, then ever finer details."""
+    smooth, details = curves / np.sqrt(curves.shape[1]), []
+    # By single steps: `wavedec` warns of wrapping at the ends, which is the basis we want.
+    while smooth.shape[1] > _COARSE:
+        smooth, detail = pywt.dwt(smooth, _WAVELET, mode="periodization")
+        details.append(detail)
+    return [smooth, *reversed(details)]
+
+
+def sure_threshold(z: Array, noise: Array, low: Array, high: Array) -> tuple[Array, Array]:
+    """The soft threshold in [low, high] with the least estimated risk, and that risk.
+
+    `z` is (R, m) and the rest are (R, 1). The risk rises between the |z| and drops at each, so
+    its minimum is at `low` or at one of them.
+    """
+    m = z.shape[1]
+    sizes, killed = np.pad(np.sort(np.abs(z)), ((0, 0), (1, 0))), np.arange(m + 1)
+    candidates = np.maximum(sizes, low)
+    risk = noise * (m - 2 * killed) + np.cumsum(sizes**2, axis=1) + (m - killed) * candidates**2
+    best = np.where(sizes <= high, risk, np.inf).argmin(axis=1, keepdims=True)
+    return np.take_along_axis(candidates, best, 1), np.take_along_axis(risk, best, 1)
+
+
+def soft_threshold(levels: list[Array], noise: Array, rule: str) -> Pivot:
+    """Shrink the details among `levels`, whose coefficients have variance `noise` (R, 1)."""
+    coarse, *details = levels
+    n = 2 * details[-1].shape[1]
+    universal = np.sqrt(2 * np.log(n) * noise)
+    low = universal if rule == "universal" else _LOWEST_SHARE * universal
+    kept, risk = [coarse], _COARSE * noise
+    for z in details if rule == "levelwise" else [np.hstack(details)]:
+        threshold, group_risk = sure_threshold(z, noise, low, universal)
+        kept.append(z - np.clip(z, -threshold, threshold))
+        risk = risk + group_risk
+    estimate = np.hstack(kept)
+    return Pivot(
+        coefficients=np.hstack(levels),
+        estimate=estimate,
+        noise=noise[:, 0],
+        risk=risk[:, 0],
+        spread=noise[:, 0] * np.sqrt(2 * n),
+        freedom=np.count_nonzero(estimate, axis=1).astype(float),
+    )
+
+
+class WaveletBall(PivotSet):
+    name = "wavelet-ball"
+    label = "Pivot ball (wavelets)"
+    settings = ("level", "thresholds", "radius")
+    needs_power_of_two = True
+
+    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
+        return Assumptions(
+            None,
+            "The limit holds for curves with sparse wavelet coefficients (a Besov ball); at this "
+            "n, jumps and sharp detail pull coverage below it.",
+        )
+
+    def shrink(self, scene: Scene, rows: Rows) -> tuple[Pivot, Array]:
+        levels = wavelet_levels(rows.y)
+        noise = rows.sigma**2 / rows.n if rows.sigma_known else np.mean(levels[-1] ** 2, axis=1)
+        pivot = soft_threshold(levels, noise[:, None], scene.thresholds)
+        shrunk = np.hsplit(pivot.estimate, [level.shape[1] for level in levels[1:]])
+        return pivot, pywt.waverec(shrunk, _WAVELET, mode="periodization") * np.sqrt(rows.n)
+
+    def build(self, scene: Scene, sample: Sample) -> Ball:
+        pivot, centres = self.shrink(scene, Rows.of(sample))
+        facts = {"Coefficients kept": f"{pivot.freedom.item():,.0f} of {sample.n:,}"}
+        return Ball(sample.x, centres[0], scene_radius(scene, pivot).item(), facts)
