@@ -20,7 +20,7 @@ CURVATURE_NODES = 64
 
 @dataclass(frozen=True, eq=False)
 class CosineSlice:
-    """The ball within the span of J cosines: `centre` + `axes` @ z for ‖z‖ ≤ 1; `axes` is (n, J)."""
+    """The ball within the span of J cosines: `centre` + `axes` (n, J) @ z for ‖z‖ ≤ 1."""
 
     x: Array
     centre: Array
