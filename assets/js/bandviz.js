@@ -1,0 +1,63 @@
+// The namespace, its events and the smallest shared helpers. Every other script builds on these.
+window.bandviz = (() => {
+  const bus = new EventTarget();
+  return {
+    config: JSON.parse(document.getElementById("bandviz-config").textContent),
+
+    /** Listen until `signal` aborts. */
+    on: (name, handler, signal) =>
+      bus.addEventListener(name, (event) => handler(event.detail), { signal }),
+    emit: (name, detail) => bus.dispatchEvent(new CustomEvent(name, { detail })),
+
+    byId: (id) => document.getElementById(id),
+
+    /** Make an element. Children that are strings stay text. */
+    element(tag, attributes = {}, ...children) {
+      const node = document.createElement(tag);
+      for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+      node.append(...children);
+      return node;
+    },
+
+    /** Set an element's text, leaving the page alone if nothing changes. */
+    write(node, text) {
+      if (node && node.textContent !== text) node.textContent = text;
+    },
+
+    /** Change the words and icon of a button made by `parts.button`. */
+    relabel(button, label, symbol) {
+      bandviz.write(button.querySelector("span"), label);
+      if (button.title) button.title = label;
+      if (symbol) button.querySelector("i").className = `bi bi-${symbol}`;
+    },
+
+    sleep: (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds)),
+    nextFrame: () => new Promise(requestAnimationFrame),
+
+    /** Hand the user a file. */
+    download(name, content, type) {
+      const href = URL.createObjectURL(new Blob([content], { type }));
+      bandviz.element("a", { href, download: name }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60000);
+    },
+
+    /** Local storage that may be missing, as it is in some iframes. */
+    storage: {
+      get(key) {
+        try {
+          return localStorage.getItem(`bandviz.${key}`);
+        } catch {
+          return null;
+        }
+      },
+      set(key, value) {
+        try {
+          localStorage.setItem(`bandviz.${key}`, value);
+          return true;
+        } catch {
+          return false;
+        }
+      },
+    },
+  };
+})();

@@ -1,0 +1,56 @@
+// Requests to the server, and putting its replies on the page.
+bandviz.api = (() => {
+  const TIMEOUT = 30000;
+  const AWAY = "The server is not answering. This is the last picture; it resumes by itself.";
+
+  /** The server's reason for not doing what was asked. */
+  class Refusal extends Error {}
+
+  /** One attempt; null if the server is away. */
+  async function attempt(name, body) {
+    try {
+      const response = await fetch(`${bandviz.config.prefix}api/${name}`, {
+        method: "POST",
+        headers: { "Content-Type": "application/json" },
+        body,
+        signal: AbortSignal.timeout(TIMEOUT),
+      });
+      if (response.status > 500) return null;
+      if (response.headers.get("Content-Type") === "application/json") return await response.json();
+      return { error: `The server could not answer this request (status ${response.status}).` };
+    } catch {
+      return null;
+    }
+  }
+
+  /**
+   * Post the scene, the look, the source and `fields`, which may override them. While the server
+   * is away or busy it tries again, unless `wanted()` has turned false: then it gives null.
+   */
+  async function post(name, fields = {}, wanted = () => true) {
+    const scene = bandviz.scene.stated();
+    const source = bandviz.source.payload();
+    const body = JSON.stringify({ scene, source, ...bandviz.theme.look(), ...fields });
+    for (let tries = 0; wanted(); tries++) {
+      const reply = await attempt(name, body);
+      if (reply) bandviz.notices.clear("server");
+      else if (tries > 0) bandviz.notices.show("server", AWAY);
+      if (reply?.error) throw new Refusal(reply.error);
+      if (reply && !reply.busy) return reply;
+      await bandviz.sleep(Math.min(60 * 2 ** tries, 1000) * (0.5 + Math.random()));
+    }
+    return null;
+  }
+
+  /** Put a reply's text, components, control states and figures on the page. */
+  async function apply(reply) {
+    for (const [id, text] of Object.entries(reply.text)) bandviz.write(bandviz.byId(id), text);
+    for (const [id, props] of Object.entries(reply.props)) {
+      if (bandviz.byId(id)) dash_clientside.set_props(id, props);
+    }
+    bandviz.controls.annotate(reply);
+    await Promise.all(Object.entries(reply.figures).map(([id, f]) => bandviz.plot.draw(id, f)));
+  }
+
+  return { post, apply, Refusal };
+})();

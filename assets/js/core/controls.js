@@ -1,0 +1,124 @@
+// Builds each setting's control from its declaration, and keeps it in step with the scene.
+// They are native inputs: these tell the user's moves from the page's, and cost no render pass.
+bandviz.controls = (() => {
+  const { element } = bandviz;
+  const { settings, sets } = bandviz.config;
+  const mounted = new Map();
+  let dragged = null;
+
+  function choice(key, setting, host) {
+    const field = element("select", { id: `value-${key}`, class: "form-select form-select-sm" });
+    const only = host.dataset.options?.split(" ");
+    const groups = new Map();
+    for (const [value, label] of setting.options) {
+      if (only && !only.includes(value)) continue;
+      const family = key === "set" && sets[value].family;
+      if (family && !groups.has(family)) {
+        groups.set(family, field.appendChild(element("optgroup", { label: family })));
+      }
+      (groups.get(family) ?? field).append(new Option(label, value));
+    }
+    field.onchange = () => bandviz.scene.update({ [key]: field.value });
+    return { field, show: () => (field.value = bandviz.scene.get(key)) };
+  }
+
+  function toggle(key) {
+    const field = element("input", { id: `value-${key}`, type: "checkbox", class: "form-check-input" });
+    field.onchange = () => bandviz.scene.update({ [key]: field.checked });
+    return { field, show: () => (field.checked = bandviz.scene.get(key)) };
+  }
+
+  function text(key, complain) {
+    const field = element("input", { id: `value-${key}`, class: "form-control form-control-sm" });
+    field.onchange = async () => {
+      try {
+        await bandviz.api.post("check", { scene: { [key]: field.value }, source: null });
+        complain(null);
+        bandviz.scene.update({ [key]: field.value });
+      } catch (refusal) {
+        complain(refusal.message);
+      }
+    };
+    return { field, show: () => (field.value = bandviz.scene.get(key)) };
+  }
+
+  function build(host) {
+    const { key } = host.dataset;
+    const setting = settings[key];
+    const note = element("p", { class: "control-note", id: `note-${key}` });
+    const control = { host, note, reason: null, complaint: null };
+    const complain = (message) => {
+      control.complaint = message;
+      showNote(key);
+    };
+    const makers = {
+      number: () => bandviz.numberControl(key, setting, complain),
+      choice: () => choice(key, setting, host),
+      switch: () => toggle(key),
+      text: () => text(key, complain),
+    };
+    Object.assign(control, makers[setting.kind]());
+    control.field.setAttribute("aria-describedby", note.id);
+    const label = element("label", { for: control.field.id, title: setting.help }, setting.label);
+    host.dataset.kind = setting.kind;
+    host.replaceChildren(label, control.field, ...(control.below ?? []), note);
+    mounted.set(key, control);
+    control.show();
+    showNote(key);
+  }
+
+  function showNote(key) {
+    const { host, note, field, reason, complaint } = mounted.get(key);
+    const snaps = key === "n" && sets[bandviz.scene.get("set")].powerOfTwo;
+    bandviz.write(note, complaint ?? reason ?? (snaps ? "Snaps to powers of two for this set." : ""));
+    host.classList.toggle("invalid", Boolean(complaint));
+    field.setAttribute("aria-invalid", Boolean(complaint));
+  }
+
+  /** Build the controls that the page has placed and that are still empty. */
+  function mount() {
+    for (const host of document.querySelectorAll(".control:empty")) build(host);
+  }
+
+  /** Dim what a reply calls inactive, and show its estimates. */
+  function annotate({ inactive, estimates }) {
+    for (const [key, control] of mounted) {
+      if (estimates) control.setEstimate?.(estimates[key] ?? null);
+      if (!inactive) continue;
+      control.reason = inactive[key] ?? null;
+      control.host.classList.toggle("inactive", key in inactive);
+      showNote(key);
+    }
+  }
+
+  function refresh(keys) {
+    for (const key of keys.filter((key) => mounted.has(key))) {
+      mounted.get(key).complaint = null;
+      mounted.get(key).show();
+      showNote(key);
+    }
+  }
+
+  bandviz.on("scene", ({ keys }) => refresh(keys.includes("set") ? [...keys, "n"] : keys));
+  bandviz.on("source", () => refresh([...mounted.keys()]));
+  bandviz.on("leave", () => mounted.clear());
+
+  document.addEventListener("pointerdown", ({ target }) => {
+    dragged = target.matches?.("input[type=range]") ? target : null;
+  });
+  for (const name of ["pointerup", "pointercancel"]) {
+    document.addEventListener(name, () => {
+      if (!dragged) return;
+      dragged = null;
+      bandviz.emit("drag-end");
+    });
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    const button = target.closest?.("[data-action], [data-sets]");
+    if (button?.dataset.sets) bandviz.scene.update(JSON.parse(button.dataset.sets));
+    if (button?.dataset.action) bandviz.emit(`action:${button.dataset.action}`, button);
+  });
+
+  return { mount, annotate, dragging: () => dragged };
+})();

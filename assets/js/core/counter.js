@@ -1,0 +1,122 @@
+// Runs the live counter. The total lives here; the server only judges the replicates it is asked for.
+bandviz.counter = (() => {
+  // At this count the interval is within half a point of any rate: more would add nothing.
+  const ENOUGH = 40000;
+  const SLOW_PAUSE = 800;
+  const QUIET_AFTER_CHANGE = 120;
+
+  /**
+   * Drive `counter_card()`. Options: `endpoint`; `ignore`, scene keys that do not reset it;
+   * `onBatch(data)` for each batch that is counted, and `onReset()`.
+   */
+  function mount(signal, { endpoint = "coverage", ignore = [], onBatch, onReset } = {}) {
+    const { byId, scene } = bandviz;
+    const card = byId("coverage");
+    const drawReadout = bandviz.readout(byId("coverage-readout"));
+    let tally = new bandviz.Tally();
+    let target = null;
+    let playing = true;
+    let refused = false;
+    let steps = 0;
+    let restAt = ENOUGH;
+    let notBefore = 0;
+    let wake = () => {};
+
+    const resting = () => tally.reps >= restAt;
+    const running = () => playing && !resting() && !refused;
+
+    function draw() {
+      card.dataset.reps = tally.reps;
+      card.dataset.hits = tally.hits;
+      card.dataset.state = running() ? "running" : resting() ? "resting" : "paused";
+      drawReadout(tally, target);
+      bandviz.write(byId("count-verdict"), tally.verdict(target));
+      const label = running() ? "Pause" : resting() ? "Count more" : "Play";
+      bandviz.relabel(byId("counter-play"), label, running() ? "pause-fill" : "play-fill");
+      byId("last-miss").disabled = tally.lastMiss === null;
+      wake();
+    }
+
+    function reset() {
+      // A reply on its way belongs to the old tally, and is dropped with it.
+      tally = new bandviz.Tally();
+      [restAt, steps, refused] = [ENOUGH, 0, false];
+      notBefore = performance.now() + QUIET_AFTER_CHANGE;
+      onReset?.();
+      draw();
+    }
+
+    async function countBatch() {
+      const counted = tally;
+      const stepping = steps > 0;
+      const single = stepping || scene.get("pace") === "slow";
+      const wanted = () => !signal.aborted && counted === tally && (stepping || running());
+      const fields = { start: tally.reps, reps: single ? 1 : restAt - tally.reps };
+      const reply = await bandviz.api.post(endpoint, fields, wanted).catch((error) => {
+        if (!(error instanceof bandviz.api.Refusal)) throw error;
+        // The view gives the reason.
+        if (wanted()) [refused, steps] = [true, 0];
+      });
+      if (reply && wanted() && tally.add(reply.data.start, reply.data.outcomes)) {
+        onBatch?.(reply.data);
+        if (stepping) steps--;
+        if (single) scene.update({ replicate: reply.data.start });
+        if (single && !stepping) notBefore = performance.now() + SLOW_PAUSE;
+      }
+      if (!signal.aborted) draw();
+    }
+
+    async function loop() {
+      while (!signal.aborted) {
+        if (document.hidden || !(steps || running())) await new Promise((resolve) => (wake = resolve));
+        else if (bandviz.view.busy() || (!steps && performance.now() < notBefore)) await bandviz.sleep(25);
+        else await countBatch();
+      }
+    }
+
+    const actions = {
+      play() {
+        playing = !running();
+        if (resting()) restAt = tally.reps + ENOUGH;
+        refused = false;
+      },
+      step() {
+        playing = false;
+        steps++;
+      },
+      reset,
+      "last-miss"() {
+        if (tally.lastMiss !== null) showSample(tally.lastMiss);
+      },
+      "new-sample": () => showSample(scene.get("replicate") + 1),
+    };
+
+    function showSample(replicate) {
+      // In slow mode the next sample would replace it at once.
+      if (scene.get("pace") === "slow") playing = false;
+      scene.update({ replicate });
+    }
+
+    for (const [name, act] of Object.entries(actions)) {
+      bandviz.on(`action:${name}`, () => (act(), draw()), signal);
+    }
+    card.addEventListener("click", ({ target: cell }) => {
+      if (cell.dataset.replicate) (showSample(Number(cell.dataset.replicate)), draw());
+    });
+    bandviz.on("scene", ({ keys }) => {
+      const matters = (key) => !bandviz.config.settings[key].displayOnly && !ignore.includes(key);
+      if (keys.some(matters)) reset();
+    }, signal);
+    bandviz.on("source", reset, signal);
+    bandviz.on("view", ({ reply }) => {
+      target = reply.data.target ?? target;
+      draw();
+    }, signal);
+    document.addEventListener("visibilitychange", () => wake(), { signal });
+    signal.addEventListener("abort", () => wake());
+    draw();
+    loop();
+  }
+
+  return { mount };
+})();

@@ -1,0 +1,103 @@
+// Opens pages without reloading, and keeps the URL equal to the view.
+bandviz.pages = (() => {
+  const { prefix } = bandviz.config;
+  // What a visitor carries from one page to the next: the simulated experiment.
+  const SHARED = ["truth", "n", "sigma", "seed", "level", "alpha", "beta"];
+  const FRAME_KEYS = ["deck", "step", "mode"];
+  const scripts = new Map();
+  let current = null;
+  let lifetime = new AbortController();
+  let opening = 0;
+  let opened = null;
+  let frame = {};
+  let pendingWrite = null;
+
+  function address(extra = frame) {
+    const query = new URLSearchParams({ ...bandviz.scene.given(), ...extra }).toString();
+    return prefix + current.path + (query && `?${query}`);
+  }
+
+  function writeAddress() {
+    clearTimeout(pendingWrite);
+    pendingWrite = null;
+    if (current) history.replaceState(null, "", address());
+  }
+
+  async function until(condition) {
+    while (!condition()) await bandviz.sleep(4);
+  }
+
+  /** Open the page at `path`; `record` is "push" for a new history entry. */
+  async function open(path, query, record) {
+    const turn = ++opening;
+    if (pendingWrite && record === "push") writeAddress();
+    clearTimeout(pendingWrite);
+    const asked = bandviz.api.post("page", { path, query, scene: {}, source: null }, () => turn === opening);
+    const [reply] = await Promise.all([asked, bandviz.source.ready(), until(() => bandviz.byId("page"))]);
+    if (turn !== opening) return;
+
+    lifetime.abort();
+    bandviz.emit("leave");
+    lifetime = new AbortController();
+    const { signal } = lifetime;
+    current = reply.data;
+    const parameters = new URLSearchParams(query);
+    frame = Object.fromEntries(FRAME_KEYS.filter((key) => parameters.has(key)).map((key) => [key, parameters.get(key)]));
+    bandviz.scene.open(current);
+    history[record === "push" ? "pushState" : "replaceState"](null, "", address());
+    document.title = `${current.title} · bandviz`;
+    for (const link of document.querySelectorAll("header [data-page]")) {
+      link.setAttribute("aria-current", link.dataset.page === current.name ? "page" : "false");
+    }
+    if (current.complaints.length) bandviz.notices.show("link", current.complaints.slice(0, 5).join(" "));
+    else bandviz.notices.clear("link");
+
+    // A new id makes React build the page afresh, and shows when it has.
+    const id = `visit-${turn}`;
+    const props = { id, className: `visit page-${current.name}`, children: current.layout };
+    dash_clientside.set_props("page", { children: { namespace: "dash_html_components", type: "Div", props } });
+    await until(() => bandviz.byId(id) || signal.aborted);
+    if (signal.aborted) return;
+    bandviz.controls.mount();
+    bandviz.emit("open", { name: current.name, signal });
+    for (const mount of scripts.get(current.name) ?? []) mount(signal);
+    opened = turn;
+  }
+
+  /** Go to a page by its path, with these settings and frame keys. */
+  const go = (path, settings = {}) => open(path, new URLSearchParams(settings).toString(), "push");
+  const openAddress = () => open(location.pathname.slice(prefix.length), location.search);
+
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest?.("a[data-page]");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    const given = Object.entries(bandviz.scene.given());
+    const carried = link.closest("header") ? given.filter(([key]) => SHARED.includes(key)) : [];
+    const settings = Object.fromEntries([...carried, ...new URLSearchParams(link.search)]);
+    go(link.pathname.slice(prefix.length), settings);
+  });
+  addEventListener("popstate", openAddress);
+  document.addEventListener("DOMContentLoaded", openAddress);
+  // Browsers limit how often the address may change.
+  bandviz.on("scene", () => (pendingWrite ??= setTimeout(writeAddress, 200)));
+
+  bandviz.on("action:share", async () => {
+    const link = location.origin + address();
+    try {
+      await navigator.clipboard.writeText(link);
+      bandviz.notices.show("share", "The link to this view is copied.", { kind: "info", seconds: 3 });
+    } catch {
+      bandviz.notices.show("share", `Copy this link: ${link}`, { kind: "info" });
+    }
+  });
+
+  return {
+    go,
+    current: () => current,
+    ready: () => opened === opening,
+    frame: () => ({ ...frame }),
+    /** `mount(signal)` runs each time the page opens; `signal` aborts when it is left. */
+    register: (name, mount) => scripts.set(name, [...(scripts.get(name) ?? []), mount]),
+  };
+})();

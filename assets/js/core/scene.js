@@ -1,0 +1,42 @@
+// The browser's copy of the scene: only what was stated is kept, and goes into the URL.
+bandviz.scene = (() => {
+  const { settings, sets } = bandviz.config;
+  let pageDefaults = {};
+  let given = {};
+
+  const defaults = () => ({ ...pageDefaults, ...bandviz.source.defaults() });
+  const get = (key) => given[key] ?? defaults()[key] ?? settings[key].default;
+
+  /** The n nearest to `n` that the chosen set type accepts. */
+  function acceptedSize(n) {
+    if (!sets[get("set")].powerOfTwo) return n;
+    return 2 ** Math.min(16, Math.max(4, Math.round(Math.log2(n))));
+  }
+
+  /** Change settings; null returns one to its default. */
+  function update(changes) {
+    const before = Object.fromEntries(Object.keys(settings).map((key) => [key, get(key)]));
+    for (const [key, value] of Object.entries(changes)) {
+      if (value === null) delete given[key];
+      else given[key] = value;
+    }
+    if ("set" in changes && acceptedSize(get("n")) !== get("n")) given.n = acceptedSize(get("n"));
+    const keys = Object.keys(settings).filter((key) => get(key) !== before[key]);
+    const displayOnly = keys.every((key) => settings[key].displayOnly);
+    if (keys.length) bandviz.emit("scene", { keys, displayOnly });
+  }
+
+  return {
+    get,
+    update,
+    acceptedSize,
+    given: () => ({ ...given }),
+    /** What a request carries. */
+    stated: () => ({ ...defaults(), ...given }),
+    /** Start a page, without raising a change. */
+    open(page) {
+      pageDefaults = page.defaults;
+      given = { ...page.settings };
+    },
+  };
+})();

@@ -1,0 +1,101 @@
+"""A band over its sample, with the truth and the places where it escapes."""
+
+import textwrap
+from typing import Any
+
+import numpy as np
+
+from bandviz.arrays import Array
+from bandviz.figures.look import Figure, Look, Trace
+from bandviz.figures.traces import (
+    banner,
+    curve,
+    curves,
+    data_points,
+    named,
+    ribbon,
+    sample_layout,
+    sample_range,
+    thin,
+)
+from bandviz.sampling.noise import Stream, generator
+from bandviz.sampling.sample import Sample
+from bandviz.scene import Scene
+from bandviz.sets.results import Band
+
+_MOST_CROSSES = 40
+
+
+def band_figure(
+    sample: Sample, band: Band, scene: Scene, look: Look, y_range: tuple[float, float] | None = None
+) -> Figure:
+    y_range = y_range or sample_range(sample, *(() if band.refuted else (band.lower, band.upper)))
+    layout = sample_layout(sample, look, y_range)
+    traces = [data_points(sample.x, sample.y, look, y_range)]
+    if band.refuted:
+        text = "<br>".join(textwrap.wrap(band.refuted, 44))
+        layout["annotations"].append(banner(f"<b>Refuted</b><br>{text}", look))
+    else:
+        traces += _band_traces(band, scene, look, y_range)
+    if scene.reveal and sample.truth is not None:
+        traces.append(curve(sample.grid, sample.truth, look, "truth", "truth", width=1.8))
+        traces += [] if band.refuted else _miss_traces(sample, band, look)
+    if band.claimed_from is not None:
+        _shade_unclaimed(layout, band.claimed_from, look)
+    return {"data": traces, "layout": layout}
+
+
+def _band_traces(band: Band, scene: Scene, look: Look, y_range: tuple[float, float]) -> list[Trace]:
+    low, high = y_range
+
+    def drawable(edge: Array) -> Array:
+        # An unbounded edge runs off the plot.
+        return np.nan_to_num(edge, posinf=high + 9 * (high - low), neginf=low - 9 * (high - low))
+
+    traces = [ribbon(band.x, drawable(band.lower), drawable(band.upper), look, name="band")]
+    for label, other in band.outlines.items():
+        edges = drawable(np.stack([other.lower, other.upper]))
+        traces.append(curves(other.x, edges, look, "probe", label, width=1.2, dash="dot"))
+    if band.draw and scene.draws:
+        draws = band.draw(scene.draws, generator(scene.seed, scene.replicate, Stream.CURVES))
+        traces.append(
+            curves(band.x, draws, look, "draws", "posterior draws", width=0.9, opacity=0.5)
+        )
+    centre = "centre" if band.c is None else "posterior mean"
+    return [*traces, curve(band.x, band.centre, look, "estimate", centre, width=2.4)]
+
+
+def _miss_traces(sample: Sample, band: Band, look: Look) -> list[Trace]:
+    """The truth in red where it escapes, and a cross at the worst point of each escape."""
+    judged = np.arange(len(band.x)) if band.claimed is None else np.flatnonzero(band.claimed)
+    missed = band.misses(sample)[judged]
+    if not missed.any():
+        return []
+    x, truth = band.x[judged], sample.truth_at(band.x[judged])
+    excess = np.maximum(band.lower[judged] - truth, truth - band.upper[judged])
+
+    # Escapes closer than a cross's width share one.
+    where = np.flatnonzero(missed)
+    breaks = np.flatnonzero(np.diff(x[where]) > np.ptp(band.x) / _MOST_CROSSES) + 1
+    worst = [run[excess[run].argmax()] for run in np.split(where, breaks)]
+    marker = {
+        "symbol": "x",
+        "size": 13 * look.scale,
+        "color": look.colour("miss"),
+        "line": {"color": look.colour("paper"), "width": 1},
+    }
+    crosses = {"type": "scatter", "mode": "markers", "x": x[worst], "y": truth[worst]}
+    escaped = curve(*thin(x, np.where(missed, truth, np.nan)), look, "miss", width=3.5)
+    return [escaped, crosses | {"marker": marker} | named("✕ truth outside", "miss")]
+
+
+def _shade_unclaimed(layout: dict[str, Any], claimed_from: float, look: Look) -> None:
+    left = layout["xaxis"]["range"][0]
+    layout["shapes"].append(
+        {"type": "rect", "yref": "paper", "x0": left, "x1": claimed_from, "y0": 0, "y1": 1}
+        | {"fillcolor": look.colour("muted", 0.13), "line": {"width": 0}, "layer": "above"}
+    )
+    layout["annotations"].append(
+        {"text": "no claim here", "yref": "paper", "x": (left + claimed_from) / 2, "y": 0.01}
+        | {"showarrow": False, "font": look.font("muted")}
+    )

@@ -1,0 +1,12 @@
+"""The figure for any set."""
+
+from bandviz.figures.band import band_figure
+from bandviz.figures.look import Figure, Look
+from bandviz.sampling.sample import Sample
+from bandviz.scene import Scene
+from bandviz.sets.results import Ball, Band
+
+
+def set_figure(sample: Sample, result: Band | Ball, scene: Scene, look: Look) -> Figure:
+    assert isinstance(result, Band)
+    return band_figure(sample, result, scene, look)

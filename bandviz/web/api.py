@@ -1,0 +1,133 @@
+"""The JSON endpoints that pages call. Any worker can answer any request.
+
+Dash drops a callback's reply once a newer input exists, which freezes a plot during a drag and
+loses a counter's batches. So pages post to these endpoints, one request at a time.
+"""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import flask
+import numpy as np
+import orjson
+from dash.development.base_component import Component
+from werkzeug.exceptions import HTTPException
+
+from bandviz.errors import InputError
+from bandviz.figures.encode import packed
+from bandviz.figures.look import Figure, Look
+from bandviz.scene import Scene
+from bandviz.web.source import Source, read_source
+
+# How long one background request may compute.
+SLICE_SECONDS = 0.04
+
+
+@dataclass(frozen=True)
+class Request:
+    scene: Scene
+    look: Look = field(default_factory=Look)
+    # The whole body, for an endpoint's own fields. It is unchecked input.
+    body: Mapping[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def source(self) -> Source:
+        return read_source(self.body.get("source"))
+
+    def text(self, name: str) -> str:
+        value = self.body.get(name)
+        if not isinstance(value, str):
+            raise InputError(f"{name} must be text.")
+        return value
+
+
+@dataclass
+class Reply:
+    """What to change in the page. The first three are keyed by element id."""
+
+    figures: dict[str, Figure] = field(default_factory=dict)
+    # Plain text for elements that Dash leaves empty: far cheaper than `props`.
+    text: dict[str, str] = field(default_factory=dict)
+    # Dash properties, which may hold components.
+    props: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # The settings that do nothing in this scene, with the reason; None leaves the controls alone.
+    inactive: dict[str, str] | None = None
+    # The number that stands for a setting's word, such as ĉ for "likelihood".
+    estimates: dict[str, float] | None = None
+    # For the page's own script.
+    data: dict[str, Any] = field(default_factory=dict)
+
+
+Handler = Callable[[Request], Reply]
+_ENDPOINTS: dict[str, tuple[Handler, bool]] = {}
+_background_slot = threading.Lock()
+
+
+def endpoint(name: str, background: bool = False) -> Callable[[Handler], Handler]:
+    """Serve the function at api/NAME.
+
+    Counters and studies are `background`: a worker runs one such request at a time and tells the
+    rest to come back, so they cannot queue up in front of a slider.
+    """
+
+    def register(handler: Handler) -> Handler:
+        _ENDPOINTS[name] = handler, background
+        return handler
+
+    return register
+
+
+def add_api(server: flask.Flask, prefix: str) -> None:
+    server.add_url_rule(f"{prefix}api/<name>", "api", _answer, methods=["POST"])
+
+
+def to_json(value: object) -> bytes:
+    return orjson.dumps(value, default=_plain, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def _answer(name: str) -> flask.Response:
+    if name not in _ENDPOINTS:
+        return _respond({"error": "There is no such endpoint."}, 404)
+    handler, background = _ENDPOINTS[name]
+    try:
+        request = _read_request()
+    except InputError as error:
+        return _respond({"error": str(error)}, 400)
+    except HTTPException as error:
+        return _respond({"error": error.description}, error.code or 400)
+    if background and not _background_slot.acquire(blocking=False):
+        return _respond({"busy": True})
+    try:
+        reply = handler(request)
+    except InputError as error:
+        # A valid scene that cannot be computed: the reason is the answer.
+        return _respond({"error": str(error)})
+    finally:
+        if background:
+            _background_slot.release()
+    return _respond(vars(reply) | {"figures": packed(reply.figures)})
+
+
+def _read_request() -> Request:
+    # Insisting on the JSON media type keeps other sites' forms from posting here.
+    body = flask.request.get_json()
+    settings = body.get("scene", {}) if isinstance(body, dict) else None
+    if not isinstance(settings, dict):
+        raise InputError("The request must be a JSON object, and its scene an object of settings.")
+    look = Look("dark" if body.get("theme") == "dark" else "light", body.get("large") is True)
+    return Request(Scene(**settings), look, body)
+
+
+def _respond(value: object, status: int = 200) -> flask.Response:
+    return flask.Response(to_json(value), status, mimetype="application/json")
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Component):
+        return value.to_plotly_json()
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    raise TypeError(f"{type(value).__name__} has no JSON form.")

@@ -1,0 +1,38 @@
+"""What a page declares, and how pages are found."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from dash.development.base_component import Component
+
+from bandviz.web import pages
+
+
+@dataclass(frozen=True)
+class Page:
+    # Its path, "explore" being the root, and its name in `bandviz.pages.register`.
+    name: str
+    title: str
+    order: int
+    # The same for every scene: replies fill it in.
+    layout: Callable[[], Component]
+    # Where this page opens differently from the settings' own defaults.
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def path(self) -> str:
+        return "" if self.name == "explore" else self.name
+
+
+@cache
+def all_pages() -> dict[str, Page]:
+    """The `PAGE` of each module in `pages`. Importing one registers its endpoints."""
+    found = [
+        importlib.import_module(f"{pages.__name__}.{module.name}").PAGE
+        for module in pkgutil.iter_modules(pages.__path__)
+    ]
+    return {page.name: page for page in sorted(found, key=lambda page: page.order)}

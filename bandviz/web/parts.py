@@ -1,0 +1,92 @@
+"""Pieces of layout that pages share."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import dash_bootstrap_components as dbc
+from dash import html
+from dash.development.base_component import Component
+
+from bandviz.scene import SETTINGS, Scene
+from bandviz.sets.registry import SETS
+
+
+def attributes(**values: Any) -> dict[str, Any]:
+    """data-* and aria-* attributes, written with underscores; those that are None are left out."""
+    return {key.replace("_", "-"): value for key, value in values.items() if value is not None}
+
+
+def icon(name: str) -> Component:
+    return html.I(className=f"bi bi-{name}", **attributes(aria_hidden="true"))
+
+
+def button(
+    label: str,
+    action: str | None = None,
+    *,
+    sets: Mapping[str, Any] | None = None,
+    symbol: str | None = None,
+    icon_only: bool = False,
+    primary: bool = False,
+    **more: Any,
+) -> Component:
+    """A button that raises `action` in the page's script, or `sets` scene keys."""
+    words = html.Span(label, className="visually-hidden" if icon_only else "button-label")
+    return html.Button(
+        [icon(symbol), words] if symbol else words,
+        type="button",
+        title=label if icon_only else None,
+        className=f"btn btn-sm {'btn-primary' if primary else 'btn-quiet'}",
+        **attributes(data_action=action, data_sets=sets and json.dumps(sets)),
+        **more,
+    )
+
+
+def control(key: str, *, optional: bool = False, options: Iterable[str] | None = None) -> Component:
+    """The place of a setting's control, which the browser builds from the declaration.
+
+    While inactive, an `optional` control is hidden and any other is dimmed. `options` narrows a menu.
+    """
+    return html.Div(
+        id=f"control-{key}",
+        className="control optional inactive" if optional else "control",
+        **attributes(data_key=key, data_options=options and " ".join(options)),
+    )
+
+
+def set_keys(names: Iterable[str] = SETS) -> list[str]:
+    """The settings that any of these set types reads."""
+    used = {key for name in names for key in SETS[name].settings}
+    return [key for key in SETTINGS if key in used]
+
+
+def unused_by_set(scene: Scene) -> dict[str, str]:
+    """The other set types' settings, with the reason that they do nothing here."""
+    unused = [key for key in set_keys() if key not in SETS[scene.set].settings]
+    return dict.fromkeys(unused, "This set does not use it.")
+
+
+def sidebar(main: Sequence[Component], drawer: Sequence[Component] = ()) -> Component:
+    more = [html.Details([html.Summary("More settings"), *drawer], id="drawer")] if drawer else []
+    return html.Section(
+        [*main, *more], className="sidebar pane", **attributes(aria_label="Settings")
+    )
+
+
+def plot(id: str, label: str, class_name: str = "") -> Component:
+    """The place of a figure; `label` names it for a screen reader."""
+    return html.Div(id=id, className=f"plot {class_name}", **attributes(data_label=label))
+
+
+def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> Component:
+    head = html.Thead(html.Tr([html.Th(cell, scope="col") for cell in header]))
+    body = html.Tbody([html.Tr([html.Td(cell) for cell in row]) for row in rows])
+    return dbc.Table([head, body], size="sm", class_name="figures")  # type: ignore[no-any-return]
+
+
+def page_body(left: Component, centre: Sequence[Component], *right: Component) -> Component:
+    """Controls, then the plot and what belongs under it, then an optional column beside it."""
+    columns = [left, html.Div(list(centre), className="centre")]
+    beside = [html.Div(list(right), className="beside")] if right else []
+    return html.Div([*columns, *beside], className="columns")

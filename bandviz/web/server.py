@@ -1,0 +1,54 @@
+"""Run the dashboard: under gunicorn, or on Windows, which lacks it, in one threaded process."""
+
+import socket
+import sys
+from typing import Any
+
+import flask
+
+from bandviz.errors import InputError
+
+# Threads let a worker answer a slider while it runs a counter's batch.
+THREADS = 8
+
+
+def listen(host: str, port: int, or_any_port: bool = False) -> socket.socket:
+    """Bind first, so that a busy port is one clear line and a browser can connect at once."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        if or_any_port:
+            return listen(host, 0)
+        raise InputError(f"Cannot listen on {host}:{port}: {error.strerror}.") from None
+
+
+def serve(application: flask.Flask, listener: socket.socket, workers: int) -> None:
+    if sys.platform == "win32":
+        from werkzeug.serving import make_server
+
+        host, port = listener.getsockname()[:2]
+        listener.close()
+        make_server(host, port, application, threaded=True).serve_forever()
+        return
+
+    from gunicorn.app.base import BaseApplication
+
+    options = {
+        "bind": f"fd://{listener.detach()}",
+        "workers": workers,
+        "threads": THREADS,
+        "loglevel": "warning",
+        "graceful_timeout": 3,
+        "control_socket_disable": True,
+    }
+
+    class Server(BaseApplication):  # type: ignore[misc]
+        def load_config(self) -> None:
+            for name, value in options.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> Any:
+            return application
+
+    Server().run()

@@ -1,0 +1,95 @@
+"""The frame around every page, and what the browser needs to know to run it."""
+
+import reprlib
+from dataclasses import fields
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+
+from bandviz.figures.look import PLOT_CONFIG
+from bandviz.scene.link import read_query
+from bandviz.scene.model import DEFAULTS, SETTINGS
+from bandviz.scene.settings import Choice, Number
+from bandviz.sets.registry import SETS
+from bandviz.web.api import Reply, Request, endpoint
+from bandviz.web.page import all_pages
+from bandviz.web.parts import attributes, button
+
+
+def shell_layout(prefix: str) -> Component:
+    links = [
+        html.A(page.title, href=prefix + page.path, **attributes(data_page=page.name))
+        for page in all_pages().values()
+    ]
+    tools = [
+        button("Copy link", "share", symbol="link-45deg", id="share"),
+        button("Switch theme", "theme", symbol="circle-half", icon_only=True, id="theme"),
+    ]
+    header = html.Header(
+        [
+            html.H1(["band", html.Span("viz")], className="brand"),
+            html.Nav(links, **attributes(aria_label="Pages")),
+            html.Div(tools, className="tools"),
+        ]
+    )
+    return html.Div(
+        [header, html.Div(id="notices", role="status"), html.Main(id="page")], id="shell"
+    )
+
+
+def browser_config(prefix: str) -> dict[str, Any]:
+    return {
+        "prefix": prefix,
+        "plot": PLOT_CONFIG,
+        "settings": {key: _declaration(key) for key in SETTINGS},
+        "sets": {
+            name: {"family": kind.family, "powerOfTwo": kind.needs_power_of_two}
+            for name, kind in SETS.items()
+        },
+    }
+
+
+def _declaration(key: str) -> dict[str, Any]:
+    setting = SETTINGS[key]
+    described = {
+        "kind": type(setting).__name__.lower(),
+        "label": setting.label,
+        "help": setting.help,
+        "allowed": setting.allowed(),
+        "default": DEFAULTS[key],
+        "displayOnly": setting.display_only,
+    }
+    if isinstance(setting, Number):
+        return {part.name: getattr(setting, part.name) for part in fields(setting)} | described
+    if isinstance(setting, Choice):
+        return described | {"options": list(setting.labels().items())}
+    return described
+
+
+@endpoint("page")
+def open_page(request: Request) -> Reply:
+    """A page's layout, with what is valid of the link's settings and what was wrong with the rest."""
+    name = request.text("path").strip("/") or "explore"
+    settings, complaints = read_query(request.text("query"))
+    if name not in all_pages():
+        complaints.insert(0, f"There is no page {reprlib.repr(name)}; this is Explore.")
+        name = "explore"
+    page = all_pages()[name]
+    return Reply(
+        data={
+            "name": page.name,
+            "title": page.title,
+            "path": page.path,
+            "defaults": dict(page.defaults),
+            "settings": settings,
+            "complaints": complaints,
+            "layout": page.layout(),
+        }
+    )
+
+
+@endpoint("check")
+def check_scene(request: Request) -> Reply:
+    """Reading the request has validated its scene; there is nothing more to do."""
+    return Reply()

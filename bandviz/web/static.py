@@ -1,0 +1,44 @@
+"""Static files, all from this machine: compressed once, and cached by the browser."""
+
+from functools import cache
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+import flask
+from flask_compress import Compress
+
+_YEAR = 365 * 24 * 3600
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the assets inside the package; a checkout has them beside it.
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+
+# Name in the URL: the distribution, its package and the folder in it.
+_VENDORS = {
+    "bootstrap": ("bootstrap-flask", "flask_bootstrap", "static/bootstrap5/css"),
+    "plotly": ("plotly", "plotly", "package_data"),
+}
+
+
+@cache
+def vendor_folder(name: str) -> Path:
+    _, package, folder = _VENDORS[name]
+    spec = find_spec(package)
+    assert spec is not None
+    assert spec.origin is not None
+    return Path(spec.origin).parent / folder
+
+
+def vendor_url(prefix: str, name: str, file: str) -> str:
+    return f"{prefix}vendor/{name}/{version(_VENDORS[name][0])}/{file}"
+
+
+def add_static_files(server: flask.Flask, prefix: str) -> None:
+    def vendor_file(name: str, release: str, file: str) -> flask.Response:
+        return flask.send_from_directory(vendor_folder(name), file, max_age=_YEAR)
+
+    rule = f"{prefix}vendor/<any({','.join(_VENDORS)}):name>/<release>/<path:file>"
+    server.add_url_rule(rule, "vendor", vendor_file)
+    # Dash stamps each asset's address with its modification time.
+    server.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR
+    Compress(server)

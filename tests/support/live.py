@@ -1,0 +1,60 @@
+"""A real server and a real browser, for browser tests and benchmarks."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import urllib.request
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@dataclass
+class Server:
+    url: str
+    process: subprocess.Popen
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(30)
+        self.process.stdout.close()
+
+
+@contextmanager
+def serving(
+    *flags, port=0, workers=2, env=None, command=(sys.executable, "-m", "bandviz"), cwd=ROOT
+):
+    """`bandviz serve` on loopback. Its `url` has no final slash."""
+    arguments = [*command, "serve", "--port", str(port), "--workers", str(workers), *flags]
+    process = subprocess.Popen(
+        arguments, cwd=cwd, env=os.environ | (env or {}), stdout=subprocess.PIPE, text=True
+    )
+    server = Server("", process)
+    try:
+        server.url = re.search(r"http://\S+", process.stdout.readline()).group().rstrip("/")
+        with urllib.request.urlopen(f"{server.url}/healthz", timeout=60) as reply:
+            assert reply.read() == b"OK"
+        yield server
+    finally:
+        server.stop()
+
+
+def chromium_path():
+    """$CHROMIUM, or one on PATH; None leaves Playwright to use its own."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=flags)
+        yield browser
+        browser.close()
