@@ -58,9 +58,7 @@ def _band_traces(band: Band, scene: Scene, look: Look, y_range: tuple[float, flo
         traces.append(curves(other.x, edges, look, "probe", label, width=1.2, dash="dot"))
     if band.draw and scene.draws:
         draws = band.draw(scene.draws, generator(scene.seed, scene.replicate, Stream.CURVES))
-        traces.append(
-            curves(band.x, draws, look, "draws", "posterior draws", width=0.9, opacity=0.5)
-        )
+        traces.append(curves(band.x, draws, look, "draws", "draws", width=0.9, opacity=0.5))
     centre = "centre" if band.c is None else "posterior mean"
     return [*traces, curve(band.x, band.centre, look, "estimate", centre, width=2.4)]
 
@@ -86,7 +84,7 @@ def _miss_traces(sample: Sample, band: Band, look: Look) -> list[Trace]:
     }
     crosses = {"type": "scatter", "mode": "markers", "x": x[worst], "y": truth[worst]}
     escaped = curve(*thin(x, np.where(missed, truth, np.nan)), look, "miss", width=3.5)
-    return [escaped, crosses | {"marker": marker} | named("✕ truth outside", "miss")]
+    return [escaped, crosses | {"marker": marker} | named("✕ miss", "miss")]
 
 
 def _shade_unclaimed(layout: dict[str, Any], claimed_from: float, look: Look) -> None:

@@ -89,7 +89,7 @@ def data_points(x: Array, y: Array, look: Look, y_range: tuple[float, float]) ->
         "colorscale": [[0, look.colour("data", 0)], [1, look.colour("data", 0.6)]],
         "showscale": False,
         "hoverinfo": "skip",
-    } | named(f"density of {len(x):,} points", "data")
+    } | named("data density", "data")
 
 
 def sample_range(sample: Sample, *also: Array) -> tuple[float, float]:

@@ -1,12 +1,13 @@
 """A repeatable experiment, and batches of its replicates."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from bandviz.arrays import Array, Index, frozen, interpolate_rows
+from bandviz.sampling.axes import Axes
 from bandviz.sampling.noise import Stream, normals
 from bandviz.sampling.sample import Sample
 from bandviz.sampling.truths import PriorTruth, Truth
@@ -26,6 +27,7 @@ class Experiment:
     estimate_noise: Callable[[Array], Array] | None = None
     # As in `Sample`.
     regular: bool = True
+    axes: Axes = field(default_factory=Axes)
 
     @cached_property
     def grid(self) -> Array:
@@ -112,6 +114,7 @@ class Batch:
             self.sigma_known,
             regular,
             self.truth_on_grid[row],
+            self.experiment.axes,
         )
 
 

@@ -1,10 +1,11 @@
 """What a set is built from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from bandviz.arrays import Array
+from bandviz.sampling.axes import Axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,7 @@ class Sample:
     regular: bool = True
     # The true curve on `grid`, in a simulation.
     truth: Array | None = None
+    axes: Axes = field(default_factory=Axes)
 
     @property
     def n(self) -> int:

@@ -59,6 +59,10 @@ def self_similar_series(beta: float) -> Callable[[Array], Array]:
     return sine_series(np.sign(fixed_normals()) * orders() ** (-0.5 - beta))
 
 
+def _self_similar(beta: float) -> Truth:
+    return Truth(self_similar_series(beta), holder=beta, self_similarity=beta)
+
+
 def _series(alpha: float, beta: float) -> Truth:
     def cusp(x: Array) -> Array:
         # 0 at x = 0 and flat at x = 1, so that the ends add no roughness.
@@ -124,6 +128,7 @@ def _both_sides(jumps: tuple[float, ...]) -> tuple[float, ...]:
 
 TRUTHS: dict[str, TruthFamily] = {
     "series": TruthFamily("Series with a cusp", _series, ("alpha", "beta")),
+    "self-similar": TruthFamily("Series without a cusp", _self_similar, ("beta",)),
     "cusp": TruthFamily("Cusp (Example 3.7)", _cusp, ("alpha",)),
     "gaussian": TruthFamily("Gaussian series", _gaussian, ("alpha",)),
     "prior": TruthFamily("Drawn from the prior", _prior, ("sigma", "c")),

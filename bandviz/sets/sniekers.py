@@ -15,7 +15,7 @@ from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes
 from bandviz.sets.brownian import BrownianSet, band_around
 from bandviz.sets.results import Band
 
-_SILENT = "is silent, which does not mean that the band fails at this n."
+_SILENT = "is silent, and only the count can tell."
 
 
 def domain_start(n: int) -> float:

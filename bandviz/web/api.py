@@ -127,7 +127,7 @@ def _respond(value: object, status: int = 200) -> flask.Response:
 
 def _plain(value: object) -> object:
     if isinstance(value, Component):
-        return value.to_plotly_json()
+        return value.to_plotly_json()  # type: ignore[no-untyped-call]
     if isinstance(value, np.ndarray):
         return value.tolist()
     raise TypeError(f"{type(value).__name__} has no JSON form.")

@@ -46,7 +46,7 @@ def button(
 def control(key: str, *, optional: bool = False, options: Iterable[str] | None = None) -> Component:
     """The place of a setting's control, which the browser builds from the declaration.
 
-    While inactive, an `optional` control is hidden and any other is dimmed. `options` narrows a menu.
+    While inactive, an `optional` control is hidden, and any other dimmed. `options` narrows a menu.
     """
     return html.Div(
         id=f"control-{key}",

@@ -69,7 +69,7 @@ def _declaration(key: str) -> dict[str, Any]:
 
 @endpoint("page")
 def open_page(request: Request) -> Reply:
-    """A page's layout, with what is valid of the link's settings and what was wrong with the rest."""
+    """A page's layout, the link's valid settings, and what was wrong with the rest."""
     name = request.text("path").strip("/") or "explore"
     settings, complaints = read_query(request.text("query"))
     if name not in all_pages():

@@ -48,7 +48,7 @@ def view(request: Request) -> Reply:
         text={
             "claim": claim.text,
             "assumptions": source.assumptions(scene) if scene.reveal else "",
-            "facts": " · ".join(_facts(scene, sample, result) + [f"guarantee: {claim.guarantee}"]),
+            "facts": " · ".join([*_facts(scene, sample, result), f"guarantee: {claim.guarantee}"]),
         },
         inactive=inactive | source.inactive(scene),
         estimates={"c": result.c} if isinstance(result, Band) and result.c else {},
