@@ -1,0 +1,118 @@
+"""The error of the centre, split into bias and noise."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from bandviz.arrays import Array, Index, Mask
+from bandviz.bayes.posterior import BrownianPosterior
+from bandviz.diagnostics.base import Diagnostic
+from bandviz.errors import InputError
+from bandviz.sampling.experiment import Batch
+from bandviz.sets.brownian import BrownianSet
+from bandviz.sets.results import Ball, Band
+from bandviz.studies.resumable import Row, rows_of
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """centre − truth = `bias` + `noise` at `x`. In Sniekers' terms they are −μ_n and T_n."""
+
+    x: Array
+    error: Array
+    bias: Array
+    noise: Array
+    # A band covers where low ≤ error ≤ high. NaN for a ball.
+    low: Array
+    high: Array
+    claimed: Mask
+
+
+class ErrorSplit(Diagnostic):
+    """Exact for the Brownian sets, at this sample's c. Others' mean centre is simulated."""
+
+    @cached_property
+    def result(self) -> Band | Ball:
+        result = self.set_type.build(self.scene, self.sample)
+        if isinstance(result, Band) and result.refuted:
+            raise InputError(f"This sample has no band, and so no error. {result.refuted}")
+        return result
+
+    @property
+    def exact(self) -> bool:
+        return isinstance(self.set_type, BrownianSet) and self.sample.regular
+
+    @cached_property
+    def _places(self) -> Index:
+        x = self.result.x
+        return np.arange(len(x)) if self.exact else self.watch(x)
+
+    def count_sums(self) -> int:
+        return 0 if self.exact else 1 + len(self._places)
+
+    def measure(self, batch: Batch) -> Array:
+        """The samples that gave a set, and the sum of their centres."""
+        # The shown replicate's truth under each one's noise, and under minus that noise: the
+        # pair's mean is exact for a linear smoother.
+        truth, noise = self.sample.truth_at(self.sample.x), batch.y - batch.truth
+        sums = np.zeros(self.count_sums())
+        for y in (*(truth + noise), *(truth - noise)):
+            result = self.set_type.build(self.scene, replace(self.sample, y=y))
+            if not (isinstance(result, Band) and result.refuted):
+                sums[0] += 1
+                sums[1:] += result.centre[self._places]
+        return sums
+
+    def split(self) -> Split:
+        result, places = self.result, self._places
+        x, centre = result.x[places], result.centre[places]
+        truth = self.sample.truth_at(x)
+        expected, noise = self._exact_parts() if self.exact else self._simulated_parts(centre)
+        low = high = np.full(len(x), np.nan)
+        claimed = np.ones(len(x), dtype=bool)
+        if isinstance(result, Band):
+            low, high = centre - result.upper[places], centre - result.lower[places]
+            claimed = claimed if result.claimed is None else result.claimed[places]
+        return Split(x, centre - truth, expected - truth, noise, low, high, claimed)
+
+    def _exact_parts(self) -> tuple[Array, Array]:
+        """The smoother, applied to the truth alone and to the noise alone."""
+        assert isinstance(self.result, Band)
+        assert self.result.c is not None
+        sample = self.sample
+        truth = sample.truth_at(sample.x)
+        parts = BrownianPosterior.fit(np.stack([truth, sample.y - truth]), 1.0, self.result.c)
+        expected, noise = parts.mean_at(self.result.x)
+        return expected, noise
+
+    def _simulated_parts(self, centre: Array) -> tuple[Array, Array]:
+        built, sums = self.tally[0, 1], self.tally[0, 2:]
+        expected = sums / (built or np.nan)
+        return expected, centre - expected
+
+    def rows(self) -> list[Row]:
+        return rows_of(vars(self.split()))
+
+    def summary(self) -> str:
+        split = self.split()
+        usable = split.claimed & np.isfinite(split.bias)
+        if not usable.any():
+            return "No replicate has given a centre to average yet."
+        if isinstance(self.result, Ball):
+            bias, noise = (np.sqrt(np.mean(part**2)) for part in (split.bias, split.noise))
+            distance = self.result.distance(self.sample.truth_at(self.result.x))
+            return (
+                f"In root mean square the bias is {bias:.3g} and the noise {noise:.3g}; the error "
+                f"is {distance:.3g}, against a radius of {self.result.radius:.3g}."
+            )
+        room = np.where(split.error > 0, split.high, -split.low)
+        worst = np.where(usable, np.abs(split.error) - room, -np.inf).argmax()
+        larger = "bias" if abs(split.bias[worst]) > abs(split.noise[worst]) else "noise"
+        outside = abs(split.error[worst]) > room[worst]
+        verdict = "lies furthest outside the band" if outside else "comes nearest the band's edge"
+        return (
+            f"The truth {verdict} at x = {split.x[worst]:.3g}, where the band allows an error of "
+            f"{room[worst]:.3g}. The error there is {split.error[worst]:.3g}, mostly {larger}: "
+            f"bias {split.bias[worst]:.3g}, noise {split.noise[worst]:.3g}."
+        )

@@ -1,0 +1,88 @@
+"""Where along x a band misses."""
+
+from functools import cached_property
+
+import numpy as np
+
+from bandviz.arrays import Array, Mask
+from bandviz.diagnostics.base import Diagnostic
+from bandviz.sampling.experiment import Batch
+from bandviz.sampling.sample import Sample
+from bandviz.scene import Scene
+from bandviz.sets.registry import SETS
+from bandviz.sets.results import Band
+from bandviz.studies.resumable import Row, rows_of
+
+
+class MissRate(Diagnostic):
+    """The miss rate at points `x` of the claimed domain. A refuted band misses everywhere."""
+
+    @classmethod
+    def unavailable(cls, scene: Scene) -> str | None:
+        if SETS[scene.set].shape == "ball":
+            return "A ball claims nothing at any one x, so it has no miss rate along x."
+        return None
+
+    def _build(self, sample: Sample) -> Band:
+        band = self.set_type.build(self.scene, sample)
+        assert isinstance(band, Band)
+        return band
+
+    @cached_property
+    def x(self) -> Array:
+        band = self._build(self.experiment.sample())
+        claimed = band.x[_claimed(band)]
+        return claimed[self.watch(claimed)]
+
+    def count_sums(self) -> int:
+        return 2 + len(self.x)
+
+    def measure(self, batch: Batch) -> Array:
+        """Whole-curve hits, the covered share of the domain, and misses at each of `x`."""
+        sums = np.zeros(self.count_sums())
+        for row in range(len(batch)):
+            sample = batch.sample(row)
+            band = self._build(sample)
+            if band.refuted:
+                sums[2:] += 1
+                continue
+            misses = band.misses(sample)
+            sums[0] += not misses.any()
+            sums[1] += 1 - misses[_claimed(band)].mean()
+            sums[2:] += misses[np.searchsorted(band.x, self.x)]
+        return sums
+
+    @property
+    def whole_curve_coverage(self) -> float:
+        return float(self.means[0])
+
+    @property
+    def pointwise_coverage(self) -> float:
+        """Averaged over every point at which the band is judged."""
+        return float(self.means[1])
+
+    @property
+    def miss_rate(self) -> Array:
+        return self.means[2:]
+
+    def rows(self) -> list[Row]:
+        overall = {
+            "average_pointwise_coverage": self.pointwise_coverage,
+            "whole_curve_coverage": self.whole_curve_coverage,
+            "reps": self.done,
+        }
+        return [row | overall for row in rows_of({"x": self.x, "miss_rate": self.miss_rate})]
+
+    def summary(self) -> str:
+        text = (
+            f"In {self.done:,} replicates the band covered {self.pointwise_coverage:.2%} of its "
+            f"points on average, and the whole curve {self.whole_curve_coverage:.1%} of the time."
+        )
+        worst = self.miss_rate.argmax()
+        if rate := self.miss_rate[worst]:
+            text += f" It missed most often at x = {self.x[worst]:.3g}: {rate:.1%} of the time."
+        return text
+
+
+def _claimed(band: Band) -> Mask:
+    return np.ones(len(band.x), dtype=bool) if band.claimed is None else band.claimed

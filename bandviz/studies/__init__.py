@@ -1,0 +1,1 @@
+"""Coverage studies over many scenes, which can stop and resume anywhere."""

@@ -1,0 +1,47 @@
+"""Several sets on the same replicates."""
+
+from bandviz.coverage import Coverage
+from bandviz.sampling.truths import Truth
+from bandviz.scene import Scene
+from bandviz.scene.studies import parse_sets
+from bandviz.studies.resumable import Row
+from bandviz.studies.study import Cell, Study, coverage_columns, shared_cell
+
+
+class SetComparison(Study):
+    """The sets named in `scene.sets`. Each takes the same noise, on its own design."""
+
+    def __init__(self, scene: Scene, truth: Truth | None = None) -> None:
+        names = parse_sets(scene.sets)
+        super().__init__(scene, [shared_cell(scene.replace(set=name), truth) for name in names])
+
+    def rows(self) -> list[Row]:
+        return [
+            {"set": cell.scene.set, "shape": cell.set_type.shape}
+            | coverage_columns(result)
+            | cell.terms()
+            for cell, result in zip(self.cells, self.results(), strict=True)
+        ]
+
+    def summary(self) -> str:
+        level = self.scene.level
+        sentences = []
+        for shape, size in (("band", "mean half-width"), ("ball", "mean radius")):
+            pairs = [pair for pair in self.counted() if pair[0].set_type.shape == shape]
+            reaching = [pair for pair in pairs if pair[1].rate >= level]
+            if reaching:
+                cell, result = min(reaching, key=_size)
+                sentences.append(
+                    f"{shape.title()}s that covered at least {100 * level:.4g}% here: "
+                    f"{len(reaching)} of {len(pairs)}; the smallest is {cell.set_type.label}, "
+                    f"with {size} {result.mean_size:.3g}."
+                )
+            elif pairs:
+                sentences.append(f"No {shape} covered at least {100 * level:.4g}% here.")
+        if skipped := sum(bool(cell.unavailable) for cell in self.cells):
+            sentences.append(f"{skipped} of {len(self.cells)} sets cannot run in this scene.")
+        return " ".join(sentences)
+
+
+def _size(pair: tuple[Cell, Coverage]) -> float:
+    return pair[1].mean_size
