@@ -19,19 +19,20 @@ from bandviz.studies.resumable import Resumable
 # Sums along x are kept at about this many points, so that a tally stays small at any n.
 _WATCHED_POINTS = 500
 
+NEEDS_REGULAR = "This panel needs a simulated truth on an equally spaced design."
+
 
 class Diagnostic(Resumable):
     """A look at replicate `scene.replicate`, with sums over replicates where it needs them."""
 
     def __init__(self, scene: Scene, experiment: Experiment | None = None) -> None:
-        if reason := self.unavailable(scene):
-            raise InputError(reason)
         self.scene, self.set_type = scene, SETS[scene.set]
         self.experiment = experiment or scene_experiment(scene)
+        if reason := self.unavailable():
+            raise InputError(reason)
         self.tally = np.zeros((1, 1 + self.count_sums()))
 
-    @classmethod
-    def unavailable(cls, scene: Scene) -> str | None:
+    def unavailable(self) -> str | None:
         """Why the panel has nothing to say about the scene's set."""
         return None
 
@@ -70,11 +71,11 @@ class Diagnostic(Resumable):
 
 
 class BrownianDiagnostic(Diagnostic):
-    @classmethod
-    def unavailable(cls, scene: Scene) -> str | None:
-        if isinstance(SETS[scene.set], BrownianSet):
-            return None
-        return f"This panel is about the Brownian posterior, which {scene.set} does not use."
+    def unavailable(self) -> str | None:
+        if not isinstance(self.set_type, BrownianSet):
+            name = self.scene.set
+            return f"This panel is about the Brownian posterior, which {name} does not use."
+        return None if self.experiment.regular else NEEDS_REGULAR
 
 
 def histogram(values: Array, edges: Array) -> Array:

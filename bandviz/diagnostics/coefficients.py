@@ -6,7 +6,7 @@ import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.bayes import eigenbasis
-from bandviz.diagnostics.base import Diagnostic
+from bandviz.diagnostics.base import NEEDS_REGULAR, Diagnostic
 from bandviz.sampling.truths import Truth
 from bandviz.studies.rates import truth_order
 from bandviz.studies.resumable import Row, rows_of
@@ -17,6 +17,9 @@ _FIRST_FITTED = 4
 
 class TruthCoefficients(Diagnostic):
     """f_j = Σ_i f(x_i)·e_j(x_i)/n₊ on the design x_i = i/n₊, for j = 1..n."""
+
+    def unavailable(self) -> str | None:
+        return None if self.experiment.regular else NEEDS_REGULAR
 
     @cached_property
     def values(self) -> Array:

@@ -17,9 +17,8 @@ from bandviz.studies.resumable import Row, rows_of
 class MissRate(Diagnostic):
     """The miss rate at points `x` of the claimed domain. A refuted band misses everywhere."""
 
-    @classmethod
-    def unavailable(cls, scene: Scene) -> str | None:
-        if SETS[scene.set].shape == "ball":
+    def unavailable(self) -> str | None:
+        if self.set_type.shape == "ball":
             return "A ball claims nothing at any one x, so it has no miss rate along x."
         return None
 

@@ -1,0 +1,16 @@
+"""Show why a set misses; -o and --json give the panel's whole table."""
+
+import argparse
+
+from bandviz.cli.flags import read_scene
+from bandviz.cli.studies import add_study_flags, run_study
+from bandviz.diagnostics.registry import DIAGNOSTICS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("panel", choices=DIAGNOSTICS, help="the diagnostic")
+    add_study_flags(parser, "replicate", "at")
+
+
+def run(options: argparse.Namespace) -> None:
+    run_study(DIAGNOSTICS[options.panel](read_scene(options)), options, table=False)
