@@ -12,7 +12,7 @@ from bandviz.errors import InputError
 from bandviz.sampling.experiment import Batch
 from bandviz.sets.brownian import BrownianSet
 from bandviz.sets.results import Ball, Band
-from bandviz.studies.resumable import Row, rows_of
+from bandviz.studies.resumable import Row, rows_of, signed
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +103,7 @@ class ErrorSplit(Diagnostic):
             bias, noise = (np.sqrt(np.mean(part**2)) for part in (split.bias, split.noise))
             distance = self.result.distance(self.sample.truth_at(self.result.x))
             return (
-                f"In root mean square the bias is {bias:.3g} and the noise {noise:.3g}; the error "
+                f"In root mean square the bias is {signed(bias)} and the noise {noise:.3g}; the error "
                 f"is {distance:.3g}, against a radius of {self.result.radius:.3g}."
             )
         room = np.where(split.error > 0, split.high, -split.low)
@@ -113,6 +113,6 @@ class ErrorSplit(Diagnostic):
         verdict = "lies furthest outside the band" if outside else "comes nearest the band's edge"
         return (
             f"The truth {verdict} at x = {split.x[worst]:.3g}, where the band allows an error of "
-            f"{room[worst]:.3g}. The error there is {split.error[worst]:.3g}, mostly {larger}: "
-            f"bias {split.bias[worst]:.3g}, noise {split.noise[worst]:.3g}."
+            f"{room[worst]:.3g}. The error there is {signed(split.error[worst])}, mostly {larger}: "
+            f"bias {signed(split.bias[worst])}, noise {signed(split.noise[worst])}."
         )

@@ -8,8 +8,6 @@ from bandviz.arrays import Array, Mask
 from bandviz.diagnostics.base import Diagnostic
 from bandviz.sampling.experiment import Batch
 from bandviz.sampling.sample import Sample
-from bandviz.scene import Scene
-from bandviz.sets.registry import SETS
 from bandviz.sets.results import Band
 from bandviz.studies.resumable import Row, rows_of
 

@@ -12,7 +12,7 @@ from bandviz.sampling.experiment import Batch
 from bandviz.sets.balls.base import PivotSet
 from bandviz.sets.balls.pivot import Pivot
 from bandviz.sets.registry import SETS
-from bandviz.studies.resumable import Row, rows_of
+from bandviz.studies.resumable import Row, rows_of, signed
 
 
 class BallPivot(Diagnostic):
@@ -60,7 +60,7 @@ class BallPivot(Diagnostic):
 
     @property
     def normal_shares(self) -> Array:
-        return np.diff(special.ndtr(self.edges[1:-1]), prepend=0, append=1)
+        return np.asarray(np.diff(special.ndtr(self.edges[1:-1]), prepend=0, append=1))
 
     def rows(self) -> list[Row]:
         """A row for each coefficient, then one for each bin."""
@@ -83,7 +83,7 @@ class BallPivot(Diagnostic):
         mean, square, above = self.means[:3]
         return (
             f"The centre keeps {np.count_nonzero(self.pivot.shrinkage):,} coefficients. In "
-            f"{self.done:,} replicates the pivot has mean {mean:.2f} and standard deviation "
+            f"{self.done:,} replicates the pivot has mean {signed(round(mean, 2))} and standard deviation "
             f"{np.sqrt(max(square - mean**2, 0)):.2f}, against 0 and 1 in the limit. It passed "
             f"z = {self.critical_value:.2f}, as a miss must, in {above:.1%} of them."
         )

@@ -73,7 +73,9 @@ class ScaleChoice(BrownianDiagnostic):
         text = f"By {method} ĉ = {rule.estimate:.3g} and the oracle {oracle}"
         if not self.done:
             return f"{text}."
-        first, last = np.searchsorted(np.cumsum(self.shares(method)), [0.05, 0.95]).clip(max=_BINS - 1)
+        first, last = np.searchsorted(np.cumsum(self.shares(method)), [0.05, 0.95]).clip(
+            max=_BINS - 1
+        )
         low, high = (float(f"{edge:.2g}") for edge in self.edges[[first, last + 1]])
         return f"{text}; nine in ten ĉ lie within about {low:g} to {high:g}."
 

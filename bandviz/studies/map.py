@@ -17,13 +17,13 @@ class CoverageMap(Study):
 
     def __init__(self, scene: Scene) -> None:
         SETS[scene.set].check(scene, scene.n)
-        steps = np.arange(1, scene.map_size + 1)
-        self.orders: Array = np.round(_HIGHEST_ORDER * steps / scene.map_size, 3)
+        size = scene.map_size
+        self.orders = [round(_HIGHEST_ORDER * step / size, 3) for step in range(1, size + 1)]
         # β outermost: a new β costs a transform, and a new α next to nothing.
         cells = [
             Cell(scene.replace(truth="series", alpha=alpha, beta=beta))
-            for beta in self.orders.tolist()
-            for alpha in self.orders.tolist()
+            for beta in self.orders
+            for alpha in self.orders
         ]
         super().__init__(scene, cells)
 
@@ -39,7 +39,9 @@ class CoverageMap(Study):
         for inside, where in ((True, "Where α ≥ β > ½,"), (False, "Elsewhere")):
             rates = [result.rate for cell, result in self.counted() if _inside(cell) == inside]
             if rates:
-                sentences.append(f"{where} coverage runs from {min(rates):.0%} to {max(rates):.0%}.")
+                sentences.append(
+                    f"{where} coverage runs from {min(rates):.0%} to {max(rates):.0%}."
+                )
         if self.scene.set == Sniekers.name and isinstance(self.scene.c, str):
             scope = "promises coverage tending to 1 in that region, and is silent outside it."
         else:

@@ -12,7 +12,7 @@ from bandviz.scene.settings import Number
 from bandviz.scene.studies import parse_values
 from bandviz.sets.registry import SETS
 from bandviz.studies.rates import Rate, has_log_factor, theory_rates
-from bandviz.studies.resumable import Row
+from bandviz.studies.resumable import Row, signed
 from bandviz.studies.study import Study, coverage_columns, shared_cell
 
 _USUAL_COUNT = 9
@@ -93,8 +93,9 @@ class Sweep(Study):
         return np.asarray(np.log(np.log(n)) / 2 * has_log_factor(self.scene))
 
     def rows(self) -> list[Row]:
+        slopes = {"size_slope": self.slope()} if self.key == "n" else {}
         return [
-            {self.key: getattr(cell.scene, self.key)} | coverage_columns(result) | cell.terms()
+            {self.key: getattr(cell.scene, self.key)} | coverage_columns(result) | slopes | cell.terms()
             for cell, result in zip(self.cells, self.results(), strict=True)
         ]
 
@@ -112,7 +113,3 @@ class Sweep(Study):
             if rates := [f"{signed(rate.slope)} for {rate.label}" for rate in self.rates()]:
                 sentences.append(f"Theory gives {', and '.join(rates)}.")
         return " ".join(sentences)
-
-
-def signed(slope: float) -> str:
-    return f"{slope:.3f}".replace("-", "−")
