@@ -14,14 +14,17 @@ def add_study_flags(
     parser: argparse.ArgumentParser, *keys: str, without: tuple[str, ...] = ()
 ) -> None:
     add_json_flag(parser)
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE.csv", help="write the table")
+    add_csv_flag(parser)
     scene_keys = [key for key in experiment_keys() if key not in without]
     add_scene_flags(parser, [*keys, "reps", *scene_keys])
 
 
-def run_study(work: Resumable, options: argparse.Namespace, table: bool = True) -> None:
-    """Finish `work` under a progress bar, then print it and write it."""
-    path = options.output
+def add_csv_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE.csv", help="write the table")
+
+
+def finish(work: Resumable, path: Path | None) -> None:
+    """Finish `work` under a progress bar, and write its table to `path` if there is one."""
     # Checked first: a long study should not end in a refusal.
     if path and path.suffix.lower() != ".csv":
         raise InputError(f"The output's name must end in .csv; got {path.name}.")
@@ -31,6 +34,10 @@ def run_study(work: Resumable, options: argparse.Namespace, table: bool = True) 
         work.run(bar.update)
     if path:
         path.write_text(work.csv(), encoding="utf-8")
+
+
+def run_study(work: Resumable, options: argparse.Namespace, table: bool = True) -> None:
+    finish(work, options.output)
     if options.json:
         print_json({"rows": work.rows(), "summary": work.summary()})
         return

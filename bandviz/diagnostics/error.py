@@ -103,8 +103,8 @@ class ErrorSplit(Diagnostic):
             bias, noise = (np.sqrt(np.mean(part**2)) for part in (split.bias, split.noise))
             distance = self.result.distance(self.sample.truth_at(self.result.x))
             return (
-                f"In root mean square the bias is {signed(bias)} and the noise {noise:.3g}; the error "
-                f"is {distance:.3g}, against a radius of {self.result.radius:.3g}."
+                f"In root mean square the bias is {signed(bias)} and the noise {noise:.3g}; "
+                f"the error is {distance:.3g}, against a radius of {self.result.radius:.3g}."
             )
         room = np.where(split.error > 0, split.high, -split.low)
         worst = np.where(usable, np.abs(split.error) - room, -np.inf).argmax()

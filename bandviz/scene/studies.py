@@ -7,7 +7,7 @@ from bandviz.scene.settings import Choice, Number, SettingGroup, Text
 
 MOST_SWEEP_VALUES = 16
 
-PANELS = {
+PANEL_LABELS = {
     "none": "None",
     "error": "Bias and noise",
     "misses": "Where it misses",
@@ -16,7 +16,7 @@ PANELS = {
     "coefficients": "Coefficients",
     "pivot": "Shrinkage and pivot",
 }
-STUDIES = {
+STUDY_LABELS = {
     "sets": "Sets side by side",
     "map": "Coverage map",
     "sweep": "Sweep a setting",
@@ -53,14 +53,14 @@ def _sweep_labels() -> dict[str, str]:
 
 class StudySettings(SettingGroup):
     panel: Annotated[
-        str, Choice("Diagnostic", "The panel under the Explore plot.", PANELS, display_only=True)
+        str, Choice("Diagnostic", "The panel under the Explore plot.", PANEL_LABELS, display_only=True)
     ] = "none"
     at: Annotated[
         float,
         Number("Point x", "Where the smoother's weights are shown.", 0, 1, display_only=True),
     ] = 0.7
     study: Annotated[
-        str, Choice("Study", "What the Compare page shows.", STUDIES, display_only=True)
+        str, Choice("Study", "What the Compare page shows.", STUDY_LABELS, display_only=True)
     ] = "sets"
     reps: Annotated[
         int,

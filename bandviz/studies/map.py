@@ -1,8 +1,6 @@
 """Coverage over the smoothness α and the self-similarity β of the `series` truth."""
 
-import numpy as np
 
-from bandviz.arrays import Array
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
 from bandviz.sets.sniekers import Sniekers, theorem_applies

@@ -95,7 +95,10 @@ class Sweep(Study):
     def rows(self) -> list[Row]:
         slopes = {"size_slope": self.slope()} if self.key == "n" else {}
         return [
-            {self.key: getattr(cell.scene, self.key)} | coverage_columns(result) | slopes | cell.terms()
+            {self.key: getattr(cell.scene, self.key)}
+            | coverage_columns(result)
+            | slopes
+            | cell.terms()
             for cell, result in zip(self.cells, self.results(), strict=True)
         ]
 

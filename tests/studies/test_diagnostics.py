@@ -13,7 +13,7 @@ from bandviz.diagnostics.weights import SmootherWeights
 from bandviz.errors import InputError
 from bandviz.sampling.truths import Truth, self_similar_series
 from bandviz.scene import Scene
-from bandviz.scene.studies import PANELS
+from bandviz.scene.studies import PANEL_LABELS
 from bandviz.sets.registry import SETS
 from bandviz.sets.simulation import scene_experiment
 
@@ -26,7 +26,9 @@ def dense_weights(n, c, points):
 
 
 @pytest.mark.parametrize("truth", ["series", "prior", "f2"])
-@pytest.mark.parametrize(("c", "noise"), [("likelihood", "known"), ("risk", "estimated"), (3, "known")])
+@pytest.mark.parametrize(
+    ("c", "noise"), [("likelihood", "known"), ("risk", "estimated"), (3, "known")]
+)
 def test_bias_plus_noise_equals_the_error_and_each_matches_the_dense_smoother(truth, c, noise):
     panel = ErrorSplit(Scene(n=60, truth=truth, c=c, noise=noise, sigma=0.4, replicate=7))
     split, sample = panel.split(), panel.sample
@@ -150,11 +152,13 @@ def test_the_pivot_is_near_standard_normal_and_passes_z_when_the_ball_misses():
 
 
 def test_every_panel_has_a_diagnostic():
-    assert ["none", *DIAGNOSTICS] == list(PANELS)
+    assert ["none", *DIAGNOSTICS] == list(PANEL_LABELS)
 
 
 @pytest.mark.parametrize("name", SETS)
-@pytest.mark.parametrize(("truth", "noise"), [("f0", "estimated"), ("prior", "known"), ("f2", "known")])
+@pytest.mark.parametrize(
+    ("truth", "noise"), [("f0", "estimated"), ("prior", "known"), ("f2", "known")]
+)
 def test_every_panel_reports_on_every_set_or_says_why_not(name, truth, noise):
     scene = Scene(set=name, truth=truth, noise=noise, n=32, sigma=0.3, reps=1)
     for diagnostic in DIAGNOSTICS.values():

@@ -13,6 +13,7 @@ from bandviz.sets.registry import SETS
 from bandviz.studies.map import CoverageMap
 from bandviz.studies.sets import SetComparison
 from bandviz.studies.sweep import Sweep, sweep_keys
+from bandviz.studies.tables import TalkTables
 
 
 def rates(study):
@@ -70,11 +71,13 @@ def test_with_c_fixed_the_size_lies_on_the_theorys_curve():
     assert sweep.rate_curve(rate)[1] == pytest.approx([row["mean_size"] for row in sweep.rows()])
 
 
-def test_a_ball_around_zero_shrinks_at_the_floor():
+def test_a_ball_around_zero_comes_down_towards_the_floor():
     scene = Scene(set="pivot-ball", truth="f0", sweep_values="256,1024,4096", reps=100)
     sweep = Sweep(scene).run()
     assert [rate.slope for rate in sweep.rates()] == [-0.25]
-    assert sweep.slope() == pytest.approx(-0.25, abs=0.03)
+    scaled = [row["rms_size"] * row["n"] ** 0.25 for row in sweep.rows()]
+    # With nothing kept, radius² = z·√(2/n); the rest is of lower order.
+    assert scaled[0] > scaled[1] > scaled[2] > (1.645 * 2**0.5) ** 0.5
 
 
 def test_example_3_7_loses_coverage_at_low_alpha_and_keeps_it_at_high():
@@ -121,6 +124,14 @@ def test_a_set_that_cannot_run_gives_its_reason_and_the_rest_go_on(monkeypatch):
         Sweep(Scene(set="posterior", sweep_values="125,126"))
     with pytest.raises(InputError, match="up to n = 100"):
         CoverageMap(Scene(set="posterior"))
+
+
+def test_the_live_tables_equal_the_reproduce_command(cli_json):
+    printed = cli_json("reproduce", "--reps", 40, "--seed", 3)["rows"]
+    live = TalkTables(Scene(reps=40, seed=3, n=77, sigma=9)).run().rows()
+    keys = ["set", "noise", "truth", "published_coverage", "coverage", "verdict"]
+    assert [[row[key] for key in keys] for row in live] == [[row[key] for key in keys] for row in printed]
+    assert [row["rms_size"] for row in live] == pytest.approx([row["radius"] for row in printed])
 
 
 def test_a_study_resumed_by_a_new_object_at_every_step_gives_the_same_counts():
