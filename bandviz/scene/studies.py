@@ -53,7 +53,8 @@ def _sweep_labels() -> dict[str, str]:
 
 class StudySettings(SettingGroup):
     panel: Annotated[
-        str, Choice("Diagnostic", "The panel under the Explore plot.", PANEL_LABELS, display_only=True)
+        str,
+        Choice("Diagnostic", "The panel under the Explore plot.", PANEL_LABELS, display_only=True),
     ] = "none"
     at: Annotated[
         float,

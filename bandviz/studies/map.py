@@ -1,6 +1,5 @@
 """Coverage over the smoothness α and the self-similarity β of the `series` truth."""
 
-
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
 from bandviz.sets.sniekers import Sniekers, theorem_applies

@@ -76,8 +76,9 @@ def test_a_ball_around_zero_comes_down_towards_the_floor():
     sweep = Sweep(scene).run()
     assert [rate.slope for rate in sweep.rates()] == [-0.25]
     scaled = [row["rms_size"] * row["n"] ** 0.25 for row in sweep.rows()]
-    # With nothing kept, radius² = z·√(2/n); the rest is of lower order.
-    assert scaled[0] > scaled[1] > scaled[2] > (1.645 * 2**0.5) ** 0.5
+    assert scaled[0] > scaled[1] > scaled[2]
+    # In the limit radius² averages z·√(2/n); 100 replicates give its root to about 3%.
+    assert scaled[2] == pytest.approx((1.645 * 2**0.5) ** 0.5, rel=0.09)
 
 
 def test_example_3_7_loses_coverage_at_low_alpha_and_keeps_it_at_high():
@@ -130,7 +131,9 @@ def test_the_live_tables_equal_the_reproduce_command(cli_json):
     printed = cli_json("reproduce", "--reps", 40, "--seed", 3)["rows"]
     live = TalkTables(Scene(reps=40, seed=3, n=77, sigma=9)).run().rows()
     keys = ["set", "noise", "truth", "published_coverage", "coverage", "verdict"]
-    assert [[row[key] for key in keys] for row in live] == [[row[key] for key in keys] for row in printed]
+    assert [[row[key] for key in keys] for row in live] == [
+        [row[key] for key in keys] for row in printed
+    ]
     assert [row["rms_size"] for row in live] == pytest.approx([row["radius"] for row in printed])
 
 
