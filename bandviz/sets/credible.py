@@ -1,34 +1,60 @@
 """Bands of a multiple of the posterior standard deviation: `pointwise` and `posterior`."""
 
 from abc import abstractmethod
+from functools import lru_cache, partial
 
 import numpy as np
 from scipy import special
 
 from bandviz.arrays import Array
-from bandviz.bayes.markov import MarkovChain
+from bandviz.bayes.free_level import FreeLevelPosterior
 from bandviz.bayes.posterior import BrownianPosterior
 from bandviz.bayes.simultaneous import simultaneous_quantile
+from bandviz.bayes.spline import SplinePosterior
 from bandviz.sampling.experiment import Batch, Experiment
 from bandviz.sampling.sample import Sample
 from bandviz.sampling.truths import PriorTruth
 from bandviz.scene import Scene
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, percent
-from bandviz.sets.brownian import BrownianSet, band_around
+from bandviz.sets.brownian import BrownianSet
 from bandviz.sets.results import Band
 
 
+MarkovPosterior = BrownianPosterior | FreeLevelPosterior
+
+
+@lru_cache(maxsize=2)
+def fit_sample(sample: Sample, prior: str, c: float | str) -> MarkovPosterior | SplinePosterior:
+    """The posterior of one sample. It is kept, since the level moves without changing it."""
+    if prior == "spline":
+        span = sample.grid[0], sample.grid[-1]
+        return SplinePosterior.fit(sample.x, sample.y, sample.sigma, c, span)
+    return _fit_brownian(sample.x, sample.y, sample.sigma, c, sample.regular)
+
+
+def _fit_brownian(
+    x: Array, y: Array, sigma: float | Array, c: float | str, regular: bool
+) -> MarkovPosterior:
+    # Sniekers' prior pins f(0) = 0, which is not true of real data.
+    return BrownianPosterior.fit(y, sigma, c) if regular else FreeLevelPosterior.fit(x, y, sigma, c)
+
+
 class CredibleBand(BrownianSet):
-    settings = ("c", "level", "draws")
+    settings = ("c", "level", "prior", "draws")
+    needs_regular = None
 
     @abstractmethod
-    def critical_value(self, chain: MarkovChain, level: float) -> Array:
+    def critical_value(self, posterior: MarkovPosterior | SplinePosterior, level: float) -> Array:
         """The multiple of the standard deviation, (R,)."""
 
     def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
         if not isinstance(experiment.truth, PriorTruth):
             return Assumptions(
                 False, "This truth is fixed, not drawn from the prior, so no coverage is promised."
+            )
+        if scene.prior == "spline":
+            return Assumptions(
+                False, "This truth is Brownian motion, far rougher than the spline prior expects."
             )
         if isinstance(scene.c, str) or experiment.estimate_noise:
             return Assumptions(
@@ -41,19 +67,27 @@ class CredibleBand(BrownianSet):
         )
 
     def build(self, scene: Scene, sample: Sample) -> Band:
-        posterior = BrownianPosterior.fit(sample.y, sample.sigma, scene.c)
-        q = self.critical_value(posterior.chain, scene.level).item()
-        return band_around(
-            posterior,
-            sample.grid,
-            q * posterior.sd_at(sample.grid)[0],
-            claimed=np.isin(sample.grid, sample.x),
+        posterior, grid = fit_sample(sample, scene.prior, scene.c), sample.grid
+        q = self.critical_value(posterior, scene.level).item()
+        centre, width = posterior.mean_at(grid).ravel(), q * posterior.sd_at(grid).ravel()
+        claimed = np.zeros(len(grid), dtype=bool)
+        claimed[np.searchsorted(grid, sample.x)] = True
+        return Band(
+            grid,
+            centre,
+            centre - width,
+            centre + width,
+            claimed,
+            c=np.asarray(posterior.c).item(),
             critical_value=q,
+            draw=partial(posterior.draws_at, grid),
         )
 
     def judge(self, scene: Scene, batch: Batch) -> Outcomes:
-        posterior = BrownianPosterior.fit(batch.y, batch.sigma, scene.c)
-        width = self.critical_value(posterior.chain, scene.level)[:, None] * posterior.sd
+        if scene.prior == "spline":
+            return super().judge(scene, batch)
+        posterior = _fit_brownian(batch.x, batch.y, batch.sigma, scene.c, batch.experiment.regular)
+        width = self.critical_value(posterior, scene.level)[:, None] * posterior.sd
         hits = (np.abs(posterior.mean - batch.truth) <= width).all(axis=1)
         return Outcomes(np.asarray(hits), width.mean(axis=1))
 
@@ -62,8 +96,8 @@ class Pointwise(CredibleBand):
     name = "pointwise"
     label = "Pointwise intervals"
 
-    def critical_value(self, chain: MarkovChain, level: float) -> Array:
-        return np.full(len(chain.diagonal), special.ndtri((1 + level) / 2))
+    def critical_value(self, posterior: MarkovPosterior | SplinePosterior, level: float) -> Array:
+        return np.full(np.size(posterior.c), special.ndtri((1 + level) / 2))
 
     def claim(self, scene: Scene, sample: Sample) -> Claim:
         text = (
@@ -77,12 +111,18 @@ class Posterior(CredibleBand):
     name = "posterior"
     label = "Posterior band"
 
-    def critical_value(self, chain: MarkovChain, level: float) -> Array:
+    def critical_value(self, posterior: MarkovPosterior | SplinePosterior, level: float) -> Array:
+        if isinstance(posterior, SplinePosterior):
+            return np.array([posterior.simultaneous_quantile(level)])
+        chain = posterior.chain if isinstance(posterior, BrownianPosterior) else posterior
         return simultaneous_quantile(chain.neighbour_correlation, level)
 
     def claim(self, scene: Scene, sample: Sample) -> Claim:
+        where = "at every x" if scene.prior == "spline" else "at all design points"
         text = (
             f"The band holds {percent(scene.level)} of the posterior for the whole curve, "
-            "at all design points at once."
+            f"{where} at once."
         )
+        if not sample.regular:
+            text += " That is no guarantee: a feature too narrow for the data can lie outside it."
         return Claim(text, Guarantee.POSTERIOR_MASS, scene.level)

@@ -1,0 +1,34 @@
+"""Simulation from the fitted curve, which stands in for a truth that nobody knows."""
+
+from functools import lru_cache
+
+from bandviz.data.observations import Observations
+from bandviz.sampling.experiment import Experiment
+from bandviz.sampling.truths import Truth
+from bandviz.scene import Scene
+from bandviz.sets.credible import fit_sample
+from bandviz.sets.registry import SETS
+
+CAVEAT = (
+    "The truth is unknown, so these samples are simulated from the fitted curve, which is smoother "
+    "than the truth may be: the rate is no coverage claim for your data."
+)
+
+
+def fitted_experiment(scene: Scene, observations: Observations) -> Experiment:
+    """New y at the user's x: the posterior mean plus normal noise of the user's size."""
+    SETS[scene.set].check(scene, observations.sample(scene).n, regular=False)
+    return _experiment(observations, scene.scatter, scene.prior, scene.seed)
+
+
+@lru_cache(maxsize=2)
+def _experiment(observations: Observations, scatter: str, prior: str, seed: int) -> Experiment:
+    scene = Scene(scatter=scatter)
+    sample = observations.sample(scene)
+    # The likelihood's fit, whatever c the set is given: a poor c should show as misses.
+    posterior = fit_sample(sample, prior, "likelihood")
+    truth = Truth(lambda points: posterior.mean_at(points).ravel())
+    estimator = observations.scatter(scene)
+    return Experiment(
+        sample.x, truth, sample.sigma, seed, estimator, regular=False, axes=sample.axes
+    )

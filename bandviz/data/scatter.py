@@ -1,0 +1,69 @@
+"""The noise level of data that do not state it, estimated without fitting a curve."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bandviz.arrays import Array
+
+# The window reaches this share of the points to either side,
+_WINDOW_SHARE = 1 / 12
+# and further where that would hold fewer degrees of freedom than this.
+_FEWEST_EACH_SIDE = 10
+# No stretch counts as quieter than this share of the mean variance.
+_QUIETEST = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """An estimator for means of `counts` (n,) observations at distinct ascending `x` (n,).
+
+    Where tied observations differ, their sum of squares `within` (n,) measures the noise.
+    Elsewhere the residual from the line through the two neighbours does (Gasser et al. 1986).
+    """
+
+    x: Array
+    counts: Array
+    within: Array
+    # The variance of rounding y to its finest step: equal values do not prove an absence of noise.
+    rounding: float
+    local: bool
+
+    def __call__(self, y: Array) -> Array:
+        """The standard deviation (R, n) of each mean in `y` (R, n)."""
+        before, after, spread = self._line
+        residuals = y[:, 1:-1] - before * y[:, :-2] - after * y[:, 2:]
+        from_line = np.pad(residuals**2 / spread, ((0, 0), (1, 1)))
+        squares = np.where(self.within > 0, self.within, from_line)
+        variance = squares.sum(axis=1, keepdims=True) / self._freedom.sum()
+        if self.local:
+            local = self._window_sums(squares) / self._window_freedom
+            variance = np.maximum(local, _QUIETEST * variance)
+        return np.asarray(np.sqrt(np.maximum(variance, self.rounding) / self.counts))
+
+    @cached_property
+    def _line(self) -> tuple[Array, Array, Array]:
+        """Weights of the two neighbours, and the residual's variance for noise 1."""
+        x, counts = self.x, self.counts
+        after = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
+        before = 1 - after
+        return before, after, 1 / counts[1:-1] + before**2 / counts[:-2] + after**2 / counts[2:]
+
+    @cached_property
+    def _freedom(self) -> Array:
+        return np.where(self.within > 0, self.counts - 1, np.pad(np.ones(len(self.x) - 2), 1))
+
+    @cached_property
+    def _window_freedom(self) -> Array:
+        return self._window_sums(self._freedom[None])
+
+    def _window_sums(self, values: Array) -> Array:
+        """Sums of each row under a tapered window: a box, then one of half its reach."""
+        n = len(self.x)
+        reach = np.ceil(max(n * _WINDOW_SHARE, _FEWEST_EACH_SIDE / self._freedom.mean()))
+        for side in (int(reach), int(reach) // 2):
+            running = np.pad(np.cumsum(values, axis=1), ((0, 0), (1, 0)))
+            running = np.pad(running, ((0, 0), (side, side)), mode="edge")
+            values = running[:, 2 * side + 1 :] - running[:, :n]
+        return values
