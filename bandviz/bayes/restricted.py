@@ -36,7 +36,7 @@ def choose_scale(evidence: Evidence, c: float | str, rows: int, span: tuple[floa
 
     def criterion(log_c: Array) -> Array:
         if c == "likelihood":
-            return np.add(*evidence(np.exp(log_c)[:, None]))  # type: ignore[no-any-return]
+            return np.add(*evidence(np.exp(log_c)[:, None]))
         # In log c, the determinant's slope is the degrees of freedom and the form's is minus the
         # penalty, so that this is Mallows' residual sum of squares + 2·df.
         (det_0, form_0), (det_1, form_1) = (

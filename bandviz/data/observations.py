@@ -55,7 +55,7 @@ class Observations:
         usable = np.isfinite(table).all(axis=0)
         if error is not None and (bad := np.flatnonzero(usable & (table[2] <= 0))).size:
             raise InputError(
-                f"An error must be above 0, but the one at position {bad[0]} is {table[2, bad[0]]:g}."
+                f"An error must be above 0, but position {bad[0]} has {table[2, bad[0]]:g}."
             )
         kept = np.flatnonzero(usable)
         table = frozen(table.take(kept[np.argsort(table[0, kept], kind="stable")], axis=1))
@@ -64,7 +64,7 @@ class Observations:
             table[1],
             None if error is None else table[2],
             axes or Axes(across.name, up.name, across.dates),
-            rows_dropped + len(usable) - len(kept),
+            rows_dropped + usable.size - kept.size,
         )
         observations._check()
         return observations

@@ -19,7 +19,6 @@ from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, percent
 from bandviz.sets.brownian import BrownianSet
 from bandviz.sets.results import Band
 
-
 MarkovPosterior = BrownianPosterior | FreeLevelPosterior
 
 

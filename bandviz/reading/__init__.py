@@ -1,0 +1,1 @@
+"""Tables as people save them. What is ambiguous is asked about, never guessed in silence."""

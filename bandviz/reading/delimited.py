@@ -1,0 +1,99 @@
+"""Text files as rows of cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import cast
+
+import chardet
+
+from bandviz.errors import InputError
+from bandviz.reading.cells import VALUES, Row, Rows, is_comment, kind_of
+from bandviz.reading.options import Limits
+
+# In order of precedence. "aligned" splits at runs of spaces, so that a cell may hold a single one.
+_SIGNS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "aligned": "\t"}
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_LONGEST_LINE = 100_000
+# Lines that a file may have besides its rows, before it is refused unread.
+_SPARE_LINES = 1000
+_HEAD_LINES = 1000
+_SCORED_CHARACTERS = 20_000
+_WIDE_GAP = re.compile(r"\s{2,}")
+
+
+def text_rows(data: bytes, delimiter: str, limits: Limits) -> tuple[Rows, str]:
+    """The rows of a text file and the name of its delimiter, which is found unless given."""
+    limits.check_rows(max(data.count(b"\n"), data.count(b"\r")) - _SPARE_LINES)
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise InputError("The file is neither text nor an .xlsx workbook: save it as CSV or .xlsx.")
+    chosen = delimiter or _find_delimiter(_lines(data, encoding))
+    return lambda: _split(_lines(data, encoding), chosen), chosen
+
+
+def _lines(data: bytes, encoding: str) -> Iterator[str]:
+    stream = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
+    for line in iter(partial(stream.readline, _LONGEST_LINE), ""):
+        if len(line) == _LONGEST_LINE:
+            raise InputError(f"A line is longer than the limit of {_LONGEST_LINE:,} characters.")
+        # A quote in a comment opens no cell.
+        yield line.replace('"', "") if line[0] == "#" and line.count('"') % 2 else line
+
+
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, Row]]:
+    if delimiter == "space":
+        lines = (" ".join(line.split()) + "\n" for line in lines)
+    elif delimiter == "aligned":
+        lines = (_WIDE_GAP.sub("\t", line.strip()) + "\n" for line in lines)
+    reader = csv.reader(lines, delimiter=_SIGNS[delimiter], skipinitialspace=True)
+    start = 1
+    try:
+        for row in cast(Iterator[Row], reader):
+            end = reader.line_num
+            if end > start and _swallows_rows(row, delimiter):
+                raise csv.Error
+            yield start, row
+            start = end + 1
+    except csv.Error:
+        raise InputError(f'A quote (") opens on line {start} and is not closed there.') from None
+
+
+def _swallows_rows(row: Row, delimiter: str) -> bool:
+    """Whether a cell of several lines holds what look like further rows of the table."""
+    return any(
+        _score(list(line.split(_SIGNS[delimiter])), words_allowed=delimiter != "space")
+        for cell in row
+        for line in str(cell).split("\n")[1:4]
+    )
+
+
+def _find_delimiter(lines: Iterator[str]) -> str:
+    """The one that puts the most characters into numbers and dates.
+
+    General sniffers look for equal counts of cells, which decimal commas also give.
+    """
+    head: list[str] = []
+    for line in lines:
+        if line.strip() and not is_comment([line]):
+            head.append(line)
+        if len(head) == _HEAD_LINES:
+            break
+    # The last lines of the head are the furthest from any title.
+    scored, size = [], 0
+    while head and size < _SCORED_CHARACTERS:
+        scored.append(head.pop())
+        size += len(scored[-1])
+
+    def total(delimiter: str) -> int:
+        return sum(_score(row) for line in scored for _, row in _split([line], delimiter))
+
+    return max(_SIGNS, key=total)
+
+
+def _score(row: Row, words_allowed: bool = True) -> int:
+    values = [str(cell).strip() for cell in row if kind_of(cell) in VALUES]
+    enough = 2 if words_allowed else max(2, len(row))
+    return sum(map(len, values)) if len(values) >= enough else 0

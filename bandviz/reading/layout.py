@@ -1,0 +1,202 @@
+"""Where the table lies among titles, comments and notes, and what its columns are called."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from bandviz.errors import InputError
+from bandviz.reading.cells import (
+    VALUES,
+    Kind,
+    Row,
+    Rows,
+    filled_width,
+    is_comment,
+    kind_of,
+    text_of,
+)
+from bandviz.reading.options import MOST_COLUMNS
+
+_HEAD_ROWS = 1000
+_HEAD_CELLS = 40_000
+_LONGEST_NAME = 100
+# Fewer rows than this above another header are facts about the table, not a table.
+SHORTEST_TABLE = 3
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|\S*[/°%µ²³]\S*|[kcmnu]?(s|m|g|l|Hz|Pa|V|W)|[KCFAN]|sec|min|h|hr|d|yr|ppm|ppb|hPa"
+    r"|deg ?[CF]?|(second|minute|hour|day|year|met(er|re)|unit)s?|USD|EUR|UTC|yyyy\S*"
+)
+_PROSE = re.compile(r"\b(the|of|and|by|from|for|with|is|are)\b|=|: ")
+
+
+class NoTableError(InputError):
+    pass
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    cells: Row
+    kinds: list[Kind]
+
+    @property
+    def values(self) -> int:
+        return sum(kind in VALUES for kind in self.kinds)
+
+    @classmethod
+    def of(cls, number: int, cells: Row) -> "Line":
+        return cls(number, cells, [kind_of(cell) for cell in cells])
+
+
+@dataclass(frozen=True)
+class Layout:
+    # "" for a column without one.
+    names: list[str]
+    kinds: list[Kind]
+    header: Line | None
+    # The first rows of data.
+    head: list[Line]
+
+    def is_header(self, line: Line) -> bool:
+        return _heads(line, [i for i, kind in enumerate(self.kinds) if kind in VALUES])
+
+
+def find_layout(rows: Rows, header: str, spaced: bool) -> Layout:
+    """`header` is a line number, "none" or "". In a `spaced` table no cell can be empty."""
+    named_line = int(header) if header.isdecimal() else 0
+    lines, comments = _head(rows, named_line)
+    data = [line for line in lines if line.values >= 2 and line.number != named_line]
+    if not data:
+        raise NoTableError(
+            "No table with two columns of numbers or dates was found. If there is one, "
+            "set --delimiter to what separates its cells, or --header to its first line."
+        )
+    if named_line:
+        # A later table must not outvote the one that was asked for.
+        data = data[: 2 * SHORTEST_TABLE]
+    columns = [i for i, kind in enumerate(_column_kinds(data)) if kind in VALUES]
+    start = _first_row(lines, columns, named_line, header == "none")
+    above, body = lines[:start], _until_next_header(lines[start:], columns)
+    if not body:
+        raise NoTableError("The table has no rows below its header.")
+    width = Counter(filled_width(line.cells) for line in body).most_common(1)[0][0]
+    longest = width if spaced else max(len(line.cells) for line in body)
+    found: Line | None = None
+    names: list[str] = []
+    if header != "none":
+        comments = [line for line in comments if line.number < body[0].number]
+        found, names = _header(above, comments, range(width, longest + 1), body[0], spaced)
+    if not names and not spaced:
+        width = max(width, Counter(len(line.cells) for line in body).most_common(1)[0][0])
+    width = max(width, len(names))
+    kinds = (_column_kinds(body) + [Kind.MISSING] * width)[:width]
+    return Layout(names + [""] * (width - len(names)), kinds, found, body)
+
+
+def _head(rows: Rows, named_line: int) -> tuple[list[Line], list[Line]]:
+    """The first lines that are neither empty nor comments, and the last comment of each block."""
+    lines: list[Line] = []
+    comments: dict[int, tuple[int, Row]] = {}
+    cells = 0
+    for number, row in rows():
+        if number < named_line or not filled_width(row):
+            continue
+        if is_comment(row) and number != named_line:
+            if any(str(cell).strip("#%/!-=*_ ") for cell in row):
+                comments[len(lines)] = number, row
+            continue
+        if len(row) > MOST_COLUMNS:
+            raise InputError(f"Line {number} has more than the limit of {MOST_COLUMNS:,} columns.")
+        lines.append(Line.of(number, row))
+        cells += len(row)
+        if len(lines) == _HEAD_ROWS or cells > _HEAD_CELLS:
+            break
+    if named_line and not (lines and lines[0].number == named_line):
+        raise InputError(f"--header is {named_line}, but that line is empty or past the end.")
+    return lines, [Line(number, row, []) for number, row in comments.values()]
+
+
+def _column_kinds(lines: list[Line]) -> list[Kind]:
+    counts: list[Counter[Kind]] = [Counter() for _ in range(max(len(x.cells) for x in lines))]
+    for line in lines:
+        for count, kind in zip(counts, line.kinds, strict=False):
+            count[kind] += kind != Kind.MISSING
+    return [
+        max(count, key=count.__getitem__) if count.total() else Kind.MISSING for count in counts
+    ]
+
+
+def _heads(line: Line, columns: list[int]) -> bool:
+    """Whether the line has distinct words where the table has values."""
+    words = {line.cells[i] for i in columns if line.kinds[i : i + 1] == [Kind.TEXT]}
+    return len(words) >= 2 and not line.values
+
+
+def _first_row(lines: list[Line], columns: list[int], named_line: int, headless: bool) -> int:
+    def is_data(line: Line) -> bool:
+        kinds = [line.kinds[i] for i in columns if i < len(line.kinds)]
+        if not VALUES.intersection(kinds):
+            return False
+        # A header may name its columns by years; a stray word beside a measurement is no header.
+        fraction = any(re.fullmatch(r"-?\d*[.,]\d+", text_of(cell)) for cell in line.cells)
+        alone = filled_width(line.cells) == 1
+        return not alone and (Kind.TEXT not in kinds or (fraction and line is lines[0]))
+
+    rows = [i for i, line in enumerate(lines) if line.number != named_line and is_data(line)]
+    if not rows:
+        return len(lines)
+    if not (named_line or headless):
+        for i in reversed(range(rows[0], rows[:SHORTEST_TABLE][-1])):
+            if _heads(lines[i], columns):
+                return next(row for row in rows if row > i)
+    return rows[0]
+
+
+def _until_next_header(lines: list[Line], columns: list[int]) -> list[Line]:
+    end = next(
+        (i for i, line in enumerate(lines) if i >= SHORTEST_TABLE and _heads(line, columns)), None
+    )
+    return [line for line in lines[:end] if line.values]
+
+
+def _header(
+    above: list[Line], comments: list[Line], widths: range, first: Line, spaced: bool
+) -> tuple[Line | None, list[str]]:
+    """The line that names the columns, and the names."""
+    texts = [line for line in above if Kind.TEXT in line.kinds or line is above[0]]
+    fitting = [(line, names) for line in texts if (names := _names(line, widths, spaced))]
+    if fitting:
+        line, names = fitting[-1]
+        if len(fitting) > 1 and all(_UNIT.fullmatch(unit) for unit in names if unit.strip("-")):
+            units = [unit.strip("()[]-") for unit in names] + [""] * widths.stop
+            line, names = fitting[-2]
+            names = [f"{n} ({unit})" if unit else n for n, unit in zip(names, units, strict=False)]
+        return line, names
+    if comments:
+        names = _names(comments[-1], widths, spaced)
+        if names and not _PROSE.search(" ".join(names)) and Kind.TEXT in map(kind_of, names):
+            return comments[-1], names
+    count = sum(bool(text_of(cell)) for cell in texts[-1].cells) if texts else 0
+    if count >= 2:
+        raise InputError(
+            f"The header on line {texts[-1].number} has {count} names, but line {first.number} "
+            f"has {widths.start} cells: mend the file, or set --header to none and pick the "
+            "columns by number."
+        )
+    return None, []
+
+
+def _names(line: Line, widths: range, spaced: bool) -> list[str]:
+    """The line's cells as names, if there are as many as the table has columns."""
+    names = [text_of(cell)[:_LONGEST_NAME] for cell in line.cells]
+    if names[0].startswith(("#", "%") if spaced else "#"):
+        names[0] = names[0].lstrip("#% ") or ("" if spaced else names[0])
+    if spaced:
+        # "time (s)" is one name.
+        names = re.sub(r"\n(?=[(\[])", " ", "\n".join(filter(None, names))).split("\n")
+    named = sum(map(bool, names))
+    while len(names) > widths.start and not names[-1]:
+        names.pop()
+    # A title fills the first cell alone, even where a spreadsheet has padded its row.
+    is_title = named == 1 and (bool(names[0]) or len(names) > 2)
+    return names if len(names) in widths and named and not is_title else []

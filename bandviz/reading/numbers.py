@@ -1,0 +1,159 @@
+"""Numbers as people write them: decimal commas, grouped thousands, currency, per cent."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+
+from bandviz.arrays import Array, Mask
+from bandviz.errors import InputError
+
+# A workbook's numbers arrive as numbers, and need no decimal mark.
+Cell = str | float
+
+MARKS = {"point": ".", "comma": ","}
+_OTHER = {".": ",", ",": "."}
+_SWAP = str.maketrans(".,", ",.")
+_TIDY = str.maketrans("−–‐‑\xa0\u202f\u2009’", "----   '", "\u200b\u200e\u200f\ufeff")
+_SHAPE = str.maketrans("023456789", "1" * 9)
+_CURRENCY = r"(?:[$€£¥₹]|US\$|R\$|USD|EUR|GBP|CHF)"
+# With a point as the decimal mark.
+_WRITTEN = re.compile(
+    rf"""(?:'|=")?(?P<open>\()?(?P<sign>[-+])?\ ?(?:{_CURRENCY}\ *)?(?P<late_sign>[-(])?
+    (?P<whole>[1-9]\d{{0,2}}(?P<group>[,\ '])(?:\d{{2,3}}(?P=group))*\d{{3}}|\d*)
+    (?P<fraction>\.\d*)?(?:[eEdD](?P<power>[-+]?\d{{1,3}}))?
+    \ ?(?:(?P<percent>%)|{_CURRENCY})?(?P<close>[-)])?"?(?:\s+\#.*)?""",
+    re.VERBOSE,
+)
+_LONGEST = 200
+_NINES = re.compile(r"-99|-9\.99+|-?999+(\.9+)?|-99\.9+")
+
+
+def read_number(cell: Cell, mark: str) -> float:
+    """The cell's value with `mark` as the decimal mark; NaN if it is not a number."""
+    if isinstance(cell, float):
+        return cell
+    text = cell if mark == "." else cell.translate(_SWAP) if "." in cell else cell.replace(",", ".")
+    try:
+        # Python would read 2020_01 as 202001.
+        return math.nan if "_" in text else float(text)
+    except ValueError:
+        found = _WRITTEN.fullmatch(text.translate(_TIDY).strip()) if len(text) < _LONGEST else None
+    if not found:
+        return math.nan
+    digits = found["whole"].replace(found["group"] or " ", "") + (found["fraction"] or "")
+    signs = "".join(found[part] or "" for part in ("open", "sign", "late_sign", "close"))
+    if not digits.strip(".") or signs not in ("", "+", "-", "()"):
+        return math.nan
+    power = int(found["power"] or 0) - 2 * bool(found["percent"])
+    return float(f"{'' if signs in '+' else '-'}{digits}e{power}")
+
+
+def is_number(text: str) -> bool:
+    return not (math.isnan(read_number(text, ".")) and math.isnan(read_number(text, ",")))
+
+
+def read_numbers(cells: Sequence[Cell], mark: str) -> Array:
+    return np.array([read_number(cell, mark) for cell in cells], dtype=float)
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """What some cells show of their decimal mark."""
+
+    # Marks that some cell cannot be read without, as in 1.5, 0.125 or 1,234,567.
+    proven: frozenset[str]
+    # Signs that may be either a decimal mark or a separator of thousands, as in 1.234.
+    doubtful: frozenset[str]
+    # Whether some cell beyond doubt has its thousands separated.
+    grouped: bool
+
+    @classmethod
+    def of(cls, cells: Iterable[Cell]) -> "Spelling":
+        text = "\n".join([cell for cell in cells if isinstance(cell, str)])
+        proven = {
+            mark for mark in _OTHER if re.search(rf"0[{mark}](?<![\d.,:]..)\d+(?![\d.])", text)
+        }
+        doubtful, grouped = set(), False
+        # A million cells have a few dozen shapes.
+        for shape in set(text.translate(_SHAPE).split("\n")):
+            readable = [mark for mark in _OTHER if not math.isnan(read_number(shape, mark))]
+            if len(readable) == 2:
+                doubtful |= set(shape) & set(_OTHER)
+            elif readable:
+                proven.add(readable[0])
+                grouped |= _OTHER[readable[0]] in shape
+        return cls(frozenset(proven), frozenset(doubtful), grouped)
+
+
+def decimal_mark(
+    cells: Sequence[Cell], lines: Sequence[int], table: Spelling, semicolons: bool
+) -> str:
+    """The mark of one column, from its own cells or else from the rest of the `table`."""
+    own = Spelling.of(cells)
+    if len(own.proven) == 2:
+        raise _mixed(cells, lines)
+    if own.proven:
+        (mark,) = own.proven
+        if _OTHER[mark] in own.doubtful and not own.grouped:
+            raise _in_doubt(cells, lines, _OTHER[mark])
+        return mark
+    if len(own.doubtful) == 1 and len(table.proven) == 1:
+        return min(table.proven)
+    if "," in own.doubtful:
+        raise _in_doubt(cells, lines, ",")
+    if own.doubtful and (semicolons or _wraps_at_a_thousand(cells)):
+        raise _in_doubt(cells, lines, ".")
+    return "."
+
+
+def missing_codes(values: Array) -> list[float]:
+    """Values such as −999 that lie further from the rest than the rest spread."""
+    known = values[np.isfinite(values)]
+    if not known.size:
+        return []
+    ends = {float(known.min()), float(known.max())}
+    codes = [end for end in ends if _NINES.fullmatch(f"{Decimal(repr(end)).normalize():f}")]
+    is_code: Mask = np.isin(known, codes)
+    if not codes or is_code.all():
+        return []
+    low, high = known[~is_code].min(), known[~is_code].max()
+    return [code for code in codes if max(low - code, code - high) > high - low]
+
+
+def _wraps_at_a_thousand(cells: Sequence[Cell]) -> bool:
+    """As in 998, 999, 1.000, 1.001: the whole numbers are all above the ones with a point."""
+    texts = [cell for cell in cells if isinstance(cell, str)]
+    whole = [abs(read_number(text, ".")) for text in texts if "." not in text]
+    largest = max((value for value in whole if value >= 100), default=0.0)
+    return 0 < largest < 1000 and all(
+        abs(read_number(text, ".")) < largest / 2 for text in texts if "." in text
+    )
+
+
+def _in_doubt(cells: Sequence[Cell], lines: Sequence[int], sign: str) -> InputError:
+    line, cell = next(
+        (line, str(cell).strip())
+        for line, cell in zip(lines, cells, strict=True)
+        if sign in Spelling.of([cell]).doubtful and sign in str(cell)
+    )
+    return InputError(
+        f"{cell!r} on line {line} is {read_number(cell, '.'):g} with a decimal point and "
+        f"{read_number(cell, ','):g} with a decimal comma: set --decimal to point or comma."
+    )
+
+
+def _mixed(cells: Sequence[Cell], lines: Sequence[int]) -> InputError:
+    def example(mark: str) -> str:
+        for line, cell in zip(lines, cells, strict=True):
+            if isinstance(cell, str) and mark in cell and mark in Spelling.of([cell]).proven:
+                return f"{cell.strip()[:40]!r} on line {line}"
+        return "one cell"
+
+    return InputError(
+        f"{example('.')} has a decimal point, but {example(',')} has a decimal comma: mend the "
+        "file, or set --decimal to point or comma to drop the others."
+    )

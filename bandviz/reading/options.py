@@ -1,0 +1,100 @@
+"""What a user may say about a file, and how large it may be."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from reprlib import repr as brief
+
+from bandviz.errors import InputError
+
+
+@dataclass(frozen=True)
+class Limits:
+    rows: int
+    # Of the file, and of its contents once unpacked.
+    megabytes: int
+    advice: str = ""
+
+    @property
+    def size(self) -> int:
+        return self.megabytes * 10**6
+
+    def check_size(self, size: int) -> None:
+        if size > self.size:
+            limit = f"{self.megabytes} MB, packed or unpacked"
+            raise InputError(f"The file is larger than the limit of {limit}.{self.advice}")
+
+    def check_rows(self, rows: int) -> None:
+        if rows > self.rows:
+            raise InputError(
+                f"The file has more rows than the limit of {self.rows:,}.{self.advice}"
+            )
+
+
+FILE_LIMITS = Limits(2_000_000, 250)
+UPLOAD_LIMITS = Limits(250_000, 40, " The command `bandviz fit` reads larger files.")
+MOST_COLUMNS = 2000
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    help: str
+    # Value to label; empty for free text.
+    choices: Mapping[str, str] = field(default_factory=dict)
+
+
+OPTIONS = {
+    "sheet": Option("Sheet", "the sheet of a workbook, by name or number"),
+    "header": Option("Header line", "the number of the line that names the columns, or none"),
+    "delimiter": Option(
+        "Delimiter",
+        "what separates the cells",
+        {"comma": "Comma", "semicolon": "Semicolon", "tab": "Tab", "bar": "Bar", "space": "Spaces"},
+    ),
+    "decimal": Option(
+        "Decimal mark", "the decimal mark", {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
+    ),
+    "date_order": Option(
+        "Date order",
+        "the order of day, month and year in 01/02/03",
+        {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
+    ),
+    "missing": Option("Missing codes", "numbers that mean missing, separated by spaces, or none"),
+}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The answers to `OPTIONS`. An empty one is left to the reader."""
+
+    sheet: str = ""
+    header: str = ""
+    delimiter: str = ""
+    decimal: str = ""
+    date_order: str = ""
+    missing: str = ""
+
+    def __post_init__(self) -> None:
+        for key, option in OPTIONS.items():
+            value = getattr(self, key)
+            if value and option.choices and value not in option.choices:
+                allowed = ", ".join(option.choices)
+                raise InputError(f"{flag(key)} must be one of {allowed}; got {brief(value)}.")
+        if self.header not in ("", "none") and not (
+            self.header.isdecimal() and self.header[9:] == ""
+        ):
+            raise InputError(f"--header must be a line number or none; got {brief(self.header)}.")
+        self.missing_codes()
+
+    def missing_codes(self) -> list[float] | None:
+        """None where the reader is to look for them."""
+        try:
+            codes = [float(code) for code in self.missing.split() if code != "none"]
+        except ValueError:
+            wanted = "numbers separated by spaces, or none"
+            raise InputError(f"--missing must be {wanted}; got {brief(self.missing)}.") from None
+        return codes if self.missing else None
+
+
+def flag(key: str) -> str:
+    return "--" + key.replace("_", "-")

@@ -1,0 +1,168 @@
+"""A file as a table, and chosen columns of it as numbers."""
+
+import gzip
+import io
+import os
+import re
+import unicodedata
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from reprlib import repr as brief
+
+from bandviz.errors import InputError
+from bandviz.reading.body import read_body
+from bandviz.reading.cells import Rows
+from bandviz.reading.delimited import text_rows
+from bandviz.reading.layout import Layout, NoTableError, find_layout
+from bandviz.reading.options import FILE_LIMITS, Limits, ReadOptions
+from bandviz.reading.selection import Selection, convert
+from bandviz.reading.workbook import Workbook, column_number
+
+_GZIP, _ZIP, _OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SPACED = ("space", "aligned")
+_NAMES_LISTED = 25
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    rows: Rows
+    layout: Layout
+    options: ReadOptions
+    limits: Limits
+    # "" for a workbook.
+    delimiter: str = ""
+    sheet: str = ""
+    sheets: list[str] = field(default_factory=list)
+
+    @property
+    def has_header(self) -> bool:
+        return self.layout.header is not None
+
+    @property
+    def names(self) -> list[str]:
+        return [name or f"column {i + 1}" for i, name in enumerate(self.layout.names)]
+
+    def find(self, column: int | str) -> int:
+        """The position of a column given by position from 0, or as a user would type it.
+
+        Text is a name in any case and spacing, with or without its unit, or else a number
+        counted from 1, or a spreadsheet's letter.
+        """
+        names = self.names
+        position = column if isinstance(column, int) else _match(column, names, "column")
+        if position is None and re.fullmatch(r"[A-Z]{1,2}", str(column)):
+            position = column_number(str(column)) - 1
+        if position is None or not 0 <= position < len(names):
+            wanted = column + 1 if isinstance(column, int) else brief(column)
+            raise InputError(f"There is no column {wanted}. The columns are {_listed(names)}.")
+        return position
+
+    def select(self, columns: Sequence[int | str]) -> Selection:
+        """The rows in which all these columns have a value."""
+        chosen = [self.find(column) for column in columns]
+        one_of_many = self.options.header.isdecimal()
+        body = read_body(self.rows, self.layout, chosen, self.delimiter in _SPACED, one_of_many)
+        self.limits.check_rows(len(body.lines))
+        names = [self.names[i] for i in chosen]
+        return convert(body, names, self.layout, self.options, self.delimiter == "semicolon")
+
+
+def read_table(
+    source: bytes | str | os.PathLike[str],
+    options: ReadOptions | None = None,
+    limits: Limits = FILE_LIMITS,
+) -> Table:
+    """Find the table in a file's bytes, or in the file at a path. The contents tell the format."""
+    options = options or ReadOptions()
+    data = _unpack(source, limits)
+    if data.startswith(_ZIP):
+        return _read_sheet(Workbook(data, limits), options, limits)
+    if data.startswith(_OLD_OFFICE):
+        raise InputError(
+            "The file is an .xls or protected workbook: save it as plain .xlsx or CSV."
+        )
+    if options.sheet:
+        raise InputError("--sheet is set, but the file is not a workbook.")
+    rows, delimiter = text_rows(data, options.delimiter, limits)
+    try:
+        layout = find_layout(rows, options.header, delimiter in _SPACED)
+    except InputError as error:
+        if delimiter != "space":
+            raise
+        # Names may hold single spaces where wider gaps divide the columns.
+        rows, delimiter = text_rows(data, "aligned", limits)
+        try:
+            layout = find_layout(rows, options.header, spaced=True)
+        except InputError:
+            raise error from None
+    return Table(rows, layout, options, limits, delimiter)
+
+
+def _unpack(source: bytes | str | os.PathLike[str], limits: Limits) -> bytes:
+    if isinstance(source, bytes):
+        data = source
+    else:
+        path = Path(source).expanduser()
+        try:
+            limits.check_size(path.stat().st_size)
+            with path.open("rb") as stream:
+                data = stream.read(limits.size + 1)
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    limits.check_size(len(data))
+    if data.startswith(_GZIP):
+        try:
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.size + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise InputError(f"The gzip file is damaged: {error}.") from None
+        limits.check_size(len(data))
+    if not data or data.isspace():
+        raise InputError("The file is empty.")
+    return data
+
+
+def _read_sheet(book: Workbook, options: ReadOptions, limits: Limits) -> Table:
+    """The sheet asked for, or else the first that holds a table."""
+    candidates = book.sheets
+    if options.sheet:
+        position = _match(options.sheet, book.sheets, "sheet")
+        if position is None or not 0 <= position < len(book.sheets):
+            raise InputError(
+                f"There is no sheet {brief(options.sheet)}. The sheets are {_listed(book.sheets)}."
+            )
+        candidates = [book.sheets[position]]
+    for sheet in candidates:
+        rows = book.rows(sheet)
+        try:
+            layout = find_layout(rows, options.header, spaced=False)
+        except NoTableError:
+            continue
+        return Table(rows, layout, options, limits, sheet=sheet, sheets=book.sheets)
+    raise InputError(f"No table with two columns of numbers or dates is in {_listed(candidates)}.")
+
+
+def _match(wanted: str, names: list[str], noun: str) -> int | None:
+    def plain(name: str) -> str:
+        return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", name).casefold())
+
+    def without_unit(name: str) -> str:
+        return plain(re.sub(r"[(\[].*[)\]]$", "", name))
+
+    for key, form in ((wanted, str), (plain(wanted), plain), (plain(wanted), without_unit)):
+        found = [i for i, name in enumerate(names) if form(name) == key]
+        if len(found) > 1:
+            numbers = " or ".join(str(i + 1) for i in found[:_NAMES_LISTED])
+            raise InputError(
+                f"Several {noun}s are called {brief(wanted)}: give its number, {numbers}."
+            )
+        if found:
+            return found[0]
+    number = re.fullmatch(rf"(?:{noun})?(\d{{1,9}})", plain(wanted))
+    return int(number[1]) - 1 if number and "-" not in wanted else None
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _NAMES_LISTED:,} more" if len(names) > _NAMES_LISTED else ""
+    return ", ".join(map(repr, names[:_NAMES_LISTED])) + more
