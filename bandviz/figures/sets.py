@@ -1,5 +1,6 @@
 """The figure for any set."""
 
+from bandviz.figures.ball import ball_figure
 from bandviz.figures.band import band_figure
 from bandviz.figures.look import Figure, Look
 from bandviz.sampling.sample import Sample
@@ -8,5 +9,6 @@ from bandviz.sets.results import Ball, Band
 
 
 def set_figure(sample: Sample, result: Band | Ball, scene: Scene, look: Look) -> Figure:
-    assert isinstance(result, Band)
+    if isinstance(result, Ball):
+        return ball_figure(sample, result, scene, look)
     return band_figure(sample, result, scene, look)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandviz.arrays import Array, Mask
+from bandviz.arrays import Array, Index, Mask
 from bandviz.errors import InputError
 from bandviz.sets.metric import Metric
 from bandviz.sets.results import Ball
@@ -22,6 +22,9 @@ class Interval:
     lowest: Array
     highest: Array
 
+    def holds(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
 
 @dataclass(frozen=True, eq=False)
 class Boxcar:
@@ -29,6 +32,9 @@ class Boxcar:
 
     x: Array
     height: Array
+    # Each box holds the design points first ≤ i < stop.
+    first: Index
+    stop: Index
 
 
 def reach(metric: Metric, weights: Array) -> Array:
@@ -99,4 +105,4 @@ def boxcar_sweep(ball: Ball, width: float, positions: int = 200) -> Boxcar:
         precision = ball.metric.whiten(np.ones(n)) ** 2
         norms = np.sqrt([precision[a:b].sum() / n for a, b in zip(first, stop, strict=True)])
     height = np.divide(ball.radius, norms, out=np.full(positions, np.inf), where=norms > 0)
-    return Boxcar(starts + width / 2, height)
+    return Boxcar(starts + width / 2, height, first, stop)

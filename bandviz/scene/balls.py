@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from bandviz.scene.settings import Choice, SettingGroup
+from bandviz.scene.settings import Choice, Number, SettingGroup
 
 
 class BallSettings(SettingGroup):
@@ -33,3 +33,14 @@ class BallSettings(SettingGroup):
             {"levelwise": "Levelwise", "global": "Global", "universal": "Universal"},
         ),
     ] = "levelwise"
+    surface: Annotated[
+        int,
+        Number(
+            "Surface curves",
+            "How many curves to draw from the ball's surface.",
+            0,
+            9,
+            whole=True,
+            display_only=True,
+        ),
+    ] = 3

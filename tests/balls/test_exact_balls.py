@@ -63,7 +63,7 @@ def test_baraud_takes_the_smallest_accepted_ball(truth, sigma):
         if d == n or np.sum((sample.y - fits[d]) ** 2) <= sigma**2 * stats.chi2.ppf(0.9, n - d)
     }
     chosen = min(accepted, key=accepted.get)
-    assert ball.facts["Accepted"] == ", ".join(map(str, accepted))
+    assert ball.facts["accepted"] == ", ".join(map(str, accepted))
     assert (ball.terms, ball.radius) == (chosen, pytest.approx(sigma * accepted[chosen]))
     assert ball.centre == pytest.approx(fits[chosen], abs=1e-8)
 

@@ -1,13 +1,10 @@
 """Recompute the simulation tables of Genovese and Wasserman's talk, beside the published ones."""
 
 import argparse
-from dataclasses import asdict
 from itertools import groupby
 
-from tqdm import tqdm
-
 from bandviz.cli.flags import add_json_flag, add_scene_flags, print_json, read_scene
-from bandviz.coverage import run_coverage
+from bandviz.cli.studies import add_csv_flag, finish
 from bandviz.reproduce import (
     PUBLISHED_CHI2_RADIUS,
     PUBLISHED_REPS,
@@ -15,9 +12,9 @@ from bandviz.reproduce import (
     VERDICTS,
     Comparison,
     N,
-    compare,
 )
 from bandviz.sets.balls.chi2 import chi2_radius
+from bandviz.studies.tables import TalkTables
 
 _COLUMNS = "{:<24}{:<7}{:<7}{:<16}{:<7}{:<16}{}"
 
@@ -30,22 +27,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"replicates for each row (default: {PUBLISHED_REPS})",
     )
     add_json_flag(parser)
+    add_csv_flag(parser)
     add_scene_flags(parser, ["seed"])
 
 
 def run(options: argparse.Namespace) -> None:
-    scene, reps = read_scene(options), options.reps
-    with tqdm(total=reps * len(ROWS), unit=" replicates", leave=False, disable=None) as bar:
-        results = [
-            compare(row, run_coverage(row.scene(scene.seed), reps, progress=bar.update))
-            for row in ROWS
-        ]
-    baseline = chi2_radius(N, scene.level)
+    scene = read_scene(options, reps=options.reps)
+    tables, reps, baseline = TalkTables(scene), scene.reps, chi2_radius(N, scene.level)
+    finish(tables, options.output)
     if options.json:
-        rows = [_record(result) for result in results]
-        print_json({"n": N, "reps": reps, "rows": rows, "chi2_radius": baseline})
+        print_json({"n": N, "reps": reps, "rows": tables.rows(), "chi2_radius": baseline})
         return
 
+    results = [result for result in tables.comparisons() if result]
     print(f"Published radius, n = {N}, σ = 1, level {scene.level}, {reps:,} replicates a row.")
     print("± is one Monte Carlo standard error. Our radius is the root mean square.")
     for table, group in groupby(results, key=lambda result: result.row.table):
@@ -63,13 +57,6 @@ def run(options: argparse.Namespace) -> None:
         f"The χ² ball has radius {baseline:.3f}, whose square is {baseline**2:.3f}; "
         f"the talk gives {PUBLISHED_CHI2_RADIUS} as its radius."
     )
-
-
-def _record(result: Comparison) -> dict[str, object]:
-    ours = asdict(result)
-    published = ours.pop("row")
-    figures = {f"published_{key}": published.pop(key) for key in ("coverage", "radius")}
-    return {**published, "method": result.row.method, **figures, **ours}
 
 
 def _line(result: Comparison) -> str:

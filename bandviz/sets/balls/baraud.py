@@ -77,9 +77,9 @@ class BaraudBall(ExactBall):
         tests = self.fit(scene, rows)
         accepted, chosen = tests.accepted[0], tests.chosen.item()
         facts = {
-            "Dimension chosen": str(chosen),
-            "Accepted": _listed(tests.dimensions[accepted]),
-            "Rejected": _listed(tests.dimensions[~accepted]),
+            "dimension": str(chosen),
+            "accepted": _listed(tests.dimensions[accepted]),
+            "rejected": _listed(tests.dimensions[~accepted]),
         }
         return Ball(sample.x, tests.centres[0], tests.radii.item(), facts, rows.metric, chosen)
 

@@ -107,7 +107,7 @@ class ExactBall(BallSet):
     """A ball that needs nothing of the curve, only Gaussian noise of a known level."""
 
     exact = True
-    settings = ("level",)
+    settings = ("level", "surface")
     needs_regular = None
 
     def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:

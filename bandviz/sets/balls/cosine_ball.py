@@ -14,7 +14,7 @@ from bandviz.sets.results import Ball
 class PivotBall(PivotSet):
     name = "pivot-ball"
     label = "Pivot ball (cosines)"
-    settings = ("level", "modulator", "radius")
+    settings = ("level", "modulator", "radius", "surface")
     needs_regular = None
 
     def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
@@ -37,9 +37,9 @@ class PivotBall(PivotSet):
         pivot, centres = self.shrink(scene, rows)
         radius, freedom = scene_radius(scene, pivot).item(), pivot.freedom.item()
         if _monotone(scene, rows):
-            return Ball(sample.x, centres[0], radius, {"Effective terms": f"{freedom:.1f}"})
+            return Ball(sample.x, centres[0], radius, {"effective terms": f"{freedom:.1f}"})
         terms = round(freedom)
-        return Ball(sample.x, centres[0], radius, {"Terms kept": str(terms)}, rows.metric, terms)
+        return Ball(sample.x, centres[0], radius, {"terms kept": str(terms)}, rows.metric, terms)
 
 
 def _monotone(scene: Scene, rows: Rows) -> bool:

@@ -68,7 +68,7 @@ def soft_threshold(levels: list[Array], noise: Array, rule: str) -> Pivot:
 class WaveletBall(PivotSet):
     name = "wavelet-ball"
     label = "Pivot ball (wavelets)"
-    settings = ("level", "thresholds", "radius")
+    settings = ("level", "thresholds", "radius", "surface")
     needs_power_of_two = True
 
     def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
@@ -87,5 +87,5 @@ class WaveletBall(PivotSet):
 
     def build(self, scene: Scene, sample: Sample) -> Ball:
         pivot, centres = self.shrink(scene, Rows.of(sample))
-        facts = {"Coefficients kept": f"{pivot.freedom.item():,.0f} of {sample.n:,}"}
+        facts = {"coefficients kept": f"{pivot.freedom.item():,.0f} of {sample.n:,}"}
         return Ball(sample.x, centres[0], scene_radius(scene, pivot).item(), facts)
