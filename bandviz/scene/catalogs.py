@@ -1,7 +1,180 @@
 """Settings of the catalogs and classical bands."""
 
-from bandviz.scene.settings import SettingGroup
+import math
+from typing import Annotated
+
+from bandviz.scene.settings import Choice, Number, SettingGroup, Switch, Text
+
+MAX_EXTREMES = 50
+MAX_ENTRIES = 30
+DEFAULT_TERMS = 12
+# A user's units can make any magnitude sensible.
+_HUGE = 1e18
+
+
+def parse_entries(text: str) -> tuple[float, ...]:
+    values = tuple(float(part) for part in text.split(",")) if text.strip() else ()
+    if len(values) > MAX_ENTRIES or not all(math.isfinite(v) and v >= 0 for v in values):
+        raise ValueError("too many, or not finite and at least 0")
+    return values
+
+
+def _catalog_labels() -> dict[str, str]:
+    from bandviz.catalogs.registry import CATALOGS
+
+    return {name: kind.label for name, kind in CATALOGS.items()}
+
+
+def _claim_number(label: str, text: str, **words: str) -> Number:
+    return Number(label, text, -_HUGE, _HUGE, slider=False, words=words, display_only=True)
 
 
 class CatalogSettings(SettingGroup):
-    pass
+    lipschitz: Annotated[
+        float,
+        Number(
+            "Lipschitz constant L",
+            "The steepest slope assumed, in units of y for each unit of x.",
+            0,
+            _HUGE,
+            log=True,
+            slider=(0.1, 100),
+        ),
+    ] = 12.0
+    extremes: Annotated[
+        int,
+        Number(
+            "Local extremes k",
+            "The most peaks and troughs assumed.",
+            0,
+            MAX_EXTREMES,
+            whole=True,
+            slider=(0, 12),
+        ),
+    ] = 1
+    terms: Annotated[
+        int | str,
+        Number(
+            "Cosine terms J",
+            f"Assumes that f is a sum of the first J cosines. auto is {DEFAULT_TERMS}, "
+            "and n (no assumption) for the pretest band.",
+            1,
+            100_000,
+            whole=True,
+            log=True,
+            slider=(1, 256),
+            words={"auto": "Automatic"},
+        ),
+    ] = "auto"
+    mirror: Annotated[
+        bool, Switch("Mirror image", "Assume falling in place of rising, concave of convex.")
+    ] = False
+    besov: Annotated[
+        float,
+        Number(
+            "Besov radius C",
+            "Assumes wavelet coefficients of at most C·2^(−j(s+½)) at level j.",
+            0,
+            1e9,
+            log=True,
+            slider=(0.03, 100),
+        ),
+    ] = 3.0
+    besov_order: Annotated[
+        float, Number("Besov smoothness s", "How fast the wavelet coefficients decay.", 0.1, 4)
+    ] = 1.0
+    besov_basis: Annotated[
+        str,
+        Choice(
+            "Wavelet",
+            "Haar suits s ≤ 1. The symmlet is periodic: it sees f(0) ≠ f(1) as a jump.",
+            {"haar": "Haar", "sym8": "Symmlet 8"},
+        ),
+    ] = "haar"
+    besov_rule: Annotated[
+        str,
+        Choice(
+            "Shrinkage",
+            "Keep whole levels, or cut each coefficient's interval down to the assumed bound.",
+            {"levels": "Keep or kill levels", "coefficients": "Shrink each coefficient"},
+        ),
+    ] = "levels"
+    bandwidth: Annotated[
+        float,
+        Number("Bandwidth h", "Half the width of the smoother's window.", 0.005, 1, log=True),
+    ] = 0.15
+    cure: Annotated[
+        str,
+        Choice(
+            "Cure for bias",
+            "Shrink the bandwidth by n^(−2/15), or subtract the bias that a local quadratic finds.",
+            {"none": "None", "undersmooth": "Undersmooth", "correct": "Subtract estimated bias"},
+        ),
+    ] = "none"
+    pretest: Annotated[
+        str,
+        Choice(
+            "Pretest band",
+            "Which band to report once the subspaces are tested.",
+            {
+                "honest": "Honest: all accepted spaces",
+                "smallest": "Honest: smallest accepted space",
+                "narrow": "Narrow: ignores bias, and fails",
+            },
+        ),
+    ] = "honest"
+    catalog: Annotated[
+        str, Choice("Catalog", "The assumption to sweep.", _catalog_labels, display_only=True)
+    ] = "lipschitz"
+    entries: Annotated[
+        str,
+        Text(
+            "Values to sweep",
+            "The values of the assumption. Left empty, they are chosen to fit the data.",
+            f"up to {MAX_ENTRIES} numbers of at least 0, with commas between them",
+            parse_entries,
+            display_only=True,
+        ),
+    ] = ""
+    frame: Annotated[
+        int,
+        Number(
+            "Entry",
+            "Which entry of the catalog is shown, counted from 0.",
+            0,
+            MAX_ENTRIES - 1,
+            whole=True,
+            display_only=True,
+        ),
+    ] = 0
+    claim: Annotated[
+        str,
+        Choice(
+            "Claim",
+            "A statement about f to put to the Lipschitz catalog.",
+            {
+                "none": "None",
+                "above-somewhere": "f is above a value somewhere",
+                "above-everywhere": "f is above a value throughout",
+                "below-somewhere": "f is below a value somewhere",
+                "below-everywhere": "f is below a value throughout",
+                "higher": "f is higher here than there",
+                "not-constant": "f is not constant",
+            },
+            display_only=True,
+        ),
+    ] = "none"
+    claim_from: Annotated[
+        float | str,
+        _claim_number("From x", "Where the range starts; for higher, “here”.", start="Start"),
+    ] = "start"
+    claim_to: Annotated[
+        float | str, _claim_number("To x", "Where the range ends; for higher, “there”.", end="End")
+    ] = "end"
+    claim_value: Annotated[float, _claim_number("Value", "The value that f is compared with.")] = (
+        0.0
+    )
+
+    def terms_or(self, automatic: int = DEFAULT_TERMS) -> int:
+        """J as a number."""
+        return automatic if isinstance(self.terms, str) else self.terms

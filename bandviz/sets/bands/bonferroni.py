@@ -1,0 +1,38 @@
+"""The band that assumes nothing: each observation, give or take a simultaneous margin."""
+
+from dataclasses import replace
+
+from scipy import special
+
+from bandviz.arrays import Array
+from bandviz.sampling.experiment import Experiment
+from bandviz.sampling.sample import Sample
+from bandviz.scene import Scene
+from bandviz.sets.bands.batched import BatchedBand, Edges
+from bandviz.sets.bands.wording import NO_ASSUMPTION, honest_claim
+from bandviz.sets.base import Assumptions, Claim
+from bandviz.sets.results import Band
+
+
+def _critical_value(level: float, n: int) -> float:
+    return float(-special.ndtri((1 - level) / (2 * n)))
+
+
+class Bonferroni(BatchedBand):
+    name = "bonferroni"
+    label = "Bonferroni band"
+    family = "Classical bands"
+    settings = ("level",)
+    needs_regular = None
+
+    def claim(self, scene: Scene, sample: Sample) -> Claim:
+        return honest_claim(scene, sample, "Whatever f is")
+
+    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
+        return NO_ASSUMPTION
+
+    def edges(self, scene: Scene, y: Array, sigma: Array) -> Edges:
+        return Edges(y, sigma * _critical_value(scene.level, y.shape[1]))
+
+    def describe(self, scene: Scene, sample: Sample, band: Band) -> Band:
+        return replace(band, critical_value=_critical_value(scene.level, sample.n))

@@ -1,0 +1,124 @@
+"""Bands after testing which cosine subspaces could hold f, in the manner of Baraud's ball."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+from scipy import optimize, special
+
+from bandviz.arrays import Array, Mask
+from bandviz.sampling.experiment import Experiment
+from bandviz.sampling.sample import Sample
+from bandviz.scene import Scene
+from bandviz.sets.bands import cosine
+from bandviz.sets.bands.batched import BatchedBand, Edges
+from bandviz.sets.bands.wording import honest_claim
+from bandviz.sets.base import Assumptions, Claim, Guarantee
+from bandviz.sets.results import Band
+
+_TEST_LEVEL = 0.1
+_BIAS_CELLS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Subspace:
+    """The first `terms` cosines. All arrays are (n,), for σ = 1."""
+
+    terms: int
+    # It is accepted if its fit is everywhere within this of the fit with all J terms.
+    tolerance: Array
+    width: Array
+
+
+@lru_cache(maxsize=4)
+def subspaces(n: int, terms: int, level: float) -> tuple[Subspace, ...]:
+    """d = 1, 2, 4, … < J, which share half of the error rate, then J, which is always accepted."""
+    sizes = [1 << power for power in range((terms - 1).bit_length())]
+    miss = (1 - level) / 2
+    full = cosine.cosine_noise(n, terms)
+    tested = [_subspace(d, cosine.cosine_noise(n, d), full, miss / len(sizes)) for d in sizes]
+    return (*tested, Subspace(terms, np.full(n, np.inf), cosine.direct_width(n, terms, miss)[1]))
+
+
+def _subspace(
+    terms: int, kept: cosine.ProjectedNoise, full: cosine.ProjectedNoise, miss: float
+) -> Subspace:
+    rest = full - kept
+    critical = float(rest.quantile(_TEST_LEVEL))
+
+    def acceptance(bias: float | Array) -> Array:
+        """The most often that a largest standardised bias of this size passes the test."""
+        return np.asarray(special.ndtr(critical - bias) - special.ndtr(-critical - bias))
+
+    # Each cell takes its bias from its right end and its acceptance from its left: a safe bound.
+    most = optimize.brentq(lambda bias: acceptance(bias) - miss, 0, critical + 10)
+    biases = np.linspace(0, most, _BIAS_CELLS + 1)
+    quantiles = kept.quantile(miss / acceptance(biases[:-1]))
+    width, rest_sd, kept_sd = np.zeros_like(kept.variance), rest.sd, kept.sd
+    for bias, q in zip(biases[1:], quantiles, strict=True):
+        np.maximum(width, bias * rest_sd + q * kept_sd, out=width)
+    return Subspace(terms, critical * rest_sd, width)
+
+
+def _terms(scene: Scene, n: int) -> int:
+    return min(scene.terms_or(n), n)
+
+
+def _tests(scene: Scene, y: Array, sigma: Array) -> Iterator[tuple[Subspace, Array, Mask]]:
+    """From the largest space down: the space, its fit (R, n) and who accepts it (R, 1)."""
+    n = y.shape[1]
+    spectrum = cosine.coefficients(y)
+    full = cosine.partial_sum(spectrum, _terms(scene, n))
+    for space in reversed(subspaces(n, _terms(scene, n), scene.level)):
+        fit = cosine.partial_sum(spectrum, space.terms)
+        passes = np.abs(full - fit) <= sigma * space.tolerance
+        yield space, fit, np.asarray(passes.all(axis=1, keepdims=True))
+
+
+class Pretest(BatchedBand):
+    name = "pretest"
+    label = "Pretest band"
+    family = "Classical bands"
+    settings = ("terms", "pretest", "level")
+    max_n = 32_768
+
+    def claim(self, scene: Scene, sample: Sample) -> Claim:
+        if scene.pretest == "narrow":
+            text = (
+                "A failure, shown as one: this band treats the smallest accepted space as true and "
+                "ignores the bias that the test lets through, so it has no guarantee."
+            )
+            return Claim(text, Guarantee.NONE, scene.level)
+        return honest_claim(scene, sample, cosine.span_condition(_terms(scene, sample.n), sample.n))
+
+    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
+        if scene.pretest == "narrow":
+            return Assumptions(False, "Passing a test does not put f in the space tested.")
+        return cosine.span_assumption(_terms(scene, len(experiment.x)), experiment)
+
+    def edges(self, scene: Scene, y: Array, sigma: Array) -> Edges:
+        centre, width = y, np.zeros_like(y)
+        lower, upper = np.full_like(y, -np.inf), np.full_like(y, np.inf)
+        for space, fit, accepted in _tests(scene, y, sigma):
+            own = sigma * space.width
+            if scene.pretest == "narrow":
+                own = sigma * cosine.direct_width(y.shape[1], space.terms, 1 - scene.level)[1]
+            if scene.pretest == "honest":
+                np.maximum(lower, fit - own, out=lower, where=accepted)
+                np.minimum(upper, fit + own, out=upper, where=accepted)
+            else:
+                centre, width = np.where(accepted, fit, centre), np.where(accepted, own, width)
+        if scene.pretest != "honest":
+            return Edges(centre, width)
+        return Edges.between(lower, upper)
+
+    def describe(self, scene: Scene, sample: Sample, band: Band) -> Band:
+        tests = _tests(scene, sample.y[None], np.atleast_2d(sample.sigma))
+        accepted = sorted(space.terms for space, _, passed in tests if passed.all())
+        direct = cosine.Cosine().band(scene.replace(terms=_terms(scene, sample.n)), sample)
+        facts = {
+            "Accepted dimensions": ", ".join(map(str, accepted)),
+            "Half-width of the full-basis band": f"{direct.size:.3g}",
+        }
+        return replace(band, facts=facts, outlines={"full-basis band": direct})

@@ -1,0 +1,31 @@
+"""Sentences that the honest bands share."""
+
+from bandviz.sampling.sample import Sample
+from bandviz.scene import Scene
+from bandviz.sets.base import Assumptions, Claim, Guarantee, percent
+
+AT_THE_DESIGN = "f at all design points"
+NO_ASSUMPTION = Assumptions(True, "It assumes nothing about f, so the guarantee applies.")
+REDRAWN = Assumptions(False, "A truth drawn from the prior is too rough to meet the assumption.")
+
+
+def honest_claim(scene: Scene, sample: Sample, condition: str, what: str = AT_THE_DESIGN) -> Claim:
+    """`condition` opens the sentence: "If f is convex"."""
+    chance = percent(scene.level)
+    promise = (
+        f"at least {chance}, at this very n"
+        if sample.sigma_known
+        else f"approximately {chance} or more, since the noise is estimated"
+    )
+    text = f"{condition}, the band covers {what} with probability {promise}."
+    return Claim(text, Guarantee.exact_if(sample.sigma_known), scene.level)
+
+
+def verdict(holds: bool, fact: str) -> Assumptions:
+    """`fact` follows "This truth"."""
+    outcome = "holds" if holds else "fails and nothing is promised"
+    return Assumptions(bool(holds), f"This truth {fact}, so the assumption {outcome}.")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
