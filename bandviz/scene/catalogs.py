@@ -1,6 +1,7 @@
 """Settings of the catalogs and classical bands."""
 
 import math
+from datetime import datetime
 from typing import Annotated
 
 from bandviz.scene.settings import Choice, Number, SettingGroup, Switch, Text
@@ -25,8 +26,22 @@ def _catalog_labels() -> dict[str, str]:
     return {name: kind.label for name, kind in CATALOGS.items()}
 
 
-def _claim_number(label: str, text: str, **words: str) -> Number:
-    return Number(label, text, -_HUGE, _HUGE, slider=False, words=words, display_only=True)
+def parse_place(text: str) -> float | datetime | None:
+    """A number, a date in ISO form, or nothing."""
+    if not text.strip():
+        return None
+    try:
+        number = float(text)
+    except ValueError:
+        return datetime.fromisoformat(text.strip())
+    if not math.isfinite(number):
+        raise ValueError("not finite")
+    return number
+
+
+def _place(label: str, text: str) -> Text:
+    form = "a number, a date such as 1997-12-31, or empty"
+    return Text(label, text, form, parse_place, max_length=40, display_only=True)
 
 
 class CatalogSettings(SettingGroup):
@@ -147,6 +162,18 @@ class CatalogSettings(SettingGroup):
             display_only=True,
         ),
     ] = 0
+    speed: Annotated[
+        str,
+        Choice(
+            "Speed",
+            "Entries a second while the catalog plays.",
+            {rate: f"{rate} a second" for rate in ("1", "2", "5", "10", "30")},
+            display_only=True,
+        ),
+    ] = "2"
+    loop: Annotated[
+        bool, Switch("Loop", "Start again after the last entry.", display_only=True)
+    ] = True
     claim: Annotated[
         str,
         Choice(
@@ -164,16 +191,14 @@ class CatalogSettings(SettingGroup):
             display_only=True,
         ),
     ] = "none"
-    claim_from: Annotated[
-        float | str,
-        _claim_number("From x", "Where the range starts; for higher, “here”.", start="Start"),
-    ] = "start"
-    claim_to: Annotated[
-        float | str, _claim_number("To x", "Where the range ends; for higher, “there”.", end="End")
-    ] = "end"
-    claim_value: Annotated[float, _claim_number("Value", "The value that f is compared with.")] = (
-        0.0
-    )
+    claim_value: Annotated[
+        float,
+        Number("Value", "What f is compared with.", -_HUGE, _HUGE, slider=False, display_only=True),
+    ] = 0.0
+    x_from: Annotated[
+        str, _place("From x", "Where a claim's range or a peak's window starts, or “here”.")
+    ] = ""
+    x_to: Annotated[str, _place("To x", "Where it ends, or “there”. Empty is the data's end.")] = ""
 
     def terms_or(self, automatic: int = DEFAULT_TERMS) -> int:
         """J as a number."""

@@ -42,7 +42,11 @@ class BatchedBand(SetType):
         lower, upper = (edges.centre - edges.width)[0], (edges.centre + edges.width)[0]
         refuted = "No curve that meets the assumption fits these data."
         return Band(
-            sample.x, edges.centre[0], lower, upper, refuted=refuted if np.any(edges.refuted) else None
+            sample.x,
+            edges.centre[0],
+            lower,
+            upper,
+            refuted=refuted if np.any(edges.refuted) else None,
         )
 
     def build(self, scene: Scene, sample: Sample) -> Band:

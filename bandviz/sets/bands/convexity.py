@@ -12,8 +12,10 @@ _BLOCK = 32
 def convex_envelope(
     region: Region, x: Array, centres: dict[int, Array]
 ) -> tuple[Array, Array] | None:
-    """Bounds at `x` on convex curves, or None if there are none. `centres` are x's interval means."""
-    centre, low, high = (np.concatenate(list(d.values())) for d in (centres, region.low, region.high))
+    """Bounds at `x` on convex curves, or None if there are none. `centres`: x's window means."""
+    centre, low, high = (
+        np.concatenate(list(d.values())) for d in (centres, region.low, region.high)
+    )
     first = np.concatenate([np.arange(len(values)) for values in centres.values()])
     last = first + np.repeat(list(centres), [len(values) for values in centres.values()]) - 1
     # By Jensen's inequality f(centre) ≤ high, and f lies under every chord of those points.
@@ -74,6 +76,11 @@ def _least_slope(x: Array, upper: Array, centre: Array, low: Array, beyond: Inde
     for _ in range(len(x).bit_length()):
         middle = (left + right) // 2
         falls = upper[middle] - low > edge_slopes[middle] * (x[middle] - centre)
-        left, right = np.where(falls, np.minimum(middle + 1, right), left), np.where(falls, right, middle)
+        left, right = (
+            np.where(falls, np.minimum(middle + 1, right), left),
+            np.where(falls, right, middle),
+        )
     run = x[left] - centre
-    return np.asarray(np.divide(upper[left] - low, run, out=np.full_like(run, np.inf), where=run > 0))
+    return np.asarray(
+        np.divide(upper[left] - low, run, out=np.full_like(run, np.inf), where=run > 0)
+    )

@@ -30,7 +30,7 @@ class ProjectedNoise:
     @property
     def sd(self) -> Array:
         # A single cosine can vanish at a design point; there noise and bias are both 0.
-        return np.sqrt(np.maximum(self.variance, 1e-12 * self.variance.max()))
+        return np.asarray(np.sqrt(np.maximum(self.variance, 1e-12 * self.variance.max())))
 
     def quantile(self, miss: float | Array) -> Array:
         sd = self.sd

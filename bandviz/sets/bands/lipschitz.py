@@ -10,6 +10,7 @@ from bandviz.sampling.experiment import Batch, Experiment
 from bandviz.sampling.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.bands.cones import Envelope
+from bandviz.sets.bands.precision import least_sigma, relative_precision
 from bandviz.sets.bands.slopes import lipschitz_lower_bound, true_lipschitz
 from bandviz.sets.bands.triangles import Cells, Smoother, optimal_smoother
 from bandviz.sets.bands.wording import honest_claim, verdict
@@ -45,12 +46,17 @@ class LipschitzBands:
 
     def __init__(self, sample: Sample, level: float) -> None:
         self.sample, self.level = sample, level
-        self.sigma = float(np.min(sample.sigma))
+        self.sigma = least_sigma(sample)
         if sample.regular:
             self.cells = _regular_cells(sample.n)
         else:
-            precision = np.broadcast_to((self.sigma / sample.sigma) ** 2, sample.n)
-            self.cells = Cells(sample.x, precision, (sample.grid[0], sample.grid[-1]))
+            domain = sample.grid[0], sample.grid[-1]
+            self.cells = Cells(sample.x, relative_precision(sample), domain)
+
+    @property
+    def faintest_slope(self) -> float:
+        """The slope that adds up, over the whole span, to one standard error of the mean."""
+        return float(self.sigma / np.sqrt(self.cells.precision.sum()) / self.cells.span)
 
     def smoother(self, lipschitz: float) -> Smoother:
         slope = lipschitz / self.sigma

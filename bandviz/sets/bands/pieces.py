@@ -29,7 +29,9 @@ class Run:
 
 
 def longest_run(region: Region, start: int, rising: bool) -> Run:
-    sign, floors, ceilings = (1, region.low, region.high) if rising else (-1, region.high, region.low)
+    sign, floors, ceilings = (
+        (1, region.low, region.high) if rising else (-1, region.high, region.low)
+    )
     # Windows that grow keep the cost of a run in proportion to its own length.
     window = _FIRST_WINDOW
     while True:

@@ -11,6 +11,7 @@ import numpy as np
 
 from bandviz.arrays import Array, frozen
 from bandviz.sampling.sample import Sample
+from bandviz.sets.bands.precision import least_sigma, relative_precision
 from bandviz.sets.bands.quantile import chain_quantile
 
 
@@ -43,12 +44,8 @@ def _window_sums(values: Array) -> Iterator[tuple[int, Array]]:
     yield len(values), values.sum(keepdims=True)
 
 
-def _precision(sample: Sample) -> Array:
-    return np.broadcast_to((np.min(sample.sigma) / sample.sigma) ** 2, sample.n)
-
-
 def interval_means(sample: Sample, values: Array) -> dict[int, Array]:
-    precision = _precision(sample)
+    precision = relative_precision(sample)
     totals = zip(_window_sums(precision * values), _window_sums(precision), strict=True)
     return {length: total / weight for (length, total), (_, weight) in totals}
 
@@ -71,9 +68,11 @@ def regular_margins(n: int, level: float) -> dict[int, Array]:
 
 
 def confidence_region(sample: Sample, level: float) -> Region:
-    sigma = np.min(sample.sigma)
+    sigma = least_sigma(sample)
     margins = (
-        regular_margins(sample.n, level) if sample.regular else _margins(_precision(sample), level)
+        regular_margins(sample.n, level)
+        if sample.regular
+        else _margins(relative_precision(sample), level)
     )
     means = interval_means(sample, sample.y)
     return Region(

@@ -23,7 +23,7 @@ Bounds = tuple[Array, Array]
 def _directions(curve: Array) -> Array:
     """The signs of the curve's steps, without those that are flat to rounding."""
     steps = np.diff(curve)
-    return np.sign(steps[np.abs(steps) > 1e-12 * np.abs(curve).max()])
+    return np.asarray(np.sign(steps[np.abs(steps) > 1e-12 * np.abs(curve).max()]))
 
 
 def count_extremes(curve: Array) -> int:
@@ -84,7 +84,9 @@ class Extremes(ShapeBand):
         region = self.region(scene, sample)
         fewest = pieces.fewest_extremes(region, MAX_EXTREMES)
         bound = str(fewest) if fewest <= MAX_EXTREMES else f"more than {MAX_EXTREMES}"
-        return replace(self.band(scene, sample, region), facts={"Lower confidence bound on k": bound})
+        return replace(
+            self.band(scene, sample, region), facts={"Lower confidence bound on k": bound}
+        )
 
     def judge(self, scene: Scene, batch: Batch) -> Outcomes:
         # The bound on k, which `build` adds, costs as much as the band.

@@ -9,6 +9,7 @@ from bandviz.arrays import Array
 from bandviz.sampling.experiment import Experiment
 from bandviz.sampling.sample import Sample
 from bandviz.sampling.truths import PriorTruth
+from bandviz.sets.bands.precision import least_sigma, relative_precision
 
 # Truths mark a jump by two grid points 1e-9 apart; points closer still differ by rounding alone.
 _ROUNDING_GAP = 1e-12
@@ -46,8 +47,8 @@ def lipschitz_lower_bound(sample: Sample, level: float) -> float:
 
     A window's least-squares slope has a weighted mean of f's slopes as its expectation.
     """
-    n, x, y = sample.n, sample.x - sample.x[0], sample.y
-    weight = np.broadcast_to(np.power(sample.sigma, -2.0), n)
+    n, span, weight = sample.n, sample.x[-1] - sample.x[0], relative_precision(sample)
+    x, y = (sample.x - sample.x[0]) / span, (sample.y - sample.y[0]) / least_sigma(sample)
     lengths = [*(1 << np.arange(1, (n - 1).bit_length())), n]
     windows, stride, bound = _Windows(weight, x, y, np.zeros(n), np.zeros(n)), 1, 0.0
     for length in lengths:
@@ -63,7 +64,7 @@ def lipschitz_lower_bound(sample: Sample, level: float) -> float:
             sxy = np.append(sxy, weight[last] @ (dx * dy))
         z = -special.ndtri((1 - level) / (2 * len(lengths) * len(sxx)))
         bound = max(bound, float(np.max((np.abs(sxy) - z * np.sqrt(sxx)) / sxx)))
-    return bound
+    return float(bound * least_sigma(sample) / span)
 
 
 def steepest_slope(grid: Array, curve: Array) -> float:

@@ -55,7 +55,7 @@ def local_polynomial(n: int, bandwidth: float, degree: int) -> LocalPolynomial:
         return np.moveaxis(running[..., stop] - running[..., start], -1, 0)
 
     first = np.eye(degree + 1, 1)[None]
-    coefficients = np.linalg.solve(gram(kernels, powers), first)[..., 0]
+    coefficients = np.linalg.solve(gram(kernels, powers), first)[..., 0].astype(float)
     form = "ik,ikl,il->i"
     norms = np.sqrt(np.einsum(form, coefficients, gram(kernels, kernels), coefficients))
     shifted = gram(kernels, np.roll(kernels, 1, axis=1))[:-1]
@@ -110,5 +110,10 @@ class Tube(BatchedBand):
 
     def describe(self, scene: Scene, sample: Sample, band: Band) -> Band:
         smoother = scene_smoother(scene, sample.n)
-        facts = {"Bandwidth used": f"{smoother.bandwidth:.3g}", "Length κ": f"{smoother.length:.3g}"}
-        return replace(band, critical_value=tube_quantile(smoother.length, scene.level), facts=facts)
+        facts = {
+            "Bandwidth used": f"{smoother.bandwidth:.3g}",
+            "Length κ": f"{smoother.length:.3g}",
+        }
+        return replace(
+            band, critical_value=tube_quantile(smoother.length, scene.level), facts=facts
+        )

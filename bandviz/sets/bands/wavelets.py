@@ -21,7 +21,9 @@ class WaveletBasis:
         # The level of each coefficient; −1 for the mean.
         self.levels = np.frexp(np.arange(n))[1] - 1
         # |ψ_j0|, (K, n). The rest of a level are its shifts by n/2^j.
-        self._magnitudes = np.abs(self.synthesise(np.arange(n) == 1 << np.arange(self.depth)[:, None]))
+        self._magnitudes = np.abs(
+            self.synthesise(np.arange(n) == 1 << np.arange(self.depth)[:, None])
+        )
         self._spectra = fft.rfft(self._magnitudes)
 
     def analyse(self, y: Array) -> Array:

@@ -1,0 +1,1 @@
+"""Confidence catalogs: maps from an assumption to the inference that it buys."""
