@@ -17,6 +17,8 @@ from bandviz.scene import Scene
 from bandviz.sets.results import Ball
 
 _BLOCKS = 6
+# Lifts the pen in an `outline`.
+GAP = (np.nan, np.nan)
 
 
 @dataclass(frozen=True)
@@ -64,11 +66,10 @@ class Scenery:
         path: list[tuple[float, float]] = []
         for (left, right), interval in probes:
             middle, cap = (left + right) / 2, min((right - left) / 2, 0.012 * np.ptp(x))
-            gap = (np.nan, np.nan)
-            path += [(left, interval.estimate), (right, interval.estimate), gap]
-            path += [(middle, interval.low), (middle, interval.high), gap]
+            path += [(left, interval.estimate), (right, interval.estimate), GAP]
+            path += [(middle, interval.low), (middle, interval.high), GAP]
             for end in (interval.low, interval.high):
-                path += [(middle - cap, end), (middle + cap, end), gap]
+                path += [(middle - cap, end), (middle + cap, end), GAP]
         traces = [outline(path, look, "block averages", width=2.4)]
         if truth is None:
             return traces
@@ -78,7 +79,7 @@ class Scenery:
 
 
 def outline(path: Sequence[tuple[float, float]], look: Look, name: str, width: float) -> Trace:
-    """A probe's lines through the points of `path`, broken at NaN."""
+    """A probe's lines through the points of `path`, broken at each `GAP`."""
     x, y = np.array(path).T
     trace = {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": look.line("probe", width)}
     return trace | named(name, "probe")

@@ -10,9 +10,8 @@ from scipy import linalg, optimize
 
 from bandviz.arrays import Array
 from bandviz.errors import InputError
+from bandviz.scene.probes import MAX_DEGREE
 from bandviz.sets.results import Ball
-
-MAX_DEGREE = 20
 
 
 @dataclass(frozen=True, eq=False)

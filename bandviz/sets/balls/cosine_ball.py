@@ -1,5 +1,7 @@
 """`pivot-ball`: Beran and Dümbgen's ball around a modulator of the cosine basis."""
 
+from dataclasses import replace
+
 from bandviz.arrays import Array
 from bandviz.sampling.experiment import Experiment
 from bandviz.sampling.sample import Sample
@@ -7,7 +9,7 @@ from bandviz.scene import Scene
 from bandviz.sets.balls.base import PivotSet, Rows, scene_radius
 from bandviz.sets.balls.modulators import modulate
 from bandviz.sets.balls.pivot import Pivot
-from bandviz.sets.base import Assumptions
+from bandviz.sets.base import Assumptions, Claim
 from bandviz.sets.results import Ball
 
 
@@ -16,6 +18,12 @@ class PivotBall(PivotSet):
     label = "Pivot ball (cosines)"
     settings = ("level", "modulator", "radius", "surface")
     needs_regular = None
+
+    def claim(self, scene: Scene, sample: Sample) -> Claim:
+        claim = super().claim(scene, sample)
+        if sample.regular:
+            return claim
+        return replace(claim, text=f"{claim.text} It falls short on few points and at jumps.")
 
     def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
         if experiment.estimate_noise:

@@ -1,0 +1,67 @@
+// Turns a drag across the Probes plot into settings, while the pointer is still moving.
+bandviz.probeDrag = (host, signal) => {
+  const { scene } = bandviz;
+  // A shorter movement is a click.
+  const LEAST_PIXELS = 5;
+  const DAY = 86400000;
+  let geometry = null;
+  let drag = null;
+  // The list as it stood after the first block of a difference.
+  let halfDifference = null;
+
+  const items = (key) => scene.get(key).split(",").map((item) => item.trim()).filter(Boolean);
+
+  /** The x under a pointer, in the data's own numbers. */
+  function xAt(clientX) {
+    const graph = bandviz.plot.graph(host.id);
+    const { left, width } = graph.getBoundingClientRect();
+    const { l, r } = graph.layout.margin;
+    const share = Math.min(1, Math.max(0, (clientX - left - l) / (width - l - r)));
+    return geometry.axis[0] + share * (geometry.axis[1] - geometry.axis[0]);
+  }
+
+  /** `x` with no more digits than a hand can mean. */
+  function written(x) {
+    const span = geometry.axis[1] - geometry.axis[0];
+    if (geometry.dates) return new Date(x * DAY).toISOString().slice(0, span > 200 ? 10 : span > 0.01 ? 19 : 23);
+    const step = 10 ** Math.floor(Math.log10(span / 200));
+    return String(Number((Math.round(x / step) * step).toPrecision(15)));
+  }
+
+  function placeBox(low, high) {
+    const [first, last] = geometry.design;
+    const share = (length, least) => Math.min(1, Math.max(least, Number((length / (last - first)).toFixed(3))));
+    scene.update({ boxcar: share(high - low, 0.001), boxcar_at: share((low + high) / 2 - first, 0) });
+  }
+
+  /** What a drag from `low` to `high` does, given the lists as they stand when it starts. */
+  function begin(tool) {
+    if (tool === "boxcar") return placeBox;
+    const key = tool === "peaks" ? "windows" : "probes";
+    const earlier = items(key);
+    const subtracting = tool === "difference" && halfDifference === scene.get(key);
+    const lead = subtracting ? `${earlier.pop()} minus ` : "";
+    if (earlier.length >= geometry.most[key]) {
+      const text = `The list holds at most ${geometry.most[key]} ${key}: remove one first.`;
+      return () => bandviz.notices.show("probe-list", text, { seconds: 4 });
+    }
+    return (low, high) => {
+      const list = [...earlier, `${lead}${written(low)} to ${written(high)}`].join(", ");
+      halfDifference = tool === "difference" && !subtracting ? list : null;
+      scene.update({ [key]: list, focus: null });
+    };
+  }
+
+  const listen = (target, name, handler) => target.addEventListener(name, handler, { signal });
+  listen(host, "pointerdown", ({ button, target, clientX }) => {
+    const onPlot = target.closest(".plot-graph") && !target.closest(".modebar");
+    if (button === 0 && onPlot && geometry && scene.get("tool") !== "models") drag = { from: clientX };
+  });
+  listen(document, "pointermove", ({ clientX }) => {
+    if (!drag || (!drag.act && Math.abs(clientX - drag.from) < LEAST_PIXELS)) return;
+    drag.act ??= begin(scene.get("tool"));
+    drag.act(xAt(Math.min(drag.from, clientX)), xAt(Math.max(drag.from, clientX)));
+  });
+  for (const name of ["pointerup", "pointercancel"]) listen(document, name, () => (drag = null));
+  bandviz.on("view", ({ reply }) => (geometry = reply.data.geometry ?? geometry), signal);
+};

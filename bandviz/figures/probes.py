@@ -1,0 +1,116 @@
+"""One picture for each kind of probe."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from bandviz.figures.ball import GAP, Scenery, outline, true_values
+from bandviz.figures.gauge import add_gauge
+from bandviz.figures.look import Figure
+from bandviz.figures.traces import curve, curves
+from bandviz.probes.counting import peak_holds
+from bandviz.probes.linear import Boxcar, Interval, Span, block_average
+from bandviz.probes.models import ModelCheck
+from bandviz.probes.peaks import Peak, curve_peak
+from bandviz.probes.questions import Question
+
+# The share of the plot's height that the boxcar's sweep takes.
+_STRIP = 0.22
+
+
+def blocks_figure(
+    scenery: Scenery, answers: dict[Question, Interval], focus: Question | None
+) -> Figure:
+    """Each block's average, and the curves that attain the ends of the probe in `focus`."""
+    ball, shown = scenery.ball, answers.get(focus) if focus else None
+    spans = dict.fromkeys(span for question in answers for span in question.spans)
+    averages = [(_drawn(scenery, span), block_average(ball, span)) for span in spans]
+    extremes = {"highest": shown.highest, "lowest": shown.lowest} if shown else {}
+    under = [
+        curve(ball.x, values, scenery.look, "draws", name, width=1.4, dash=dash)
+        for (name, values), dash in zip(extremes.items(), ("solid", "dot"), strict=False)
+    ]
+    ends = np.array([(interval.low, interval.high) for _, interval in averages])
+    figure = scenery.figure(under, scenery.averages(averages), [ends, *extremes.values()])
+    _shade(figure, scenery, list(answers), focus)
+    return scenery.with_gauge(figure)
+
+
+def boxcar_figure(scenery: Scenery, sweep: Boxcar, index: int) -> Figure:
+    """The tallest box at one position, up and down, over a strip with the height at all of them."""
+    ball, look, height = scenery.ball, scenery.look, sweep.height[index]
+    boxes, inside = np.array([ball.centre] * 2), slice(sweep.first[index], sweep.stop[index])
+    boxes[:, inside] += [[height], [-height]]
+    finite = np.where(np.isfinite(sweep.height), sweep.height, np.nan)
+    drawn = curves(ball.x, boxes, look, "probe", "tallest box", width=2)
+    figure = scenery.with_gauge(scenery.figure([drawn], hold=[boxes]))
+    marker = {"color": look.colour("probe"), "size": 10 * look.scale}
+    here = {"type": "scatter", "mode": "markers", "x": sweep.x[[index]], "y": finite[[index]]}
+    strip = [curve(sweep.x, finite, look, "probe"), here | {"marker": marker}]
+    figure["data"] += [trace | {"yaxis": "y2"} for trace in strip]
+    layout, tallest = figure["layout"], np.nan_to_num(finite).max() or 1.0
+    layout["xaxis"]["anchor"] = "y2"
+    layout["yaxis"]["domain"] = [_STRIP + 0.05, 1]
+    layout["yaxis2"] = look.axis("height", domain=[0, _STRIP], range=[0, 1.3 * tallest], nticks=4)
+    return figure
+
+
+def peaks_figure(scenery: Scenery, answers: dict[Question, Peak], focus: Question | None) -> Figure:
+    """A box of location by height for each peak, and the curves that reach the one in `focus`."""
+    peaks = [peak for peak in answers.values() if not peak.refuted]
+    shown, truth, x = answers.get(focus) if focus else None, scenery.truth, scenery.ball.x
+    path, over = [], []
+    for peak in peaks:
+        (left, right), (low, high) = peak.location, peak.height
+        path += [(left, low), (right, low), (right, high), (left, high), (left, low), GAP]
+    if peaks:
+        over.append(outline(path, scenery.look, "where the peak can be", width=2.4))
+    if peaks and truth is not None:
+        tops = np.array([curve_peak(x, truth, peak.window) for peak in peaks])
+        held = [peak_holds(peak, x, truth) for peak in peaks]
+        over += true_values(tops, held, "true peak", scenery.look)
+    under = []
+    if shown and shown.curves:
+        rows = np.array(list(shown.curves.values()))
+        under = [curves(x, rows, scenery.look, "draws", "extremes", width=1.1, opacity=0.7)]
+    figure = scenery.figure(under, over, [np.array([peak.height for peak in peaks])])
+    _shade(figure, scenery, list(answers), focus)
+    return scenery.with_gauge(figure)
+
+
+def model_figure(scenery: Scenery, check: ModelCheck) -> Figure:
+    look, name = scenery.look, f"nearest {check.family}"
+    figure = scenery.figure(
+        over=[curve(scenery.ball.x, check.nearest, look, "model", name, width=3)]
+    )
+    add_gauge(figure["layout"], check.radius, check.distance, "nearest member", "model", look)
+    return figure
+
+
+def _drawn(scenery: Scenery, span: Span) -> Span:
+    """The part of `span` that is on the plot."""
+    grid = scenery.sample.grid
+    return max(span[0], float(grid[0])), min(span[1], float(grid[-1]))
+
+
+def _shade(
+    figure: Figure, scenery: Scenery, questions: Sequence[Question], focus: Question | None
+) -> None:
+    """Tint and number each probe's stretch of x. A difference has a + and a − part."""
+    look, layout = scenery.look, figure["layout"]
+    labels: dict[Span, list[str]] = {}
+    for question in questions:
+        signs = ("+", "−") if len(question.spans) == 2 else ("",)
+        for span, sign in zip(question.spans, signs, strict=True):
+            labels.setdefault(span, []).append(f"{question.number}{sign}")
+    for span, names in labels.items():
+        left, right = _drawn(scenery, span)
+        tint = look.colour("probe", 0.13 if focus and span in focus.spans else 0.05)
+        place: dict[str, Any] = {"yref": "paper", "x0": left, "x1": right, "y0": 0, "y1": 1}
+        style = {"type": "rect", "fillcolor": tint, "line": {"width": 0}, "layer": "below"}
+        layout["shapes"].append(place | style)
+        layout["annotations"].append(
+            {"text": f"<b>{', '.join(names)}</b>", "x": (left + right) / 2, "yref": "paper", "y": 0}
+            | {"showarrow": False, "font": look.font("probe", 15)}
+        )

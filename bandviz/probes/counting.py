@@ -1,0 +1,104 @@
+"""How often all of a scene's probes are right at once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bandviz.arrays import Array, Mask
+from bandviz.errors import InputError
+from bandviz.probes.linear import Span, block_weights, reach
+from bandviz.probes.models import ModelCheck
+from bandviz.probes.peaks import Peak, curve_peak, probe_peaks
+from bandviz.probes.questions import (
+    answerable,
+    block_questions,
+    model_checks,
+    peak_terms,
+    window_questions,
+)
+from bandviz.sampling.experiment import Batch
+from bandviz.scene import Scene
+from bandviz.sets.balls.base import BallSet, split
+from bandviz.sets.balls.cosines import orthonormal_cosines
+from bandviz.sets.registry import SETS
+from bandviz.sets.results import Ball
+
+# A truth this near a family, as a share of its own variation, is a member of it.
+_MEMBER = 1e-6
+
+
+@dataclass(frozen=True)
+class ProbeOutcomes:
+    """For each replicate, whether the ball covered, and whether every probe was right."""
+
+    covered: Mask
+    right: Mask
+
+
+def scene_ball(scene: Scene) -> BallSet:
+    set_type = SETS[scene.set]
+    if not isinstance(set_type, BallSet):
+        raise InputError(f"Probes need a ball, and {scene.set} is a band: try pivot-ball.")
+    return set_type
+
+
+def judge_probes(scene: Scene, batch: Batch) -> ProbeOutcomes:
+    """Judge the listed blocks and peaks, and the model checks if they are the scene's `tool`."""
+    x, terms = batch.x, peak_terms(scene, len(batch.x))
+    blocks = [block_weights(x, *block.spans) for block in answerable(block_questions(scene, x))]
+    weights = np.reshape(blocks, (-1, len(x)))
+    windows = [window.spans[0] for window in answerable(window_questions(scene, x))]
+    checks = model_checks(scene.degree).values() if scene.tool == "models" else ()
+    covered, right = [], []
+    for rows, truth in split(batch):
+        fits = scene_ball(scene).fit(scene, rows)
+        errors = truth - fits.centres
+        hits = rows.metric.norm(errors) <= fits.radii
+        allowed = np.outer(fits.radii, reach(rows.metric, weights))
+        held = np.all(np.abs(errors @ weights.T) <= allowed, axis=1)
+        for row in np.flatnonzero(held) if windows or checks else ():
+            ball = Ball(x, fits.centres[row], fits.radii[row], metric=rows.metric)
+            # A ball that holds the truth cannot reject the truth's family.
+            wronged = not hits[row] and any(_wronged(check, ball, truth[row]) for check in checks)
+            held[row] = not wronged and _peaks_right(ball, windows, terms, truth[row])
+        covered.append(hits)
+        right.append(held)
+    return ProbeOutcomes(np.concatenate(covered), np.concatenate(right))
+
+
+def peak_holds(peak: Peak, x: Array, truth: Array) -> bool:
+    """Whether the true peak's height and location lie in their intervals."""
+    location, height = curve_peak(x, truth, peak.window)
+    # A flat top has no one location, and "unconstrained" claims none.
+    placed = peak.unconstrained or peak.location[0] <= location <= peak.location[1]
+    return placed and peak.height[0] <= height <= peak.height[1]
+
+
+def cosine_gap(ball: Ball, curve: Array, terms: int) -> float:
+    """The distance from `curve` to the sums of the first `terms` cosines; 0 if it is one."""
+    columns, whitened = orthonormal_cosines(ball.x, ball.metric, terms), ball.metric.whiten(curve)
+    gap = float(np.sqrt(np.mean((whitened - columns @ (whitened @ columns)) ** 2)))
+    return 0.0 if _negligible(gap, ball, curve) else gap
+
+
+def _peaks_right(ball: Ball, windows: list[Span], terms: int, truth: Array) -> bool:
+    if not windows:
+        return True
+    peaks = probe_peaks(ball, windows, terms=terms)
+    if peaks[0].refuted:
+        # The only claim left is that the assumption is false.
+        return cosine_gap(ball, truth, terms) > 0
+    return all(peak_holds(peak, ball.x, truth) for peak in peaks)
+
+
+def _wronged(check: Callable[[Ball], ModelCheck], ball: Ball, truth: Array) -> bool:
+    """Whether the ball rejects a family to which the truth belongs."""
+    if not check(ball).rejected:
+        return False
+    return _negligible(check(replace(ball, centre=truth)).distance, ball, truth)
+
+
+def _negligible(distance: float, ball: Ball, curve: Array) -> bool:
+    variation = ball.metric.norm(curve - curve.mean())
+    return bool(distance <= _MEMBER * variation + 1e-12 * ball.metric.norm(curve))

@@ -1,0 +1,63 @@
+"""Numbers, stretches of x and buttons, as the table of answers shows them."""
+
+import math
+
+from dash import html
+from dash.development.base_component import Component
+
+from bandviz.probes.linear import Span
+from bandviz.probes.questions import Question
+from bandviz.sampling.sample import Sample
+from bandviz.scene.probes import list_items
+from bandviz.web.parts import attributes, button
+
+
+def rounded(value: float, scale: float) -> str:
+    """`value` down to the third digit of `scale`, which keeps a small width on a large offset."""
+    if not 0 < scale < math.inf:
+        return f"{value:.3g}".replace("-", "−")
+    place = math.floor(math.log10(scale)) - 2
+    if abs(place) <= 7:
+        text = f"{round(value, -place):z.{max(-place, 0)}f}"
+    else:
+        text = f"{value:.{max(math.floor(math.log10(abs(value) or scale)) - place, 0)}e}"
+    return text.replace("-", "−")
+
+
+def interval_text(low: float, high: float) -> str:
+    return f"{rounded(low, high - low)} to {rounded(high, high - low)}"
+
+
+def x_text(sample: Sample, x: float) -> str:
+    """To about a thousandth of the range, or as a date."""
+    first, last = float(sample.grid[0]), float(sample.grid[-1])
+    if not sample.axes.dates:
+        text = rounded(x, (last - first) / 2)
+        return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+    # A typed end may lie beyond any calendar.
+    x = min(max(x, -700_000), 2_900_000)
+    return sample.axes.x_text(math.floor(x) if last - first > 200 else x)
+
+
+def span_text(sample: Sample, span: Span) -> str:
+    return f"{x_text(sample, span[0])} to {x_text(sample, span[1])}"
+
+
+def question_text(sample: Sample, question: Question) -> str:
+    return " minus ".join(span_text(sample, span) for span in question.spans)
+
+
+def marked(text: str, right: bool) -> Component:
+    """A true value, loud only where its probe missed it."""
+    return html.Span(text) if right else html.Strong(f"✕ {text}", className="role-miss")
+
+
+def chooser(label: str, chosen: bool, **sets: str | int) -> Component:
+    return button(label, sets=sets, **attributes(aria_pressed=str(chosen).lower()))
+
+
+def remover(key: str, listed: str, question: Question) -> Component:
+    """A button that takes `question` out of the setting `key`, whose value is `listed`."""
+    rest = [item for k, item in enumerate(list_items(listed), 1) if k != question.number]
+    sets = {key: ", ".join(rest), "focus": None}
+    return button(f"Remove {question.number}", sets=sets, symbol="x-lg", icon_only=True)
