@@ -1,1 +1,24 @@
-"""Credible bands and confidence sets in nonparametric regression."""
+"""Credible bands and confidence sets in nonparametric regression.
+
+Each name is imported on first use, which keeps `import bandviz` instant.
+"""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bandviz.library.exports import *  # noqa: F403
+
+
+def __getattr__(name: str) -> Any:
+    # Python also looks here for a submodule before it imports one.
+    if name == "__all__" or not (name.startswith("_") or find_spec(f"{__name__}.{name}")):
+        exports = import_module("bandviz.library.exports")
+        if name == "__all__" or name in exports.__all__:
+            return getattr(exports, name)
+    raise AttributeError(f"module 'bandviz' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__getattr__("__all__"))

@@ -13,6 +13,8 @@ from bandviz.reading.selection import Dropped, Selection
 from bandviz.reading.table import Table
 from bandviz.sampling.axes import Axes
 
+ROLES = ("x", "y", "error")
+# A column's position from 0, or its name.
 Pick = int | str | None
 
 _ROW_LABEL = re.compile(r"|#|id|index|row(names?)?|no\.?|nr\.?|obs|unnamed: 0", re.IGNORECASE)
@@ -28,10 +30,13 @@ class Loaded:
     dropped: list[Dropped]
     notes: list[str]
 
+    def remarks(self) -> list[str]:
+        return [*self.notes, *(f"Dropped {group}." for group in self.dropped)]
+
 
 def choose_columns(table: Table, x: Pick, y: Pick, error: Pick) -> dict[str, int]:
     """Role to position. An x or y not given is the column of that name, or the first that fits."""
-    given = {"x": x, "y": y, "error": error}
+    given = dict(zip(ROLES, (x, y, error), strict=True))
     chosen = {role: table.find(pick) for role, pick in given.items() if pick is not None}
     for role in ("x", "y"):
         named = [i for i in _candidates(table, role) if table.names[i].casefold() == role]

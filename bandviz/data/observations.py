@@ -15,6 +15,8 @@ from bandviz.sampling.sample import Sample
 from bandviz.scene import Scene
 
 FEWEST_DISTINCT = 5
+# Scene keys that a user's data take the place of.
+SIMULATION_KEYS = ("truth", "n", "sigma", "noise", "alpha", "beta", "replicate", "reveal")
 _UNIFORM_POINTS = 4097
 # Squares and their reciprocals must stay within floating point.
 _LARGEST = 1e100
@@ -72,6 +74,10 @@ class Observations:
     @property
     def rows_used(self) -> int:
         return len(self.x)
+
+    @property
+    def has_ties(self) -> bool:
+        return len(self._starts) < self.rows_used
 
     def sample(self, scene: Scene) -> Sample:
         """Ties pooled by precision. Equal settings give the same object, for caches to key on."""

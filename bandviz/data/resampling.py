@@ -10,8 +10,8 @@ from bandviz.sets.credible import fit_sample
 from bandviz.sets.registry import SETS
 
 CAVEAT = (
-    "The truth is unknown, so these samples are simulated from the fitted curve, which is smoother "
-    "than the truth may be: the rate is no coverage claim for your data."
+    "The truth is unknown, so the count simulates from the fitted curve, which may be much "
+    "smoother: it is no coverage claim for your data."
 )
 
 

@@ -31,7 +31,7 @@ class Limits:
 
 
 FILE_LIMITS = Limits(2_000_000, 250)
-UPLOAD_LIMITS = Limits(250_000, 40, " The command `bandviz fit` reads larger files.")
+UPLOAD_LIMITS = Limits(250_000, 35, " The command bandviz fit reads larger files.")
 MOST_COLUMNS = 2000
 
 
@@ -73,6 +73,14 @@ class ReadOptions:
     decimal: str = ""
     date_order: str = ""
     missing: str = ""
+
+    @classmethod
+    def of(cls, answers: Mapping[str, object]) -> "ReadOptions":
+        if unknown := [key for key in answers if key not in OPTIONS]:
+            raise InputError(
+                f"Unknown option {brief(unknown[0])}. There are: {', '.join(OPTIONS)}."
+            )
+        return cls(**{key: str(value) for key, value in answers.items() if value is not None})
 
     def __post_init__(self) -> None:
         for key, option in OPTIONS.items():

@@ -59,6 +59,11 @@ class Table:
             raise InputError(f"There is no column {wanted}. The columns are {_listed(names)}.")
         return position
 
+    def reference(self, position: int) -> int | str:
+        """The column's name, if `find` takes it back to this position."""
+        name = self.names[position]
+        return name if self.names.count(name) == 1 else position
+
     def select(self, columns: Sequence[int | str]) -> Selection:
         """The rows in which all these columns have a value."""
         chosen = [self.find(column) for column in columns]

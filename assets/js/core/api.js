@@ -30,9 +30,12 @@ bandviz.api = (() => {
   async function post(name, fields = {}, wanted = () => true) {
     const scene = bandviz.scene.stated();
     const source = bandviz.source.payload();
-    const body = JSON.stringify({ scene, source, ...bandviz.theme.look(), ...fields });
+    const request = { scene, source, ...bandviz.theme.look(), ...fields };
+    // A user's data travel only to a worker that asks for them.
+    const body = JSON.stringify({ ...request, source: request.source && { key: request.source.key } });
     for (let tries = 0; wanted(); tries++) {
-      const reply = await attempt(name, body);
+      let reply = await attempt(name, body);
+      if (reply?.resend) reply = await attempt(name, JSON.stringify(request));
       if (reply) bandviz.notices.clear("server");
       else if (tries > 0) bandviz.notices.show("server", AWAY);
       if (reply?.error) throw new Refusal(reply.error);

@@ -5,7 +5,14 @@ from dataclasses import asdict
 
 from tqdm import tqdm
 
-from bandviz.cli.flags import add_json_flag, add_scene_flags, print_json, read_scene
+from bandviz.cli.files import add_file_flags, read_file, report_reading
+from bandviz.cli.flags import (
+    add_json_flag,
+    add_scene_flags,
+    experiment_keys,
+    print_json,
+    read_scene,
+)
 from bandviz.coverage import run_coverage
 from bandviz.sets.registry import SETS
 from bandviz.sets.simulation import scene_experiment
@@ -14,12 +21,23 @@ from bandviz.sets.simulation import scene_experiment
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--reps", type=int, default=1000, help="replicates (default: 1000)")
     add_json_flag(parser)
-    add_scene_flags(parser)
+    add_file_flags(parser, "simulate from the curve fitted to these data")
+    add_scene_flags(parser, [*experiment_keys(), "scatter"])
 
 
 def run(options: argparse.Namespace) -> None:
-    scene = read_scene(options)
-    set_type, experiment = SETS[scene.set], scene_experiment(scene)
+    scene, loaded = read_scene(options), read_file(options)
+    if loaded:
+        from bandviz.data.resampling import CAVEAT, fitted_experiment
+        from bandviz.library.calls import on_data
+
+        scene, observations = on_data(loaded, None, None, scene.given())
+        experiment, remark = fitted_experiment(scene, observations), CAVEAT
+        report_reading(loaded)
+    else:
+        experiment = scene_experiment(scene)
+        remark = SETS[scene.set].assumptions(scene, experiment).text
+    set_type = SETS[scene.set]
     with tqdm(total=options.reps, unit=" replicates", leave=False, disable=None) as bar:
         result = run_coverage(scene, options.reps, experiment, bar.update)
     claim = set_type.claim(scene, experiment.sample())
@@ -28,6 +46,7 @@ def run(options: argparse.Namespace) -> None:
             asdict(result)
             | {"rate": result.rate, "interval": result.interval}
             | {"claim": claim.text, "guarantee": claim.guarantee, "target": claim.target}
+            | {"assumptions": remark}
         )
         return
     low, high = result.interval
@@ -36,4 +55,4 @@ def run(options: argparse.Namespace) -> None:
     print(f"coverage {result.rate:.1%} (95% Monte Carlo interval {low:.1%} to {high:.1%})")
     print(f"mean {size} {result.mean_size:.4g}; guarantee: {claim.guarantee}")
     print(claim.text)
-    print(set_type.assumptions(scene, experiment).text)
+    print(remark)

@@ -1,7 +1,10 @@
-"""Build one set."""
+"""Build one set, on a file or on a simulated sample."""
 
 import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from bandviz.cli.files import add_file_flags, read_file, report_reading
 from bandviz.cli.flags import (
     add_json_flag,
     add_scene_flags,
@@ -9,28 +12,63 @@ from bandviz.cli.flags import (
     print_json,
     read_scene,
 )
-from bandviz.sets.registry import SETS
-from bandviz.sets.results import Band
-from bandviz.sets.simulation import scene_experiment
+from bandviz.errors import InputError
+from bandviz.sampling.axes import date_texts
+from bandviz.sets.results import Ball
+
+if TYPE_CHECKING:
+    from bandviz.data.loading import Loaded
+    from bandviz.library.result import Fit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_file_flags(parser, "your data, for which the default set is posterior")
+    parser.add_argument(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="write the table (.csv) or the figure (.svg, .png, .html); may be repeated",
+    )
     add_json_flag(parser)
-    add_scene_flags(parser, [*experiment_keys(), "replicate"])
+    add_scene_flags(parser, [*experiment_keys(), "scatter", "replicate", "draws"])
 
 
 def run(options: argparse.Namespace) -> None:
-    scene = read_scene(options)
-    sample = scene_experiment(scene).sample(scene.replicate)
-    result = SETS[scene.set].build(scene, sample)
-    if not options.json:
-        print(f"{scene.set} on {sample.n:,} points: size {result.size:.4g}")
-        print(SETS[scene.set].claim(scene, sample).text)
-        return
-    record = {"data": {"x": sample.x, "y": sample.y}, "x": result.x, "centre": result.centre}
-    if isinstance(result, Band):
-        edges = {"lower": result.lower, "upper": result.upper}
-        extent = edges if result.c is None else edges | {"c": result.c}
-        print_json(record | extent | {"rows_used": sample.n, "rows_dropped": 0})
+    from bandviz.library.calls import fit, simulate
+    from bandviz.library.result import file_format
+
+    settings = read_scene(options).given()
+    for path in map(Path, options.output):
+        file_format(path)
+        source = Path(options.file or "-").expanduser()
+        if path.exists() and source.exists() and path.samefile(source):
+            raise InputError(f"Writing {path} would overwrite the data: choose another name.")
+    loaded = read_file(options)
+    result = fit(loaded, **settings) if loaded else simulate(**settings)
+    for path in options.output:
+        result.save(path)
+    if options.json:
+        print_json(_record(result, loaded))
     else:
-        print_json(record | {"radius": result.radius, "rows_used": sample.n, "rows_dropped": 0})
+        print(result.summary())
+    if loaded:
+        report_reading(loaded)
+
+
+def _record(result: "Fit", loaded: "Loaded | None") -> dict[str, Any]:
+    data, claim = result.observations or result.sample, result.claim
+    record: dict[str, Any] = {"data": {"x": data.x, "y": data.y}, **result.columns()}
+    if isinstance(result.region, Ball):
+        record["radius"] = result.radius
+    optional = {"c": result.c, "refuted": result.refuted}
+    record |= {key: value for key, value in optional.items() if value is not None}
+    record |= {"claim": claim.text, "guarantee": claim.guarantee}
+    record |= {"rows_used": result.rows_used, "rows_dropped": result.rows_dropped}
+    if loaded:
+        record |= {"sigma": result.sample.sigma, "columns": loaded.columns}
+        record |= {"dropped": loaded.dropped, "notes": loaded.notes}
+    if result.sample.axes.dates:
+        record["dates"] = date_texts(result.x).tolist()
+    return record

@@ -1,0 +1,47 @@
+"""Flags for a user's file, and reading it."""
+
+import argparse
+import sys
+from typing import TYPE_CHECKING
+
+from bandviz.errors import InputError
+from bandviz.reading.options import FILE_LIMITS, OPTIONS, flag
+
+if TYPE_CHECKING:
+    from bandviz.data.loading import Loaded
+
+_COLUMNS = {
+    "x": "the column of x, by name or by number from 1 (default: the first that fits)",
+    "y": "the column of y (default: the next of numbers)",
+    "error": "the column of y's standard errors (default: they are estimated)",
+}
+
+
+def add_file_flags(parser: argparse.ArgumentParser, purpose: str) -> None:
+    formats = "CSV, TSV, a whitespace table, gzip or .xlsx, or - for standard input"
+    parser.add_argument("file", nargs="?", metavar="FILE", help=f"{purpose}: {formats}")
+    group = parser.add_argument_group("reading FILE")
+    for role, text in _COLUMNS.items():
+        group.add_argument(flag(role), metavar="COLUMN", help=text)
+    for key, option in OPTIONS.items():
+        choices = f": {', '.join(option.choices)}" if option.choices else ""
+        group.add_argument(flag(key), metavar="VALUE", help=option.help + choices)
+
+
+def read_file(options: argparse.Namespace) -> "Loaded | None":
+    """The file, if one was given."""
+    values = vars(options)
+    given = {key: values[key] for key in (*_COLUMNS, *OPTIONS) if values[key] is not None}
+    if options.file is None:
+        if given:
+            raise InputError(f"{flag(next(iter(given)))} needs a FILE.")
+        return None
+    from bandviz.library.calls import read
+
+    piped = options.file == "-"
+    return read(sys.stdin.buffer.read(FILE_LIMITS.size + 1) if piped else options.file, **given)
+
+
+def report_reading(loaded: "Loaded") -> None:
+    for sentence in loaded.remarks():
+        print(sentence, file=sys.stderr)

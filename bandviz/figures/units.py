@@ -1,0 +1,65 @@
+"""A figure of a sample in its owner's terms: column names, dates, and every row of a tie."""
+
+import html
+from typing import Any
+
+import numpy as np
+
+from bandviz.data.observations import Observations
+from bandviz.figures.look import Figure, Trace
+from bandviz.figures.traces import MOST_MARKERS
+from bandviz.sampling.axes import Axes, date_texts
+
+
+def as_plotly_text(text: str) -> str:
+    """Plotly reads tags in any label, and TeX between dollar signs."""
+    return html.escape(text, quote=False).replace("$", "&#36;")
+
+
+def in_user_units(figure: Figure, axes: Axes) -> Figure:
+    """Title the first pair of axes, and turn days on the first x axis into dates."""
+    layout = dict(figure["layout"])
+    for key, name in (("xaxis", axes.x), ("yaxis", axes.y)):
+        axis = layout.get(key, {})
+        title = axis.get("title", {})
+        if title.get("text") == key[0]:
+            title = title | {"text": as_plotly_text(name), "standoff": 8}
+        # Values with a large offset have long labels.
+        layout[key] = axis | {"title": title, "automargin": True, "exponentformat": "power"}
+    if not axes.dates:
+        return {"data": figure["data"], "layout": layout}
+    layout["xaxis"] = _dated(layout["xaxis"], "range") | {"type": "date"}
+    for key, fields in (("shapes", ("x0", "x1")), ("annotations", ("x",))):
+        layout[key] = [
+            _dated(part, *fields) if part.get("xref", "x") == "x" else part
+            for part in layout.get(key, [])
+        ]
+    traces = [_dated(t, "x") if t.get("xaxis", "x") == "x" else t for t in figure["data"]]
+    return {"data": traces, "layout": layout}
+
+
+def of_observations(figure: Figure, observations: Observations) -> Figure:
+    """`in_user_units`, with the rows themselves in place of the means of tied rows."""
+    traces, layout = list(figure["data"]), figure["layout"]
+    for i, trace in enumerate(traces):
+        if trace.get("name") not in ("data", "data density") or not observations.has_ties:
+            continue
+        if observations.rows_used > MOST_MARKERS:
+            traces[i] = trace | {"name": f"{trace['name']} (ties averaged)"}
+            continue
+        traces[i] = trace | {"x": observations.x, "y": observations.y}
+        (low, high), pad = layout["yaxis"]["range"], 0.04 * np.ptp(observations.y)
+        held = [min(low, observations.y.min() - pad), max(high, observations.y.max() + pad)]
+        layout = layout | {"yaxis": layout["yaxis"] | {"range": held}}
+    return in_user_units({"data": traces, "layout": layout}, observations.axes)
+
+
+def _dated(part: Trace, *fields: str) -> Trace:
+    return part | {field: _as_dates(part[field]) for field in fields if field in part}
+
+
+def _as_dates(days: Any) -> Any:
+    # As text, since Plotly would take numbers to be in the viewer's time zone.
+    texts = date_texts(np.atleast_1d(np.asarray(days, dtype=float)), "ms").tolist()
+    dates = [None if text == "NaT" else text for text in texts]
+    return dates if np.ndim(days) else dates[0]

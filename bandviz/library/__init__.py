@@ -1,0 +1,1 @@
+"""The calls that `import bandviz` offers. Nothing here imports Dash."""

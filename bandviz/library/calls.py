@@ -1,0 +1,121 @@
+"""Read a file, fit a set to data or to a simulation, and count coverage."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bandviz.arrays import Array
+from bandviz.coverage import Coverage, run_coverage
+from bandviz.data.example import example_csv
+from bandviz.data.loading import Loaded, Pick, load
+from bandviz.data.observations import SIMULATION_KEYS, Observations
+from bandviz.errors import InputError
+from bandviz.library.result import Fit
+from bandviz.reading.options import ReadOptions
+from bandviz.reading.table import read_table
+from bandviz.sampling.experiment import Experiment
+from bandviz.sampling.truths import Truth
+from bandviz.scene import Scene
+from bandviz.sets.simulation import scene_experiment
+
+# A built-in truth's name, or a function from an array of x in [0, 1] to an array of f(x).
+Curve = str | Callable[[Array], ArrayLike] | Truth
+
+
+def read(
+    source: bytes | str | os.PathLike[str],
+    x: Pick = None,
+    y: Pick = None,
+    error: Pick = None,
+    **options: str | int,
+) -> Loaded:
+    """Read a CSV, TSV, whitespace, gzip or .xlsx file, from its path or its bytes.
+
+    Columns are names, or positions from 0. `options` are those of `bandviz fit`: sheet, header,
+    delimiter, decimal, date_order and missing.
+    """
+    return load(read_table(source, ReadOptions.of(options)), x, y, error)
+
+
+def example() -> Loaded:
+    """Quarterly sea surface temperature in the Niño 3 region, 1950 to 2015 (NOAA)."""
+    return read(example_csv().encode())
+
+
+def fit(
+    x: ArrayLike | Loaded,
+    y: ArrayLike | None = None,
+    error: ArrayLike | None = None,
+    **settings: Any,
+) -> Fit:
+    """A set for y against x, or for what `read` returned: by default the 95% posterior band.
+
+    x may be unsorted, tied, irregular or dates. `error` is the standard deviation of each y, or of
+    all; without it the noise is estimated. Rows with a missing value are dropped and counted.
+    `settings` are scene keys, such as set, level, prior and scatter.
+    """
+    scene, observations = on_data(x, y, error, settings)
+    return Fit.of(scene, observations.sample(scene), observations)
+
+
+def simulate(truth: Curve = "series", **settings: Any) -> Fit:
+    """A set for one simulated sample. `settings` are scene keys, such as set, n, sigma and seed."""
+    scene, experiment = on_truth(truth, settings)
+    return Fit.of(scene, experiment.sample(scene.replicate))
+
+
+def count_coverage(truth: Curve = "series", reps: int = 1000, **settings: Any) -> Coverage:
+    """How often a set covers `truth`, over replicates 0 to `reps` − 1."""
+    scene, experiment = on_truth(truth, settings)
+    return run_coverage(scene, reps, experiment)
+
+
+def on_data(
+    x: ArrayLike | Loaded, y: ArrayLike | None, error: ArrayLike | None, settings: dict[str, Any]
+) -> tuple[Scene, Observations]:
+    """The checked scene and data. A stated sigma is the error of every row."""
+    if isinstance(x, Loaded) and y is None and error is None:
+        observations = x.observations
+    elif isinstance(x, Loaded) or y is None:
+        raise InputError("Give x and y, or what bandviz.read returned and nothing else.")
+    else:
+        observations = Observations.of(x, y, error)
+    scene = Scene(**{"set": "posterior"} | settings)
+    if "sigma" in settings:
+        if observations.error is not None:
+            raise InputError("Give the errors or sigma, not both.")
+        observations = replace(observations, error=np.full(observations.rows_used, scene.sigma))
+    for key in SIMULATION_KEYS:
+        if key in settings and key not in ("sigma", "noise"):
+            raise InputError(f"{key} describes a simulation, and does not apply to your own data.")
+    if "noise" in settings and (scene.noise == "known") == (observations.error is None):
+        raise InputError("The noise is known if errors or sigma are given, and else estimated.")
+    return scene, observations
+
+
+def on_truth(truth: Curve, settings: dict[str, Any]) -> tuple[Scene, Experiment]:
+    if isinstance(truth, Truth) or callable(truth):
+        scene = Scene(**settings)
+        return scene, scene_experiment(scene, as_truth(truth))
+    scene = Scene(truth=truth, **settings)
+    return scene, scene_experiment(scene)
+
+
+def as_truth(function: Callable[[Array], ArrayLike] | Truth) -> Truth:
+    """A user's function, checked each time that it is called."""
+    truth = function if isinstance(function, Truth) else Truth(function)  # type: ignore[arg-type]
+
+    def checked(x: Array) -> Array:
+        values = np.asarray(truth.function(x.copy()), dtype=float)
+        if values.shape not in ((), x.shape):
+            raise InputError(f"The truth must give one value for each x; it gave {values.shape}.")
+        values = np.full(x.shape, values)
+        if (bad := np.flatnonzero(~np.isfinite(values))).size:
+            raise InputError(f"The truth must be finite, but is {values[bad[0]]} at {x[bad[0]]:g}.")
+        return values
+
+    return replace(truth, function=checked)

@@ -1,0 +1,116 @@
+"""Endpoints that read a user's file, and that make the downloads."""
+
+import re
+from dataclasses import asdict, replace
+from typing import Any
+
+from bandviz.data import example
+from bandviz.data.loading import ROLES, Pick, choose_columns, load
+from bandviz.errors import InputError
+from bandviz.figures.files import IMAGE_SIZE, PNG_SCALE, figure_html, standalone
+from bandviz.library.code import python_code
+from bandviz.library.result import Fit
+from bandviz.reading.cells import text_of
+from bandviz.reading.options import OPTIONS, UPLOAD_LIMITS, ReadOptions, flag
+from bandviz.reading.table import Table, read_table
+from bandviz.sets.registry import SETS
+from bandviz.web.api import Reply, Request, endpoint
+from bandviz.web.uploads import decode, hand_over
+
+_PREVIEW_ROWS = 6
+_PREVIEW_CELL = 40
+_LABELS = {flag(key): option.label for key, option in OPTIONS.items()} | {"--x": "x", "--y": "y"}
+
+
+@endpoint("reader")
+def describe_reader(request: Request) -> Reply:
+    """What the dialog needs before any file is chosen."""
+    options = {key: asdict(option) for key, option in OPTIONS.items()}
+    return Reply(data={"options": options, "limits": asdict(UPLOAD_LIMITS)})
+
+
+@endpoint("example")
+def example_file(request: Request) -> Reply:
+    return Reply(data={"name": example.NAME, "text": example.example_csv()})
+
+
+@endpoint("read")
+def read_upload(request: Request) -> Reply:
+    """As much as can be read: the preview stays on show when the chosen columns fail."""
+    found: dict[str, Any] = {}
+    try:
+        picks, options = _reading(request)
+        table = read_table(decode(request.text("file")), options, UPLOAD_LIMITS)
+        found |= _preview(table)
+        found["picks"] = chosen = choose_columns(table, *picks)
+        loaded = load(table, *map(chosen.get, ROLES))
+    except InputError as error:
+        return Reply(data=found | {"problem": _in_dialog_words(str(error))})
+    observations = loaded.observations
+    stated = asdict(replace(options, sheet=table.sheet))
+    return Reply(
+        data=found
+        | hand_over(observations)
+        | {
+            "rowsUsed": observations.rows_used,
+            "rowsDropped": observations.rows_dropped,
+            "remarks": [_in_dialog_words(sentence) for sentence in loaded.remarks()],
+            "reading": {role: table.reference(i) for role, i in chosen.items()}
+            | {key: value for key, value in stated.items() if value},
+            "unavailable": {n: s.needs_regular for n, s in SETS.items() if s.needs_regular},
+        }
+    )
+
+
+@endpoint("table")
+def set_as_csv(request: Request) -> Reply:
+    fit = Fit.of(request.scene, request.source.sample(request.scene))
+    return Reply(data={"content": fit.csv()})
+
+
+@endpoint("python")
+def set_as_python(request: Request) -> Reply:
+    """For a user's data the request has `reading`, and the file's `name` or the pasted `text`."""
+    if "reading" not in request.body:
+        return Reply(data={"content": python_code(request.scene, None, {})})
+    _reading(request)
+    pasted = "text" in request.body
+    source = request.text("text").encode() if pasted else request.text("name")
+    return Reply(data={"content": python_code(request.scene, source, request.body["reading"])})
+
+
+@endpoint("figure")
+def figure_for_saving(request: Request) -> Reply:
+    """The browser's `figure` with a legend, as a page if `html` is true. It draws images itself."""
+    try:
+        figure = standalone(request.body["figure"])
+        if request.body.get("html") is True:
+            return Reply(data={"content": figure_html(figure)})
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise InputError("figure must be an object with data and a layout.") from None
+    return Reply(data={"figure": figure, "size": IMAGE_SIZE, "scale": PNG_SCALE})
+
+
+def _reading(request: Request) -> tuple[list[Pick], ReadOptions]:
+    reading = request.body.get("reading")
+    if not isinstance(reading, dict) or not all(type(v) in (str, int) for v in reading.values()):
+        raise InputError("reading must be an object of texts and whole numbers.")
+    options = {key: value for key, value in reading.items() if key not in ROLES}
+    return [reading.get(role) for role in ROLES], ReadOptions.of(options)
+
+
+def _preview(table: Table) -> dict[str, Any]:
+    rows = [
+        [line.number, *(text_of(cell)[:_PREVIEW_CELL] for cell in line.cells[: len(table.names)])]
+        for line in table.layout.head[:_PREVIEW_ROWS]
+    ]
+    return {"names": table.names, "rows": rows, "sheets": table.sheets, "sheet": table.sheet}
+
+
+def _in_dialog_words(message: str) -> str:
+    """The reader names flags, and the dialog has a field for each."""
+    return re.sub(
+        r"--[a-z]+(-[a-z]+)?",
+        lambda found: f"“{_LABELS[found[0]]}”" if found[0] in _LABELS else found[0],
+        message,
+    )

@@ -1,0 +1,75 @@
+"""A user's columns on their way between the browser and any worker.
+
+The browser owns them. A worker keeps a copy in memory under a random key that only that browser
+knows, to spare it from sending them with each request, and asks again if it has none.
+"""
+
+import base64
+import re
+import secrets
+import threading
+from collections import OrderedDict
+from dataclasses import asdict
+from typing import Any
+
+import flask
+import numpy as np
+
+from bandviz.data.observations import Observations
+from bandviz.errors import InputError
+from bandviz.reading.options import UPLOAD_LIMITS
+from bandviz.sampling.axes import Axes
+
+_MOST_KEPT = 64
+_MOST_ROWS_KEPT = 4 * UPLOAD_LIMITS.rows
+_LONGEST_NAME = 300
+_kept: OrderedDict[str, Observations] = OrderedDict()
+_lock = threading.Lock()
+
+
+def hand_over(observations: Observations) -> dict[str, Any]:
+    """What the browser holds: the `key` for each request, and the `copy` to add when asked."""
+    key = secrets.token_hex(16)
+    _keep(key, observations)
+    columns = [observations.x, observations.y, observations.error]
+    texts = [base64.b64encode(c.astype("<f8").tobytes()).decode() for c in columns if c is not None]
+    return {"key": key, "copy": {"columns": texts, "axes": asdict(observations.axes)}}
+
+
+def take_back(payload: object) -> Observations:
+    key = payload.get("key") if isinstance(payload, dict) else None
+    if not (isinstance(payload, dict) and isinstance(key, str) and re.fullmatch(r"\w{32}", key)):
+        raise InputError("source must be null, or an object with the key of an upload.")
+    with _lock:
+        observations = _kept.get(key)
+    if observations is None and "copy" not in payload:
+        flask.abort(flask.jsonify(resend=True))
+    return _keep(key, observations or _unpack(payload["copy"]))
+
+
+def decode(text: str) -> bytes:
+    try:
+        return base64.b64decode(text, validate=True)
+    except ValueError:
+        raise InputError("The upload is not valid base64.") from None
+
+
+def _unpack(copy: Any) -> Observations:
+    try:
+        x, y, *errors = (np.frombuffer(decode(text), "<f8") for text in copy["columns"][:3])
+        axes = copy["axes"]
+        names = (str(axes[role])[:_LONGEST_NAME] for role in "xy")
+        axes = Axes(next(names), next(names), axes["dates"] is True)
+    except (KeyError, TypeError, ValueError):
+        raise InputError("The copy of the upload is damaged: open the file again.") from None
+    UPLOAD_LIMITS.check_rows(len(x))
+    return Observations.of(x, y, errors[0] if errors else None, axes)
+
+
+def _keep(key: str, observations: Observations) -> Observations:
+    with _lock:
+        _kept[key] = observations
+        _kept.move_to_end(key)
+        while len(_kept) > _MOST_KEPT or sum(o.rows_used for o in _kept.values()) > _MOST_ROWS_KEPT:
+            _kept.popitem(last=False)
+    return observations
