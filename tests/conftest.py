@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,9 @@ from bandviz.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
+
+# No test may reach the real archive; servers that the tests start inherit this.
+os.environ["BANDVIZ_WMAP_URL"] = "off"
 
 ROOT = Path(__file__).resolve().parent.parent
 

@@ -138,6 +138,9 @@ TRUTHS: dict[str, TruthFamily] = {
     ),
     "f2": TruthFamily("Steps (f₂)", _steps),
     "sawtooth": TruthFamily("Sawtooth", _sawtooth),
+    "wave": TruthFamily(
+        "Gentle wave", lambda: Truth(lambda x: 0.2 * np.sin(2 * np.pi * x), holder=2.0)
+    ),
     "sigmoid": TruthFamily(
         "Rising sigmoid", lambda: Truth(lambda x: 2 * special.expit(12 * (x - 0.5)), holder=2.0)
     ),

@@ -1,14 +1,16 @@
 """Static files, all from this machine: compressed once, and cached by the browser."""
 
-from functools import cache
+import gzip
+from functools import cache, lru_cache
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
 import flask
-from flask_compress import Compress
 
 _YEAR = 365 * 24 * 3600
+# Compressing fewer bytes than one packet holds saves nothing.
+_SMALL = 1400
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the assets inside the package; a checkout has them beside it.
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
@@ -41,4 +43,27 @@ def add_static_files(server: flask.Flask, prefix: str) -> None:
     server.add_url_rule(rule, "vendor", vendor_file)
     # Dash stamps each asset's address with its modification time.
     server.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR
-    Compress(server)
+    server.after_request(_compress)
+
+
+def _compress(response: flask.Response) -> flask.Response:
+    textual = (response.mimetype or "").endswith(("javascript", "css", "json", "html", "svg+xml"))
+    if response.status_code != 200 or not textual or (response.content_length or 0) < _SMALL:
+        return response
+    response.vary.add("Accept-Encoding")
+    if flask.request.accept_encodings["gzip"]:
+        response.direct_passthrough = False
+        body = response.get_data()
+        # Replies to posts may hold a user's data, and never come twice: they are not kept.
+        response.set_data(
+            _packed_file(body) if flask.request.method == "GET" else gzip.compress(body, 1)
+        )
+        response.content_encoding = "gzip"
+        if tag := response.get_etag()[0]:
+            response.set_etag(tag, weak=True)
+    return response
+
+
+@lru_cache(maxsize=96)
+def _packed_file(body: bytes) -> bytes:
+    return gzip.compress(body, 6)

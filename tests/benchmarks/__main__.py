@@ -30,4 +30,5 @@ def main(names):
             print(f"| {row.measure} | {row.result} | {row.target} | {met} |", flush=True)
 
 
+os.environ["BANDVIZ_WMAP_URL"] = "off"
 main(sys.argv[1:])

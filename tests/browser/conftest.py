@@ -13,7 +13,7 @@ def browser():
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     cache = str(tmp_path_factory.mktemp("cache"))
-    with serving(env={"XDG_CACHE_HOME": cache}) as running:
+    with serving(env={"BANDVIZ_CACHE": cache}) as running:
         yield running
 
 

@@ -1,5 +1,7 @@
 """Driving the dashboard as a user does."""
 
+import time
+
 
 def settle(page):
     """Wait until the page is open and shows the current scene."""
@@ -36,3 +38,24 @@ def trace(page, name, plot="main-plot"):
         return found ? {x: [...found.x], y: [...found.y]} : null;
     }"""
     return page.evaluate(script, [plot, name])
+
+
+def drag(page, key, start, end, seconds):
+    """Drag a slider steadily between two shares of its track."""
+    box = page.locator(f"#control-{key} [role=slider]").bounding_box()
+    height = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + start * box["width"], height)
+    page.mouse.down()
+    began, done = time.monotonic(), 0
+    while done < 1:
+        time.sleep(1 / 120)
+        done = min((time.monotonic() - began) / seconds, 1)
+        page.mouse.move(box["x"] + (start + (end - start) * done) * box["width"], height)
+    page.mouse.up()
+
+
+def add_latency(page, seconds):
+    session = page.context.new_cdp_session(page)
+    session.send("Network.enable")
+    conditions = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+    session.send("Network.emulateNetworkConditions", conditions | {"latency": 1000 * seconds})

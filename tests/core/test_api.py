@@ -1,0 +1,79 @@
+import gzip
+import re
+
+import pytest
+
+from bandviz.coverage import judge_replicates
+from bandviz.scene import Scene
+from bandviz.web import api
+from bandviz.web.app import MAX_REQUEST_BYTES, create_app
+
+
+@pytest.fixture(scope="module")
+def client():
+    return create_app("/").server.test_client()
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ({"scene": {"n": 1e9}}, "n must be a whole number from 10 to 100,000"),
+        ({"scene": {"c": [1]}}, "c must be"),
+        ({"scene": {"self": 1}}, "Unknown setting 'self'"),
+        ({"scene": "n=5"}, "object of settings"),
+        ([], "JSON object"),
+    ],
+)
+def test_a_bad_scene_is_refused_with_its_cause(client, body, cause):
+    reply = client.post("/api/explore", json=body)
+    assert reply.status_code == 400
+    assert cause in reply.json["error"]
+
+
+def test_bodies_that_are_not_json_or_too_large_are_refused(client):
+    assert client.post("/api/explore", data="{}").status_code == 415
+    assert client.post("/api/explore", data="{", content_type="application/json").status_code == 400
+    large = b" " * (MAX_REQUEST_BYTES + 1)
+    assert (
+        client.post("/api/explore", data=large, content_type="application/json").status_code == 413
+    )
+
+
+def test_a_batch_is_the_first_of_the_replicates_asked_for(client):
+    body = {"scene": {"alpha": 0.5}, "start": 40, "reps": 10**9}
+    outcomes = client.post("/api/coverage", json=body).json["data"]["outcomes"]
+    expected = judge_replicates(Scene(alpha=0.5), range(40, 40 + len(outcomes))).hits
+    assert [digit == "1" for digit in outcomes] == expected.tolist()
+    assert "start must be" in client.post("/api/coverage", json=body | {"start": -1}).json["error"]
+
+
+def test_a_second_counter_is_told_to_wait_but_a_slider_is_not(client):
+    with api._background_slot:
+        assert client.post("/api/coverage", json={"start": 0, "reps": 1}).json == {"busy": True}
+        assert "main-plot" in client.post("/api/explore", json={}).json["figures"]
+
+
+@pytest.mark.parametrize(
+    ("scene", "target", "inactive"),
+    [
+        ({}, 1, {"level"}),
+        ({"set": "posterior", "level": 0.9, "truth": "cusp"}, 0.9, {"ell", "beta"}),
+        ({"set": "pointwise", "truth": "f1"}, None, {"ell", "alpha", "beta"}),
+    ],
+)
+def test_the_view_gives_each_sets_own_target_and_idle_controls(client, scene, target, inactive):
+    reply = client.post("/api/explore", json={"scene": scene}).json
+    assert reply["data"]["target"]["value"] == target
+    assert reply["inactive"].keys() & {"n", "c", "alpha", "beta", "ell", "level"} == inactive
+
+
+def test_static_files_are_local_compressed_and_cached(client):
+    addresses = re.findall(r'(?:src|href)="([^"]+)"', client.get("/").text)
+    assert len(addresses) > 5
+    for address in addresses:
+        assert address.startswith("/")
+        with client.get(address, headers={"Accept-Encoding": "gzip"}) as reply:
+            assert reply.status_code == 200
+            assert reply.cache_control.max_age >= 86400, address
+            if len(reply.data) > 2000:
+                assert len(gzip.decompress(reply.data)) > len(reply.data), address
