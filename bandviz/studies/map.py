@@ -24,6 +24,11 @@ class CoverageMap(Study):
         ]
         super().__init__(scene, cells)
 
+    @property
+    def region_orders(self) -> list[float]:
+        """The orders at which the diagonal α = β, the edge of Theorem 3.2's region, is inside it."""
+        return [order for order in self.orders if theorem_applies(order, order)]
+
     def rows(self) -> list[Row]:
         return [
             {"alpha": cell.scene.alpha, "beta": cell.scene.beta, "in_theorem_region": _inside(cell)}

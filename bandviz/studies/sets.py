@@ -5,7 +5,7 @@ from bandviz.sampling.truths import Truth
 from bandviz.scene import Scene
 from bandviz.scene.studies import parse_sets
 from bandviz.studies.resumable import Row
-from bandviz.studies.study import Cell, Study, coverage_columns, shared_cell
+from bandviz.studies.study import SIZE_NAMES, Cell, Study, coverage_columns, shared_cell
 
 
 class SetComparison(Study):
@@ -26,7 +26,7 @@ class SetComparison(Study):
     def summary(self) -> str:
         level = self.scene.level
         sentences = []
-        for shape, size in (("band", "mean half-width"), ("ball", "mean radius")):
+        for shape, size in SIZE_NAMES.items():
             pairs = [pair for pair in self.counted() if pair[0].set_type.shape == shape]
             reaching = [pair for pair in pairs if pair[1].rate >= level]
             if reaching:

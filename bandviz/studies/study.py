@@ -18,6 +18,7 @@ from bandviz.sets.registry import SETS
 from bandviz.sets.simulation import scene_experiment
 from bandviz.studies.resumable import Resumable, Row
 
+SIZE_NAMES = {"band": "mean half-width", "ball": "mean radius"}
 # Cells take turns of this length, so that a slow set cannot keep the others waiting.
 _TURN_SECONDS = 0.1
 

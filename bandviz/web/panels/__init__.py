@@ -3,6 +3,54 @@
 from dash import html
 from dash.development.base_component import Component
 
+from bandviz.diagnostics.base import Diagnostic
+from bandviz.diagnostics.registry import DIAGNOSTICS
+from bandviz.errors import InputError
+from bandviz.figures.panels import MOST_FIGURES, PANEL_FIGURES
+from bandviz.scene.studies import PANEL_LABELS
+from bandviz.web.api import Reply, Request
+from bandviz.web.parts import attributes, button, control, plot
+from bandviz.web.progress import progress_bar, serve_in_steps
+
+_PLOTS = [f"panel-plot-{index}" for index in range(MOST_FIGURES)]
+_GIVE_THE_TRUTH_AWAY = ("error", "coefficients")
+
 
 def panels() -> Component:
-    return html.Div(id="panels")
+    tabs = [
+        button(PANEL_LABELS[name], "panel", value=name, id=f"panel-{name}") for name in DIAGNOSTICS
+    ]
+    plots = [plot(id, f"The diagnostic's chart {index}") for index, id in enumerate(_PLOTS, 1)]
+    tools = [control("at"), control("reps"), progress_bar("panel")]
+    return html.Section(
+        [
+            html.Div(tabs, id="control-panel", className="study-tabs offstage"),
+            html.Div(plots, className="study-plots"),
+            html.P(id="panel-summary"),
+            html.Div(tools, className="panel-tools offstage"),
+        ],
+        id="panels",
+        className="pane",
+        **attributes(aria_label="Why it misses"),
+    )
+
+
+def _plan(request: Request) -> Diagnostic:
+    scene = request.scene
+    if scene.panel not in DIAGNOSTICS:
+        raise InputError("No panel is open.")
+    if scene.panel in _GIVE_THE_TRUTH_AWAY and not scene.reveal:
+        raise InputError("This panel would give the truth away. Show the truth to see it.")
+    return DIAGNOSTICS[scene.panel](scene, request.source.experiment(scene))
+
+
+def _draw(diagnostic: Diagnostic, request: Request) -> Reply:
+    name = request.scene.panel
+    figures = PANEL_FIGURES[name](diagnostic, request.look)
+    return Reply(
+        figures=dict(zip(_PLOTS, figures, strict=False)),
+        text={"panel-summary": diagnostic.summary()},
+    )
+
+
+serve_in_steps("panel", _plan, _draw, lambda reason, _: Reply(text={"panel-summary": reason}))

@@ -1,0 +1,39 @@
+// The Compare page: runs the chosen study, and opens its scenes in Explore.
+bandviz.pages.register("compare", (signal) => {
+  const { byId, scene } = bandviz;
+  const { settings } = bandviz.config;
+  const study = () => scene.get("study");
+
+  /** Explore, on this page's experiment with `changes`. */
+  function explore(changes) {
+    const carried = Object.entries(scene.stated()).filter(([key]) => !settings[key].displayOnly);
+    bandviz.pages.go("", { ...Object.fromEntries(carried), ...changes });
+  }
+
+  bandviz.progress.markTabs(byId("control-study"), "study", signal);
+  bandviz.progress.mount("compare", byId("page"), signal, {
+    // On the map, α and β only say which scene the button opens.
+    keeps: (key) => study() === "map" && ["alpha", "beta"].includes(key),
+    ignore: ["replicate", "reveal"],
+    fileName: () => `bandviz-${study()}`,
+    onReply({ data }) {
+      for (const option of byId("value-sweep").options) option.hidden = !data.sweepable.includes(option.value);
+    },
+  });
+
+  // One setting's values are not another's. Only the menu clears them: a lesson may set both.
+  byId("control-sweep").addEventListener("input", ({ target }) => {
+    scene.update({ sweep: target.value, sweep_values: null });
+  });
+  bandviz.on("action:play", () => bandviz.emit("action:compare-stop"), signal);
+  bandviz.on("action:new-sample", () => scene.update({ replicate: scene.get("replicate") + 1 }), signal);
+  bandviz.on("action:explore", ({ value }) => {
+    explore(value ? { set: value, replicate: scene.get("replicate") } : { truth: "series" });
+  }, signal);
+  bandviz.on("plot", ({ id, graph }) => {
+    if (id !== "main-plot") return;
+    graph.on("plotly_click", ({ points: [{ x, y }] }) => {
+      if (study() === "map") explore({ truth: "series", alpha: x, beta: y });
+    });
+  }, signal);
+});

@@ -1,0 +1,27 @@
+// The diagnostic panels under the Explore plot: one at a time, computed only while open.
+bandviz.pages.register("explore", (signal) => {
+  const { byId, scene } = bandviz;
+  const open = () => scene.get("panel");
+
+  bandviz.progress.markTabs(byId("control-panel"), "panel", signal);
+  bandviz.on("action:panel", ({ value }) => scene.update({ panel: value === open() ? null : value }), signal);
+  bandviz.progress.mount("panel", byId("panels"), signal, {
+    when: () => open() !== "none",
+    // Only the error's simulated mean depends on which sample is shown.
+    keeps: (key) => key === "replicate" && open() !== "error",
+    ignore: ["pace", "draws"],
+    fileName: () => `bandviz-${open()}`,
+    // Long enough for the counter to take its turn.
+    pause: 30,
+  });
+
+  bandviz.on("plot", ({ id, graph }) => {
+    if (id !== "panel-plot-0") return;
+    graph.addEventListener("click", (event) => {
+      if (open() !== "weights" || event.target.closest(".modebar")) return;
+      const { xaxis } = graph._fullLayout;
+      const x = xaxis.p2d(event.clientX - graph.getBoundingClientRect().left - xaxis._offset);
+      scene.update({ at: Number(Math.min(1, Math.max(0, x)).toFixed(3)) });
+    });
+  }, signal);
+});

@@ -1,0 +1,61 @@
+"""Diagnostics that share the main plot's x axis."""
+
+import numpy as np
+
+from bandviz.diagnostics.error import ErrorSplit
+from bandviz.diagnostics.misses import MissRate
+from bandviz.diagnostics.weights import SmootherWeights
+from bandviz.figures.charts import guide, percent_axis
+from bandviz.figures.look import Figure, Look
+from bandviz.figures.traces import curve, ribbon, sample_layout
+from bandviz.sets.results import Band
+
+
+def error_figures(panel: ErrorSplit, look: Look) -> list[Figure]:
+    split, result = panel.split(), panel.result
+    sizes = np.abs([split.error, split.bias, split.noise])
+    reach = float(sizes[np.isfinite(sizes)].max(initial=0)) or 1.0
+    traces = []
+    if isinstance(result, Band):
+        widths = np.abs([split.low, split.high])
+        finite = widths[np.isfinite(widths)]
+        reach = max(reach, float(np.quantile(finite, 0.9)) if finite.size else 0)
+        shown = split.x >= (result.claimed_from or -np.inf)
+        low, high = np.clip([split.low, split.high], -9 * reach, 9 * reach)[:, shown]
+        traces.append(ribbon(split.x[shown], low, high, look, name="the band's width"))
+    bias, noise = ("bias −μₙ", "noise Tₙ") if panel.exact else ("bias (simulated)", "noise")
+    traces += [
+        curve(split.x, split.error, look, "truth", "error = centre − truth", width=1),
+        curve(split.x, split.noise, look, "draws", noise, width=1.8),
+        curve(split.x, split.bias, look, "probe", bias, width=1.8),
+    ]
+    layout = sample_layout(panel.sample, look, (-1.1 * reach, 1.1 * reach))
+    layout["yaxis"]["title"]["text"] = "error"
+    return [{"data": traces, "layout": layout}]
+
+
+def miss_figures(panel: MissRate, look: Look) -> list[Figure]:
+    ends, anywhere = panel.x[[0, -1]], 1 - panel.whole_curve_coverage
+    average = 1 - panel.pointwise_coverage
+    traces = [
+        curve(panel.x, panel.miss_rate, look, "miss", "misses at x"),
+        curve(ends, np.full(2, average), look, "estimate", "on average over x", dash="dot"),
+        curve(ends, np.full(2, anywhere), look, "truth", "misses somewhere", dash="dash"),
+    ]
+    layout = sample_layout(panel.sample, look, (0, 1))
+    layout["yaxis"] = percent_axis(look, "miss rate", high=min(max(1.15 * anywhere, 0.05), 1))
+    return [{"data": traces, "layout": layout}]
+
+
+def weight_figures(panel: SmootherWeights, look: Look) -> list[Figure]:
+    x, weights, envelope = panel.sample.x, panel.weights, panel.envelope
+    traces = [
+        ribbon(x, np.zeros_like(x), weights, look),
+        curve(x, weights, look, "estimate", "weights aᵢ(x)"),
+        curve(x, envelope, look, "probe", "Proposition 3.1's decay", width=1.5, dash="dash"),
+    ]
+    layout = sample_layout(panel.sample, look, (0, 1.1 * max(weights.max(), envelope.max())))
+    layout["xaxis"]["title"]["text"] = "design point xᵢ (click to move x)"
+    layout["yaxis"]["title"]["text"] = "weight"
+    layout["shapes"].append(guide("x", panel.scene.at, look, text="x"))
+    return [{"data": traces, "layout": layout}]

@@ -1,0 +1,49 @@
+"""The choice of c."""
+
+import numpy as np
+
+from bandviz.bayes.empirical import METHODS
+from bandviz.diagnostics.scale import ScaleChoice
+from bandviz.figures.charts import bars, dots, guide, log_axis
+from bandviz.figures.look import Figure, Look
+from bandviz.figures.traces import curve
+
+_ROLES = {"likelihood": "estimate", "risk": "probe"}
+# A criterion is drawn up to this much above its least value: on the likelihood's scale, far
+# beyond anything plausible.
+_CRITERION_SHOWN = 40
+
+
+def scale_figures(panel: ScaleChoice, look: Look) -> list[Figure]:
+    criteria, parts, spread, oracles = [], [], [], []
+    for method in METHODS:
+        rule, role = panel.rule(method), _ROLES[method]
+        criteria += [
+            curve(panel.c, rule.criterion - rule.criterion.min(), look, role, method),
+            dots([rule.estimate], [0], look, role),
+        ]
+        parts += [
+            curve(panel.c, rule.d1, look, role),
+            curve(panel.c, rule.d2, look, role, dash="dot"),
+        ]
+        spread.append(bars(panel.edges, panel.shares(method), look, role))
+        oracles += [guide("x", rule.oracle, look, role)] if rule.oracle else []
+
+    def word(name: str, dash: str) -> Figure:
+        return curve(panel.c[:1], np.array([np.nan]), look, "muted", name, dash=dash)
+
+    parts += [word("D₁, bias", "solid"), word("D₂, variance", "dot")]
+    spread.append(word("oracle c̃", "dash"))
+    variance = np.concatenate([panel.rule(method).d2 for method in METHODS])
+    top = _CRITERION_SHOWN
+    charts = [
+        (criteria, look.axis("criterion − least", range=[-0.08 * top, top])),
+        (parts, log_axis(look, "", max(variance.min(), variance.max() / 1e3), 3 * variance.max())),
+        (spread, look.axis("share of ĉ", tickformat=".0%", rangemode="tozero")),
+    ]
+    fixed_c = [] if isinstance(panel.scene.c, str) else [guide("x", panel.scene.c, look, "ink", "c")]
+    xaxis = log_axis(look, "c", panel.edges[0], panel.edges[-1])
+    return [
+        {"data": traces, "layout": look.layout(xaxis=xaxis, yaxis=yaxis, shapes=oracles + fixed_c)}
+        for traces, yaxis in charts
+    ]

@@ -1,0 +1,18 @@
+"""The charts of each study."""
+
+from collections.abc import Callable
+from typing import Any
+
+from bandviz.figures.look import Figure, Look
+from bandviz.figures.studies.map import map_figures
+from bandviz.figures.studies.sets import comparison_figures
+from bandviz.figures.studies.sweep import sweep_figures
+from bandviz.figures.studies.tables import table_figures
+
+# Each takes the study of the same name, and gives one figure or two.
+STUDY_FIGURES: dict[str, Callable[[Any, Look], list[Figure]]] = {
+    "sets": comparison_figures,
+    "map": map_figures,
+    "sweep": sweep_figures,
+    "tables": table_figures,
+}

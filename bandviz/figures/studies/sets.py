@@ -1,0 +1,82 @@
+"""Coverage against size, for bands and for balls apart."""
+
+import numpy as np
+from scipy import optimize
+
+from bandviz.arrays import Array
+from bandviz.coverage import Coverage
+from bandviz.figures.charts import dots, guide, log_axis, percent_axis, whiskers
+from bandviz.figures.look import Figure, Look, Trace
+from bandviz.sets.base import Guarantee
+from bandviz.studies.sets import SetComparison
+from bandviz.studies.study import SIZE_NAMES, Cell
+
+GUARANTEE_ROLES = {
+    Guarantee.FINITE_SAMPLE: "model",
+    Guarantee.APPROXIMATE: "probe",
+    Guarantee.ASYMPTOTIC: "estimate",
+    Guarantee.POSTERIOR_MASS: "draws",
+    Guarantee.NONE: "muted",
+}
+# Names stand in a column at this coverage, just right of the axis.
+_NAMES_AT = 1.08
+_NAMES_THAT_FIT = 16
+
+
+def comparison_figures(study: SetComparison, look: Look) -> list[Figure]:
+    shapes = [shape for shape in SIZE_NAMES if any(c.set_type.shape == shape for c in study.cells)]
+    return [_figure(study, shape, look) for shape in shapes]
+
+
+def _figure(study: SetComparison, shape: str, look: Look) -> Figure:
+    # A band that is always refuted, or unbounded, has no place on a log axis.
+    pairs = [
+        (cell, result)
+        for cell, result in study.counted()
+        if cell.set_type.shape == shape and 0 < result.mean_size < np.inf
+    ]
+    pairs.sort(key=lambda pair: pair[1].mean_size)
+    heights = np.log([result.mean_size for _, result in pairs] or [1.0])
+    low, high = heights.min() - 0.25, heights.max() + 0.25
+    names = _spread(heights, (high - low) / _NAMES_THAT_FIT)
+    pad = (high - low) / 30
+    low, high = min(low, names[0] - pad), max(high, names[-1] + pad)
+
+    traces, keyed = [], set()
+    for (cell, result), name_at in zip(pairs, np.exp(names), strict=False):
+        traces += _marks(cell, result, name_at, look, cell.claim.guarantee not in keyed)
+        keyed.add(cell.claim.guarantee)
+    layout = look.layout(
+        xaxis=percent_axis(look, f"coverage of the {shape}s", high=_NAMES_AT - 0.04),
+        yaxis=log_axis(look, SIZE_NAMES[shape], np.exp(low), np.exp(high)),
+        shapes=[guide("x", study.scene.level, look)],
+    )
+    layout["margin"]["r"] = 108 * look.scale
+    return {"data": traces, "layout": layout}
+
+
+def _marks(cell: Cell, result: Coverage, name_at: float, look: Look, keyed: bool) -> list[Trace]:
+    guarantee = cell.claim.guarantee
+    role, rate, size = GUARANTEE_ROLES[guarantee], result.rate, result.mean_size
+    symbol = "circle-open" if cell.assumptions.hold is False else "circle"
+    name = {Guarantee.NONE: "no guarantee"}.get(guarantee, guarantee.value) if keyed else ""
+    point = dots([rate], [size], look, role, name, symbol=symbol, size=11, line={"width": 2})
+    point["error_x"] = whiskers(np.array([rate]), *np.array(result.interval)[:, None], look, role)
+    leader = {
+        "type": "scatter",
+        "mode": "lines+text",
+        "x": [rate, 1.02, _NAMES_AT - 0.005],
+        "y": [size, size, name_at],
+        "text": ["", "", cell.scene.set],
+        "textposition": "middle right",
+        "textfont": look.font(role),
+        "cliponaxis": False,
+        "line": look.line(role, 1, opacity=0.3),
+    }
+    return [leader, point]
+
+
+def _spread(heights: Array, gap: float) -> Array:
+    """The places nearest to ascending `heights` that are at least `gap` apart."""
+    steps = gap * np.arange(len(heights))
+    return np.asarray(optimize.isotonic_regression(heights - steps).x + steps)

@@ -1,0 +1,27 @@
+"""The talk's coverages beside ours."""
+
+import numpy as np
+
+from bandviz.figures.charts import dots, fixed, guide, percent_axis, whiskers
+from bandviz.figures.look import Figure, Look
+from bandviz.reproduce import ROWS
+from bandviz.studies.tables import TalkTables
+
+
+def table_figures(study: TalkTables, look: Look) -> list[Figure]:
+    places = np.arange(len(ROWS), 0, -1.0)
+    found = [(r.rate, *r.interval) if r else (np.nan,) * 3 for r in study.results()]
+    rate, low, high = np.transpose(found)
+    ours = dots(rate, places, look, "estimate", "ours")
+    traces = [
+        dots([row.coverage for row in ROWS], places, look, "probe", "the talk", symbol="diamond"),
+        ours | {"error_x": whiskers(rate, low, high, look, "estimate")},
+    ]
+    names = [f"{row.method.split()[0]}, {row.table}, {row.truth}" for row in ROWS]
+    layout = look.layout(
+        xaxis=percent_axis(look, "coverage", low=float(np.nanmin(rate, initial=0.86))),
+        yaxis=look.axis(tickvals=places, ticktext=names, **fixed(0.4, len(ROWS) + 0.6)),
+        shapes=[guide("x", study.cells[0].scene.level, look)],
+    )
+    layout["margin"]["l"] = 180 * look.scale
+    return [{"data": traces, "layout": layout}]

@@ -1,0 +1,41 @@
+"""One set on one sample, small, on axes that every set shares."""
+
+from bandviz.figures.band import band_figure
+from bandviz.figures.look import Figure, Look
+from bandviz.figures.traces import banner, curve, data_points, sample_layout, sample_range
+from bandviz.sampling.sample import Sample
+from bandviz.scene import Scene
+from bandviz.sets.results import Ball, Band
+
+
+def thumbnail(sample: Sample, result: Band | Ball, scene: Scene, look: Look) -> Figure:
+    y_range = sample_range(sample)
+    if isinstance(result, Band):
+        figure = band_figure(sample, result, scene.replace(draws=0), look, y_range)
+        if result.refuted:
+            figure["layout"]["annotations"] = [banner("Refuted by this sample", look)]
+    else:
+        figure = _ball_figure(sample, result, scene, look, y_range)
+    layout = figure["layout"]
+    layout["margin"] = {"l": 2, "r": 2, "t": 2, "b": 2}
+    for axis in ("xaxis", "yaxis"):
+        layout[axis] |= {"visible": False, "fixedrange": True}
+    return figure
+
+
+def _ball_figure(
+    sample: Sample, ball: Ball, scene: Scene, look: Look, y_range: tuple[float, float]
+) -> Figure:
+    """A ball has no edges to draw: its centre, and in words how far the truth is from it."""
+    traces = [
+        data_points(sample.x, sample.y, look, y_range),
+        curve(ball.x, ball.centre, look, "estimate", width=1.5),
+    ]
+    words, role = f"radius {ball.radius:.3g}", "muted"
+    if scene.reveal:
+        traces.append(curve(sample.grid, sample.truth_at(sample.grid), look, "truth", width=1.8))
+        distance, covers = ball.distance(sample.truth_at(ball.x)), ball.covers(sample)
+        words = f"distance {distance:.3g} {'≤' if covers else '>'} {words}"
+        role = "muted" if covers else "miss"
+    note = banner(words, look, role) | {"font": look.font(role, 12), "borderpad": 2, "y": 1}
+    return {"data": traces, "layout": sample_layout(sample, look, y_range) | {"annotations": [note]}}

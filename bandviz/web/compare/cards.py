@@ -1,0 +1,65 @@
+"""A card for each set: its small plot, its count and its guarantee."""
+
+import math
+
+from dash import html
+from dash.development.base_component import Component
+
+from bandviz.coverage import Coverage
+from bandviz.figures.studies.thumbnail import thumbnail
+from bandviz.sets.registry import SETS
+from bandviz.sets.simulation import scene_experiment
+from bandviz.studies.study import SIZE_NAMES, Cell, Study
+from bandviz.web.api import Reply, Request, endpoint
+from bandviz.web.counter import counter_target
+from bandviz.web.parts import attributes, button, plot
+
+
+def cards() -> Component:
+    return html.Div([_card(name) for name in SETS], id="set-cards", className="offstage")
+
+
+def _card(name: str) -> Component:
+    label = SETS[name].label
+    explore = button(
+        f"Open {label} in Explore", "explore", symbol="box-arrow-up-right", icon_only=True, value=name
+    )
+    return html.Section(
+        [
+            html.Div([html.H2(label), explore], className="card-head"),
+            plot(f"plot-{name}", f"{label} on one sample"),
+            html.P(id=f"count-{name}", className="card-count"),
+            html.P(id=f"terms-{name}", className="quiet"),
+        ],
+        className="pane",
+        **attributes(data_set=name),
+    )
+
+
+def card_texts(study: Study) -> dict[str, str]:
+    texts = {}
+    for cell, result in zip(study.cells, study.results(), strict=True):
+        texts[f"count-{cell.scene.set}"] = _count(cell, result)
+        texts[f"terms-{cell.scene.set}"] = cell.unavailable or _terms(cell)
+    return texts
+
+
+def _count(cell: Cell, result: Coverage | None) -> str:
+    if result is None:
+        return "Cannot run in this scene" if cell.unavailable else "Not yet counted"
+    size = f"{SIZE_NAMES[cell.set_type.shape]} {result.mean_size:.3g}"
+    size = {0: "always refuted", math.inf: "unbounded"}.get(result.mean_size, size)
+    low, high = result.interval
+    return f"{result.rate:.1%} ({low:.1%} to {high:.1%}) · {size}"
+
+
+def _terms(cell: Cell) -> str:
+    return f"{counter_target(cell.claim)['label']}. {cell.assumptions.text}"
+
+
+@endpoint("compare-card", background=True)
+def small_plot(request: Request) -> Reply:
+    scene = request.scene
+    sample = scene_experiment(scene).sample(scene.replicate)
+    figure = thumbnail(sample, SETS[scene.set].build(scene, sample), scene, request.look)
+    return Reply(figures={f"plot-{scene.set}": figure})

@@ -1,0 +1,56 @@
+"""The figures behind a sweep's charts and the talk's tables."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from bandviz.reproduce import PUBLISHED_REPS, ROWS, N
+from bandviz.studies.study import SIZE_NAMES, Study
+from bandviz.studies.sweep import Sweep
+from bandviz.studies.tables import TalkTables
+from bandviz.web.parts import attributes, table
+
+_BLANK = "–"
+
+
+def study_table(study: Study) -> Component | None:
+    if isinstance(study, Sweep):
+        parts = _sweep(study)
+    elif isinstance(study, TalkTables):
+        parts = _talk(study)
+    else:
+        return None
+    label = attributes(aria_label="The study's figures")
+    return html.Section(parts, className="pane offstage", tabIndex=0, **label)
+
+
+def _sweep(study: Sweep) -> list[Component]:
+    size = SIZE_NAMES[study.cells[0].set_type.shape]
+    rows = []
+    for cell, result in zip(study.cells, study.results(), strict=True):
+        figures = [_BLANK] * 3
+        if result:
+            low, high = result.interval
+            count = f"{result.hits:,} of {result.reps:,}"
+            figures = [count, f"{result.rate:.1%} ({low:.1%} to {high:.1%})", f"{result.mean_size:.3g}"]
+        terms = cell.unavailable or cell.claim.guarantee.value
+        rows.append([f"{getattr(cell.scene, study.key):,g}", *figures, terms])
+    return [table([study.setting.label, "covered", "coverage", size, "guarantee"], rows)]
+
+
+def _talk(study: TalkTables) -> list[Component]:
+    rows = []
+    for row, ours in zip(ROWS, study.comparisons(), strict=True):
+        coverage = f"{ours.coverage:.3f} ± {ours.coverage_error:.3f}" if ours else _BLANK
+        radius = f"{ours.radius:.3f} ± {ours.radius_error:.3f}" if ours else _BLANK
+        published = _BLANK if row.radius is None else f"{row.radius:.3f}"
+        verdict = ours.verdict if ours else _BLANK
+        mark = html.Strong(verdict, className="role-miss") if verdict == "differs" else verdict
+        setting = [row.table, row.method, row.truth]
+        rows.append([*setting, f"{row.coverage:.3f}", coverage, published, radius, mark])
+    header = ["noise", "method", "truth", "talk's coverage", "ours", "talk's radius", "ours", "verdict"]
+    notes = [
+        f"The published radius at n = {N}; the talk ran {PUBLISHED_REPS:,} replicates a row. "
+        "± is one Monte Carlo standard error, and our radius is the root mean square.",
+        *dict.fromkeys(row.note for row in ROWS if row.note),
+    ]
+    return [table(header, rows), html.P(" ".join(notes), className="quiet")]
