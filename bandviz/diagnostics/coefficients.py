@@ -86,9 +86,7 @@ class TruthCoefficients(Diagnostic):
             known = f", against this truth's β = {self.order:.3g}" if self.order else ""
             sentences.append(f"The decay j^(−½−β) fits with β = {self.fitted_order:.2f}{known}.")
         above = int((np.abs(self.values) > self.noise_level).sum())
-        sentences.append(f"{above:,} of {self.sample.n:,} coefficients stand above the noise.")
-        sentences.append(
-            f"The polished-tail ratio peaks at {np.nanmax(self.tail_ratio):.3g}; the larger it is, "
-            "the more detail hides behind a quiet stretch of coefficients."
-        )
+        sentences.append(f"Coefficients above the noise: {above:,} of {self.sample.n:,}.")
+        peak = np.nanmax(self.tail_ratio)
+        sentences.append(f"The tail ratio peaks at {peak:.3g}; a high peak means hidden detail.")
         return " ".join(sentences)

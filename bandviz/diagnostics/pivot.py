@@ -83,7 +83,7 @@ class BallPivot(Diagnostic):
         mean, square, above = self.means[:3]
         spread = np.sqrt(max(square - mean**2, 0))
         return (
-            f"The centre keeps {np.count_nonzero(self.pivot.shrinkage):,} coefficients. In "
+            f"The centre keeps {self.pivot.shrinkage.sum():.3g} terms' worth. In "
             f"{self.done:,} replicates the pivot has mean {signed(round(mean, 2))} and "
             f"standard deviation {spread:.2f}, against 0 and 1 in the limit. It passed "
             f"z = {self.critical_value:.2f}, as a miss must, in {above:.1%} of them."

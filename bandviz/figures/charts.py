@@ -1,24 +1,38 @@
 """Marks and axes for the charts of studies and diagnostics."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bandviz.arrays import Array
+from bandviz.coverage import Coverage
 from bandviz.figures.look import Look, Trace
 from bandviz.figures.traces import named
+
+_TICKS_IN_A_DECADE = ((1, 1.5, 2, 3, 4, 5, 7), (1, 2, 5), (1, 3), (1,))
 
 
 def dots(x: ArrayLike, y: ArrayLike, look: Look, role: str, name: str = "", **marker: Any) -> Trace:
     style = {"color": look.colour(role), **marker, "size": marker.get("size", 9) * look.scale}
-    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": style} | named(name, role)
+    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": style} | named(
+        name, role
+    )
 
 
-def whiskers(middle: Array, low: Array, high: Array, look: Look, role: str) -> dict[str, Any]:
-    """A trace's `error_x` or `error_y`."""
-    reach = {"array": high - middle, "arrayminus": middle - low, "width": 3}
-    return reach | {"color": look.colour(role, 0.7), "thickness": 1.5 * look.scale}
+def key_entry(name: str, look: Look, role: str = "muted", dash: str | None = None) -> Trace:
+    """Words for the key that belong to no one trace, after a line if `dash` is given."""
+    blank = {"type": "scatter", "x": [None], "y": [None], "mode": "lines" if dash else "text"}
+    return blank | {"line": look.line(role, dash=dash or "solid")} | named(name, role)
+
+
+def whiskers(results: Sequence[Coverage | None], look: Look, role: str) -> dict[str, Any]:
+    """Monte Carlo intervals, as a trace's `error_x` or `error_y`."""
+    gaps = [np.abs(np.subtract(r.interval, r.rate)) if r else (0, 0) for r in results]
+    below, above = np.reshape(gaps, (-1, 2)).T
+    style = {"color": look.colour(role, 0.7), "thickness": 1.5 * look.scale, "width": 3}
+    return {"array": above, "arrayminus": below, **style}
 
 
 def bars(edges: Array, heights: Array, look: Look, role: str, name: str = "") -> Trace:
@@ -51,13 +65,24 @@ def guide(axis: str, at: float, look: Look, role: str = "muted", text: str = "")
     }
 
 
-def log_axis(look: Look, title: str, low: float, high: float, **more: Any) -> dict[str, Any]:
-    """A log axis over [low, high], with few enough ticks for a small plot."""
+def log_axis(look: Look, title: str, low: float, high: float, ticks: int = 8) -> dict[str, Any]:
+    """A log axis over [low, high], with at most `ticks` round numbers on it."""
     span = np.log10([low, high]).tolist()
-    decades = span[1] - span[0]
-    step = "D1" if decades < 0.7 else "D2" if decades < 2.2 else int(np.ceil(decades / 5))
-    ticks = {"dtick": step, "minorloglabels": "complete", "exponentformat": "power"}
-    return look.axis(title, type="log", **fixed(*span), **ticks, **more)
+    powers = np.arange(np.floor(span[0]), np.ceil(span[1]) + 1)
+    ladders = [np.outer(10**powers, steps).ravel() for steps in _TICKS_IN_A_DECADE]
+    ladders += [10 ** powers[powers % stride == 0] for stride in range(2, len(powers) + 1)]
+    inside = (ladder[(ladder >= low) & (ladder <= high)] for ladder in ladders)
+    values = next(ladder for ladder in inside if len(ladder) <= ticks).tolist()
+    labels = {"tickvals": values, "ticktext": [_tick_text(value) for value in values]}
+    return look.axis(title, type="log", **fixed(*span), **labels)
+
+
+def _tick_text(value: float) -> str:
+    if 0.0009 < value < 100_001:
+        return f"{value:,.6g}"
+    digits, power = f"{value:.1e}".split("e")
+    lead = "" if digits == "1.0" else f"{float(digits):g}·"
+    return f"{lead}10<sup>{int(power)}</sup>".replace("-", "−")
 
 
 def percent_axis(look: Look, title: str, low: float = 0, high: float = 1) -> dict[str, Any]:

@@ -26,7 +26,7 @@ class CoverageMap(Study):
 
     @property
     def region_orders(self) -> list[float]:
-        """The orders at which the diagonal α = β, the edge of Theorem 3.2's region, is inside it."""
+        """The orders at which the diagonal α = β belongs to Theorem 3.2's region."""
         return [order for order in self.orders if theorem_applies(order, order)]
 
     def rows(self) -> list[Row]:

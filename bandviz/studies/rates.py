@@ -36,7 +36,8 @@ def theory_rates(scene: Scene, truth: Truth | PriorTruth) -> list[Rate]:
         return [Rate("n^(−1/4), as c is fixed", -0.25)]
     limit = _SATURATION[scene.c]
     if order and order > limit:
-        return [*adaptive, Rate(f"the {scene.c}'s saturation at β = {limit}", _slope(limit))]
+        floor = f"n^(−{limit}/{1 + 2 * limit}), as the {scene.c} saturates at β = {limit}"
+        return [*adaptive, Rate(floor, _slope(limit))]
     return adaptive
 
 

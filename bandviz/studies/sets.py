@@ -4,6 +4,7 @@ from bandviz.coverage import Coverage
 from bandviz.sampling.truths import Truth
 from bandviz.scene import Scene
 from bandviz.scene.studies import parse_sets
+from bandviz.sets.base import percent
 from bandviz.studies.resumable import Row
 from bandviz.studies.study import SIZE_NAMES, Cell, Study, coverage_columns, shared_cell
 
@@ -24,24 +25,19 @@ class SetComparison(Study):
         ]
 
     def summary(self) -> str:
-        level = self.scene.level
-        sentences = []
+        level, sentences = self.scene.level, []
         for shape, size in SIZE_NAMES.items():
             pairs = [pair for pair in self.counted() if pair[0].set_type.shape == shape]
-            reaching = [pair for pair in pairs if pair[1].rate >= level]
+            reaching = [pair for pair in pairs if pair[1].interval[1] >= level]
             if reaching:
-                cell, result = min(reaching, key=_size)
+                cell, result = min(reaching, key=lambda pair: pair[1].size)
                 sentences.append(
-                    f"{shape.title()}s that covered at least {100 * level:.4g}% here: "
-                    f"{len(reaching)} of {len(pairs)}; the smallest is {cell.set_type.label}, "
-                    f"with {size} {result.mean_size:.3g}."
+                    f"{shape.title()}s that reach {percent(level)}, within Monte Carlo error: "
+                    f"{len(reaching)} of {len(pairs)}; the smallest is {cell.scene.set}, "
+                    f"with {size} {result.size:.3g}."
                 )
             elif pairs:
-                sentences.append(f"No {shape} covered at least {100 * level:.4g}% here.")
+                sentences.append(f"No {shape} reaches {percent(level)} here.")
         if skipped := sum(bool(cell.unavailable) for cell in self.cells):
             sentences.append(f"{skipped} of {len(self.cells)} sets cannot run in this scene.")
         return " ".join(sentences)
-
-
-def _size(pair: tuple[Cell, Coverage]) -> float:
-    return pair[1].mean_size

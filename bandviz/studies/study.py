@@ -73,13 +73,24 @@ def shared_cell(scene: Scene, truth: Truth | None = None) -> Cell:
     return Cell(scene, truth)
 
 
+@dataclass(frozen=True)
+class Count(Coverage):
+    # Samples that refuted a band's assumption. Each is a miss, and a 0 in `mean_size`.
+    refuted: int
+
+    @property
+    def size(self) -> float:
+        """The mean size of the sets that were built; 0 if none was."""
+        return self.mean_size * self.reps / max(self.reps - self.refuted, 1)
+
+
 class Study(Resumable):
     """Each cell judges replicates 0 to `scene.reps` − 1, as `run_coverage` does."""
 
     def __init__(self, scene: Scene, cells: Sequence[Cell]) -> None:
         self.scene, self.cells = scene, cells
-        # Replicates, hits, sum of sizes, sum of squared sizes, seconds.
-        self.tally = np.zeros((len(cells), 5))
+        # Replicates, hits, sum of sizes, sum of squared sizes, refutations, seconds.
+        self.tally = np.zeros((len(cells), 6))
 
     @cached_property
     def wanted(self) -> Array:
@@ -88,7 +99,7 @@ class Study(Resumable):
     def advance(self, seconds: float) -> None:
         deadline = time.perf_counter() + seconds
         while (waiting := np.flatnonzero(self.tally[:, 0] < self.wanted)).size:
-            self._take_turn(waiting[self.tally[waiting, 4].argmin()], min(seconds, _TURN_SECONDS))
+            self._take_turn(waiting[self.tally[waiting, -1].argmin()], min(seconds, _TURN_SECONDS))
             if time.perf_counter() >= deadline:
                 return
 
@@ -97,26 +108,29 @@ class Study(Resumable):
         left = range(int(self.tally[index, 0]), self.scene.reps)
         outcomes = judge_replicates(cell.scene, left, seconds, cell.experiment)
         sizes, spent = outcomes.sizes, time.perf_counter() - began
-        self.tally[index] += len(sizes), outcomes.hits.sum(), sizes.sum(), sizes @ sizes, spent
+        refuted = np.sum(sizes == 0) if cell.set_type.shape == "band" else 0
+        sums = outcomes.hits.sum(), sizes.sum(), sizes @ sizes, refuted
+        self.tally[index] += len(sizes), *sums, spent
 
-    def results(self) -> list[Coverage | None]:
+    def results(self) -> list[Count | None]:
         """For each cell its coverage so far, or None before its first replicate."""
         return [
-            Coverage(int(reps), int(hits), total / reps, (squares / reps) ** 0.5, seconds)
+            Count(int(reps), int(hits), total / reps, (squares / reps) ** 0.5, seconds, int(refuted))
             if reps
             else None
-            for reps, hits, total, squares, seconds in self.tally.tolist()
+            for reps, hits, total, squares, refuted, seconds in self.tally.tolist()
         ]
 
-    def counted(self) -> list[tuple[Cell, Coverage]]:
+    def counted(self) -> list[tuple[Cell, Count]]:
         """The cells that have a result."""
         pairs = zip(self.cells, self.results(), strict=True)
         return [(cell, result) for cell, result in pairs if result]
 
 
-def coverage_columns(result: Coverage | None) -> Row:
-    names = ["reps", "hits", "coverage", "coverage_low", "coverage_high", "mean_size", "rms_size"]
+def coverage_columns(result: Count | None) -> Row:
+    counts = {name: getattr(result, name, 0) for name in ("reps", "hits", "refuted")}
+    names = ["coverage", "coverage_low", "coverage_high", "mean_size", "rms_size"]
     if result is None:
-        return dict.fromkeys(names) | {"reps": 0, "hits": 0}
-    counts = [result.reps, result.hits, result.rate, *result.interval]
-    return dict(zip(names, [*counts, result.mean_size, result.rms_size], strict=True))
+        return counts | dict.fromkeys(names)
+    figures = [result.rate, *result.interval, result.mean_size, result.rms_size]
+    return counts | dict(zip(names, figures, strict=True))

@@ -85,7 +85,7 @@ class Sweep(Study):
         return n, np.exp(shape - shape[:1] + log_size[:1])
 
     def _log_sizes(self) -> tuple[Array, Array]:
-        pairs = [(cell.scene.n, result.mean_size) for cell, result in self.counted()]
+        pairs = [(cell.scene.n, result.size) for cell, result in self.counted()]
         n, size = np.reshape([pair for pair in pairs if 0 < pair[1] < np.inf], (-1, 2)).T
         return n, np.log(size)
 

@@ -148,7 +148,7 @@ def test_a_study_resumed_by_a_new_object_at_every_step_gives_the_same_counts():
     assert study.tally[:, :4] == pytest.approx(SetComparison(scene).run().tally[:, :4])
 
 
-@pytest.mark.parametrize("tally", [[0] * 4, [31, 0, 0, 0, 0], [-1, 0, 0, 0, 0], [np.nan] * 5])
+@pytest.mark.parametrize("tally", [[0] * 4, [31] * 6, [-1] * 6, [0.5] * 6, [1] + [np.nan] * 5])
 def test_a_tally_from_other_work_is_refused(tally):
     with pytest.raises(InputError, match="does not belong"):
         SetComparison(Scene(sets="sniekers", reps=30)).resume(np.array(tally, dtype=float))

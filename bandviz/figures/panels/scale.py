@@ -4,7 +4,7 @@ import numpy as np
 
 from bandviz.bayes.empirical import METHODS
 from bandviz.diagnostics.scale import ScaleChoice
-from bandviz.figures.charts import bars, dots, guide, log_axis
+from bandviz.figures.charts import bars, dots, guide, key_entry, log_axis
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.traces import curve
 
@@ -29,20 +29,20 @@ def scale_figures(panel: ScaleChoice, look: Look) -> list[Figure]:
         spread.append(bars(panel.edges, panel.shares(method), look, role))
         oracles += [guide("x", rule.oracle, look, role)] if rule.oracle else []
 
-    def word(name: str, dash: str) -> Figure:
-        return curve(panel.c[:1], np.array([np.nan]), look, "muted", name, dash=dash)
-
-    parts += [word("D₁, bias", "solid"), word("D₂, variance", "dot")]
-    spread.append(word("oracle c̃", "dash"))
+    parts += [key_entry("D₁", look, dash="solid"), key_entry("D₂", look, dash="dot")]
+    parts.append(key_entry("oracle c̃", look, dash="dash"))
+    spread.append(key_entry("ĉ over the replicates", look))
     variance = np.concatenate([panel.rule(method).d2 for method in METHODS])
     top = _CRITERION_SHOWN
     charts = [
-        (criteria, look.axis("criterion − least", range=[-0.08 * top, top])),
-        (parts, log_axis(look, "", max(variance.min(), variance.max() / 1e3), 3 * variance.max())),
-        (spread, look.axis("share of ĉ", tickformat=".0%", rangemode="tozero")),
+        (criteria, look.axis("criterion", range=[-0.08 * top, top])),
+        (parts, log_axis(look, "", max(variance.min(), variance.max() / 1e3), 3 * variance.max(), 4)),
+        (spread, look.axis(tickformat=".0%", rangemode="tozero")),
     ]
-    fixed_c = [] if isinstance(panel.scene.c, str) else [guide("x", panel.scene.c, look, "ink", "c")]
-    xaxis = log_axis(look, "c", panel.edges[0], panel.edges[-1])
+    fixed_c = (
+        [] if isinstance(panel.scene.c, str) else [guide("x", panel.scene.c, look, "ink", "c")]
+    )
+    xaxis = log_axis(look, "c", panel.edges[0], panel.edges[-1], 4)
     return [
         {"data": traces, "layout": look.layout(xaxis=xaxis, yaxis=yaxis, shapes=oracles + fixed_c)}
         for traces, yaxis in charts

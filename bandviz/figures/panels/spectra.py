@@ -34,7 +34,7 @@ def coefficient_figures(panel: TruthCoefficients, look: Look) -> list[Figure]:
     ratio = curve(*_by_index(panel.tail_ratio), look, "estimate", "polished-tail ratio")
     top = np.nanmax(panel.tail_ratio, initial=2.5)
     tail = look.layout(
-        xaxis=_index_axis(look, "m", len(sizes)), yaxis=log_axis(look, "", 0.95, 1.2 * top)
+        xaxis=_index_axis(look, "m", len(sizes)), yaxis=log_axis(look, "", 0.95, 1.2 * top, 4)
     )
     return [{"data": traces, "layout": decay}, {"data": [ratio], "layout": tail}]
 
@@ -48,11 +48,11 @@ def pivot_figures(panel: BallPivot, look: Look) -> list[Figure]:
     xaxis = _index_axis(look, "j", len(sizes))
     terms_layout = look.layout(
         xaxis=xaxis,
-        yaxis=_size_axis(look, np.maximum(sizes, noise / 20), noise),
+        yaxis=_size_axis(look, np.maximum(sizes, noise / 50), noise),
         shapes=[guide("y", noise, look)],
     )
     kept = curve(*_by_index(panel.pivot.shrinkage[0]), look, "estimate", "shrinkage bⱼ")
-    kept_layout = look.layout(xaxis=xaxis, yaxis=look.axis("share kept", range=[-0.05, 1.05]))
+    kept_layout = look.layout(xaxis=xaxis, yaxis=look.axis(range=[-0.05, 1.05]))
     return [
         {"data": terms, "layout": terms_layout},
         {"data": [kept], "layout": kept_layout},
@@ -70,7 +70,7 @@ def _pivot_histogram(panel: BallPivot, look: Look) -> Figure:
     ]
     layout = look.layout(
         xaxis=look.axis("(loss − S)/√V"),
-        yaxis=look.axis("density", rangemode="tozero"),
+        yaxis=look.axis(rangemode="tozero"),
         shapes=[guide("x", panel.critical_value, look, "miss", "z")],
     )
     return {"data": traces, "layout": layout}
@@ -83,10 +83,10 @@ def _by_index(values: Array) -> tuple[Array, Array]:
 
 
 def _index_axis(look: Look, title: str, count: int) -> dict[str, Any]:
-    return log_axis(look, title, 0.85, 1.15 * count)
+    return log_axis(look, title, 0.85, 1.15 * count, 4)
 
 
 def _size_axis(look: Look, sizes: Array, noise: float) -> dict[str, Any]:
     top = max(sizes.max(), noise)
     bottom = max(min(np.quantile(sizes, 0.05), noise), top / 10**_MOST_DECADES)
-    return log_axis(look, "", bottom / 2, 2 * top)
+    return log_axis(look, "", bottom / 2, 2 * top, 4)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandviz.figures.charts import fixed
+from bandviz.figures.charts import dots, fixed
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.traces import curve
 from bandviz.scene import SETTINGS
@@ -17,7 +17,9 @@ def map_figures(study: CoverageMap, look: Look) -> list[Figure]:
     rates = np.reshape([100 * result.rate if result else np.nan for result in results], shape)
     # Rounded down, so that 100 means no miss at all.
     numbers = [str(100 * result.hits // result.reps) if result else "" for result in results]
-    counts = [f"{result.hits:,} of {result.reps:,}" if result else "not yet run" for result in results]
+    counts = [
+        f"{result.hits:,} of {result.reps:,}" if result else "not yet run" for result in results
+    ]
     # Only misses are loud.
     shades = [(0, "miss", 0.62), (0.8, "miss", 0.2), (0.95, "muted", 0.06), (1, "estimate", 0.2)]
     cells = {
@@ -57,4 +59,7 @@ def map_figures(study: CoverageMap, look: Look) -> list[Figure]:
         yaxis=look.axis(SETTINGS["beta"].label, fixedrange=True, **span),
         hovermode="closest",
     )
-    return [{"data": [cells, outline | {"hoverinfo": "skip"}], "layout": layout}]
+    here = [study.scene.alpha], [study.scene.beta]
+    ring = dots(*here, look, "draws", "the sliders' α and β", symbol="circle-open", size=30)
+    overlays = [trace | {"hoverinfo": "skip"} for trace in (outline, ring)]
+    return [{"data": [cells, *overlays], "layout": layout}]

@@ -4,14 +4,13 @@ import numpy as np
 from scipy import optimize
 
 from bandviz.arrays import Array
-from bandviz.coverage import Coverage
-from bandviz.figures.charts import dots, guide, log_axis, percent_axis, whiskers
+from bandviz.figures.charts import dots, guide, key_entry, log_axis, percent_axis, whiskers
 from bandviz.figures.look import Figure, Look, Trace
 from bandviz.sets.base import Guarantee
 from bandviz.studies.sets import SetComparison
-from bandviz.studies.study import SIZE_NAMES, Cell
+from bandviz.studies.study import SIZE_NAMES, Cell, Count
 
-GUARANTEE_ROLES = {
+_ROLES = {
     Guarantee.FINITE_SAMPLE: "model",
     Guarantee.APPROXIMATE: "probe",
     Guarantee.ASYMPTOTIC: "estimate",
@@ -33,10 +32,10 @@ def _figure(study: SetComparison, shape: str, look: Look) -> Figure:
     pairs = [
         (cell, result)
         for cell, result in study.counted()
-        if cell.set_type.shape == shape and 0 < result.mean_size < np.inf
+        if cell.set_type.shape == shape and 0 < result.size < np.inf
     ]
-    pairs.sort(key=lambda pair: pair[1].mean_size)
-    heights = np.log([result.mean_size for _, result in pairs] or [1.0])
+    pairs.sort(key=lambda pair: pair[1].size)
+    heights = np.log([result.size for _, result in pairs] or [1.0])
     low, high = heights.min() - 0.25, heights.max() + 0.25
     names = _spread(heights, (high - low) / _NAMES_THAT_FIT)
     pad = (high - low) / 30
@@ -46,6 +45,8 @@ def _figure(study: SetComparison, shape: str, look: Look) -> Figure:
     for (cell, result), name_at in zip(pairs, np.exp(names), strict=False):
         traces += _marks(cell, result, name_at, look, cell.claim.guarantee not in keyed)
         keyed.add(cell.claim.guarantee)
+    if any(cell.assumptions.hold is False for cell, _ in pairs):
+        traces.append(key_entry("○ its assumptions fail here", look))
     layout = look.layout(
         xaxis=percent_axis(look, f"coverage of the {shape}s", high=_NAMES_AT - 0.04),
         yaxis=log_axis(look, SIZE_NAMES[shape], np.exp(low), np.exp(high)),
@@ -55,13 +56,14 @@ def _figure(study: SetComparison, shape: str, look: Look) -> Figure:
     return {"data": traces, "layout": layout}
 
 
-def _marks(cell: Cell, result: Coverage, name_at: float, look: Look, keyed: bool) -> list[Trace]:
+def _marks(cell: Cell, result: Count, name_at: float, look: Look, keyed: bool) -> list[Trace]:
     guarantee = cell.claim.guarantee
-    role, rate, size = GUARANTEE_ROLES[guarantee], result.rate, result.mean_size
+    role, rate, size = _ROLES[guarantee], result.rate, result.size
     symbol = "circle-open" if cell.assumptions.hold is False else "circle"
     name = {Guarantee.NONE: "no guarantee"}.get(guarantee, guarantee.value) if keyed else ""
-    point = dots([rate], [size], look, role, name, symbol=symbol, size=11, line={"width": 2})
-    point["error_x"] = whiskers(np.array([rate]), *np.array(result.interval)[:, None], look, role)
+    rim = {"width": 2, "color": look.colour(role)}
+    point = dots([rate], [size], look, role, name, symbol=symbol, size=11, line=rim)
+    point["error_x"] = whiskers([result], look, role)
     leader = {
         "type": "scatter",
         "mode": "lines+text",

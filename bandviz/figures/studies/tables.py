@@ -10,12 +10,12 @@ from bandviz.studies.tables import TalkTables
 
 def table_figures(study: TalkTables, look: Look) -> list[Figure]:
     places = np.arange(len(ROWS), 0, -1.0)
-    found = [(r.rate, *r.interval) if r else (np.nan,) * 3 for r in study.results()]
-    rate, low, high = np.transpose(found)
+    results = study.results()
+    rate = np.array([result.rate if result else np.nan for result in results])
     ours = dots(rate, places, look, "estimate", "ours")
     traces = [
         dots([row.coverage for row in ROWS], places, look, "probe", "the talk", symbol="diamond"),
-        ours | {"error_x": whiskers(rate, low, high, look, "estimate")},
+        ours | {"error_x": whiskers(results, look, "estimate")},
     ]
     names = [f"{row.method.split()[0]}, {row.table}, {row.truth}" for row in ROWS]
     layout = look.layout(

@@ -38,4 +38,7 @@ def _ball_figure(
         words = f"distance {distance:.3g} {'≤' if covers else '>'} {words}"
         role = "muted" if covers else "miss"
     note = banner(words, look, role) | {"font": look.font(role, 12), "borderpad": 2, "y": 1}
-    return {"data": traces, "layout": sample_layout(sample, look, y_range) | {"annotations": [note]}}
+    return {
+        "data": traces,
+        "layout": sample_layout(sample, look, y_range) | {"annotations": [note]},
+    }

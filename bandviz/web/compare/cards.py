@@ -9,8 +9,9 @@ from bandviz.coverage import Coverage
 from bandviz.figures.studies.thumbnail import thumbnail
 from bandviz.sets.registry import SETS
 from bandviz.sets.simulation import scene_experiment
-from bandviz.studies.study import SIZE_NAMES, Cell, Study
+from bandviz.studies.study import SIZE_NAMES, Cell, Count, Study
 from bandviz.web.api import Reply, Request, endpoint
+from bandviz.web.compare.tables import coverage_text, size_text
 from bandviz.web.counter import counter_target
 from bandviz.web.parts import attributes, button, plot
 
@@ -22,7 +23,11 @@ def cards() -> Component:
 def _card(name: str) -> Component:
     label = SETS[name].label
     explore = button(
-        f"Open {label} in Explore", "explore", symbol="box-arrow-up-right", icon_only=True, value=name
+        f"Open {label} in Explore",
+        "explore",
+        symbol="box-arrow-up-right",
+        icon_only=True,
+        value=name,
     )
     return html.Section(
         [
@@ -44,13 +49,15 @@ def card_texts(study: Study) -> dict[str, str]:
     return texts
 
 
-def _count(cell: Cell, result: Coverage | None) -> str:
+def _count(cell: Cell, result: Count | None) -> str:
     if result is None:
         return "Cannot run in this scene" if cell.unavailable else "Not yet counted"
-    size = f"{SIZE_NAMES[cell.set_type.shape]} {result.mean_size:.3g}"
-    size = {0: "always refuted", math.inf: "unbounded"}.get(result.mean_size, size)
-    low, high = result.interval
-    return f"{result.rate:.1%} ({low:.1%} to {high:.1%}) · {size}"
+    parts = [coverage_text(result)]
+    if result.size:
+        parts.append(f"{SIZE_NAMES[cell.set_type.shape]} {size_text(result)}")
+    if result.refuted:
+        parts.append(f"refuted in {result.refuted:,} of {result.reps:,}")
+    return " · ".join(parts)
 
 
 def _terms(cell: Cell) -> str:

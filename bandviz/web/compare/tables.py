@@ -1,15 +1,26 @@
 """The figures behind a sweep's charts and the talk's tables."""
 
+import math
+
 from dash import html
 from dash.development.base_component import Component
 
 from bandviz.reproduce import PUBLISHED_REPS, ROWS, N
-from bandviz.studies.study import SIZE_NAMES, Study
+from bandviz.studies.study import SIZE_NAMES, Count, Study
 from bandviz.studies.sweep import Sweep
 from bandviz.studies.tables import TalkTables
 from bandviz.web.parts import attributes, table
 
 _BLANK = "–"
+
+
+def coverage_text(result: Count) -> str:
+    low, high = result.interval
+    return f"{result.rate:.1%} ({low:.1%} to {high:.1%})"
+
+
+def size_text(result: Count) -> str:
+    return "unbounded" if math.isinf(result.size) else f"{result.size:.3g}" if result.size else _BLANK
 
 
 def study_table(study: Study) -> Component | None:
@@ -29,9 +40,8 @@ def _sweep(study: Sweep) -> list[Component]:
     for cell, result in zip(study.cells, study.results(), strict=True):
         figures = [_BLANK] * 3
         if result:
-            low, high = result.interval
             count = f"{result.hits:,} of {result.reps:,}"
-            figures = [count, f"{result.rate:.1%} ({low:.1%} to {high:.1%})", f"{result.mean_size:.3g}"]
+            figures = [count, coverage_text(result), size_text(result)]
         terms = cell.unavailable or cell.claim.guarantee.value
         rows.append([f"{getattr(cell.scene, study.key):,g}", *figures, terms])
     return [table([study.setting.label, "covered", "coverage", size, "guarantee"], rows)]
@@ -47,7 +57,16 @@ def _talk(study: TalkTables) -> list[Component]:
         mark = html.Strong(verdict, className="role-miss") if verdict == "differs" else verdict
         setting = [row.table, row.method, row.truth]
         rows.append([*setting, f"{row.coverage:.3f}", coverage, published, radius, mark])
-    header = ["noise", "method", "truth", "talk's coverage", "ours", "talk's radius", "ours", "verdict"]
+    header = [
+        "noise",
+        "method",
+        "truth",
+        "talk's coverage",
+        "ours",
+        "talk's radius",
+        "ours",
+        "verdict",
+    ]
     notes = [
         f"The published radius at n = {N}; the talk ran {PUBLISHED_REPS:,} replicates a row. "
         "± is one Monte Carlo standard error, and our radius is the root mean square.",

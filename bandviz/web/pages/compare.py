@@ -18,7 +18,12 @@ from bandviz.web.progress import progress_bar, serve_in_steps
 from bandviz.web.source import Source
 
 _PLOTS = ("main-plot", "second-plot")
-_OWN = {"set": ("map", "sweep"), "sweep": ("sweep",), "sweep_values": ("sweep",), "map_size": ("map",)}
+_OWN = {
+    "set": ("map", "sweep"),
+    "sweep": ("sweep",),
+    "sweep_values": ("sweep",),
+    "map_size": ("map",),
+}
 _MAIN = ("truth", "n", "alpha", "beta")
 _DRAWER = ("sigma", "level", "noise", "seed", "replicate", "reveal")
 
@@ -28,11 +33,16 @@ def layout() -> Component:
         button(label, sets={"study": name}, value=name, id=f"study-{name}")
         for name, label in STUDY_LABELS.items()
     ]
-    picker = html.Details([html.Summary("Sets to compare"), html.Div(id="set-list")], id="control-sets")
+    picker = html.Details(
+        [html.Summary("Sets to compare"), html.Div(id="set-list")], id="control-sets"
+    )
     main = [control(key, optional=True) for key in (*_OWN, *_MAIN)]
     drawer = [control(key, optional=key != "seed") for key in (*_DRAWER, *_set_controls())]
     explore = button("Open this α and β in Explore", "explore", id="open-in-explore")
-    plots = [plot(_PLOTS[0], "The study's chart", "main"), plot(_PLOTS[1], "Its second chart", "main")]
+    plots = [
+        plot(_PLOTS[0], "The study's chart", "main"),
+        plot(_PLOTS[1], "Its second chart", "main"),
+    ]
     showcase = [
         html.Div(tabs, id="control-study", className="study-tabs offstage"),
         html.Div(plots, className="study-plots"),
@@ -85,7 +95,9 @@ def draw_study(study: Study, request: Request) -> Reply:
     return reply
 
 
-serve_in_steps("compare", lambda request: STUDIES[request.scene.study](request.scene), draw_study, _frame)
+serve_in_steps(
+    "compare", lambda request: STUDIES[request.scene.study](request.scene), draw_study, _frame
+)
 
 # A power of two, so that every set can run.
 PAGE = Page("compare", "Compare", 3, layout, {"n": 512})
