@@ -29,8 +29,8 @@ def key_entry(name: str, look: Look, role: str = "muted", dash: str | None = Non
 
 def whiskers(results: Sequence[Coverage | None], look: Look, role: str) -> dict[str, Any]:
     """Monte Carlo intervals, as a trace's `error_x` or `error_y`."""
-    gaps = [np.abs(np.subtract(r.interval, r.rate)) if r else (0, 0) for r in results]
-    below, above = np.reshape(gaps, (-1, 2)).T
+    below = [r.rate - r.interval[0] if r else 0 for r in results]
+    above = [r.interval[1] - r.rate if r else 0 for r in results]
     style = {"color": look.colour(role, 0.7), "thickness": 1.5 * look.scale, "width": 3}
     return {"array": above, "arrayminus": below, **style}
 

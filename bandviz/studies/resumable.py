@@ -53,7 +53,9 @@ class Resumable(ABC):
         if tally.size == self.tally.size:
             tally = tally.reshape(self.tally.shape)
             reps = tally[:, 0]
-            if not np.isnan(tally).any() and np.all((reps >= 0) & (reps <= self.wanted) & (reps == np.floor(reps))):
+            if not np.isnan(tally).any() and np.all(
+                (reps >= 0) & (reps <= self.wanted) & (reps == np.floor(reps))
+            ):
                 self.tally = tally.copy()
                 return self
         raise InputError("The saved progress does not belong to these settings; start again.")

@@ -1,12 +1,11 @@
 """Several sets on the same replicates."""
 
-from bandviz.coverage import Coverage
 from bandviz.sampling.truths import Truth
 from bandviz.scene import Scene
 from bandviz.scene.studies import parse_sets
 from bandviz.sets.base import percent
 from bandviz.studies.resumable import Row
-from bandviz.studies.study import SIZE_NAMES, Cell, Study, coverage_columns, shared_cell
+from bandviz.studies.study import SIZE_NAMES, Study, coverage_columns, shared_cell
 
 
 class SetComparison(Study):

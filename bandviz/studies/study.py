@@ -115,7 +115,9 @@ class Study(Resumable):
     def results(self) -> list[Count | None]:
         """For each cell its coverage so far, or None before its first replicate."""
         return [
-            Count(int(reps), int(hits), total / reps, (squares / reps) ** 0.5, seconds, int(refuted))
+            Count(
+                int(reps), int(hits), total / reps, (squares / reps) ** 0.5, seconds, int(refuted)
+            )
             if reps
             else None
             for reps, hits, total, squares, refuted, seconds in self.tally.tolist()

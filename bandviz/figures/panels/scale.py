@@ -36,7 +36,10 @@ def scale_figures(panel: ScaleChoice, look: Look) -> list[Figure]:
     top = _CRITERION_SHOWN
     charts = [
         (criteria, look.axis("criterion", range=[-0.08 * top, top])),
-        (parts, log_axis(look, "", max(variance.min(), variance.max() / 1e3), 3 * variance.max(), 4)),
+        (
+            parts,
+            log_axis(look, "", max(variance.min(), variance.max() / 1e3), 3 * variance.max(), 4),
+        ),
         (spread, look.axis(tickformat=".0%", rangemode="tozero")),
     ]
     fixed_c = (

@@ -28,9 +28,7 @@ def sweep_figures(study: Sweep, look: Look) -> list[Figure]:
         line = {"mode": "lines+markers", "line": look.line("estimate")}
         return dots(values, y, look, "estimate", name, size=7) | line
 
-    coverage = [
-        joined(rates, "coverage") | {"error_y": whiskers(results, look, "estimate")}
-    ]
+    coverage = [joined(rates, "coverage") | {"error_y": whiskers(results, look, "estimate")}]
     if np.isfinite(targets).any():
         coverage.insert(0, curve(values, targets, look, "ink", "target", width=1.2, dash="dash"))
 

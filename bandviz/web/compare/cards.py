@@ -1,11 +1,8 @@
 """A card for each set: its small plot, its count and its guarantee."""
 
-import math
-
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.coverage import Coverage
 from bandviz.figures.studies.thumbnail import thumbnail
 from bandviz.sets.registry import SETS
 from bandviz.sets.simulation import scene_experiment

@@ -20,7 +20,9 @@ def coverage_text(result: Count) -> str:
 
 
 def size_text(result: Count) -> str:
-    return "unbounded" if math.isinf(result.size) else f"{result.size:.3g}" if result.size else _BLANK
+    return (
+        "unbounded" if math.isinf(result.size) else f"{result.size:.3g}" if result.size else _BLANK
+    )
 
 
 def study_table(study: Study) -> Component | None:
