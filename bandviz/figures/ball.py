@@ -51,13 +51,6 @@ class Scenery:
             traces.append(curve(sample.grid, sample.truth, look, "truth", "truth", width=1.8))
         return {"data": [*traces, *over], "layout": sample_layout(sample, look, y_range)}
 
-    def with_gauge(self, figure: Figure) -> Figure:
-        """Add the truth's distance, in a simulation."""
-        if self.sample.truth is not None:
-            distance = None if self.truth is None else self.ball.distance(self.truth)
-            add_gauge(figure["layout"], self.ball.radius, distance, "truth", "truth", self.look)
-        return figure
-
     def averages(self, probes: Sequence[tuple[Span, Interval]]) -> list[Trace]:
         """A bar across each block with its interval at the middle, and the truth's averages."""
         if not probes:
@@ -70,12 +63,12 @@ class Scenery:
             path += [(middle, interval.low), (middle, interval.high), GAP]
             for end in (interval.low, interval.high):
                 path += [(middle - cap, end), (middle + cap, end), GAP]
-        traces = [outline(path, look, "block averages", width=2.4)]
+        traces = [outline(path, look, "averages", width=2.4)]
         if truth is None:
             return traces
         points = np.array([(np.mean(span), block_weights(x, span) @ truth) for span, _ in probes])
         held = [p[1].holds(value) for p, value in zip(probes, points[:, 1], strict=True)]
-        return traces + true_values(points, held, "true averages", look)
+        return traces + true_values(points, held, "true", look)
 
 
 def outline(path: Sequence[tuple[float, float]], look: Look, name: str, width: float) -> Trace:
@@ -112,4 +105,8 @@ def ball_figure(sample: Sample, ball: Ball, scene: Scene, look: Look) -> Figure:
         rows = surface_curves(ball, scene.surface, rng)
         under = [curves(ball.x, rows, look, "draws", "surface", width=1.1, opacity=0.7)]
     ends = np.array([(interval.low, interval.high) for _, interval in probes])
-    return scenery.with_gauge(scenery.figure(under, scenery.averages(probes), [ends]))
+    figure = scenery.figure(under, scenery.averages(probes), [ends])
+    if sample.truth is not None:
+        distance = None if scenery.truth is None else ball.distance(scenery.truth)
+        add_gauge(figure["layout"], ball.radius, distance, "truth", "truth", look)
+    return figure

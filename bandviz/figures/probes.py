@@ -34,7 +34,7 @@ def blocks_figure(
     ends = np.array([(interval.low, interval.high) for _, interval in averages])
     figure = scenery.figure(under, scenery.averages(averages), [ends, *extremes.values()])
     _shade(figure, scenery, list(answers), focus)
-    return scenery.with_gauge(figure)
+    return figure
 
 
 def boxcar_figure(scenery: Scenery, sweep: Boxcar, index: int) -> Figure:
@@ -44,7 +44,7 @@ def boxcar_figure(scenery: Scenery, sweep: Boxcar, index: int) -> Figure:
     boxes[:, inside] += [[height], [-height]]
     finite = np.where(np.isfinite(sweep.height), sweep.height, np.nan)
     drawn = curves(ball.x, boxes, look, "probe", "tallest box", width=2)
-    figure = scenery.with_gauge(scenery.figure([drawn], hold=[boxes]))
+    figure = scenery.figure([drawn], hold=[boxes])
     marker = {"color": look.colour("probe"), "size": 10 * look.scale}
     here = {"type": "scatter", "mode": "markers", "x": sweep.x[[index]], "y": finite[[index]]}
     strip = [curve(sweep.x, finite, look, "probe"), here | {"marker": marker}]
@@ -65,7 +65,7 @@ def peaks_figure(scenery: Scenery, answers: dict[Question, Peak], focus: Questio
         (left, right), (low, high) = peak.location, peak.height
         path += [(left, low), (right, low), (right, high), (left, high), (left, low), GAP]
     if peaks:
-        over.append(outline(path, scenery.look, "where the peak can be", width=2.4))
+        over.append(outline(path, scenery.look, "possible peaks", width=2.4))
     if peaks and truth is not None:
         tops = np.array([curve_peak(x, truth, peak.window) for peak in peaks])
         held = [peak_holds(peak, x, truth) for peak in peaks]
@@ -76,7 +76,7 @@ def peaks_figure(scenery: Scenery, answers: dict[Question, Peak], focus: Questio
         under = [curves(x, rows, scenery.look, "draws", "extremes", width=1.1, opacity=0.7)]
     figure = scenery.figure(under, over, [np.array([peak.height for peak in peaks])])
     _shade(figure, scenery, list(answers), focus)
-    return scenery.with_gauge(figure)
+    return figure
 
 
 def model_figure(scenery: Scenery, check: ModelCheck) -> Figure:
@@ -106,11 +106,17 @@ def _shade(
             labels.setdefault(span, []).append(f"{question.number}{sign}")
     for span, names in labels.items():
         left, right = _drawn(scenery, span)
-        tint = look.colour("probe", 0.13 if focus and span in focus.spans else 0.05)
+        tint = look.colour("probe", 0.1 if focus and span in focus.spans else 0.04)
         place: dict[str, Any] = {"yref": "paper", "x0": left, "x1": right, "y0": 0, "y1": 1}
         style = {"type": "rect", "fillcolor": tint, "line": {"width": 0}, "layer": "below"}
         layout["shapes"].append(place | style)
         layout["annotations"].append(
-            {"text": f"<b>{', '.join(names)}</b>", "x": (left + right) / 2, "yref": "paper", "y": 0}
+            {
+                "text": f"<b>{', '.join(names)}</b>",
+                "x": left,
+                "xanchor": "left",
+                "yref": "paper",
+                "y": 0,
+            }
             | {"showarrow": False, "font": look.font("probe", 15)}
         )

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bandviz.arrays import Array, Mask
+from bandviz.arrays import Array, Mask, interpolate_rows
 from bandviz.errors import InputError
 from bandviz.probes.linear import Span, block_weights, reach
 from bandviz.probes.models import ModelCheck
-from bandviz.probes.peaks import Peak, curve_peak, probe_peaks
+from bandviz.probes.peaks import Peak, curve_peak, probe_peaks, window_points
 from bandviz.probes.questions import (
     answerable,
     block_questions,
@@ -19,13 +19,15 @@ from bandviz.probes.questions import (
 )
 from bandviz.sampling.experiment import Batch
 from bandviz.scene import Scene
-from bandviz.sets.balls.base import BallSet, split
+from bandviz.sets.balls.base import BallSet, Fits, Rows, split
 from bandviz.sets.balls.cosines import orthonormal_cosines
 from bandviz.sets.registry import SETS
 from bandviz.sets.results import Ball
 
 # A truth this near a family, as a share of its own variation, is a member of it.
 _MEMBER = 1e-6
+# As a share of the range of x.
+_NUDGE = 0.002
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,13 @@ def judge_probes(scene: Scene, batch: Batch) -> ProbeOutcomes:
         hits = rows.metric.norm(errors) <= fits.radii
         allowed = np.outer(fits.radii, reach(rows.metric, weights))
         held = np.all(np.abs(errors @ weights.T) <= allowed, axis=1)
-        for row in np.flatnonzero(held) if windows or checks else ():
-            ball = Ball(x, fits.centres[row], fits.radii[row], metric=rows.metric)
-            # A ball that holds the truth cannot reject the truth's family.
-            wronged = not hits[row] and any(_wronged(check, ball, truth[row]) for check in checks)
-            held[row] = not wronged and _peaks_right(ball, windows, terms, truth[row])
+        # A ball that holds the truth cannot reject the truth's family.
+        for row in np.flatnonzero(held & ~hits) if checks else ():
+            ball = fits.ball(rows, row)
+            held[row] = not any(_wronged(check, ball, truth[row]) for check in checks)
+        if windows:
+            for row in np.flatnonzero(held & ~_witnessed(rows, fits, windows, terms, truth)):
+                held[row] = _peaks_right(fits.ball(rows, row), windows, terms, truth[row])
         covered.append(hits)
         right.append(held)
     return ProbeOutcomes(np.concatenate(covered), np.concatenate(right))
@@ -70,9 +74,9 @@ def judge_probes(scene: Scene, batch: Batch) -> ProbeOutcomes:
 def peak_holds(peak: Peak, x: Array, truth: Array) -> bool:
     """Whether the true peak's height and location lie in their intervals."""
     location, height = curve_peak(x, truth, peak.window)
-    # A flat top has no one location, and "unconstrained" claims none.
-    placed = peak.unconstrained or peak.location[0] <= location <= peak.location[1]
-    return placed and peak.height[0] <= height <= peak.height[1]
+    return peak.location[0] <= location <= peak.location[1] and (
+        peak.height[0] <= height <= peak.height[1]
+    )
 
 
 def cosine_gap(ball: Ball, curve: Array, terms: int) -> float:
@@ -82,9 +86,26 @@ def cosine_gap(ball: Ball, curve: Array, terms: int) -> float:
     return 0.0 if _negligible(gap, ball, curve) else gap
 
 
+def _witnessed(rows: Rows, fits: Fits, windows: list[Span], terms: int, truth: Array) -> Mask:
+    """Replicates whose peak probes are sure to be right, found without the search.
+
+    They are right if the ball holds two sums of cosines that peak at the true height, one on either
+    side of the true location. The truth, moved a little each way, nearly always gives such a pair.
+    """
+    x, metric = rows.x, rows.metric
+    columns, sure = orthonormal_cosines(x, metric, terms), np.ones(len(truth), dtype=bool)
+    for side in (-1, 1):
+        moved = interpolate_rows(x, truth, x - side * _NUDGE * np.ptp(x))
+        witness = metric.colour(metric.whiten(moved) @ columns @ columns.T)
+        for points in (window_points(x, window) for window in windows):
+            true, found = truth[:, points], witness[:, points]
+            lift = true.max(axis=1, keepdims=True) - found.max(axis=1, keepdims=True)
+            sure &= side * (found.argmax(axis=1) - true.argmax(axis=1)) >= 0
+            sure &= metric.norm(witness + lift - fits.centres) < fits.radii
+    return sure
+
+
 def _peaks_right(ball: Ball, windows: list[Span], terms: int, truth: Array) -> bool:
-    if not windows:
-        return True
     peaks = probe_peaks(ball, windows, terms=terms)
     if peaks[0].refuted:
         # The only claim left is that the assumption is false.

@@ -1,14 +1,13 @@
 """Settings of the probes of a ball, and the words in which blocks and windows are listed."""
 
-import math
 import re
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Annotated
 
 import numpy as np
 
 from bandviz.sampling.axes import to_days
+from bandviz.scene.catalogs import parse_place
 from bandviz.scene.settings import Choice, Number, SettingGroup, Text
 
 MOST_PROBES = 12
@@ -62,15 +61,13 @@ def _stretch(text: str) -> Stretch:
 
 
 def _place(text: str) -> Place:
-    if re.match(r"\d{4}-\d\d-\d\d", text):
-        moment = datetime.fromisoformat(text)
-        if moment.tzinfo:
-            raise ValueError("the axis has no time zone")
-        return Place(float(to_days(np.datetime64(moment))))
-    value = float(text.removesuffix("%").replace("−", "-"))
-    if not math.isfinite(value):
-        raise ValueError("not finite")
-    return Place(value / 100, True) if text.endswith("%") else Place(value)
+    value = parse_place(text.removesuffix("%").replace("−", "-"))
+    if isinstance(value, float):
+        return Place(value / 100, share=True) if text.endswith("%") else Place(value)
+    # The axis has no time zone.
+    if value is None or value.tzinfo:
+        raise ValueError("not a place")
+    return Place(float(to_days(np.datetime64(value))))
 
 
 _ENDS = "whose ends are numbers, dates (2001-06-30) or shares of the range (25%)"
@@ -83,7 +80,7 @@ class ProbeSettings(SettingGroup):
             "Question",
             "What the Probes page asks of the ball.",
             {
-                "block": "Block average",
+                "block": "Block",
                 "difference": "Difference",
                 "boxcar": "Boxcar",
                 "peaks": "Peaks",

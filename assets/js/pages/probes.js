@@ -10,8 +10,8 @@ bandviz.pages.register("probes", (signal) => {
   }
 
   function showTool() {
-    byId("main-plot").dataset.tool = scene.get("tool");
-    for (const tab of byId("probe-tools").children) {
+    document.querySelector(".page-probes").dataset.tool = scene.get("tool");
+    for (const tab of byId("probe-tools").querySelectorAll("button")) {
       tab.setAttribute("aria-pressed", JSON.parse(tab.dataset.sets).tool === scene.get("tool"));
     }
   }
@@ -22,6 +22,16 @@ bandviz.pages.register("probes", (signal) => {
     write(byId("probes-rate"), reps ? Tally.percent(hits / reps) : "–");
     write(byId("probes-count"), `${hits.toLocaleString("en")} of ${reps.toLocaleString("en")}`);
   }
+
+  // The list is short, so it follows the probe that is drawn.
+  const list = byId("probe-answers");
+  const follower = new MutationObserver(() => {
+    const row = list.querySelector('[aria-pressed="true"]')?.closest("tr");
+    const below = row ? row.getBoundingClientRect().bottom - list.getBoundingClientRect().bottom : 0;
+    if (below > 0) list.scrollTop += below + 4;
+  });
+  follower.observe(list, { childList: true, subtree: true });
+  signal.addEventListener("abort", () => follower.disconnect());
 
   insistOnBall();
   showTool();

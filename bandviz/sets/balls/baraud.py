@@ -1,7 +1,7 @@
 """`baraud-ball`: test a ladder of subspaces, and take the smallest ball among those accepted."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -81,7 +81,7 @@ class BaraudBall(ExactBall):
             "accepted": _listed(tests.dimensions[accepted]),
             "rejected": _listed(tests.dimensions[~accepted]),
         }
-        return Ball(sample.x, tests.centres[0], tests.radii.item(), facts, rows.metric, chosen)
+        return replace(tests.ball(rows, 0), facts=facts, terms=chosen)
 
 
 def _listed(dimensions: Iterable[int]) -> str:

@@ -64,6 +64,9 @@ class Fits:
     centres: Array
     radii: Array
 
+    def ball(self, rows: Rows, row: int) -> Ball:
+        return Ball(rows.x, self.centres[row], float(self.radii[row]), metric=rows.metric)
+
 
 class BallSet(SetType):
     shape = "ball"

@@ -23,4 +23,4 @@ class Chi2Ball(ExactBall):
 
     def build(self, scene: Scene, sample: Sample) -> Ball:
         rows = Rows.of(sample)
-        return Ball(sample.x, sample.y, self.fit(scene, rows).radii.item(), metric=rows.metric)
+        return self.fit(scene, rows).ball(rows, 0)

@@ -36,8 +36,9 @@ def layout() -> Component:
     drawer = [*(control(key, optional=True) for key in _BALL_KEYS), *map(control, _DRAWER)]
     tools = SETTINGS["tool"]
     assert isinstance(tools, Choice)
+    buttons = [button(label, sets={"tool": name}) for name, label in tools.labels().items()]
     tabs = html.Div(
-        [button(label, sets={"tool": name}) for name, label in tools.labels().items()],
+        [*buttons, html.Span(id="probe-hint", className="quiet offstage")],
         id="probe-tools",
         className="button-row",
         role="group",
@@ -46,8 +47,7 @@ def layout() -> Component:
     figure = plot("main-plot", "The data, the ball's centre and the probes", "main")
     sentence = html.P([html.Span(id="answer"), html.Span(id="claim")], id="sentence")
     answers = html.Section(
-        [html.P(id="probe-hint", className="quiet"), html.Div(id="probe-answers")],
-        id="probe-list",
+        id="probe-answers",
         className="pane offstage",
         tabIndex=0,
         **attributes(aria_label="Answers"),
@@ -60,7 +60,7 @@ def layout() -> Component:
         ],
         id="probe-coverage",
     )
-    showcase = html.Div([tabs, figure, sentence], className="pane showcase")
+    showcase = html.Div([tabs, figure, html.P(id="facts"), sentence], className="pane showcase")
     return page_body(sidebar(main, drawer), [showcase, answers], counter_card(together))
 
 
@@ -70,7 +70,8 @@ def view(request: Request) -> Reply:
     set_type, tool = scene_ball(scene), TOOLS[scene.tool]
     sample = source.sample(scene)
     ball, claim = set_type.build(scene, sample), set_type.claim(scene, sample)
-    shown = tool.show(Scenery(sample, ball, request.look, scene.reveal), scene)
+    scenery = Scenery(sample, ball, request.look, scene.reveal)
+    shown = tool.show(scenery, scene)
     layout = shown.figure["layout"]
     # A drag lays a probe, so it must not zoom.
     layout["dragmode"] = False
@@ -87,6 +88,7 @@ def view(request: Request) -> Reply:
     return Reply(
         figures={"main-plot": source.dress(shown.figure)},
         text={
+            "facts": _facts(scenery),
             "answer": shown.answer,
             "claim": f"{shown.caveat} {_odds(claim)}",
             "probe-hint": tool.hint,
@@ -110,6 +112,15 @@ def next_batch(request: Request) -> Reply:
     return Reply(data={"start": replicates.start, "outcomes": covered, "right": right})
 
 
+def _facts(scenery: Scenery) -> str:
+    ball, truth = scenery.ball, scenery.truth
+    radius = f"Radius {ball.radius:.3g}" + ("" if ball.metric.plain else ", in units of the noise")
+    if truth is None:
+        return radius
+    verdict = "covers" if ball.covers(scenery.sample) else "misses"
+    return f"{radius} · truth at distance {ball.distance(truth):.3g}: this ball {verdict}"
+
+
 def _odds(claim: Claim) -> str:
     assert claim.target is not None
     odds = {
@@ -129,7 +140,7 @@ def _counted(scene: Scene, sample: Sample) -> str:
     listed = [f"{count} {name}{'s' * (count > 1)}" for name, count in counts.items() if count]
     if not listed:
         return "No probes yet, so none can be wrong."
-    rule = "Peaks also need J to be true." if counts["peak"] else "Never below the ball's rate."
+    rule = "Peaks also need J to be true." if counts["peak"] else "Right whenever the ball covers."
     return f"{', '.join(listed)}. {rule}"
 
 

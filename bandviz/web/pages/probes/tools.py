@@ -13,7 +13,7 @@ from bandviz.figures.ball import Scenery
 from bandviz.figures.look import Figure
 from bandviz.figures.probes import blocks_figure, boxcar_figure, model_figure, peaks_figure
 from bandviz.probes.counting import cosine_gap, peak_holds
-from bandviz.probes.linear import block_weights, boxcar_sweep, linear_probe
+from bandviz.probes.linear import Interval, block_weights, boxcar_sweep, linear_probe
 from bandviz.probes.peaks import Peak, curve_peak, height_ratio, probe_peaks
 from bandviz.probes.questions import (
     Question,
@@ -23,6 +23,7 @@ from bandviz.probes.questions import (
     peak_terms,
     window_questions,
 )
+from bandviz.sampling.sample import Sample
 from bandviz.scene import Scene
 from bandviz.scene.probes import MODELS
 from bandviz.web.pages.probes.cells import (
@@ -70,17 +71,10 @@ def _blocks(scenery: Scenery, scene: Scene) -> Shown:
             row.append(marked(rounded(value, width), found.holds(value)))
         return row
 
-    if focus is None or focus.problem:
-        answer = focus.problem or "" if focus else "Drag across the plot to ask for an average."
+    if focus in answers:
+        answer = _block_sentence(sample, focus, answers[focus])
     else:
-        found = answers[focus]
-        ends = f"is from {interval_text(found.low, found.high)}"
-        answer = f"The average over {question_text(sample, focus)} {ends}."
-        if len(focus.spans) == 2:
-            first, second = (span_text(sample, span) for span in focus.spans)
-            sign = "higher" if found.low > 0 else "lower" if found.high < 0 else None
-            reading = f"the first is {sign}" if sign else "they may be equal"
-            answer = f"The average over {first}, less that over {second}, {ends}: {reading}."
+        answer = _unanswered(focus, "Drag across the plot to ask for an average.")
     return Shown(
         blocks_figure(scenery, answers, focus),
         answer,
@@ -90,6 +84,16 @@ def _blocks(scenery: Scenery, scene: Scene) -> Shown:
     )
 
 
+def _block_sentence(sample: Sample, question: Question, found: Interval) -> str:
+    first, *second = (span_text(sample, span) for span in question.spans)
+    ends = f"is from {interval_text(found.low, found.high)}"
+    if not second:
+        return f"The average over {first} {ends}."
+    sign = "higher" if found.low > 0 else "lower" if found.high < 0 else None
+    reading = f"the first is {sign}" if sign else "they may be equal"
+    return f"The average over {first}, less that over {second[0]}, {ends}: {reading}."
+
+
 def _boxcar(scenery: Scenery, scene: Scene) -> Shown:
     x = scenery.ball.x
     sweep = boxcar_sweep(scenery.ball, scene.boxcar * np.ptp(x), positions=201)
@@ -97,13 +101,11 @@ def _boxcar(scenery: Scenery, scene: Scene) -> Shown:
     height, points = sweep.height[index], sweep.stop[index] - sweep.first[index]
     box = f"A box {100 * scene.boxcar:.3g}% wide at {x_text(scenery.sample, sweep.x[index])}"
     answer = (
-        f"{box} can stand {height:.3g} above or below the centre and stay in the ball."
+        f"{box} can stand {rounded(height, height)} above or below the centre and stay in the ball."
         if points
         else f"{box} holds no design point, so the ball does not limit its height."
     )
-    caveat = (
-        "The ball cannot rule out a smaller feature; a quarter of the width doubles the height."
-    )
+    caveat = "No lower box can be ruled out, and a narrower one can stand taller."
     return Shown(boxcar_figure(scenery, sweep, index), answer, caveat)
 
 
@@ -114,16 +116,14 @@ def _peaks(scenery: Scenery, scene: Scene) -> Shown:
     peaks = probe_peaks(ball, [q.spans[0] for q in asked], terms=terms) if asked else []
     answers = dict(zip(asked, peaks, strict=True))
 
-    def location(peak: Peak) -> str:
-        return "unconstrained" if peak.unconstrained else span_text(sample, peak.location)
-
     def cells(question: Question) -> list[Any]:
         peak, first = answers[question], peaks[0]
         if peak.refuted:
             return [f"J = {terms} is refuted"]
         low, high = height_ratio(peak, first)
         ratio = interval_text(low, high) if math.isfinite(high) else "unconstrained"
-        row: list[Any] = [location(peak), interval_text(*peak.height)]
+        place = "unconstrained" if peak.unconstrained else span_text(sample, peak.location)
+        row: list[Any] = [place, interval_text(*peak.height)]
         row.append("" if peak is first else ratio)
         if truth is not None:
             at, height = curve_peak(ball.x, truth, peak.window)
@@ -132,16 +132,10 @@ def _peaks(scenery: Scenery, scene: Scene) -> Shown:
         return row
 
     caveat = f"This assumes that f is a sum of the first {terms} cosines"
-    if focus is None or focus.problem:
-        answer = focus.problem or "" if focus else "Drag across the plot to mark a peak's window."
-    elif answers[focus].refuted:
-        answer = f"{answers[focus].refuted} Raise J."
+    if focus in answers:
+        answer = _peak_sentence(sample, focus, answers[focus])
     else:
-        peak = answers[focus]
-        place = (
-            "its location is unconstrained" if peak.unconstrained else f"lies in {location(peak)}"
-        )
-        answer = f"Peak {focus.number} is {interval_text(*peak.height)} high, and {place}."
+        answer = _unanswered(focus, "Drag across the plot to mark a peak's window.")
     if asked and truth is not None:
         gap = cosine_gap(ball, truth, terms)
         caveat += f"; this truth is {gap:.2g} away from one" if gap else ", as this truth is"
@@ -149,6 +143,14 @@ def _peaks(scenery: Scenery, scene: Scene) -> Shown:
     halves = button("Use the two halves", sets={"windows": "0% to 50%, 50% to 100%"})
     details = _listing(scenery, scene, "windows", questions, header, cells) or halves
     return Shown(peaks_figure(scenery, answers, focus), answer, f"{caveat}.", details)
+
+
+def _peak_sentence(sample: Sample, question: Question, peak: Peak) -> str:
+    if peak.refuted:
+        return f"{peak.refuted} Try a larger J."
+    left, right = (x_text(sample, end) for end in peak.location)
+    place = "unconstrained" if peak.unconstrained else f"between {left} and {right}"
+    return f"Peak {question.number} is {interval_text(*peak.height)} high; its location is {place}."
 
 
 def _models(scenery: Scenery, scene: Scene) -> Shown:
@@ -174,6 +176,10 @@ def _focus(questions: list[Question], scene: Scene) -> Question | None:
     return questions[min(scene.focus, len(questions)) - 1] if questions else None
 
 
+def _unanswered(focus: Question | None, prompt: str) -> str:
+    return focus.problem if focus and focus.problem else prompt
+
+
 def _listing(
     scenery: Scenery,
     scene: Scene,
@@ -189,20 +195,21 @@ def _listing(
     rows = []
     for question in questions:
         chosen = question is _focus(questions, scene)
-        row = [
-            chooser(str(question.number), chosen, focus=question.number),
-            question_text(scenery.sample, question),
-            *([question.problem] if question.problem else cells(question)),
-        ]
+        row: list[Any] = [chooser(str(question.number), chosen, focus=question.number)]
+        where = question_text(scenery.sample, question)
+        if question.problem:
+            row.append([where, html.Div(question.problem, className="probe-problem")])
+        else:
+            row += [where, *cells(question)]
         padding = [""] * (len(header) - len(row))
         rows.append([*row, *padding, remover(key, getattr(scene, key), question)])
     return table([*header, html.Span("Remove", className="visually-hidden")], rows)
 
 
 TOOLS = {
-    "block": Tool(_blocks, ("probes",), "Drag across the plot to add a block."),
-    "difference": Tool(_blocks, ("probes",), "Drag one block, then the block to subtract from it."),
-    "boxcar": Tool(_boxcar, ("boxcar", "boxcar_at"), "Drag across the plot to place the box."),
-    "peaks": Tool(_peaks, ("windows", "terms"), "Drag across the plot to add a window."),
+    "block": Tool(_blocks, ("probes",), "Drag to add a block."),
+    "difference": Tool(_blocks, ("probes",), "Drag one block, then another."),
+    "boxcar": Tool(_boxcar, ("boxcar", "boxcar_at"), "Drag to place the box."),
+    "peaks": Tool(_peaks, ("windows", "terms"), "Drag to add a window."),
     "models": Tool(_models, ("model", "degree"), ""),
 }
