@@ -68,7 +68,7 @@ class Scenery:
             return traces
         points = np.array([(np.mean(span), block_weights(x, span) @ truth) for span, _ in probes])
         held = [p[1].holds(value) for p, value in zip(probes, points[:, 1], strict=True)]
-        return traces + true_values(points, held, "true", look)
+        return traces + true_values(points, held, "true value", look)
 
 
 def outline(path: Sequence[tuple[float, float]], look: Look, name: str, width: float) -> Trace:

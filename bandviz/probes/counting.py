@@ -60,11 +60,12 @@ def judge_probes(scene: Scene, batch: Batch) -> ProbeOutcomes:
         allowed = np.outer(fits.radii, reach(rows.metric, weights))
         held = np.all(np.abs(errors @ weights.T) <= allowed, axis=1)
         # A ball that holds the truth cannot reject the truth's family.
-        for row in np.flatnonzero(held & ~hits) if checks else ():
+        for row in np.flatnonzero(held & ~hits).tolist() if checks else ():
             ball = fits.ball(rows, row)
             held[row] = not any(_wronged(check, ball, truth[row]) for check in checks)
         if windows:
-            for row in np.flatnonzero(held & ~_witnessed(rows, fits, windows, terms, truth)):
+            unsure = held & ~_witnessed(rows, fits, windows, terms, truth)
+            for row in np.flatnonzero(unsure).tolist():
                 held[row] = _peaks_right(fits.ball(rows, row), windows, terms, truth[row])
         covered.append(hits)
         right.append(held)

@@ -13,10 +13,8 @@ bandviz.probeDrag = (host, signal) => {
 
   /** The x under a pointer, in the data's own numbers. */
   function xAt(clientX) {
-    const graph = bandviz.plot.graph(host.id);
-    const { left, width } = graph.getBoundingClientRect();
-    const { l, r } = graph.layout.margin;
-    const share = Math.min(1, Math.max(0, (clientX - left - l) / (width - l - r)));
+    const { left, width } = host.querySelector(".nsewdrag").getBoundingClientRect();
+    const share = Math.min(1, Math.max(0, (clientX - left) / width));
     return geometry.axis[0] + share * (geometry.axis[1] - geometry.axis[0]);
   }
 

@@ -2,11 +2,11 @@ bandviz.pages.register("probes", (signal) => {
   const { byId, scene, write, Tally } = bandviz;
   let tally = new Tally();
 
-  // A file opens on a band, which cannot be probed. Baraud's ball is the safe one for real data.
+  // A band cannot be probed. Real data open on Baraud's ball, which keeps its level at small n.
   function insistOnBall() {
     const balls = byId("control-set").dataset.options.split(" ");
-    if (balls.includes(scene.get("set"))) return;
-    scene.update({ set: bandviz.source.payload() ? "baraud-ball" : "pivot-ball" });
+    if (balls.includes(scene.given().set)) return;
+    scene.update({ set: bandviz.source.current() ? "baraud-ball" : null });
   }
 
   function showTool() {

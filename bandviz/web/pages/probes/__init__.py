@@ -57,6 +57,7 @@ def layout() -> Component:
             html.H3("All my probes right at once"),
             html.P([html.Span(id="probes-rate"), html.Span(id="probes-count")]),
             html.P(id="probes-counted", className="quiet"),
+            html.P(id="probes-caveat", className="quiet"),
         ],
         id="probe-coverage",
     )
@@ -93,6 +94,7 @@ def view(request: Request) -> Reply:
             "claim": f"{shown.caveat} {_odds(claim)}",
             "probe-hint": tool.hint,
             "probes-counted": _counted(scene, sample),
+            "probes-caveat": source.assumptions(scene) if sample.truth is None else "",
         },
         props={"probe-answers": {"children": shown.details}},
         inactive=inactive | source.inactive(scene),
