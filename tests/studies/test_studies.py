@@ -4,12 +4,14 @@ import io
 import numpy as np
 import pytest
 
+from bandviz import reproduce
 from bandviz.coverage import run_coverage
 from bandviz.errors import InputError
 from bandviz.sampling.truths import Truth, self_similar_series
 from bandviz.scene import Scene
 from bandviz.sets.credible import Posterior
 from bandviz.sets.registry import SETS
+from bandviz.sets.simulation import scene_experiment
 from bandviz.studies.map import CoverageMap
 from bandviz.studies.sets import SetComparison
 from bandviz.studies.sweep import Sweep, sweep_keys
@@ -127,14 +129,23 @@ def test_a_set_that_cannot_run_gives_its_reason_and_the_rest_go_on(monkeypatch):
         CoverageMap(Scene(set="posterior"))
 
 
-def test_the_live_tables_equal_the_reproduce_command(cli_json):
-    printed = cli_json("reproduce", "--reps", 40, "--seed", 3)["rows"]
+def test_the_live_tables_judge_the_published_scenes_whatever_the_other_settings():
     live = TalkTables(Scene(reps=40, seed=3, n=77, sigma=9)).run().rows()
-    keys = ["set", "noise", "truth", "published_coverage", "coverage", "verdict"]
-    assert [[row[key] for key in keys] for row in live] == [
-        [row[key] for key in keys] for row in printed
-    ]
-    assert [row["rms_size"] for row in live] == pytest.approx([row["radius"] for row in printed])
+    for row, published in zip(live, reproduce.ROWS, strict=True):
+        alone = reproduce.compare(published, run_coverage(published.scene(seed=3), 40))
+        assert (row["coverage"], row["verdict"]) == (alone.coverage, alone.verdict)
+        assert row["rms_size"] == pytest.approx(alone.radius)
+
+
+def test_a_refuted_band_is_a_miss_and_does_not_make_the_set_look_small():
+    scene = Scene(set="monotone", sets="monotone", n=512, reps=60)
+    experiment = scene_experiment(scene)
+    bands = [SETS["monotone"].build(scene, experiment.sample(k)) for k in range(60)]
+    built = [band.size for band in bands if not band.refuted]
+    (result,) = SetComparison(scene).run().results()
+    assert 0 < result.refuted == 60 - len(built) < 60
+    assert result.hits <= len(built)
+    assert result.size == pytest.approx(np.mean(built))
 
 
 def test_a_study_resumed_by_a_new_object_at_every_step_gives_the_same_counts():

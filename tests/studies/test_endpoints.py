@@ -1,0 +1,84 @@
+import pytest
+
+from bandviz.diagnostics.registry import DIAGNOSTICS
+from bandviz.figures.charts import log_axis
+from bandviz.figures.look import Look
+from bandviz.figures.studies import STUDY_FIGURES
+from bandviz.scene import Scene
+from bandviz.sets.registry import SETS
+from bandviz.studies.registry import STUDIES
+from bandviz.web.app import create_app
+
+
+@pytest.fixture(scope="module")
+def post():
+    client = create_app().server.test_client()
+
+    def send(name, scene, **fields):
+        response = client.post(f"/api/{name}", json={"scene": scene, **fields})
+        assert response.status_code == 200
+        return response.json
+
+    return send
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_steps_reach_the_librarys_counts_and_a_repeated_step_counts_once(post, name):
+    scene = {"study": name, "n": 64, "reps": 30, "map_size": 3, "sets": "sniekers,wavelet-ball"}
+    data = post("compare", scene)["data"]
+    while data["done"] < data["total"]:
+        post("compare-step", scene, tally=data["tally"])
+        data = post("compare-step", scene, tally=data["tally"])["data"]
+    expected = STUDIES[name](Scene(**scene)).run()
+    assert post("compare", scene, tally=data["tally"])["text"]["sentence"] == expected.summary()
+    header, *lines = post("compare-csv", scene, tally=data["tally"])["data"]["csv"].splitlines()
+    column = header.split(",").index("hits")
+    assert [int(line.split(",")[column]) for line in lines] == [r["hits"] for r in expected.rows()]
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_a_study_can_be_drawn_before_its_first_replicate(name):
+    figures = STUDY_FIGURES[name](STUDIES[name](Scene()), Look())
+    assert figures
+    assert all("xaxis" in figure["layout"] for figure in figures)
+
+
+def test_balls_and_bands_never_share_a_size_axis():
+    study = STUDIES["sets"](Scene(n=64, reps=2, sets="sniekers,chi2-ball,posterior")).run()
+    names = [
+        {trace["text"][-1] for trace in figure["data"] if "text" in trace}
+        for figure in STUDY_FIGURES["sets"](study, Look())
+    ]
+    assert names == [{"sniekers", "posterior"}, {"chi2-ball"}]
+
+
+@pytest.mark.parametrize("name", SETS)
+@pytest.mark.parametrize(
+    "extreme", [{"n": 16, "truth": "f0", "sigma": 100}, {"n": 32, "truth": "f2", "sigma": 0.001}]
+)
+def test_every_set_is_drawn_or_explained_at_the_extremes(post, name, extreme):
+    scene = {"set": name, "reps": 1, "sweep_values": "16,32", **extreme}
+    for panel in DIAGNOSTICS:
+        assert post("panel", scene | {"panel": panel})["text"]["panel-summary"]
+    assert len(post("compare", scene | {"study": "sweep"})["figures"]) == 2
+    assert list(post("compare-card", scene)["figures"]) == [f"plot-{name}"]
+
+
+@pytest.mark.parametrize("tally", ["not base64!", "AAAA", "", 7, "AAAAAAAAAAA="])
+def test_a_bad_tally_gets_a_message(post, tally):
+    error = post("compare-step", {"sets": "sniekers"}, tally=tally)["error"]
+    assert "tally must be" in error or "does not belong" in error
+
+
+def test_a_hidden_truth_stays_hidden(post):
+    for panel in ("error", "coefficients"):
+        assert post("panel", {"panel": panel, "reveal": False})["figures"] == {}
+    reply = post("panel", {"panel": "pivot", "set": "pivot-ball", "reveal": False})
+    assert [trace["name"] for trace in reply["figures"]["panel-plot-0"]["data"]] == ["|Zⱼ|"]
+
+
+@pytest.mark.parametrize(("low", "high"), [(0.95, 3), (0.3, 0.62), (1e-9, 40), (0.85, 115_000)])
+def test_a_log_axis_has_a_few_ticks_inside_it(low, high):
+    ticks = log_axis(Look(), "", low, high, ticks=4)["tickvals"]
+    assert 2 <= len(ticks) <= 4
+    assert low <= min(ticks) < max(ticks) <= high
