@@ -61,6 +61,9 @@ class Diagnostic(Resumable):
         for batch in batches(self.experiment, range(self.done, self.total), seconds):
             self.tally[0] += np.concatenate([[len(batch)], self.measure(batch)])
 
+    def x_text(self, x: float) -> str:
+        return f"{x:.3g}" if self.experiment.regular else self.experiment.axes.x_text(x)
+
     def watch(self, x: Array) -> Index:
         """Evenly spread places in `x`, and the nearest on both sides of each cusp or jump."""
         truth = self.experiment.truth

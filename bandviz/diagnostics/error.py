@@ -101,9 +101,11 @@ class ErrorSplit(Diagnostic):
             return "No replicate has given a centre to average yet."
         if isinstance(self.result, Ball):
             bias, noise = (np.sqrt(np.mean(part**2)) for part in (split.bias, split.noise))
+            # An unbiased centre leaves only rounding error.
+            bias = bias if bias > 1e-9 * noise else 0
             distance = self.result.distance(self.sample.truth_at(self.result.x))
             return (
-                f"In root mean square the bias is {signed(bias)} and the noise {noise:.3g}; "
+                f"In root mean square the bias is {bias:.3g} and the noise {noise:.3g}; "
                 f"the error is {distance:.3g}, against a radius of {self.result.radius:.3g}."
             )
         room = np.where(split.error > 0, split.high, -split.low)
@@ -112,7 +114,8 @@ class ErrorSplit(Diagnostic):
         outside = abs(split.error[worst]) > room[worst]
         verdict = "lies furthest outside the band" if outside else "comes nearest the band's edge"
         return (
-            f"The truth {verdict} at x = {split.x[worst]:.3g}, where the band allows an error of "
-            f"{room[worst]:.3g}. The error there is {signed(split.error[worst])}, mostly {larger}: "
+            f"The truth {verdict} at x = {self.x_text(split.x[worst])}, where the band allows an "
+            f"error of {room[worst]:.3g}. "
+            f"The error there is {signed(split.error[worst])}, mostly {larger}: "
             f"bias {signed(split.bias[worst])}, noise {signed(split.noise[worst])}."
         )

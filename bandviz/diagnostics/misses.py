@@ -77,7 +77,8 @@ class MissRate(Diagnostic):
         )
         worst = self.miss_rate.argmax()
         if rate := self.miss_rate[worst]:
-            text += f" It missed most often at x = {self.x[worst]:.3g}: {rate:.1%} of the time."
+            place = self.x_text(self.x[worst])
+            text += f" It missed most often at x = {place}: {rate:.1%} of the time."
         return text
 
 

@@ -1,9 +1,11 @@
 """Work that goes in short steps, with all of its progress in one small array."""
 
+import base64
 import csv
 import io
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Self
 
 import numpy as np
@@ -48,14 +50,18 @@ class Resumable(ABC):
     def total(self) -> int:
         return int(self.wanted.sum())
 
-    def resume(self, tally: Array) -> Self:
-        """Carry on from the `tally` of the same work, done elsewhere."""
-        if tally.size == self.tally.size:
-            tally = tally.reshape(self.tally.shape)
+    def saved(self) -> str:
+        """The progress so far, as text."""
+        # Bytes keep every digit, and the infinite size of an unbounded band, which JSON cannot.
+        return base64.b64encode(self.tally.astype("<f8").tobytes()).decode()
+
+    def resume(self, saved: str) -> Self:
+        """Carry on from what the same work `saved` elsewhere."""
+        with suppress(ValueError):
+            tally = np.frombuffer(base64.b64decode(saved), "<f8").reshape(self.tally.shape)
             reps = tally[:, 0]
-            if not np.isnan(tally).any() and np.all(
-                (reps >= 0) & (reps <= self.wanted) & (reps == np.floor(reps))
-            ):
+            whole = (reps >= 0) & (reps <= self.wanted) & (reps == np.floor(reps))
+            if whole.all() and not np.isnan(tally).any():
                 self.tally = tally.copy()
                 return self
         raise InputError("The saved progress does not belong to these settings; start again.")
@@ -83,5 +89,5 @@ def rows_of(columns: dict[str, NDArray[Any]]) -> list[Row]:
 
 
 def signed(value: float) -> str:
-    """Three significant digits for a sentence, with a true minus sign and no rounding dust."""
-    return f"{round(value, 12) + 0.0:.3g}".replace("-", "−")
+    """Three significant digits for a sentence, with a true minus sign."""
+    return f"{value + 0.0:.3g}".replace("-", "−")

@@ -1,10 +1,8 @@
 """Long work in small requests. The browser keeps the tally, so any worker can take any step."""
 
-import base64
 from collections.abc import Callable
 from typing import TypeVar
 
-import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
@@ -44,14 +42,10 @@ def serve_in_steps(
 
     def resumed(request: Request) -> Work:
         work = plan(request)
-        if request.body.get("tally") is None:
-            work.advance(SLICE_SECONDS)
-            return work
-        try:
-            tally = np.frombuffer(base64.b64decode(request.text("tally"), validate=True), "<f8")
-        except ValueError:
-            raise InputError("tally must be the text that the last reply gave.") from None
-        return work.resume(tally)
+        if request.body.get("tally") is not None:
+            return work.resume(request.text("tally"))
+        work.advance(SLICE_SECONDS)
+        return work
 
     @endpoint(name)
     def view(request: Request) -> Reply:
@@ -75,6 +69,4 @@ def serve_in_steps(
 
 
 def _progress(work: Resumable) -> dict[str, object]:
-    # Bytes keep every digit, and the infinite size of an unbounded band, which JSON cannot.
-    tally = base64.b64encode(work.tally.astype("<f8").tobytes()).decode()
-    return {"tally": tally, "done": work.done, "total": work.total}
+    return {"tally": work.saved(), "done": work.done, "total": work.total}

@@ -3,6 +3,8 @@ import pytest
 
 from bandviz.bayes.eigenbasis import design
 from bandviz.coverage import run_coverage
+from bandviz.data.observations import Observations
+from bandviz.data.resampling import fitted_experiment
 from bandviz.diagnostics.coefficients import TruthCoefficients
 from bandviz.diagnostics.error import ErrorSplit
 from bandviz.diagnostics.misses import MissRate
@@ -149,6 +151,20 @@ def test_the_pivot_is_near_standard_normal_and_passes_z_when_the_ball_misses():
     assert panel.means[2] == pytest.approx(1 - run_coverage(scene, 600).rate)
     truth = panel.sample.truth_at(panel.sample.x)
     assert panel.truth_coefficients @ panel.truth_coefficients == pytest.approx(np.mean(truth**2))
+
+
+@pytest.mark.parametrize("name", ["posterior", "lipschitz"])
+def test_on_a_users_data_the_panels_follow_the_counters_simulation(name):
+    rng = np.random.default_rng(0)
+    x = 1900 + 100 * rng.random(80)
+    scene = Scene(set=name, reps=20)
+    observations = Observations.of(x, np.sin(x / 15) + 0.3 * rng.standard_normal(80))
+    experiment = fitted_experiment(scene, observations)
+    misses = MissRate(scene, experiment).run()
+    assert misses.whole_curve_coverage == run_coverage(scene, 20, experiment).rate
+    assert "at x = 19" in ErrorSplit(scene, experiment).run().summary()
+    with pytest.raises(InputError, match="equally spaced"):
+        TruthCoefficients(scene, experiment)
 
 
 def test_every_panel_has_a_diagnostic():

@@ -3,7 +3,7 @@ import pytest
 from bandviz.diagnostics.registry import DIAGNOSTICS
 from bandviz.figures.charts import log_axis
 from bandviz.figures.look import Look
-from bandviz.figures.studies import STUDY_FIGURES
+from bandviz.figures.studies import STUDY_FIGURES, study_picture
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
 from bandviz.studies.registry import STUDIES
@@ -41,6 +41,13 @@ def test_a_study_can_be_drawn_before_its_first_replicate(name):
     figures = STUDY_FIGURES[name](STUDIES[name](Scene()), Look())
     assert figures
     assert all("xaxis" in figure["layout"] for figure in figures)
+
+
+def test_a_sweep_of_n_is_pictured_by_its_size_and_any_other_by_its_coverage():
+    for key, title in {"n": "mean half-width", "ell": "coverage"}.items():
+        sweep = STUDIES["sweep"](Scene(study="sweep", sweep=key, sweep_values="20,40", reps=1))
+        figure, caption = study_picture(sweep.run(), Look())
+        assert (figure["layout"]["yaxis"]["title"]["text"], caption) == (title, sweep.summary())
 
 
 def test_balls_and_bands_never_share_a_size_axis():

@@ -152,7 +152,7 @@ def test_a_study_resumed_by_a_new_object_at_every_step_gives_the_same_counts():
     scene = Scene(n=100, alpha=0.5, sets="sniekers,pointwise", reps=30)
     study, steps = SetComparison(scene), 0
     while study.done < study.total:
-        study = SetComparison(scene).resume(study.tally.ravel())
+        study = SetComparison(scene).resume(study.saved())
         study.advance(0)
         steps += 1
     assert steps == 60
@@ -161,8 +161,11 @@ def test_a_study_resumed_by_a_new_object_at_every_step_gives_the_same_counts():
 
 @pytest.mark.parametrize("tally", [[0] * 4, [31] * 6, [-1] * 6, [0.5] * 6, [1] + [np.nan] * 5])
 def test_a_tally_from_other_work_is_refused(tally):
+    scene = Scene(sets="sniekers", reps=30)
+    other = SetComparison(scene)
+    other.tally = np.array(tally, dtype=float)
     with pytest.raises(InputError, match="does not belong"):
-        SetComparison(Scene(sets="sniekers", reps=30)).resume(np.array(tally, dtype=float))
+        SetComparison(scene).resume(other.saved())
 
 
 @pytest.mark.parametrize(("name", "key"), [("sniekers", "ell"), ("posterior", "level")])

@@ -1,15 +1,17 @@
 // Runs long work in small requests. The tally lives here, so a worker's restart loses nothing.
 bandviz.progress = (() => {
   const QUIET_AFTER_CHANGE = 150;
+  // Long enough for a counter, ours or another user's, to take its turn.
+  const BETWEEN_STEPS = 30;
   const BETWEEN_DRAWS = 250;
 
   /**
    * Drive `progress_bar(name)` and the endpoints of `serve_in_steps(name, …)`, drawing into the
    * `.study-plots` in `host`. Options: `when()` false rests; `keeps(key)` is true of a setting that
    * leaves the tally valid; `ignore` lists those that change nothing at all; `fileName()` names
-   * the CSV; `pause` is the wait between steps; `onReply(reply)` follows each drawing.
+   * the CSV; `onReply(reply)` follows each drawing.
    */
-  function mount(name, host, signal, { when = () => true, keeps, ignore, fileName, pause = 0, onReply }) {
+  function mount(name, host, signal, { when = () => true, keeps, ignore, fileName, onReply }) {
     const { byId, view, write } = bandviz;
     const bar = byId(`${name}-progress`);
     const plots = [...host.querySelectorAll(".study-plots > .plot")];
@@ -77,7 +79,7 @@ bandviz.progress = (() => {
       Object.assign(work, data);
       if (!unfinished() || performance.now() > drawnAt + BETWEEN_DRAWS) draw();
       show();
-      stepAfter(pause);
+      stepAfter(BETWEEN_STEPS);
     }, { when: () => running() && !document.hidden, ignore: Object.keys(bandviz.config.settings) });
 
     bandviz.on(`action:${name}-stop`, () => {

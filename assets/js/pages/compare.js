@@ -8,6 +8,9 @@ bandviz.pages.register("compare", (signal) => {
   function explore(changes) {
     const carried = Object.entries(scene.stated()).filter(([key]) => !settings[key].displayOnly);
     bandviz.pages.go("", { ...Object.fromEntries(carried), ...changes });
+    if (!bandviz.source.current()) return;
+    const text = "Explore shows your own data. Close them (✕) to see this simulation.";
+    bandviz.notices.show("compare", text, { kind: "info", seconds: 8 });
   }
 
   bandviz.progress.markTabs(byId("control-study"), "study", signal);

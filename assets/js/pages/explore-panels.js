@@ -11,8 +11,6 @@ bandviz.pages.register("explore", (signal) => {
     keeps: (key) => key === "replicate" && open() !== "error",
     ignore: ["pace", "draws"],
     fileName: () => `bandviz-${open()}`,
-    // Long enough for the counter to take its turn.
-    pause: 30,
   });
 
   bandviz.on("plot", ({ id, graph }) => {

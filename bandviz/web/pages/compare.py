@@ -99,5 +99,5 @@ serve_in_steps(
     "compare", lambda request: STUDIES[request.scene.study](request.scene), draw_study, _frame
 )
 
-# A power of two, so that every set can run.
-PAGE = Page("compare", "Compare", 3, layout, {"n": 512})
+# At a power of two every set can run; a stated set is not changed by an upload.
+PAGE = Page("compare", "Compare", 3, layout, {"n": 512, "set": "sniekers"})

@@ -14,6 +14,7 @@ from bandviz.web.progress import progress_bar, serve_in_steps
 
 _PLOTS = [f"panel-plot-{index}" for index in range(MOST_FIGURES)]
 _GIVE_THE_TRUTH_AWAY = ("error", "coefficients")
+_OVER_THE_DATA = ("error", "misses")
 
 
 def panels() -> Component:
@@ -47,9 +48,14 @@ def _plan(request: Request) -> Diagnostic:
 def _draw(diagnostic: Diagnostic, request: Request) -> Reply:
     name = request.scene.panel
     figures = PANEL_FIGURES[name](diagnostic, request.look)
+    if name in _OVER_THE_DATA:
+        figures = [request.source.dress(figure) for figure in figures]
+    lead = (
+        "" if diagnostic.experiment.regular else "Simulated, with the fitted curve as the truth. "
+    )
     return Reply(
         figures=dict(zip(_PLOTS, figures, strict=False)),
-        text={"panel-summary": diagnostic.summary()},
+        text={"panel-summary": lead + diagnostic.summary()},
     )
 
 
