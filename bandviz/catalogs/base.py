@@ -100,7 +100,7 @@ class Catalog(ABC):
         return map(self.entry, self.values)
 
     def label_of(self, value: float) -> str:
-        return f"{self.symbol} = {value:.3g}" if value < 1000 else f"{self.symbol} = {value:.6g}"
+        return f"{self.symbol} = {value:.6g}"
 
     @property
     def lower_bound(self) -> float | None:
@@ -127,6 +127,11 @@ class Catalog(ABC):
 
     def assumptions(self, value: float, experiment: Experiment) -> Assumptions:
         return self.set_type.assumptions(self.scene_at(value), experiment)
+
+    def covers(self, entry: Entry) -> bool:
+        """Whether the entry is right about this sample's truth."""
+        assert isinstance(entry.result, Band)
+        return entry.result.covers(self.sample)
 
     def hits(self, value: float, batch: Batch) -> Mask:
         """Whether this entry would be right, in each replicate."""

@@ -9,7 +9,7 @@ from bandviz.scene import Scene
 from bandviz.sets.bands.lipschitz import LipschitzBands
 from bandviz.sets.bands.slopes import lipschitz_lower_bound, true_lipschitz
 
-TALK_VALUES = descending(7.94, 14)
+TALK_VALUES = (7.94, 6.31, 5.01, 3.98, 3.16, 2.51, 2, 1.58, 1.26, 1, 0.79, 0.63, 0.5, 0.4)
 # As printed in Genovese and Wasserman's talk. It gives no n or σ; these two come closest.
 _TALK_WIDTHS = (
     0.14,

@@ -58,12 +58,17 @@ class PeakCatalog(Catalog):
         )
         return Claim(text, Guarantee.ASYMPTOTIC, self.scene.level)
 
-    def hits(self, value: float, batch: Batch) -> Mask:
-        def holds(row: int) -> bool:
-            low, high = self.probe(self._ball(batch.sample(row)), value).location
-            return low <= curve_peak(batch.x, batch.truth[row], self.window)[0] <= high
+    def _locates(self, peak: Peak, sample: Sample) -> bool:
+        own, _ = curve_peak(sample.x, sample.truth_at(sample.x), self.window)
+        return peak.location[0] <= own <= peak.location[1]
 
-        return np.array([holds(row) for row in range(len(batch))])
+    def covers(self, entry: Entry) -> bool:
+        assert isinstance(entry.result, Peak)
+        return self._locates(entry.result, self.sample)
+
+    def hits(self, value: float, batch: Batch) -> Mask:
+        samples = map(batch.sample, range(len(batch)))
+        return np.array([self._locates(self.probe(self._ball(s), value), s) for s in samples])
 
 
 class PeakTermsCatalog(PeakCatalog):

@@ -3,23 +3,34 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Annotated
+
+from pydantic import Field
 
 from bandviz.catalogs.base import Catalog, Entry, Status
 from bandviz.coverage import batches
 from bandviz.sampling.experiment import Experiment
+from bandviz.scene.core import MAX_REPLICATE
 
 # Entries take turns, so that all their rates firm up together.
 _TURN = 100
+_Amount = Annotated[float, Field(ge=0, le=1e200)]
 
 
 @dataclass(frozen=True)
 class Summary:
+    """The browser holds these between requests, so their types say what may come back."""
+
     value: float
-    size: float | None
+    size: _Amount | None
     status: Status
-    published: float | None = None
+    published: _Amount | None = None
     hits: int = 0
     reps: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.hits <= self.reps <= MAX_REPLICATE:
+            raise ValueError("hits must lie from 0 to reps")
 
     @classmethod
     def of(cls, entry: Entry) -> "Summary":

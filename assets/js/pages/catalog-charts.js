@@ -1,0 +1,67 @@
+// The two charts beside the player: they count coverage, mark the current entry, and take clicks.
+bandviz.catalogCharts = (signal, onPick) => {
+  const CHARTS = ["catalog-sizes", "catalog-coverage"];
+  // Entries that are slow to build would otherwise keep a worker busy for minutes.
+  const MOST_REQUESTS = 400;
+  const REDRAW_EVERY = 500;
+  const pane = bandviz.byId("catalog-charts");
+  let values = [];
+  let current = 0;
+
+  /** Pixels from the graph's left edge to each entry. */
+  function offsets(graph) {
+    const axis = graph._fullLayout.xaxis;
+    return values.map((value) => axis._offset + axis.d2p(value));
+  }
+
+  // The cursor is no part of the figure, so a frame costs the charts no redraw.
+  function placeCursor(id) {
+    const graph = bandviz.plot.graph(id);
+    if (!graph?._fullLayout || current >= values.length) return;
+    const { t, h } = graph._fullLayout._size;
+    graph.style.setProperty("--cursor-x", `${offsets(graph)[current]}px`);
+    graph.style.setProperty("--cursor-top", `${t}px`);
+    graph.style.setProperty("--cursor-height", `${h}px`);
+  }
+
+  bandviz.on("plot", ({ id, graph }) => {
+    if (!CHARTS.includes(id)) return;
+    graph.on("plotly_afterplot", () => placeCursor(id));
+    graph.addEventListener("pointerdown", ({ clientX }) => {
+      const x = clientX - graph.getBoundingClientRect().left;
+      const distances = offsets(graph).map((offset) => Math.abs(offset - x));
+      onPick(distances.indexOf(Math.min(...distances)));
+    });
+  }, signal);
+
+  return {
+    mark(index) {
+      current = index;
+      CHARTS.forEach(placeCursor);
+    },
+    clear: () => (pane.dataset.state = "waiting"),
+
+    /** Count on from `summaries`, for as long as `wanted()`; `onCount` gets each newer list. */
+    async count(summaries, wanted, onCount) {
+      let drawnAt = -Infinity;
+      for (let left = MOST_REQUESTS; wanted(); ) {
+        if (document.hidden) {
+          await bandviz.sleep(REDRAW_EVERY);
+          continue;
+        }
+        const reply = await bandviz.api.post("catalog-coverage", { summaries }, wanted);
+        if (!reply || !wanted()) return;
+        onCount((summaries = reply.data.summaries));
+        const finished = reply.data.done || --left === 0;
+        if (!finished && performance.now() < drawnAt + REDRAW_EVERY) continue;
+        values = summaries.map((summary) => summary.value);
+        await bandviz.api.apply(reply);
+        if (!wanted()) return;
+        CHARTS.forEach(placeCursor);
+        pane.dataset.state = finished ? "done" : "counting";
+        drawnAt = performance.now();
+        if (finished) return;
+      }
+    },
+  };
+};

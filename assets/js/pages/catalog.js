@@ -1,0 +1,88 @@
+// Fetches a catalog: its current frame first, then the other frames, the answer and the coverage.
+bandviz.pages.register("catalog", (signal) => {
+  const { scene, api } = bandviz;
+  const { settings, sets } = bandviz.config;
+  const PLAYBACK = ["frame", "speed", "loop"];
+  // Long enough that a drag does not fetch whole catalogs that it is about to leave.
+  const QUIET_AFTER_CHANGE = 80;
+  const charts = bandviz.catalogCharts(signal, (index) => player.pauseAt(index));
+  const player = bandviz.catalogPlayer(signal, charts.mark);
+  let version = 0;
+  let example = {};
+  // Counts by entry. They outlive a change that moves no replicate's outcome, such as a new sample.
+  let counts = new Map();
+
+  async function load(length, wanted) {
+    await bandviz.sleep(QUIET_AFTER_CHANGE);
+    const summaries = [];
+    while (summaries.length < length) {
+      const reply = await api.post("catalog-frames", { start: summaries.length }, wanted);
+      if (!reply || !wanted()) return;
+      for (const { text, summary } of reply.data.frames) {
+        player.add({ text, figure: reply.figures[summaries.length] });
+        summaries.push({ ...summary, ...counts.get(summary.value) });
+      }
+    }
+    if (scene.get("claim") !== "none") {
+      const reply = await api.post("catalog-answer", {}, wanted);
+      if (!reply || !wanted()) return;
+      await api.apply(reply);
+    }
+    await charts.count(summaries, wanted, (counted) => {
+      for (const { value, hits, reps } of counted) counts.set(value, { hits, reps });
+    });
+  }
+
+  function forget(outcomesMove) {
+    version++;
+    if (outcomesMove) counts = new Map();
+    player.clear();
+    charts.clear();
+    bandviz.write(bandviz.byId("catalog-answer"), "");
+    bandviz.notices.clear("catalog-frames");
+  }
+
+  /** Naming the set makes n snap to what it accepts. */
+  function matchSet() {
+    const name = scene.get("catalog");
+    scene.update({ set: null });
+    if (sets[name]?.powerOfTwo) scene.update({ set: name });
+  }
+
+  const linked = scene.given();
+  const isCatalog = settings.catalog.options.some(([name]) => name === linked.set);
+  if (isCatalog && !linked.catalog) scene.update({ catalog: linked.set });
+  matchSet();
+
+  bandviz.on("scene", ({ keys, displayOnly }) => {
+    if (keys.every((key) => PLAYBACK.includes(key))) return;
+    forget(!displayOnly || keys.some((key) => ["catalog", "x_from", "x_to"].includes(key)));
+  }, signal);
+  bandviz.on("look", () => forget(false), signal);
+  bandviz.on("source", () => forget(true), signal);
+  bandviz.on("action:example", () => scene.update(example), signal);
+  bandviz.on("action:new-sample", () => scene.update({ replicate: scene.get("replicate") + 1 }), signal);
+  // Values of one assumption mean nothing for another.
+  bandviz.byId("value-catalog").addEventListener("change", () => {
+    scene.update({ entries: null, frame: null });
+    matchSet();
+  });
+  signal.addEventListener("abort", () => bandviz.notices.clear("catalog-frames"));
+
+  let asked = version;
+  bandviz.view.follow("catalog", signal, {
+    ignore: PLAYBACK,
+    fields: () => ((asked = version), {}),
+    onReply({ data }) {
+      example = data.example;
+      if (asked !== version) return;
+      const mine = ++version;
+      const wanted = () => mine === version && !signal.aborted;
+      player.begin(data.values.length, data.frame);
+      load(data.values.length, wanted).catch((error) => {
+        if (!(error instanceof api.Refusal)) throw error;
+        if (wanted()) bandviz.notices.show("catalog-frames", error.message);
+      });
+    },
+  });
+});

@@ -1,0 +1,130 @@
+"""A catalog's entries as the frames of an animation: the same axes, one entry each."""
+
+import textwrap
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bandviz.catalogs.ask import Statement
+from bandviz.catalogs.base import Catalog, Entry
+from bandviz.catalogs.lipschitz import LipschitzCatalog
+from bandviz.catalogs.peaks import PeakCatalog
+from bandviz.catalogs.registry import build_catalog
+from bandviz.figures.band import band_figure
+from bandviz.figures.look import Figure, Look, Trace
+from bandviz.figures.traces import (
+    banner,
+    curve,
+    curves,
+    data_points,
+    ribbon,
+    sample_layout,
+    sample_range,
+)
+from bandviz.probes.peaks import Peak
+from bandviz.scene import Scene
+from bandviz.sets.results import Band
+
+
+@dataclass(frozen=True)
+class Caption:
+    """An entry in words: "L = 2", "w = 0.087", and remarks such as "covers the truth"."""
+
+    value: str
+    size: str
+    remarks: str
+
+    def __str__(self) -> str:
+        return " · ".join(filter(None, (self.value, self.size, self.remarks)))
+
+
+class Frames:
+    def __init__(self, catalog: Catalog, look: Look) -> None:
+        self.catalog, self.look = catalog, look
+        self.sample, self.scene = catalog.sample, catalog.scene
+
+    @cached_property
+    def y_range(self) -> tuple[float, float]:
+        """Room for the widest band, which is the first."""
+        if isinstance(self.catalog, PeakCatalog):
+            return sample_range(self.sample)
+        widest = self.catalog[0].result
+        assert isinstance(widest, Band)
+        return sample_range(self.sample, widest.lower, widest.upper)
+
+    @cached_property
+    def statement(self) -> Statement | None:
+        asked = isinstance(self.catalog, LipschitzCatalog) and self.scene.claim != "none"
+        return Statement.of(self.scene, self.sample) if asked else None
+
+    def figure(self, entry: Entry) -> Figure:
+        if isinstance(entry.result, Peak):
+            return self._peak_figure(entry.result)
+        figure = band_figure(self.sample, entry.result, self.scene, self.look, self.y_range)
+        if entry.status == "rejected":
+            figure["layout"]["annotations"].append(self._banner("Rejected", entry.rejected, "probe"))
+        if self.statement:
+            figure["data"].append(self._statement_trace(self.statement))
+        return figure
+
+    def caption(self, entry: Entry) -> Caption:
+        remarks = [] if entry.published is None else [f"the talk has {entry.published:g}"]
+        if isinstance(entry.result, Peak) and not entry.refuted:
+            low, high = (self.sample.axes.x_text(end) for end in entry.result.location)
+            inside = not entry.result.unconstrained
+            remarks.append(f"peak from {low} to {high}" if inside else "unconstrained")
+        if entry.status != "stands":
+            remarks.append(entry.status)
+        if self.scene.reveal and self.sample.truth is not None and not entry.refuted:
+            remarks.append("covers the truth" if self.catalog.covers(entry) else "misses the truth")
+        if self.statement and not entry.refuted:
+            assert isinstance(self.catalog, LipschitzCatalog)
+            follows = self.statement.follows_from(self.catalog.bands.fit(entry.value).envelope)
+            remarks.append("supports the claim" if follows else "does not support the claim")
+        size = "" if entry.size is None else f"{self.catalog.size_symbol} = {entry.size:.3g}"
+        return Caption(entry.label, size, " · ".join(remarks))
+
+    def _banner(self, title: str, reason: str | None, role: str) -> Trace:
+        lines = "<br>".join(textwrap.wrap(reason or "", 44))
+        return banner(f"<b>{title}</b><br>{lines}", self.look, role)
+
+    def _statement_trace(self, statement: Statement) -> Trace:
+        ends = np.array([statement.start, statement.end])
+        if statement.kind in ("higher", "not-constant"):
+            x, y = np.repeat(ends, 3), np.tile([*self.y_range, np.nan], 2)
+        else:
+            x, y = ends, np.full(2, statement.value)
+        return curve(x, y, self.look, "model", "claim", width=2.4, dash="dash")
+
+    def _peak_figure(self, peak: Peak) -> Figure:
+        assert isinstance(self.catalog, PeakCatalog)
+        sample, look, (bottom, top) = self.sample, self.look, self.y_range
+        layout = sample_layout(sample, look, self.y_range)
+        traces = [
+            data_points(sample.x, sample.y, look, self.y_range),
+            curve(sample.x, self.catalog.ball.centre, look, "estimate", "ball's centre", width=2.4),
+        ]
+        left, right = layout["xaxis"]["range"]
+        for start, end in ((left, peak.window[0]), (peak.window[1], right)):
+            outside = {"type": "rect", "yref": "paper", "x0": start, "x1": end, "y0": 0, "y1": 1}
+            layout["shapes"].append(
+                outside | {"fillcolor": look.colour("muted", 0.13), "line": {"width": 0}}
+            )
+        if peak.refuted:
+            layout["annotations"].append(self._banner("Refuted", peak.refuted, "miss"))
+        else:
+            edges = np.full(2, bottom - (top - bottom)), np.full(2, top + (top - bottom))
+            traces.append(ribbon(np.array(peak.location), *edges, look, "probe", "peak location"))
+        if peak.curves:
+            ends = np.stack([peak.curves["earliest"], peak.curves["latest"]])
+            traces.append(curves(sample.x, ends, look, "draws", "earliest and latest", width=1.1))
+        if self.scene.reveal and sample.truth is not None:
+            traces.append(curve(sample.grid, sample.truth, look, "truth", "truth", width=1.8))
+        return {"data": traces, "layout": layout}
+
+
+def scene_frames(scene: Scene, look: Look) -> list[tuple[Figure, Caption]]:
+    """Every frame of the scene's catalog, on its simulated sample."""
+    frames = Frames(build_catalog(scene), look)
+    return [(frames.figure(entry), frames.caption(entry)) for entry in frames.catalog]
