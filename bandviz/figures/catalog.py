@@ -63,7 +63,9 @@ class Frames:
             return self._peak_figure(entry.result)
         figure = band_figure(self.sample, entry.result, self.scene, self.look, self.y_range)
         if entry.status == "rejected":
-            figure["layout"]["annotations"].append(self._banner("Rejected", entry.rejected, "probe"))
+            figure["layout"]["annotations"].append(
+                self._banner("Rejected", entry.rejected, "probe")
+            )
         if self.statement:
             figure["data"].append(self._statement_trace(self.statement))
         return figure

@@ -106,7 +106,10 @@ def _layout(
     layout["margin"]["t"] = 20 * look.scale
     if own is None:
         return layout
-    label: dict[str, Any] = {"text": f"true {catalog.label_of(float(f'{own:.3g}'))}", "font": look.font("truth", 12)}
+    label: dict[str, Any] = {
+        "text": f"true {catalog.label_of(float(f'{own:.3g}'))}",
+        "font": look.font("truth", 12),
+    }
     label |= {"yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False, "xref": "paper"}
     share = float(own > high)
     if low <= own <= high:
