@@ -108,7 +108,7 @@ class BesovCatalog(SettingCatalog):
         return descending(16 * max(self.lower_bound, resolution), 11, tenths=2)
 
     def rejection(self, value: float) -> str | None:
-        reason = f"A test of the coefficients rejects every C below {self.lower_bound:.3g}."
+        reason = f"A separate test rules out C below {self.lower_bound:.3g}."
         return reason if value < self.lower_bound else None
 
 

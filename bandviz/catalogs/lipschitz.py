@@ -68,7 +68,7 @@ class LipschitzCatalog(Catalog):
 
     def entry(self, value: float) -> Entry:
         fit = self.bands.fit(self.scene_at(value).lipschitz)
-        too_small = f"A test of local slopes rejects every L below {self.lower_bound:.3g}."
+        too_small = f"A separate test rules out L below {self.lower_bound:.3g}."
         return Entry(
             value,
             self.label_of(value),

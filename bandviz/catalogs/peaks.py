@@ -21,7 +21,7 @@ from bandviz.sets.results import Ball
 class PeakCatalog(Catalog):
     set_name = "pivot-ball"
     size_symbol = "length"
-    size_axis = "length of the interval"
+    size_axis = "interval's length"
     settings = ("entries", "x_from", "x_to")
     example = Example("peaks", n=500, sigma=0.3)
 
@@ -95,7 +95,7 @@ class PeakTermsCatalog(PeakCatalog):
 
 class PeakCurvatureCatalog(PeakCatalog):
     name = "peak-curvature"
-    label = "Peak location against curvature"
+    label = "Peak location against |f″|"
     symbol = "K"
     axis = "assumed bound K on |f″|"
 

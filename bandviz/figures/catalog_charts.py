@@ -54,7 +54,7 @@ def coverage_figure(
     }
     ends, level = np.array(_extent(catalog, rows, own)), catalog.scene.level
     target = curve(ends, np.full(2, level), look, "muted", "level", width=1, dash="dash")
-    y_axis = _axis(look, "coverage", -0.06, 1.06, False) | {"tickformat": ".0%", "dtick": 0.5}
+    y_axis = _axis(look, "", -0.06, 1.06, False) | {"tickformat": ".0%", "dtick": 0.5}
     return {"data": [rates, target], "layout": _layout(catalog, rows, look, own, y_axis)}
 
 
@@ -103,7 +103,9 @@ def _layout(
         labels = [catalog.label_of(row.value).removeprefix(f"{catalog.symbol} = ") for row in rows]
         x_axis |= {"tickvals": [row.value for row in rows], "ticktext": labels}
     layout = look.layout(xaxis=x_axis, yaxis=y_axis, shapes=[], annotations=[])
-    layout["margin"]["t"] = 20 * look.scale
+    layout["margin"] |= {"t": 20 * look.scale, "l": 56 * look.scale}
+    for axis in (x_axis, y_axis):
+        axis["title"]["font"] = look.font()
     if own is None:
         return layout
     label: dict[str, Any] = {

@@ -177,16 +177,16 @@ class CatalogSettings(SettingGroup):
     claim: Annotated[
         str,
         Choice(
-            "Claim",
+            "Ask the catalog: f is…",
             "A statement about f to put to the Lipschitz catalog.",
             {
-                "none": "None",
-                "above-somewhere": "f is above a value somewhere",
-                "above-everywhere": "f is above a value throughout",
-                "below-somewhere": "f is below a value somewhere",
-                "below-everywhere": "f is below a value throughout",
-                "higher": "f is higher here than there",
-                "not-constant": "f is not constant",
+                "none": "No claim",
+                "above-somewhere": "Somewhere above a value",
+                "above-everywhere": "Everywhere above a value",
+                "below-somewhere": "Somewhere below a value",
+                "below-everywhere": "Everywhere below a value",
+                "higher": "Higher here than there",
+                "not-constant": "Not constant",
             },
             display_only=True,
         ),
@@ -196,9 +196,9 @@ class CatalogSettings(SettingGroup):
         Number("Value", "What f is compared with.", -_HUGE, _HUGE, slider=False, display_only=True),
     ] = 0.0
     x_from: Annotated[
-        str, _place("From x", "Where a claim's range or a peak's window starts, or “here”.")
+        str, _place("From x (here)", "Where a claim's range or a peak's window starts, or “here”.")
     ] = ""
-    x_to: Annotated[str, _place("To x", "Where it ends, or “there”. Empty is the data's end.")] = ""
+    x_to: Annotated[str, _place("To x (there)", "Where it ends, or “there”. Empty is the data's end.")] = ""
 
     def terms_or(self, automatic: int = DEFAULT_TERMS) -> int:
         """J as a number."""

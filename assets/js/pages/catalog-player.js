@@ -2,6 +2,7 @@
 bandviz.catalogPlayer = (signal, onShow) => {
   const { byId, scene } = bandviz;
   const playButton = byId("catalog-play");
+  const sentence = byId("sentence");
   const scrubber = bandviz.element("input", {
     id: "catalog-scrub",
     type: "range",
@@ -39,6 +40,8 @@ bandviz.catalogPlayer = (signal, onShow) => {
     while (!signal.aborted && frames[position()] && frames[position()] !== shown) {
       shown = frames[position()];
       for (const [id, text] of Object.entries(shown.text)) bandviz.write(byId(id), text);
+      // The sentence may grow during a run but not shrink back, which would shake the plot.
+      sentence.style.minHeight = `${sentence.getBoundingClientRect().height}px`;
       showPosition();
       await bandviz.plot.draw("main-plot", shown.figure);
     }
@@ -88,6 +91,7 @@ bandviz.catalogPlayer = (signal, onShow) => {
       count = length;
       frames = [];
       shown = { index: drawn };
+      sentence.style.minHeight = "";
       showPosition();
     },
     add(frame) {

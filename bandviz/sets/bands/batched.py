@@ -29,6 +29,9 @@ class Edges:
 
 
 class BatchedBand(SetType):
+    # What it means when the edges cross.
+    refutation = "No curve that meets the assumption fits these data."
+
     @abstractmethod
     def edges(self, scene: Scene, y: Array, sigma: Array) -> Edges:
         """`y` is (R, n) and `sigma` (R, 1), or (R, n) if the set takes a user's data."""
@@ -40,13 +43,12 @@ class BatchedBand(SetType):
     def band(self, scene: Scene, sample: Sample) -> Band:
         edges = self.edges(scene, sample.y[None], np.atleast_2d(sample.sigma))
         lower, upper = (edges.centre - edges.width)[0], (edges.centre + edges.width)[0]
-        refuted = "No curve that meets the assumption fits these data."
         return Band(
             sample.x,
             edges.centre[0],
             lower,
             upper,
-            refuted=refuted if np.any(edges.refuted) else None,
+            refuted=self.refutation if np.any(edges.refuted) else None,
         )
 
     def build(self, scene: Scene, sample: Sample) -> Band:

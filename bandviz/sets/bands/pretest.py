@@ -29,6 +29,8 @@ class Subspace:
     # It is accepted if its fit is everywhere within this of the fit with all J terms.
     tolerance: Array
     width: Array
+    # What the width would be if passing the test meant that there is no bias.
+    noise_width: Array
 
 
 @lru_cache(maxsize=4)
@@ -38,7 +40,8 @@ def subspaces(n: int, terms: int, level: float) -> tuple[Subspace, ...]:
     miss = (1 - level) / 2
     full = cosine.cosine_noise(n, terms)
     tested = [_subspace(d, cosine.cosine_noise(n, d), full, miss / len(sizes)) for d in sizes]
-    return (*tested, Subspace(terms, np.full(n, np.inf), cosine.direct_width(n, terms, miss)[1]))
+    _, width = cosine.direct_width(n, terms, miss)
+    return (*tested, Subspace(terms, np.full(n, np.inf), width, width))
 
 
 def _subspace(
@@ -58,7 +61,7 @@ def _subspace(
     width, rest_sd, kept_sd = np.zeros_like(kept.variance), rest.sd, kept.sd
     for bias, q in zip(biases[1:], quantiles, strict=True):
         np.maximum(width, bias * rest_sd + q * kept_sd, out=width)
-    return Subspace(terms, critical * rest_sd, width)
+    return Subspace(terms, critical * rest_sd, width, quantiles[0] * kept_sd)
 
 
 def _terms(scene: Scene, n: int) -> int:
@@ -82,11 +85,12 @@ class Pretest(BatchedBand):
     family = "Classical bands"
     settings = ("terms", "pretest", "level")
     max_n = 32_768
+    refutation = "The bands of the accepted spaces have no curve in common."
 
     def claim(self, scene: Scene, sample: Sample) -> Claim:
         if scene.pretest == "narrow":
             text = (
-                "A failure, shown as one: this band treats the smallest accepted space as true and "
+                "A failure, shown as one: this band treats every accepted space as true and "
                 "ignores the bias that the test lets through, so it has no guarantee."
             )
             return Claim(text, Guarantee.NONE, scene.level)
@@ -98,19 +102,13 @@ class Pretest(BatchedBand):
         return cosine.span_assumption(_terms(scene, len(experiment.x)), experiment)
 
     def edges(self, scene: Scene, y: Array, sigma: Array) -> Edges:
-        centre, width = y, np.zeros_like(y)
         lower, upper = np.full_like(y, -np.inf), np.full_like(y, np.inf)
         for space, fit, accepted in _tests(scene, y, sigma):
-            own = sigma * space.width
-            if scene.pretest == "narrow":
-                own = sigma * cosine.direct_width(y.shape[1], space.terms, 1 - scene.level)[1]
-            if scene.pretest == "honest":
-                np.maximum(lower, fit - own, out=lower, where=accepted)
-                np.minimum(upper, fit + own, out=upper, where=accepted)
-            else:
-                centre, width = np.where(accepted, fit, centre), np.where(accepted, own, width)
-        if scene.pretest != "honest":
-            return Edges(centre, width)
+            width = sigma * (space.noise_width if scene.pretest == "narrow" else space.width)
+            if scene.pretest == "smallest":
+                lower[accepted[:, 0]], upper[accepted[:, 0]] = -np.inf, np.inf
+            np.maximum(lower, fit - width, out=lower, where=accepted)
+            np.minimum(upper, fit + width, out=upper, where=accepted)
         return Edges.between(lower, upper)
 
     def describe(self, scene: Scene, sample: Sample, band: Band) -> Band:

@@ -33,7 +33,7 @@ _SUMMARIES = TypeAdapter(Annotated[list[Summary], Field(min_length=1, max_length
 def layout() -> Component:
     actions = [button("An example", "example"), button("New sample", "new-sample")]
     main = [
-        source_picker(),
+        source_picker(downloads=False),
         control("catalog"),
         *(control(key, optional=True) for key in (*_BESOV, *_QUESTION)),
         *map(control, ("truth", "n", "sigma")),
@@ -44,8 +44,9 @@ def layout() -> Component:
         id="catalog-heading",
     )
     sentence = html.P(
-        [html.Span(id=part) for part in ("claim", "assumptions", "catalog-answer")], id="sentence"
+        [html.Span(id=part) for part in ("claim", "assumptions")], id="sentence"
     )
+    answer = html.P(id="catalog-answer", role="status")
     figure = plot("main-plot", "The data and one entry of the catalog", "main")
     charts = [
         html.H2("What the assumption buys"),
@@ -59,7 +60,7 @@ def layout() -> Component:
     ]
     return page_body(
         sidebar(main, [control(key) for key in _DRAWER]),
-        [html.Div([heading, figure, _transport(), sentence], className="pane showcase")],
+        [html.Div([heading, figure, _transport(), sentence, answer], className="pane showcase")],
         html.Section(
             charts, id="catalog-charts", className="pane", **attributes(aria_label="All entries")
         ),
@@ -138,7 +139,7 @@ def next_frames(request: Request) -> Reply:
 
 
 @endpoint("catalog-answer")
-def answer(request: Request) -> Reply:
+def answer_claim(request: Request) -> Reply:
     catalog = _catalog(request)
     if isinstance(catalog, LipschitzCatalog) and request.scene.claim != "none":
         return Reply(text={"catalog-answer": ask(catalog).text})
