@@ -5,6 +5,7 @@ from math import floor, inf, log10
 
 import numpy as np
 
+from bandviz.catalogs.base import Catalog
 from bandviz.catalogs.lipschitz import LipschitzCatalog
 from bandviz.catalogs.places import scene_places
 from bandviz.errors import InputError
@@ -88,6 +89,13 @@ def ask(catalog: LipschitzCatalog, statement: Statement | None = None) -> Answer
             "for thinking f no steeper than that: the data cannot supply them."
         )
     return Answer(largest, text)
+
+
+def answer_text(catalog: Catalog) -> str:
+    """The answer to the scene's claim; empty if there is none to give."""
+    if isinstance(catalog, LipschitzCatalog) and catalog.scene.claim != "none":
+        return ask(catalog).text
+    return ""
 
 
 def _largest_supporting(catalog: LipschitzCatalog, statement: Statement) -> float | None:

@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 
 from bandviz.catalogs.base import Catalog
-from bandviz.catalogs.tally import Summary
+from bandviz.catalogs.study import CatalogStudy, Summary
 from bandviz.coverage import wilson_interval
 from bandviz.figures.look import Figure, Look, Trace
 from bandviz.figures.traces import curve, named
 
 
-def size_figure(
-    catalog: Catalog, rows: Sequence[Summary], look: Look, own: float | None = None
-) -> Figure:
+def size_figure(study: CatalogStudy, look: Look, own: float | None = None) -> Figure:
     """`own` is the strongest assumption that the truth meets."""
+    catalog, rows = study.catalog, study.entries
     sizes = [row.size for row in rows if row.size]
     logarithmic = catalog.logarithmic and bool(sizes) and all(row.size != 0 for row in rows)
     top = max(sizes, default=1.0)
@@ -40,12 +39,11 @@ def size_figure(
     return {"data": traces, "layout": _layout(catalog, rows, look, own, y_axis)}
 
 
-def coverage_figure(
-    catalog: Catalog, rows: Sequence[Summary], look: Look, own: float | None = None
-) -> Figure:
-    counted = [row for row in rows if row.reps]
-    x, rate = np.array([(row.value, row.hits / row.reps) for row in counted]).reshape(-1, 2).T
-    low, high = np.array([wilson_interval(r.hits, r.reps) for r in counted]).reshape(-1, 2).T
+def coverage_figure(study: CatalogStudy, look: Look, own: float | None = None) -> Figure:
+    catalog, rows, counted = study.catalog, study.entries, study.tally[:, 0] > 0
+    x, tally = np.array(catalog.values, dtype=float)[counted], study.tally[counted]
+    rate = tally[:, 1] / tally[:, 0]
+    low, high = np.array([wilson_interval(hits, reps) for reps, hits in tally]).reshape(-1, 2).T
     bars = {"array": high - rate, "arrayminus": rate - low, "width": 0, "thickness": look.scale}
     rates = curve(x, rate, look, "estimate", "covered", width=1.4) | {
         "mode": "lines+markers",

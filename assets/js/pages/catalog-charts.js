@@ -41,17 +41,18 @@ bandviz.catalogCharts = (signal, onPick) => {
     },
     clear: () => (pane.dataset.state = "waiting"),
 
-    /** Count on from `summaries`, for as long as `wanted()`; `onCount` gets each newer list. */
-    async count(summaries, wanted, onCount) {
+    /** Add to `counts`, [replicates, hits] by each entry's value, for as long as `wanted()`. */
+    async count(summaries, counts, wanted) {
       let drawnAt = -Infinity;
       for (let left = MOST_REQUESTS; wanted(); ) {
         if (document.hidden) {
           await bandviz.sleep(REDRAW_EVERY);
           continue;
         }
-        const reply = await bandviz.api.post("catalog-coverage", { summaries }, wanted);
+        const progress = [summaries, summaries.map(({ value }) => counts.get(value) ?? [0, 0])];
+        const reply = await bandviz.api.post("catalog-coverage", { progress }, wanted);
         if (!reply || !wanted()) return;
-        onCount((summaries = reply.data.summaries));
+        summaries.forEach(({ value }, index) => counts.set(value, reply.data.tally[index]));
         const finished = reply.data.done || --left === 0;
         if (!finished && performance.now() < drawnAt + REDRAW_EVERY) continue;
         values = summaries.map((summary) => summary.value);

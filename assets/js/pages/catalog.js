@@ -20,7 +20,7 @@ bandviz.pages.register("catalog", (signal) => {
       if (!reply || !wanted()) return;
       for (const { text, summary } of reply.data.frames) {
         player.add({ text, figure: reply.figures[summaries.length] });
-        summaries.push({ ...summary, ...counts.get(summary.value) });
+        summaries.push(summary);
       }
     }
     if (scene.get("claim") !== "none") {
@@ -28,9 +28,7 @@ bandviz.pages.register("catalog", (signal) => {
       if (!reply || !wanted()) return;
       await api.apply(reply);
     }
-    await charts.count(summaries, wanted, (counted) => {
-      for (const { value, hits, reps } of counted) counts.set(value, { hits, reps });
-    });
+    await charts.count(summaries, counts, wanted);
   }
 
   function forget(outcomesMove) {
@@ -56,7 +54,7 @@ bandviz.pages.register("catalog", (signal) => {
 
   bandviz.on("scene", ({ keys, displayOnly }) => {
     if (keys.every((key) => PLAYBACK.includes(key))) return;
-    forget(!displayOnly || keys.some((key) => ["catalog", "x_from", "x_to"].includes(key)));
+    forget(!displayOnly || keys.some((key) => ["catalog", "reps", "x_from", "x_to"].includes(key)));
   }, signal);
   bandviz.on("look", () => forget(false), signal);
   bandviz.on("source", () => forget(true), signal);

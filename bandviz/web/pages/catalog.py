@@ -2,32 +2,32 @@
 
 import time
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated
 
+import numpy as np
 from dash import html
 from dash.development.base_component import Component
 from pydantic import Field, TypeAdapter, ValidationError
 
-from bandviz.catalogs.ask import ask
+from bandviz.catalogs.ask import answer_text
 from bandviz.catalogs.base import Catalog, Entry
-from bandviz.catalogs.lipschitz import LipschitzCatalog
 from bandviz.catalogs.registry import CATALOGS, build_catalog, with_catalog_set
-from bandviz.catalogs.tally import Summary, count_coverage
+from bandviz.catalogs.study import CatalogStudy, Summary
 from bandviz.errors import InputError
 from bandviz.figures.catalog import Frames
 from bandviz.figures.catalog_charts import coverage_figure, size_figure
-from bandviz.scene.catalogs import MAX_ENTRIES
+from bandviz.scene.core import MAX_REPLICATE
 from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
 from bandviz.web.page import Page
 from bandviz.web.parts import attributes, button, control, page_body, plot, sidebar, table
 from bandviz.web.source import source_picker
 
-_COVERAGE_REPS = 1000
 _FRAME_SECONDS = 0.2
 _BESOV = ("besov_order", "besov_basis", "besov_rule")
 _QUESTION = ("claim", "claim_value", "x_from", "x_to")
-_DRAWER = ("entries", "alpha", "beta", "level", "noise", "seed", "replicate", "reveal")
-_SUMMARIES = TypeAdapter(Annotated[list[Summary], Field(min_length=1, max_length=MAX_ENTRIES)])
+_DRAWER = ("entries", "alpha", "beta", "level", "noise", "seed", "replicate", "reps", "reveal")
+_Count = Annotated[int, Field(ge=0, le=MAX_REPLICATE)]
+_PROGRESS = TypeAdapter(tuple[list[Summary], list[tuple[_Count, _Count]]])
 
 
 def layout() -> Component:
@@ -140,52 +140,54 @@ def next_frames(request: Request) -> Reply:
 
 @endpoint("catalog-answer")
 def answer_claim(request: Request) -> Reply:
+    return Reply(text={"catalog-answer": answer_text(_catalog(request))})
+
+
+def _study(request: Request) -> CatalogStudy:
+    """The study as far as the browser has taken it."""
     catalog = _catalog(request)
-    if isinstance(catalog, LipschitzCatalog) and request.scene.claim != "none":
-        return Reply(text={"catalog-answer": ask(catalog).text})
-    return Reply(text={"catalog-answer": ""})
+    try:
+        summaries, tally = _PROGRESS.validate_python(request.body.get("progress"))
+    except ValidationError:
+        raise InputError("progress must be the entries' summaries and their tally.") from None
+    if tuple(row.value for row in summaries) != catalog.values or any(h > r for r, h in tally):
+        raise InputError("The saved progress does not belong to this catalog; start again.")
+    study = CatalogStudy(catalog, request.source.experiment(catalog.scene), summaries)
+    return study.resume(np.array(tally, dtype=float))
 
 
 @endpoint("catalog-coverage", background=True)
 def next_counts(request: Request) -> Reply:
-    """The browser's `summaries`, counted on for one slice of time, and their charts."""
-    try:
-        rows = _SUMMARIES.validate_python(request.body.get("summaries"))
-    except ValidationError:
-        raise InputError("summaries must be the list that catalog-frames gave.") from None
-    catalog, look = _catalog(request), request.look
-    if tuple(row.value for row in rows) != catalog.values:
-        raise InputError("summaries must hold this catalog's entries, in order.")
-    experiment = request.source.experiment(catalog.scene)
-    rows = count_coverage(catalog, experiment, rows, _COVERAGE_REPS, 2 * SLICE_SECONDS)
-    simulated, fewest = catalog.sample.truth is not None, min(row.reps for row in rows)
-    own = catalog.own_value(experiment) if simulated and request.scene.reveal else None
-    count = f"{fewest:,} samples for each entry." if fewest else "Counting…"
-    caveat = "" if simulated else f" {request.source.assumptions(catalog.scene)}"
+    """One more slice of counting, and the charts so far."""
+    study, look = _study(request), request.look
+    study.advance(2 * SLICE_SECONDS)
+    catalog, fewest = study.catalog, int(study.tally[:, 0].min())
+    count, own = f"{fewest:,} samples for each entry." if fewest else "Counting…", None
+    if catalog.sample.truth is None:
+        count += f" {request.source.assumptions(catalog.scene)}"
+    elif request.scene.reveal:
+        own = catalog.own_value(request.source.experiment(catalog.scene))
     return Reply(
         figures={
-            "catalog-sizes": size_figure(catalog, rows, look, own),
-            "catalog-coverage": coverage_figure(catalog, rows, look, own),
+            "catalog-sizes": size_figure(study, look, own),
+            "catalog-coverage": coverage_figure(study, look, own),
         },
-        text={"catalog-count": count + caveat},
-        props={"catalog-table": {"children": _table(catalog, rows)}},
-        data={"summaries": rows, "done": fewest >= _COVERAGE_REPS},
+        text={"catalog-count": count},
+        props={"catalog-table": {"children": _table(study)}},
+        data={"tally": study.tally, "done": study.done == study.total},
     )
 
 
-def _table(catalog: Catalog, rows: list[Summary]) -> Component:
-    def cells(row: Summary) -> dict[str, Any]:
-        return {
-            "Entry": catalog.label_of(row.value),
-            catalog.size_symbol: "" if row.size is None else f"{row.size:.3g}",
-            "Talk": "" if row.published is None else f"{row.published:g}",
-            "Covers": f"{row.hits / row.reps:.1%}" if row.reps else "",
-            "Data": "" if row.status == "stands" else row.status,
-        }
-
-    lines = [cells(row) for row in rows]
-    header = [name for name in lines[0] if any(line[name] for line in lines)]
-    return table(header, ([line[name] for name in header] for line in lines))
+def _table(study: CatalogStudy) -> Component:
+    rows, size = study.rows(), study.catalog.size_symbol
+    columns = [("Entry", "entry", ""), (size, "size", ".3g"), ("Talk", "talk", "g")]
+    columns += [("Covers", "coverage", ".1%"), ("Status", "status", "")]
+    shown = [column for column in columns if any(row[column[1]] is not None for row in rows)]
+    cells = (
+        ["" if row[key] is None else format(row[key], form) for _, key, form in shown]
+        for row in rows
+    )
+    return table([heading for heading, _, _ in shown], cells)
 
 
 PAGE = Page("catalog", "Catalog", 2, layout, asdict(CATALOGS["lipschitz"].example))

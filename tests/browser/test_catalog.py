@@ -1,0 +1,102 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from bandviz.catalogs.ask import ask
+from bandviz.catalogs.registry import build_catalog
+from bandviz.coverage import run_coverage
+from bandviz.scene import Scene
+from tests.support.catalog_page import loaded, record_frames
+from tests.support.pages import choose, settle, trace, type_value
+
+TALK = Scene(truth="wave", sigma=0.1)
+
+
+def test_it_plays_and_scrubs_by_keyboard_with_the_server_silent(visit):
+    page = visit("/catalog?speed=30&reps=1")
+    value, catalog = page.locator("#catalog-value"), build_catalog(TALK)
+    expect(page.locator("#catalog-heading")).to_contain_text("L = 7.94w = 0.145the talk has 0.14")
+    loaded(page)
+    asked = []
+    page.route("**/api/**", lambda route: asked.append(route.request.url))
+
+    frames = record_frames(page, 17)
+    labels = [entry.label for entry in catalog]
+    assert [frame["label"] for frame in frames] == (labels * 2)[1:18]
+    assert len({frame["axes"] for frame in frames}) == 1
+    assert {frame["markers"] for frame in frames} == {500}
+
+    scrubber = page.locator("#catalog-scrub")
+    scrubber.press("End")
+    expect(value).to_have_text("L = 0.4")
+    expect(page.locator("#main-plot .annotation")).to_contain_text("Refuted")
+    assert trace(page, "band") is None
+    for key in ("Home", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"):
+        scrubber.press(key)
+    expect(value).to_have_text("L = 5.01")
+    expect(scrubber).to_have_attribute("aria-valuetext", "L = 5.01")
+    assert max(trace(page, "band")["y"]) == pytest.approx(catalog[2].result.upper.max(), rel=1e-5)
+    page.get_by_role("button", name="Next entry").click()
+    expect(value).to_have_text("L = 3.98")
+    page.wait_for_url("**frame=3*")
+    assert asked == []
+
+
+def test_less_motion_means_one_slow_pass(visit):
+    page = visit("/catalog?frame=11&reps=1", reduced_motion="reduce")
+    loaded(page)
+    first, second = record_frames(page, 2, pause=False)
+    assert (first["label"], second["label"]) == ("L = 0.5", "L = 0.4")
+    assert second["time"] - first["time"] > 750
+    expect(page.locator("#catalog-play")).to_have_attribute("data-state", "paused")
+
+
+def test_the_charts_and_the_answer_are_the_librarys(visit):
+    page = visit("/catalog?reps=40")
+    choose(page, "claim", "above-somewhere")
+    type_value(page, "claim_value", 0.1)
+    catalog = build_catalog(TALK.replace(claim="above-somewhere", claim_value=0.1))
+    loaded(page)
+    expect(page.locator("#catalog-answer")).to_have_text(ask(catalog).text)
+    rates = [run_coverage(catalog.scene_at(value), 40).rate for value in catalog.values]
+    assert trace(page, "covered", "catalog-coverage")["y"] == pytest.approx(rates)
+    refuted = [entry.value for entry in catalog if entry.refuted]
+    assert trace(page, "✕ refuted", "catalog-sizes")["x"] == pytest.approx(refuted)
+    expect(page.locator("#catalog-sizes .annotation")).to_have_text("true L = 1.26")
+    page.locator("#catalog-coverage .point").nth(6).click(force=True)
+    expect(page.locator("#catalog-value")).to_have_text("L = 2")
+
+
+def test_other_catalogs_play_in_the_same_player(visit):
+    page = visit("/catalog?reps=1&frame=4&entries=1,2,3,4,5")
+    for name, second in [("besov", "C = "), ("monotone", "falling"), ("peak-terms", "J = 48")]:
+        choose(page, "catalog", name)
+        loaded(page)
+        page.locator("#catalog-scrub").press("ArrowRight")
+        expect(page.locator("#catalog-value")).to_contain_text(second)
+    expect(page.locator("#value-n")).to_have_value("512")
+    page.get_by_role("button", name="An example").click()
+    settle(page)
+    low, high = trace(page, "peak location")["x"][:2]
+    assert 0.2 < low < 0.3 < high < 0.4
+
+
+def test_it_works_on_a_users_file_in_their_units(visit, tmp_path):
+    rng = np.random.default_rng(0)
+    days = np.sort(rng.choice(4000, 200, replace=False))
+    levels = 400 + 30 * np.sin(days / 700) + rng.normal(0, 5, 200)
+    rows = zip(np.datetime64("2000-01-01") + days, levels, strict=True)
+    file = tmp_path / "levels.csv"
+    file.write_text("day,level\n" + "".join(f"{day},{level}\n" for day, level in rows))
+    page = visit("/catalog?reps=2&speed=30")
+    UPLOAD
+    expect(page.locator("#main-plot .xtitle")).to_have_text("day")
+    loaded(page)
+    expect(page.locator("#catalog-count")).to_contain_text("no coverage claim")
+    values = [float(frame["label"][4:]) for frame in record_frames(page, 13)]
+    assert values[-1] < 30 / 700 < values[0]
+    assert all(before > after for before, after in pairwise(values))
+    choose(page, "catalog", "cosine")
+    expect(page.locator("#notices")).to_contain_text("cosine is unavailable here")

@@ -1,0 +1,171 @@
+from dataclasses import asdict, replace
+
+import numpy as np
+import pytest
+
+from bandviz.catalogs.ask import Statement, ask
+from bandviz.catalogs.registry import CATALOGS, build_catalog, with_catalog_set
+from bandviz.catalogs.study import CatalogStudy
+from bandviz.coverage import run_coverage
+from bandviz.data.observations import Observations
+from bandviz.errors import InputError
+from bandviz.figures.catalog import scene_frames
+from bandviz.figures.look import Look
+from bandviz.scene import Scene
+from bandviz.sets.registry import SETS
+from bandviz.sets.simulation import scene_experiment
+from tests.support.bands import assert_at_least
+
+
+def example(name, **more):
+    return with_catalog_set(Scene(catalog=name, **asdict(CATALOGS[name].example) | more))
+
+
+def test_the_lipschitz_catalog_opens_on_the_talks_values_and_runs_close_to_its_widths():
+    entries = list(build_catalog(example("lipschitz")))
+    assert [entries[0].label, entries[-1].label, len(entries)] == ["L = 7.94", "L = 0.4", 14]
+    reference = [0.1446, 0.1329, 0.1222, 0.1124, 0.1032, 0.0948, 0.0871]
+    reference += [0.0800, 0.0734, 0.0673, 0.0618, 0.0567, 0.0519, 0.0476]
+    assert [entry.size for entry in entries] == pytest.approx(reference, rel=0.01)
+    assert all(1.01 < entry.size / entry.published < 1.045 for entry in entries)
+
+
+@pytest.mark.parametrize("name", CATALOGS)
+def test_each_catalog_runs_from_entries_that_stand_to_entries_that_the_data_oppose(name):
+    catalog = build_catalog(example(name))
+    entries = list(catalog)
+    assert entries[0].status == "stands" != entries[-1].status
+    assert catalog.covers(entries[0])
+    sizes = [entry.size for entry in entries if entry.size is not None]
+    assert sizes == sorted(sizes, reverse=True)
+    frames = scene_frames(example(name), Look())
+    assert [caption.value for _, caption in frames] == [entry.label for entry in entries]
+    assert len({str([f["layout"][axis] for axis in ("xaxis", "yaxis")]) for f, _ in frames}) == 1
+
+
+@pytest.mark.parametrize("name", ["lipschitz", "extremes", "convex", "besov", "cosine"])
+def test_an_entry_is_the_set_that_explore_builds_and_counts(name):
+    scene = example(name, reps=12, n=128)
+    catalog = build_catalog(scene)
+    rows = CatalogStudy(catalog, scene_experiment(scene)).run().rows()
+    for entry, row in list(zip(catalog, rows, strict=True))[::3]:
+        own = catalog.scene_at(entry.value)
+        np.testing.assert_array_equal(entry.result.upper, SETS[name].build(own, catalog.sample).upper)
+        assert row["coverage"] == run_coverage(own, 12).rate
+
+
+def test_coverage_holds_down_to_the_true_constant_and_breaks_below_it():
+    scene = example("lipschitz", reps=150, entries="1.26,0.63")
+    catalog = build_catalog(scene)
+    assert catalog.own_value(scene_experiment(scene)) == pytest.approx(0.4 * np.pi, rel=1e-4)
+    (_, at_own), (_, below) = CatalogStudy(catalog, scene_experiment(scene)).run().tally
+    assert_at_least(at_own, 150)
+    assert below < 15
+
+
+@pytest.mark.parametrize("name", ["peak-terms", "peak-curvature"])
+def test_a_peak_catalog_finds_the_peak_of_its_window(name):
+    scene = example(name, x_from="0.5")
+    catalog = build_catalog(scene)
+    low, high = catalog[3].result.location
+    assert 0.6 < low <= 0.7 <= high < 0.8
+    batch = scene_experiment(scene).batch(range(3))
+    assert catalog.hits(catalog.values[3], batch).all()
+    assert not catalog.hits(catalog.values[-1], batch).any()
+
+
+def dated_sample(scene):
+    rng = np.random.default_rng(0)
+    days = np.sort(rng.choice(4000, 300, replace=False))
+    y = 400 + 30 * np.sin(days / 700) + rng.normal(0, 5, 300)
+    return Observations.of(np.datetime64("2000-01-01") + days, y).sample(scene)
+
+
+def test_the_range_fits_a_users_units_and_claims_take_their_dates():
+    scene = Scene(claim="higher", x_from="2003-01-01", x_to="2009-01-01")
+    catalog = build_catalog(scene, dated_sample(scene))
+    assert catalog.values[-1] < catalog.lower_bound < 30 / 700 < catalog.values[0]
+    assert catalog[0].published is None
+    assert catalog.claim(1).guarantee == "approximate"
+    assert "higher at 2003-01-01 than at 2009-01-01" in ask(catalog).text
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"claim": "higher", "x_from": "3"}, "must be a date"),
+        ({"claim": "higher", "x_to": "2030-01-01"}, "within the data"),
+        ({"claim": "none"}, "choose a claim"),
+        ({"catalog": "cosine"}, "unavailable here"),
+    ],
+)
+def test_a_question_that_cannot_be_put_gets_its_reason(settings, message):
+    scene = Scene(**settings)
+    with pytest.raises(InputError, match=message):
+        ask(build_catalog(scene, dated_sample(scene)))
+
+
+@pytest.mark.parametrize(
+    ("claim", "value", "start", "end", "holds"),
+    [
+        ("above-somewhere", 0.1, 0, 0.5, lambda lower, upper: lower.max() > 0.1),
+        ("above-everywhere", 0, 0.2, 0.3, lambda lower, upper: lower.min() > 0),
+        ("below-somewhere", -0.1, 0.5, 1, lambda lower, upper: upper.min() < -0.1),
+        ("below-everywhere", 0.1, 0.5, 0.9, lambda lower, upper: upper.max() < 0.1),
+        ("higher", 0, 0.25, 0.75, lambda lower, upper: lower[0] > upper[-1]),
+        ("not-constant", 0, 0, 1, lambda lower, upper: lower.max() > upper.min()),
+    ],
+)
+def test_the_answer_is_the_largest_constant_whose_band_supports_the_claim(
+    claim, value, start, end, holds
+):
+    catalog = build_catalog(example("lipschitz"))
+    largest = ask(catalog, Statement(claim, start, end, value)).lipschitz
+    fine = np.union1d(catalog.sample.grid, np.linspace(0, 1, 50_001))
+
+    def supported(lipschitz):
+        sample = replace(catalog.sample, grid=fine)
+        band = SETS["lipschitz"].build(Scene(lipschitz=lipschitz), sample)
+        inside = (start <= band.x) & (band.x <= end)
+        return not band.refuted and holds(band.lower[inside], band.upper[inside])
+
+    assert supported(largest)
+    assert not any(supported(largest * factor) for factor in (1.03, 1.5, 4, 100))
+
+
+def test_a_claim_may_need_no_assumption_or_find_no_support():
+    catalog = build_catalog(example("lipschitz"))
+    assert ask(catalog, Statement("above-somewhere", 0, 1, -0.3)).lipschitz == np.inf
+    assert ask(catalog, Statement("above-somewhere", 0, 1, 0.3)).lipschitz is None
+    assert ask(catalog, Statement("above-everywhere", 0, 1, -1e4)).lipschitz < np.inf
+
+
+def test_the_command_lists_a_simulation_and_a_file(cli, cli_json, tmp_path):
+    flags = "--truth", "wave", "--sigma", 0.1, "--reps", 5
+    result = cli_json("catalog", *flags, "--claim", "not-constant")
+    assert [row["talk"] for row in result["rows"]][::13] == [0.14, 0.046]
+    assert "up to L =" in result["summary"]
+    file = tmp_path / "rise.csv"
+    file.write_text("t,v\n" + "".join(f"{k * k},{k + k % 3}\n" for k in range(60)))
+    rows = cli_json("catalog", file, "--catalog", "monotone")["rows"]
+    assert [(r["entry"], r["status"], r["coverage"]) for r in rows] == [
+        ("rising", "stands", None),
+        ("falling", "refuted", None),
+    ]
+    assert "overwrite" in cli("catalog", file, "-o", file)[2]
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--entries", "1,x"], "entries must be"),
+        (["--entries", "0,1"], "above 0"),
+        (["--catalog", "extremes", "--entries", "1.5"], "whole number"),
+        (["--catalog", "besov"], "power of two"),
+        (["--catalog", "peak-terms", "--x-from", "0.5", "--x-to", "0.501"], "a peak needs three"),
+    ],
+)
+def test_bad_flags_get_one_line(cli, flags, message):
+    status, _, error = cli("catalog", *flags)
+    assert (status, error.count("\n")) == (2, 1)
+    assert message in error

@@ -1,0 +1,31 @@
+"""Driving the Catalog page."""
+
+_RECORD = """([count, pause]) => new Promise((resolve) => {
+    const graph = bandviz.plot.graph("main-plot");
+    const play = document.getElementById("catalog-play");
+    const frames = [];
+    graph.on("plotly_afterplot", function note() {
+        const {xaxis, yaxis} = graph._fullLayout;
+        frames.push({
+            time: performance.now(),
+            label: document.getElementById("catalog-value").textContent,
+            axes: [xaxis.range, yaxis.range, xaxis._length, yaxis._length].join(),
+            markers: graph.querySelector(".trace").querySelectorAll(".point").length,
+        });
+        if (frames.length < count) return;
+        graph.removeListener("plotly_afterplot", note);
+        if (pause) play.click();
+        resolve(frames);
+    });
+    play.click();
+})"""
+
+
+def loaded(page):
+    """Wait until every frame has arrived and the coverage is counted."""
+    page.wait_for_selector("#catalog-charts[data-state=done]", timeout=90_000)
+
+
+def record_frames(page, count, pause=True):
+    """Press Play, and describe each of the next `count` frames as it is drawn."""
+    return page.evaluate(_RECORD, [count, pause])
