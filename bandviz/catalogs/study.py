@@ -43,7 +43,10 @@ class CatalogStudy(Resumable):
     """Each entry is judged on `scene.reps` replicates of `experiment`, if there is one."""
 
     def __init__(
-        self, catalog: Catalog, experiment: Experiment | None = None, entries: Sequence[Summary] = ()
+        self,
+        catalog: Catalog,
+        experiment: Experiment | None = None,
+        entries: Sequence[Summary] = (),
     ) -> None:
         self.scene, self.catalog, self.experiment = catalog.scene, catalog, experiment
         self.entries = list(entries or map(Summary.of, catalog))

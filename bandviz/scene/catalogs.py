@@ -198,7 +198,9 @@ class CatalogSettings(SettingGroup):
     x_from: Annotated[
         str, _place("From x (here)", "Where a claim's range or a peak's window starts, or “here”.")
     ] = ""
-    x_to: Annotated[str, _place("To x (there)", "Where it ends, or “there”. Empty is the data's end.")] = ""
+    x_to: Annotated[
+        str, _place("To x (there)", "Where it ends, or “there”. Empty is the data's end.")
+    ] = ""
 
     def terms_or(self, automatic: int = DEFAULT_TERMS) -> int:
         """J as a number."""

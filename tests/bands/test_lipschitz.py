@@ -87,15 +87,17 @@ def test_the_fit_equals_dense_weights_on_an_uneven_design(lipschitz):
 
 
 def test_pooled_cells_bound_the_bias_and_noise_of_the_weights_really_used():
-    experiment = uneven(Truth(np.sin), n=3000)
+    experiment = uneven(Truth(np.sin), n=2100)
     bands = LipschitzBands(experiment.sample(), 0.95)
     smoother = bands.smoother(40)
     assert len(bands.cells.u) < len(experiment.x)
-    columns = np.array_split(np.eye(len(experiment.x)), 60)
+    columns = np.array_split(np.eye(len(experiment.x)), 200)
     weights = np.concatenate([smoother.estimate(block)[:, ::50] for block in columns]).T
     distance = np.abs(experiment.x - bands.cells.knots[::50, None])
     np.testing.assert_allclose(weights.sum(axis=1), 1)
-    np.testing.assert_allclose(np.sum(np.abs(weights) * distance, 1), smoother.bias[::50], rtol=1e-6)
+    np.testing.assert_allclose(
+        np.sum(np.abs(weights) * distance, 1), smoother.bias[::50], rtol=1e-6
+    )
     noise = np.linalg.norm(weights * experiment.sigma, axis=1)
     np.testing.assert_allclose(noise, bands.sigma * smoother.sd[::50], rtol=1e-6)
 
@@ -120,7 +122,9 @@ def test_the_envelope_is_the_least_of_all_cones():
 )
 def test_it_covers_sawtooths_of_the_steepest_slope_allowed(n, lipschitz, period):
     scene = Scene(set="lipschitz", n=n, sigma=0.1, lipschitz=lipschitz)
-    assert_honest(scene, scene_experiment(scene, sawtooth(lipschitz, period)), 600 if n < 999 else 200)
+    assert_honest(
+        scene, scene_experiment(scene, sawtooth(lipschitz, period)), 600 if n < 999 else 200
+    )
 
 
 @pytest.mark.parametrize("truth", [sawtooth(3, 0.1), Truth(lambda x: 3 * x)])

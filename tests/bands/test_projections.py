@@ -89,7 +89,10 @@ def test_pretest_matches_the_reference_table(pretest, truth, terms, rate, width)
     scene = Scene(set="pretest", n=100, truth=truth, pretest=pretest, terms=terms)
     result = run_coverage(scene, 4000)
     assert stats.binomtest(result.hits, 4000, rate).pvalue > 1e-3
-    assert result.mean_size == pytest.approx(width, abs=0.04)
+    # The table's widths include the samples whose edges cross, which a study counts as 0.
+    batch = scene_experiment(scene).batch(range(4000))
+    edges = SETS["pretest"].edges(scene, batch.y, batch.sigma)
+    assert edges.width.mean() == pytest.approx(width, abs=0.04)
 
 
 @pytest.mark.parametrize("pretest", ["honest", "smallest"])

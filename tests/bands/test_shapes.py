@@ -42,7 +42,9 @@ def brute_force(region, k):
     lower, upper = np.full(n, np.inf), np.full(n, -np.inf)
     for turns in combinations_with_replacement(range(n), k):
         for first in (0, 1):
-            keys = [(s, t, (first + j) % 2) for j, (s, t) in enumerate(pairwise((0, *turns, n - 1)))]
+            keys = [
+                (s, t, (first + j) % 2) for j, (s, t) in enumerate(pairwise((0, *turns, n - 1)))
+            ]
             if all(piece[key] is not None for key in keys):
                 for key in keys:
                     held = slice(key[0], key[1] + 1)
@@ -95,7 +97,9 @@ def test_the_region_holds_every_interval_mean_under_unequal_noise():
 )
 def test_widths_match_the_reference_table(name, truth, k, width):
     scene = Scene(set=name, truth=truth, extremes=k, n=256, sigma=0.3)
-    assert assert_honest(scene, scene_experiment(scene), 120).mean_size == pytest.approx(width, rel=0.04)
+    assert assert_honest(scene, scene_experiment(scene), 120).mean_size == pytest.approx(
+        width, rel=0.04
+    )
 
 
 @pytest.mark.parametrize(

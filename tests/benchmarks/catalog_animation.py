@@ -13,7 +13,8 @@ from tests.support.pages import settle
 _CHANGE = """async (seed) => {
     const began = performance.now();
     const scrubber = document.getElementById("catalog-scrub");
-    const drawn = new Promise((done) => bandviz.plot.graph("main-plot").once("plotly_afterplot", done));
+    const graph = bandviz.plot.graph("main-plot");
+    const drawn = new Promise((done) => graph.once("plotly_afterplot", done));
     bandviz.scene.update({seed});
     await drawn;
     const [first, held] = [performance.now() - began, +scrubber.dataset.loaded];

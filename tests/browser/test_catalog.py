@@ -91,7 +91,9 @@ def test_it_works_on_a_users_file_in_their_units(visit, tmp_path):
     file = tmp_path / "levels.csv"
     file.write_text("day,level\n" + "".join(f"{day},{level}\n" for day, level in rows))
     page = visit("/catalog?reps=2&speed=30")
-    UPLOAD
+    page.get_by_role("button", name="Your data").click()
+    page.set_input_files("#read-file", file)
+    page.click("#read-use")
     expect(page.locator("#main-plot .xtitle")).to_have_text("day")
     loaded(page)
     expect(page.locator("#catalog-count")).to_contain_text("no coverage claim")

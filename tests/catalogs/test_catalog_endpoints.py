@@ -47,4 +47,6 @@ def test_a_bad_start_is_refused(post, start):
     ],
 )
 def test_progress_that_is_not_this_catalogs_is_refused(post, progress):
-    assert "progress" in post("catalog-coverage", scene={"entries": "2"}, progress=progress)["error"]
+    assert (
+        "progress" in post("catalog-coverage", scene={"entries": "2"}, progress=progress)["error"]
+    )

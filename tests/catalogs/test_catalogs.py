@@ -50,7 +50,9 @@ def test_an_entry_is_the_set_that_explore_builds_and_counts(name):
     rows = CatalogStudy(catalog, scene_experiment(scene)).run().rows()
     for entry, row in list(zip(catalog, rows, strict=True))[::3]:
         own = catalog.scene_at(entry.value)
-        np.testing.assert_array_equal(entry.result.upper, SETS[name].build(own, catalog.sample).upper)
+        np.testing.assert_array_equal(
+            entry.result.upper, SETS[name].build(own, catalog.sample).upper
+        )
         assert row["coverage"] == run_coverage(own, 12).rate
 
 
@@ -113,7 +115,7 @@ def test_a_question_that_cannot_be_put_gets_its_reason(settings, message):
         ("below-somewhere", -0.1, 0.5, 1, lambda lower, upper: upper.min() < -0.1),
         ("below-everywhere", 0.1, 0.5, 0.9, lambda lower, upper: upper.max() < 0.1),
         ("higher", 0, 0.25, 0.75, lambda lower, upper: lower[0] > upper[-1]),
-        ("not-constant", 0, 0, 1, lambda lower, upper: lower.max() > upper.min()),
+        ("not-constant", 0, 0.4, 0.6, lambda lower, upper: lower.max() > upper.min()),
     ],
 )
 def test_the_answer_is_the_largest_constant_whose_band_supports_the_claim(
@@ -135,14 +137,16 @@ def test_the_answer_is_the_largest_constant_whose_band_supports_the_claim(
 
 def test_a_claim_may_need_no_assumption_or_find_no_support():
     catalog = build_catalog(example("lipschitz"))
-    assert ask(catalog, Statement("above-somewhere", 0, 1, -0.3)).lipschitz == np.inf
+    raw = SETS["bonferroni"].build(Scene(), catalog.sample)
+    assert raw.lower.max() > raw.upper.min()
+    assert ask(catalog, Statement("not-constant", 0, 1)).lipschitz == np.inf
     assert ask(catalog, Statement("above-somewhere", 0, 1, 0.3)).lipschitz is None
     assert ask(catalog, Statement("above-everywhere", 0, 1, -1e4)).lipschitz < np.inf
 
 
 def test_the_command_lists_a_simulation_and_a_file(cli, cli_json, tmp_path):
     flags = "--truth", "wave", "--sigma", 0.1, "--reps", 5
-    result = cli_json("catalog", *flags, "--claim", "not-constant")
+    result = cli_json("catalog", *flags, "--claim", "higher", "--x-from", 0.3)
     assert [row["talk"] for row in result["rows"]][::13] == [0.14, 0.046]
     assert "up to L =" in result["summary"]
     file = tmp_path / "rise.csv"

@@ -43,9 +43,7 @@ def layout() -> Component:
         [html.Span(id=f"catalog-{part}") for part in ("value", "size", "remarks")],
         id="catalog-heading",
     )
-    sentence = html.P(
-        [html.Span(id=part) for part in ("claim", "assumptions")], id="sentence"
-    )
+    sentence = html.P([html.Span(id=part) for part in ("claim", "assumptions")], id="sentence")
     answer = html.P(id="catalog-answer", role="status")
     figure = plot("main-plot", "The data and one entry of the catalog", "main")
     charts = [
