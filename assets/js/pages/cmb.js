@@ -1,0 +1,88 @@
+// The CMB page. A spectrum from a file stays in this tab and rides with each request.
+(() => {
+  const { api, byId, notices, scene } = bandviz;
+  const TOPIC = "cmb-data";
+  let file = null;
+
+  /** Run `work`, and show the server's reason if it refuses. */
+  async function reporting(work) {
+    try {
+      await work();
+    } catch (error) {
+      if (!(error instanceof api.Refusal)) throw error;
+      notices.show(TOPIC, error.message);
+    }
+  }
+
+  function base64(chosen) {
+    return new Promise((resolve, reject) => {
+      const reader = new FileReader();
+      reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+      reader.onerror = () => reject(new api.Refusal(`${chosen.name} cannot be read.`));
+      reader.readAsDataURL(chosen);
+    });
+  }
+
+  bandviz.pages.register("cmb", (signal) => {
+    const page = byId("cmb-data").closest(".visit");
+    const post = (name, fields) => api.post(name, { source: null, ...fields }, () => !signal.aborted);
+
+    const refresh = bandviz.view.follow("cmb", signal, {
+      ignore: ["pace"],
+      fields: () => ({ source: null, file: scene.get("spectrum") === "file" ? file : null }),
+      onReply({ data }) {
+        page.classList.toggle("cmb-real", scene.get("spectrum") !== "simulated");
+        const offers = [...page.querySelectorAll("[data-action=cmb-download]")];
+        for (const offer of offers) offer.hidden = data.downloaded.includes(offer.value);
+        page.classList.toggle("cmb-complete", offers.every((offer) => offer.hidden));
+      },
+    });
+    bandviz.counter.mount(signal, { endpoint: "cmb-coverage" });
+
+    function show(spectrum) {
+      notices.clear(TOPIC);
+      bandviz.plot.forget("main-plot");
+      if (scene.get("spectrum") === spectrum) refresh();
+      else scene.update({ spectrum });
+    }
+
+    const open = (chosen) =>
+      reporting(async () => {
+        const { megabytes } = byId("cmb-data").dataset;
+        if (chosen.size > megabytes * 1e6) {
+          throw new api.Refusal(`The file is larger than the limit of ${megabytes} MB.`);
+        }
+        const reply = await post("cmb-file", { content: await base64(chosen) });
+        if (!reply || signal.aborted) return;
+        file = { name: chosen.name, ...reply.data };
+        show("file");
+      });
+
+    bandviz.on("action:cmb-download", async (button) => {
+      button.disabled = true;
+      notices.show(TOPIC, "Downloading the spectrum…", { kind: "info" });
+      await reporting(async () => {
+        if ((await post("cmb-download", { release: button.value })) && !signal.aborted) show(button.value);
+      });
+      button.disabled = false;
+    }, signal);
+
+    bandviz.on("action:cmb-open", () => {
+      const picker = bandviz.element("input", { type: "file" });
+      picker.onchange = () => picker.files[0] && open(picker.files[0]);
+      picker.click();
+    }, signal);
+
+    for (const name of ["dragenter", "dragover", "dragleave", "drop"]) {
+      document.addEventListener(name, (event) => {
+        if (!event.dataTransfer?.types.includes("Files")) return;
+        // Here a dropped file is a spectrum, not the other pages' data.
+        event.preventDefault();
+        event.stopImmediatePropagation();
+        page.classList.toggle("cmb-dropping", name === "dragenter" || name === "dragover");
+        if (name === "drop" && event.dataTransfer.files[0]) open(event.dataTransfer.files[0]);
+      }, { signal, capture: true });
+    }
+    signal.addEventListener("abort", () => notices.clear(TOPIC));
+  });
+})();

@@ -1,0 +1,107 @@
+"""A temperature power spectrum with its errors, and reading one from a file."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bandviz.arrays import Array, frozen
+from bandviz.cmb.models import FIRST_MULTIPOLE, LAST_MULTIPOLE
+from bandviz.errors import InputError
+from bandviz.reading.options import Limits
+from bandviz.reading.table import read_table
+
+FEWEST_ROWS = 20
+LIMITS = Limits(rows=10_000, megabytes=2)
+# Far past any spectrum in µK², and safe to square.
+_LARGEST, _LEAST_ERROR = 1e12, 1e-6
+_COLUMN_NAMES = (
+    {"l", "ell", "multipole"},
+    {"dl", "d_l", "cl", "c_l", "tt", "power"},
+    {"se", "err", "error", "sigma"},
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Spectrum:
+    """D_l = l(l+1)C_l/2π and its standard error, in µK², at ascending multipoles `ell`.
+
+    Spectra with the same contents are equal, so that results can be cached by spectrum.
+    """
+
+    ell: Array
+    power: Array
+    errors: Array
+    label: str
+    credit: str = ""
+    simulated: bool = False
+    rows_dropped: int = field(default=0, kw_only=True)
+
+    @classmethod
+    def of(cls, columns: ArrayLike, label: str, rows_dropped: int = 0) -> "Spectrum":
+        """From three columns, checked and sorted. The monopole and dipole are dropped."""
+        try:
+            table = np.array(columns, dtype=float)
+        except (TypeError, ValueError):
+            table = np.empty(0)
+        if table.ndim != 2 or len(table) != 3 or not (np.abs(table) < _LARGEST).all():
+            raise InputError("A spectrum needs three columns of numbers: l, D_l and its error.")
+        kept = table[:, table[0] >= FIRST_MULTIPOLE]
+        ell, power, errors = frozen(np.ascontiguousarray(kept[:, kept[0].argsort()]))
+        _check(ell, power, errors)
+        return cls(ell, power, errors, label, rows_dropped=rows_dropped + len(table[0]) - len(ell))
+
+    @cached_property
+    def _contents(self) -> tuple[object, ...]:
+        numbers = np.array([self.ell, self.power, self.errors]).tobytes()
+        return numbers, self.label, self.credit, self.simulated, self.rows_dropped
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Spectrum) and self._contents == other._contents
+
+    def __hash__(self) -> int:
+        return hash(self._contents)
+
+    def binned(self, width: float) -> tuple[Array, Array, Array]:
+        """l, D_l and its error, averaged by precision over bins of `width`, for display."""
+        _, bins = np.unique(self.ell // width, return_inverse=True)
+        weights = self.errors**-2
+        total = np.bincount(bins, weights)
+        ell, power = (np.bincount(bins, weights * v) / total for v in (self.ell, self.power))
+        return ell, power, np.asarray(total**-0.5, dtype=float)
+
+
+def read_spectrum(file: bytes | Path, label: str) -> Spectrum:
+    """l, D_l and the error are the columns so named, or else the first three."""
+    table = read_table(file, limits=LIMITS)
+    if len(table.names) < 3:
+        raise InputError(
+            f"A spectrum needs three columns, l, D_l and its error; found {len(table.names)}."
+        )
+    names = [name.lower() for name in table.names]
+    named = [[i for i, name in enumerate(names) if name in known] for known in _COLUMN_NAMES]
+    chosen = table.select([found[0] for found in named] if all(named) else [0, 1, 2])
+    return Spectrum.of(chosen.values, label, chosen.rows_dropped)
+
+
+def _check(ell: Array, power: Array, errors: Array) -> None:
+    LIMITS.check_rows(len(ell))
+    usable = int(np.sum(ell <= LAST_MULTIPOLE))
+    if usable < FEWEST_ROWS:
+        raise InputError(
+            f"A spectrum needs at least {FEWEST_ROWS} rows with l from {FIRST_MULTIPOLE} to "
+            f"{LAST_MULTIPOLE:,}; got {usable}."
+        )
+    if (repeated := ell[1:][np.diff(ell) == 0]).size:
+        raise InputError(f"Each multipole may appear once, but l = {repeated[0]:g} is repeated.")
+    if (errors < _LEAST_ERROR).any():
+        row = np.argmax(errors < _LEAST_ERROR)
+        raise InputError(
+            f"Each error must be positive, in µK², but it is {errors[row]:g} at l = {ell[row]:g}."
+        )
+    if ((power <= ell) & (ell <= errors)).all() and (errors[:-1] <= power[1:]).all():
+        raise InputError(
+            "The second and third columns are the edges of bins; they must be D_l and its error."
+        )

@@ -1,0 +1,166 @@
+"""A spectrum's confidence ball, and the questions that the case study asks of it."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from scipy import optimize
+from scipy.interpolate import CubicSpline
+
+from bandviz.arrays import Array
+from bandviz.cmb.models import LAST_MULTIPOLE, model_family
+from bandviz.cmb.spectrum import Spectrum
+from bandviz.probes.linear import Boxcar, Span, boxcar_sweep
+from bandviz.probes.models import ModelCheck
+from bandviz.probes.peaks import Peak, height_ratio, most_terms, probe_peaks
+from bandviz.probes.peaks_count import check_peak_count
+from bandviz.scene import Scene
+from bandviz.scene.cmb import BARYON_SPAN, CONCORDANCE_BARYON
+from bandviz.sets.balls.weighted import weighted_ball
+from bandviz.sets.results import Ball
+
+WINDOWS = {"first": (100.0, 350.0), "second": (400.0, 650.0)}
+CATALOG_VALUES: dict[str, tuple[float, ...]] = {
+    "terms": (4, 6, 8, 12, 20, 30, 45, 64),
+    "curvature": (0.2, 0.4, 0.8, 2, 6, 20),
+}
+
+
+@dataclass(frozen=True)
+class PeakEntry:
+    """One entry of a catalog: the peaks, by name, under one value of the assumption."""
+
+    value: float
+    peaks: dict[str, Peak]
+
+    @property
+    def ratio(self) -> Span:
+        """The second peak's height over the first's; NaN unless both are known."""
+        if len(self.peaks) < 2:
+            return np.nan, np.nan
+        return height_ratio(self.peaks["second"], self.peaks["first"])
+
+
+@dataclass(frozen=True, eq=False)
+class CaseStudy:
+    spectrum: Spectrum
+    level: float = 0.95
+    corrected: bool = True
+
+    @cached_property
+    def ball(self) -> Ball:
+        spectrum = self.spectrum
+        return weighted_ball(
+            spectrum.ell, spectrum.power, spectrum.errors, self.level, self.corrected
+        )
+
+    @cached_property
+    def overlap(self) -> Array:
+        """The leading multipoles that the table of models covers."""
+        return self.spectrum.ell[self.spectrum.ell <= LAST_MULTIPOLE]
+
+    @cached_property
+    def _family(self) -> CubicSpline:
+        return model_family(self.overlap)
+
+    def model(self, baryon: float = CONCORDANCE_BARYON) -> Array:
+        """The model spectrum on `overlap`."""
+        return np.asarray(self._family(baryon))
+
+    def model_distance(self, baryon: float = CONCORDANCE_BARYON) -> float:
+        """From the centre to the nearest curve that equals the model on `overlap`."""
+        rest = self.ball.centre[len(self.overlap) :]
+        return self.ball.distance(np.concatenate([self.model(baryon), rest]))
+
+    @cached_property
+    def baryon_profile(self) -> tuple[Array, Array]:
+        """Values of Ω_b h², the nearest model's among them, and each model's distance."""
+        grid = np.linspace(*BARYON_SPAN, 73)
+        nearest = int(np.argmin([self.model_distance(baryon) for baryon in grid]))
+        around = grid[max(nearest - 1, 0)], grid[min(nearest + 1, len(grid) - 1)]
+        best = optimize.minimize_scalar(self.model_distance, bounds=around, options={"xatol": 1e-8})
+        grid = np.union1d(grid, [best.x])
+        return grid, np.array([self.model_distance(baryon) for baryon in grid])
+
+    @cached_property
+    def baryon_interval(self) -> Span | None:
+        """The least and greatest Ω_b h² in the table whose model lies in the ball, if any does."""
+        grid, distances = self.baryon_profile
+        inside = np.flatnonzero(distances <= self.ball.radius)
+        if not len(inside):
+            return None
+
+        def crossing(last_inside: int, outside: int) -> float:
+            if not 0 <= outside < len(grid):
+                return float(grid[last_inside])
+            ends = grid[last_inside], grid[outside]
+            return float(
+                optimize.brentq(lambda b: self.model_distance(b) - self.ball.radius, *ends)
+            )
+
+        return crossing(inside[0], inside[0] - 1), crossing(inside[-1], inside[-1] + 1)
+
+    @cached_property
+    def windows(self) -> dict[str, Span]:
+        """The peaks' windows in which the spectrum has enough multipoles to probe."""
+        ell = self.spectrum.ell
+        return {n: (a, b) for n, (a, b) in WINDOWS.items() if np.sum((ell >= a) & (ell <= b)) >= 3}
+
+    def peaks(self, bound: str, value: float) -> PeakEntry:
+        """The peaks when `bound`, "terms" or "curvature", is `value`."""
+        return _peak_entry(self, bound, value)
+
+    def catalog(self, bound: str) -> list[PeakEntry]:
+        values = CATALOG_VALUES[bound]
+        if bound == "terms":
+            values = tuple(sorted({min(j, most_terms(len(self.ball.x))) for j in values}))
+        return [self.peaks(bound, value) for value in values]
+
+    def boxcar(self, width: float) -> Boxcar:
+        """The tallest box that fits on the centre, as a share of the concordance model.
+
+        It has no positions if the box is wider than the spectrum.
+        """
+        span = float(np.ptp(self.ball.x))
+        sweep = boxcar_sweep(self.ball, min(width, span))
+        kept = (sweep.x <= self.overlap[-1]) & np.isfinite(sweep.height) & (width <= span)
+        ell = sweep.x[kept]
+        share = sweep.height[kept] / np.interp(ell, self.overlap, self.model())
+        return Boxcar(ell, share, sweep.first[kept], sweep.stop[kept])
+
+    @cached_property
+    def checks(self) -> dict[str, ModelCheck]:
+        """The concordance model's `nearest` is on `overlap`, and the others' on every multipole."""
+        model = ModelCheck(
+            "concordance spectrum", self.model(), self.model_distance(), self.ball.radius
+        )
+        return {
+            "concordance": model,
+            "one peak only": check_peak_count(self.ball, 1),
+            "no peaks": check_peak_count(self.ball, 0),
+        }
+
+
+def scene_study(scene: Scene, spectrum: Spectrum) -> CaseStudy:
+    """The study at the scene's level, shared between requests so that a slider repeats no work."""
+    return _study(spectrum, scene.level, scene.radius == "corrected")
+
+
+def scene_peaks(scene: Scene, study: CaseStudy) -> PeakEntry:
+    """The peaks under the scene's assumption. With J = n nothing is assumed, so J stops there."""
+    if scene.peak_bound == "curvature":
+        return study.peaks("curvature", scene.peak_curvature)
+    return study.peaks("terms", min(scene.peak_terms, len(study.ball.x)))
+
+
+_study = lru_cache(maxsize=8)(CaseStudy)
+
+
+@lru_cache(maxsize=128)
+def _peak_entry(study: CaseStudy, bound: str, value: float) -> PeakEntry:
+    windows = list(study.windows.values())
+    if bound == "terms":
+        found = probe_peaks(study.ball, windows, terms=int(value))
+    else:
+        found = probe_peaks(study.ball, windows, curvature=value)
+    return PeakEntry(value, dict(zip(study.windows, found, strict=True)))

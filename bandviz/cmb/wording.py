@@ -1,0 +1,124 @@
+"""The case study's answers in words, for the page and the command line alike."""
+
+from math import isfinite, isnan
+
+from bandviz.cmb.models import LAST_MULTIPOLE
+from bandviz.cmb.study import WINDOWS, CaseStudy, PeakEntry
+from bandviz.probes.linear import Boxcar
+from bandviz.probes.peaks import Peak
+from bandviz.scene.cmb import BARYON_SPAN
+from bandviz.sets.base import percent
+
+ASSUMPTIONS = (
+    "Errors are taken as independent, Gaussian and as published; WMAP's are slightly correlated.",
+    "The baryon probe varies one parameter. Total matter, flatness and the rest stay at WMAP's "
+    "first-year fit.",
+)
+
+
+def facts(study: CaseStudy) -> list[str]:
+    spectrum, ball = study.spectrum, study.ball
+    dropped = [f"rows left out: {spectrum.rows_dropped:,}"] if spectrum.rows_dropped else []
+    credit = [f"data: {spectrum.credit}"] if spectrum.credit else []
+    return [
+        f"{len(ball.x):,} multipoles",
+        *dropped,
+        f"{ball.terms} terms",
+        f"radius {ball.radius:.3f} (squared {ball.radius**2:.3f})",
+        *credit,
+    ]
+
+
+def claim(study: CaseStudy) -> str:
+    return (
+        "The ball holds the true spectrum at these multipoles, in root-mean-square units of the "
+        f"errors, with probability tending to {percent(study.level)}. All answers then hold."
+    )
+
+
+def overlap_note(study: CaseStudy) -> str:
+    """Empty unless the spectrum runs past the table of models."""
+    if len(study.overlap) == len(study.ball.x):
+        return ""
+    return (
+        f"The spectrum runs to ℓ = {study.ball.x[-1]:,.0f} and the models to {LAST_MULTIPOLE:,}, "
+        "so they are compared on the overlap."
+    )
+
+
+def baryon_answer(study: CaseStudy) -> str:
+    if study.baryon_interval is None:
+        return "The ball holds no model with Ω_b h² from {} to {}.".format(*BARYON_SPAN)
+    low, high = study.baryon_interval
+    text = f"The ball holds the models with Ω_b h² from {low:.4f} to {high:.4f}, the rest fixed."
+    if low <= BARYON_SPAN[0] or high >= BARYON_SPAN[1]:
+        return f"{text} That reaches the end of the table, so the range may be wider."
+    return text
+
+
+def baryon_verdict(study: CaseStudy, baryon: float) -> str:
+    distance, radius = study.model_distance(baryon), study.ball.radius
+    verdict = "inside the ball" if distance <= radius else "outside the ball, so it is rejected"
+    return f"The model at {baryon:g} lies at distance {distance:.3f}: {verdict}."
+
+
+def peak_assumption(bound: str, value: float) -> str:
+    if bound == "terms":
+        return f"If the spectrum is a sum of {value:g} cosines"
+    return f"If the curvature is at most {value:g} µK² around each peak"
+
+
+def peak_location(peak: Peak) -> str:
+    if peak.refuted:
+        return "refuted"
+    return "unconstrained" if peak.unconstrained else "{:.0f} to {:.0f}".format(*peak.location)
+
+
+def peak_height(peak: Peak) -> str:
+    return "refuted" if peak.refuted else "{:,.0f} to {:,.0f}".format(*peak.height)
+
+
+def ratio(entry: PeakEntry) -> str:
+    low, high = entry.ratio
+    if isnan(low):
+        return "none"
+    return f"{low:.2f} to {high:.2f}" if isfinite(low) else "unconstrained"
+
+
+def peaks_answer(bound: str, entry: PeakEntry) -> str:
+    parts = [_peak_clause(name, entry.peaks.get(name)) for name in WINDOWS]
+    if not isnan(entry.ratio[0]):
+        parts.append(f"second over first, {ratio(entry)}")
+    return f"{peak_assumption(bound, entry.value)}: {'; '.join(parts)}."
+
+
+def boxcar_answer(boxcar: Boxcar, width: float) -> str:
+    if not len(boxcar.x):
+        return f"A box {width:g} multipoles wide does not fit on this spectrum: narrow it."
+    best, worst = boxcar.height.argmin(), boxcar.height.argmax()
+    return (
+        f"A box {width:g} multipoles wide, added to the centre, stays in the ball up to "
+        f"{boxcar.height[best]:.0%} of the concordance model at ℓ = {boxcar.x[best]:.0f}, where "
+        f"the data say most, and up to {boxcar.height[worst]:,.0%} at ℓ = {boxcar.x[worst]:.0f}."
+    )
+
+
+def models_answer(study: CaseStudy) -> str:
+    rejected = [name for name, check in study.checks.items() if check.rejected]
+    kept = [name for name in study.checks if name not in rejected]
+    parts = [f"Rejected: {', '.join(rejected)}."] if rejected else []
+    if any(not study.checks[name].exact for name in rejected):
+        parts.append("The centre turns often, so a nearer curve may have been missed.")
+    if kept:
+        parts.append(f"Not rejected, which is no confirmation: {', '.join(kept)}.")
+    return " ".join(parts)
+
+
+def _peak_clause(name: str, peak: Peak | None) -> str:
+    if peak is None:
+        low, high = WINDOWS[name]
+        return f"too few multipoles from ℓ = {low:g} to {high:g} for a {name} peak"
+    if peak.refuted:
+        return f"the data refute that for the {name} peak"
+    place = "location unconstrained" if peak.unconstrained else f"at ℓ = {peak_location(peak)}"
+    return f"{name} peak {place}, height {peak_height(peak)} µK²"

@@ -1,0 +1,56 @@
+"""The power spectrum with the ball's centre, above a panel that answers the scene's question."""
+
+import numpy as np
+
+from bandviz.cmb.spectrum import Spectrum
+from bandviz.cmb.study import CaseStudy
+from bandviz.figures.cmb_answers import ANSWERS
+from bandviz.figures.look import Figure, Look, Trace
+from bandviz.figures.traces import banner, curve, data_points, named
+from bandviz.scene import Scene
+
+# In µK². It holds every model of the table; the noisiest multipoles would flatten the peaks.
+_USUAL_RANGE = (-1200.0, 8400.0)
+_BINS = 36
+
+
+def cmb_figure(study: CaseStudy, scene: Scene, look: Look) -> Figure:
+    spectrum = study.spectrum
+    ell, y_range = spectrum.ell, power_range(spectrum)
+    layout = look.layout(
+        xaxis=look.axis("multipole ℓ", range=[0, 1.02 * ell[-1]]),
+        yaxis=look.axis(
+            "D<sub>ℓ</sub> (µK²)", range=list(y_range), domain=[0.44, 1], tickformat="d"
+        ),
+        shapes=[],
+        annotations=[],
+    )
+    layout["margin"]["l"] = 60 * look.scale
+    if spectrum.simulated:
+        corner = {"x": 0.995, "xanchor": "right", "y": 0.995, "borderpad": 3}
+        layout["annotations"].append(banner("<b>simulated</b>", look, "ink") | corner)
+    points = data_points(ell, spectrum.power, look, y_range) | {"opacity": 0.55}
+    error = curve(ell, spectrum.errors, look, "data", "error of one ℓ", width=1.2, dash="dot")
+    figure: Figure = {"data": [points, error, _binned(spectrum, look)], "layout": layout}
+    figure["data"].append(curve(ell, study.ball.centre, look, "estimate", "centre", width=2.8))
+    ANSWERS[scene.question](figure, study, scene, look)
+    return figure
+
+
+def power_range(spectrum: Spectrum) -> tuple[float, float]:
+    """The usual range, stretched if it would hide most of the spectrum."""
+    low, high = np.quantile(spectrum.power, [0.2, 0.8])
+    return float(min(_USUAL_RANGE[0], 1.5 * low)), float(max(_USUAL_RANGE[1], 1.5 * high))
+
+
+def _binned(spectrum: Spectrum, look: Look) -> Trace:
+    ell, power, errors = spectrum.binned(np.ceil(spectrum.ell[-1] / (_BINS - 0.5)))
+    ink = look.colour("ink", 0.8)
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": ell,
+        "y": power,
+        "marker": {"color": ink, "size": 4.5 * look.scale},
+        "error_y": {"array": errors, "color": ink, "thickness": 1.2 * look.scale, "width": 0},
+    } | named("binned ± error", "truth")

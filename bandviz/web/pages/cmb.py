@@ -1,0 +1,155 @@
+"""CMB: what does the power spectrum say with no cosmological model assumed?"""
+
+import base64
+
+from dash import html
+from dash.development.base_component import Component
+
+from bandviz.cmb import wording
+from bandviz.cmb.download import CREDIT, RELEASES, cached, download
+from bandviz.cmb.simulation import simulated_experiment, simulated_spectrum
+from bandviz.cmb.spectrum import LIMITS, Spectrum, read_spectrum
+from bandviz.cmb.study import CaseStudy, scene_peaks, scene_study
+from bandviz.coverage import judge_replicates
+from bandviz.errors import InputError
+from bandviz.figures.cmb import cmb_figure
+from bandviz.scene import Scene
+from bandviz.sets.registry import SETS
+from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
+from bandviz.web.counter import as_digits, counter_card, counter_target, requested_replicates
+from bandviz.web.page import Page
+from bandviz.web.parts import attributes, button, control, page_body, plot, sidebar
+
+_BALL = "pivot-ball"
+_QUESTION_OF = {
+    "baryon": "baryon",
+    "peak_bound": "peaks",
+    "peak_terms": "peaks",
+    "peak_curvature": "peaks",
+    "box_width": "boxcar",
+}
+
+
+def layout() -> Component:
+    fetchers = [
+        button(words, "cmb-download", symbol="download", id=f"download-{name}", value=name)
+        for name, words in zip(RELEASES, ("First year", "Nine years"), strict=True)
+    ]
+    getting = html.Div(
+        [
+            html.P(f"Download once from {CREDIT}:", className="control-note cmb-offer"),
+            html.Div(fetchers, className="button-row cmb-offer"),
+            button("Open or drop a spectrum", "cmb-open", symbol="folder2-open", id="cmb-open"),
+        ],
+        id="cmb-data",
+        **attributes(data_megabytes=LIMITS.megabytes),
+    )
+    asking = [control("question"), *(control(key, optional=True) for key in _QUESTION_OF)]
+    assumed = html.Div(
+        [html.H2("What is assumed"), html.P(id="claim"), *map(html.P, wording.ASSUMPTIONS)],
+        id="cmb-assumed",
+        className="offstage",
+    )
+    sentence = html.P(
+        [html.Span(id=part) for part in ("cmb-note", "cmb-answer", "cmb-verdict")], id="sentence"
+    )
+    figure = plot("main-plot", "The power spectrum, the ball's centre and the answer", "main")
+    return page_body(
+        sidebar(
+            [control("spectrum"), getting, *asking, assumed],
+            [control(key) for key in ("level", "radius", "seed")],
+        ),
+        [html.Div([figure, html.P(id="facts"), sentence], className="pane showcase")],
+        counter_card(
+            html.P("How often the ball holds the model that made the data.", className="quiet")
+        ),
+    )
+
+
+@endpoint("cmb")
+def view(request: Request) -> Reply:
+    scene, (spectrum, note) = request.scene, _spectrum(request)
+    study = scene_study(scene, spectrum)
+    answer, verdict = _answer(study, scene)
+    claim = SETS[_BALL].claim(scene, simulated_experiment(scene.seed).sample())
+    title = f"Simulated, replicate {scene.replicate:,}" if spectrum.simulated else spectrum.label
+    return Reply(
+        figures={"main-plot": cmb_figure(study, scene, request.look)},
+        text={
+            "facts": " · ".join([title, *wording.facts(study)]),
+            "claim": wording.claim(study),
+            "cmb-note": note or wording.overlap_note(study),
+            "cmb-answer": answer,
+            "cmb-verdict": verdict,
+        },
+        inactive=_inactive(scene, spectrum),
+        data={
+            "target": counter_target(claim),
+            "downloaded": [name for name in RELEASES if cached(name)],
+        },
+    )
+
+
+@endpoint("cmb-coverage", background=True)
+def next_batch(request: Request) -> Reply:
+    replicates, scene = requested_replicates(request), request.scene.replace(set=_BALL)
+    if scene.spectrum != "simulated":
+        raise InputError("Only the simulated spectrum has a truth to count against.")
+    outcomes = judge_replicates(scene, replicates, SLICE_SECONDS, simulated_experiment(scene.seed))
+    return Reply(data={"start": replicates.start, "outcomes": as_digits(outcomes.hits)})
+
+
+@endpoint("cmb-download", background=True)
+def fetch(request: Request) -> Reply:
+    download(request.text("release"))
+    return Reply()
+
+
+@endpoint("cmb-file")
+def read_file(request: Request) -> Reply:
+    """A file's numbers, which the browser keeps and sends with each request as `file`."""
+    content = request.text("content")
+    try:
+        data = base64.b64decode(content, validate=True)
+    except ValueError:
+        raise InputError("content must be the file in base64.") from None
+    spectrum = read_spectrum(data, "")
+    columns = [spectrum.ell, spectrum.power, spectrum.errors]
+    return Reply(data={"columns": columns, "dropped": spectrum.rows_dropped})
+
+
+def _spectrum(request: Request) -> tuple[Spectrum, str]:
+    """The scene's spectrum; or, if that is not at hand, the simulated one and the reason."""
+    scene, file, note = request.scene, request.body.get("file"), ""
+    if scene.spectrum in RELEASES:
+        if spectrum := cached(scene.spectrum):
+            return spectrum, ""
+        note = "That spectrum is not downloaded yet, so this one is simulated."
+    elif scene.spectrum == "file":
+        if isinstance(file, dict):
+            name, dropped = str(file.get("name"))[:80], file.get("dropped")
+            count = dropped if isinstance(dropped, int) else 0
+            return Spectrum.of(file.get("columns", ()), name, count), ""
+        note = "No file is open, so this spectrum is simulated."
+    return simulated_spectrum(scene.seed, scene.replicate), note
+
+
+def _answer(study: CaseStudy, scene: Scene) -> tuple[str, str]:
+    match scene.question:
+        case "baryon":
+            return wording.baryon_answer(study), wording.baryon_verdict(study, scene.baryon)
+        case "peaks":
+            return wording.peaks_answer(scene.peak_bound, scene_peaks(scene, study)), ""
+        case "boxcar":
+            return wording.boxcar_answer(study.boxcar(scene.box_width), scene.box_width), ""
+    return wording.models_answer(study), ""
+
+
+def _inactive(scene: Scene, spectrum: Spectrum) -> dict[str, str]:
+    unused = [key for key, question in _QUESTION_OF.items() if question != scene.question]
+    unused.append("peak_curvature" if scene.peak_bound == "terms" else "peak_terms")
+    real = {} if spectrum.simulated else {"seed": "This spectrum is not simulated."}
+    return dict.fromkeys(unused, "This question does not use it.") | real
+
+
+PAGE = Page("cmb", "CMB", 4, layout)
