@@ -1,7 +1,7 @@
 """A spectrum's confidence ball, and the questions that the case study asks of it."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from scipy import optimize
@@ -139,6 +139,15 @@ class CaseStudy:
             "one peak only": check_peak_count(self.ball, 1),
             "no peaks": check_peak_count(self.ball, 0),
         }
+
+
+@cache
+def model_curvatures() -> Span:
+    """The range, over the table's models, of the greatest curvature within the peaks' windows."""
+    baryons = np.linspace(*BARYON_SPAN, 19)
+    spectra = [model_family(np.arange(low, high + 1))(baryons) for low, high in WINDOWS.values()]
+    sharpest = np.abs(np.hstack([np.diff(power, 2) for power in spectra])).max(axis=1)
+    return float(sharpest.min()), float(sharpest.max())
 
 
 def scene_study(scene: Scene, spectrum: Spectrum) -> CaseStudy:

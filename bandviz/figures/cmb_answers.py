@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.cmb.study import CATALOG_VALUES, CaseStudy, scene_peaks
+from bandviz.cmb.study import CATALOG_VALUES, CaseStudy, model_curvatures, scene_peaks
 from bandviz.figures.ball import outline
 from bandviz.figures.gauge import add_gauge
 from bandviz.figures.look import Figure, Look, Trace
@@ -77,6 +77,11 @@ def peaks_answer(figure: Figure, study: CaseStudy, scene: Scene, look: Look) -> 
         on = _panel(figure, 2 + column, x_axis, look.axis(range=y_range, tickformat="~s", nticks=4))
         paper = {"xref": f"{on['xaxis']} domain", "yref": f"{on['yaxis']} domain"}
         _label(figure, on, title, 0.5, 1, look, "muted", yanchor="bottom", **paper)
+        if scene.peak_bound == "curvature":
+            edges = np.repeat(y_range, 2).reshape(2, 2)
+            words = "" if column else "K of the models"
+            strip = ribbon(np.array(model_curvatures()), edges[0], edges[1], look, "model", words)
+            figure["data"].append(strip | on | {"line": {"width": 0}})
         for role, ends in intervals.items():
             # Side by side, since the two peaks' heights may overlap.
             x = values * {"probe": 0.96, "draws": 1.04}.get(role, 1)

@@ -6,7 +6,7 @@ from bandviz.cmb import wording
 from bandviz.cmb.models import TABLE_FILE, concordance, model_family
 from bandviz.cmb.simulation import simulated_errors, simulated_experiment, simulated_spectrum
 from bandviz.cmb.spectrum import Spectrum, read_spectrum
-from bandviz.cmb.study import WINDOWS, CaseStudy
+from bandviz.cmb.study import WINDOWS, CaseStudy, model_curvatures
 from bandviz.coverage import judge_replicates
 from bandviz.errors import InputError
 from bandviz.probes.peaks import curve_peak
@@ -51,13 +51,16 @@ def test_coverage_with_correlated_errors(correlation):
     losses = np.sum(gaps * np.linalg.solve(covariance, gaps.T).T, axis=1) / n
     assert np.mean(losses <= radii**2) >= 0.94
 
+    if correlation > 0:
+        unaware = [weighted_ball(ELL, row, ERRORS) for row in y[:100]]
+        assert sum(ball.distance(TRUTH) <= ball.radius for ball in unaware) < 5
+
 
 def test_whenever_the_ball_covers_the_answers_hold():
     covering = [CaseStudy(simulated_spectrum(1, replicate)) for replicate in range(6)]
     covering = [study for study in covering if study.ball.distance(TRUTH) <= study.ball.radius]
     assert covering
-    # The model's curvature around the peaks is at most 0.62.
-    assert np.abs(np.diff(TRUTH[98:649], 2)).max() < 0.7
+    assert model_curvatures()[0] < np.abs(np.diff(TRUTH[98:649], 2)).max() < 0.7
     for study in covering:
         assert study.baryon_interval[0] < 0.02238 < study.baryon_interval[1]
         entry = study.peaks("curvature", 0.7)
