@@ -95,5 +95,7 @@ def _find_delimiter(lines: Iterator[str]) -> str:
 
 def _score(row: Row, words_allowed: bool = True) -> int:
     values = [str(cell).strip() for cell in row if kind_of(cell) in VALUES]
+    # In "1, 2" the comma is no decimal mark.
+    values = [value for value in values if not value.endswith(",")]
     enough = 2 if words_allowed else max(2, len(row))
     return sum(map(len, values)) if len(values) >= enough else 0

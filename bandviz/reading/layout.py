@@ -68,8 +68,8 @@ def find_layout(rows: Rows, header: str, spaced: bool) -> Layout:
     data = [line for line in lines if line.values >= 2 and line.number != named_line]
     if not data:
         raise NoTableError(
-            "No table with two columns of numbers or dates was found. If there is one, "
-            "set --delimiter to what separates its cells, or --header to its first line."
+            "No row holds two numbers or dates, and a curve needs both x and y. If the file has "
+            "them, set --delimiter to what separates its cells, or --header to their first line."
         )
     if named_line:
         # A later table must not outvote the one that was asked for.
@@ -133,16 +133,18 @@ def _heads(line: Line, columns: list[int]) -> bool:
 
 
 def _first_row(lines: list[Line], columns: list[int], named_line: int, headless: bool) -> int:
-    def is_data(line: Line) -> bool:
-        kinds = [line.kinds[i] for i in columns if i < len(line.kinds)]
-        if not VALUES.intersection(kinds):
+    def is_data(i: int) -> bool:
+        line = lines[i]
+        kinds = [line.kinds[column] for column in columns if column < len(line.kinds)]
+        if not VALUES.intersection(kinds) or filled_width(line.cells) == 1:
             return False
-        # A header may name its columns by years; a stray word beside a measurement is no header.
+        if Kind.TEXT not in kinds:
+            return True
+        # Words beside values: a row with a stray word, unless it is a header that names years.
         fraction = any(re.fullmatch(r"-?\d*[.,]\d+", text_of(cell)) for cell in line.cells)
-        alone = filled_width(line.cells) == 1
-        return not alone and (Kind.TEXT not in kinds or (fraction and line is lines[0]))
+        return (fraction or kinds[0] in VALUES) and (i == 0 or _heads(lines[i - 1], columns))
 
-    rows = [i for i, line in enumerate(lines) if line.number != named_line and is_data(line)]
+    rows = [i for i, line in enumerate(lines) if line.number != named_line and is_data(i)]
     if not rows:
         return len(lines)
     if not (named_line or headless):

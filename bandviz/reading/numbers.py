@@ -17,7 +17,7 @@ Cell = str | float
 MARKS = {"point": ".", "comma": ","}
 _OTHER = {".": ",", ",": "."}
 _SWAP = str.maketrans(".,", ",.")
-_TIDY = str.maketrans("−–‐‑\xa0\u202f\u2009’", "----   '", "\u200b\u200e\u200f\ufeff")
+_TIDY = str.maketrans("−–‐‑\xa0\u202f\u2009’－＋．", "----   '-+.", "\u200b\u200e\u200f\ufeff")
 _SHAPE = str.maketrans("023456789", "1" * 9)
 _CURRENCY = r"(?:[$€£¥₹]|US\$|R\$|USD|EUR|GBP|CHF)"
 # With a point as the decimal mark.
