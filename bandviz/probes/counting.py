@@ -1,11 +1,15 @@
 """How often all of a scene's probes are right at once."""
 
-from collections.abc import Callable
+import math
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
 from bandviz.arrays import Array, Mask, interpolate_rows
+from bandviz.coverage import batches
 from bandviz.errors import InputError
 from bandviz.probes.linear import Span, block_weights, reach
 from bandviz.probes.models import ModelCheck
@@ -17,7 +21,7 @@ from bandviz.probes.questions import (
     peak_terms,
     window_questions,
 )
-from bandviz.sampling.experiment import Batch
+from bandviz.sampling.experiment import Batch, Experiment
 from bandviz.scene import Scene
 from bandviz.sets.balls.base import BallSet, Fits, Rows, split
 from bandviz.sets.balls.cosines import orthonormal_cosines
@@ -45,31 +49,45 @@ def scene_ball(scene: Scene) -> BallSet:
     return set_type
 
 
-def judge_probes(scene: Scene, batch: Batch) -> ProbeOutcomes:
-    """Judge the listed blocks and peaks, and the model checks if they are the scene's `tool`."""
+def judge_probes(
+    scene: Scene, experiment: Experiment, replicates: range, seconds: float | None = None
+) -> ProbeOutcomes:
+    """Judge the listed blocks and peaks, and the model checks if they are the scene's `tool`.
+
+    Given `seconds`, stop after about that long, but after one replicate at least.
+    """
+    deadline, outcomes = time.perf_counter() + (math.inf if seconds is None else seconds), []
+    source = batches(experiment, replicates, seconds)
+    # By the replicate, since one that needs a search costs as much as a thousand others.
+    for outcome in chain.from_iterable(_outcomes(scene, batch) for batch in source):
+        outcomes.append(outcome)
+        if time.perf_counter() > deadline:
+            break
+    return ProbeOutcomes(*np.array(outcomes).T)
+
+
+def _outcomes(scene: Scene, batch: Batch) -> Iterator[tuple[bool, bool]]:
     x, terms = batch.x, peak_terms(scene, len(batch.x))
     blocks = [block_weights(x, *block.spans) for block in answerable(block_questions(scene, x))]
     weights = np.reshape(blocks, (-1, len(x)))
     windows = [window.spans[0] for window in answerable(window_questions(scene, x))]
     checks = model_checks(scene.degree).values() if scene.tool == "models" else ()
-    covered, right = [], []
     for rows, truth in split(batch):
         fits = scene_ball(scene).fit(scene, rows)
         errors = truth - fits.centres
-        hits = rows.metric.norm(errors) <= fits.radii
+        covered = rows.metric.norm(errors) <= fits.radii
         allowed = np.outer(fits.radii, reach(rows.metric, weights))
-        held = np.all(np.abs(errors @ weights.T) <= allowed, axis=1)
-        # A ball that holds the truth cannot reject the truth's family.
-        for row in np.flatnonzero(held & ~hits).tolist() if checks else ():
+        blocks_right = np.all(np.abs(errors @ weights.T) <= allowed, axis=1)
+        witnessed = _witnessed(rows, fits, windows, terms, truth)
+        for row, curve in enumerate(truth):
             ball = fits.ball(rows, row)
-            held[row] = not any(_wronged(check, ball, truth[row]) for check in checks)
-        if windows:
-            unsure = held & ~_witnessed(rows, fits, windows, terms, truth)
-            for row in np.flatnonzero(unsure).tolist():
-                held[row] = _peaks_right(fits.ball(rows, row), windows, terms, truth[row])
-        covered.append(hits)
-        right.append(held)
-    return ProbeOutcomes(np.concatenate(covered), np.concatenate(right))
+            right = (
+                blocks_right[row]
+                # A ball that holds the truth cannot reject the truth's family.
+                and (covered[row] or not any(_wronged(check, ball, curve) for check in checks))
+                and (witnessed[row] or _peaks_right(ball, windows, terms, curve))
+            )
+            yield covered[row], right
 
 
 def peak_holds(peak: Peak, x: Array, truth: Array) -> bool:
@@ -93,8 +111,10 @@ def _witnessed(rows: Rows, fits: Fits, windows: list[Span], terms: int, truth: A
     They are right if the ball holds two sums of cosines that peak at the true height, one on either
     side of the true location. The truth, moved a little each way, nearly always gives such a pair.
     """
-    x, metric = rows.x, rows.metric
-    columns, sure = orthonormal_cosines(x, metric, terms), np.ones(len(truth), dtype=bool)
+    x, metric, sure = rows.x, rows.metric, np.ones(len(truth), dtype=bool)
+    if not windows:
+        return sure
+    columns = orthonormal_cosines(x, metric, terms)
     for side in (-1, 1):
         moved = interpolate_rows(x, truth, x - side * _NUDGE * np.ptp(x))
         witness = metric.colour(metric.whiten(moved) @ columns @ columns.T)

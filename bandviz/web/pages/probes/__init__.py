@@ -1,10 +1,8 @@
 """Probes: what can I conclude from a confidence ball?"""
 
-import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.coverage import batches
 from bandviz.figures.ball import Scenery
 from bandviz.probes.counting import judge_probes, scene_ball
 from bandviz.probes.questions import answerable, block_questions, peak_terms, window_questions
@@ -107,10 +105,8 @@ def view(request: Request) -> Reply:
 def next_batch(request: Request) -> Reply:
     """The counter's batch, with the probes' outcomes beside the ball's."""
     replicates, scene = requested_replicates(request), request.scene
-    experiment = request.source.experiment(scene)
-    parts = [judge_probes(scene, batch) for batch in batches(experiment, replicates, SLICE_SECONDS)]
-    covered = as_digits(np.concatenate([part.covered for part in parts]))
-    right = as_digits(np.concatenate([part.right for part in parts]))
+    judged = judge_probes(scene, request.source.experiment(scene), replicates, SLICE_SECONDS)
+    covered, right = as_digits(judged.covered), as_digits(judged.right)
     return Reply(data={"start": replicates.start, "outcomes": covered, "right": right})
 
 
