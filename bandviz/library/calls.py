@@ -1,4 +1,4 @@
-"""Read a file, fit a set to data or to a simulation, and count coverage."""
+"""Read a file, and fit a set to data or to a simulation."""
 
 import os
 from collections.abc import Callable
@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bandviz.arrays import Array
-from bandviz.coverage import Coverage, run_coverage
 from bandviz.data.example import example_csv
 from bandviz.data.loading import Loaded, Pick, load
 from bandviz.data.observations import SIMULATION_KEYS, Observations
@@ -18,6 +17,7 @@ from bandviz.library.result import Fit
 from bandviz.reading.options import ReadOptions
 from bandviz.reading.table import read_table
 from bandviz.sampling.experiment import Experiment
+from bandviz.sampling.sample import Sample
 from bandviz.sampling.truths import Truth
 from bandviz.scene import Scene
 from bandviz.sets.simulation import scene_experiment
@@ -58,20 +58,29 @@ def fit(
     all; without it the noise is estimated. Rows with a missing value are dropped and counted.
     `settings` are scene keys, such as set, level, prior and scatter.
     """
-    scene, observations = on_data(x, y, error, settings)
-    return Fit.of(scene, observations.sample(scene), observations)
+    return Fit.of(*on_either(x, y, error, None, settings))
 
 
 def simulate(truth: Curve = "series", **settings: Any) -> Fit:
     """A set for one simulated sample. `settings` are scene keys, such as set, n, sigma and seed."""
-    scene, experiment = on_truth(truth, settings)
-    return Fit.of(scene, experiment.sample(scene.replicate))
+    return Fit.of(*on_either(None, None, None, truth, settings))
 
 
-def count_coverage(truth: Curve = "series", reps: int = 1000, **settings: Any) -> Coverage:
-    """How often a set covers `truth`, over replicates 0 to `reps` − 1."""
-    scene, experiment = on_truth(truth, settings)
-    return run_coverage(scene, reps, experiment)
+def on_either(
+    x: ArrayLike | Loaded | None,
+    y: ArrayLike | None,
+    error: ArrayLike | None,
+    truth: Curve | None,
+    settings: dict[str, Any],
+) -> tuple[Scene, Sample, Observations | None]:
+    """The user's data if there are any, and else one sample simulated from `truth`."""
+    if x is None and y is None and error is None and truth is not None:
+        scene, experiment = on_truth(truth, settings)
+        return scene, experiment.sample(scene.replicate), None
+    if x is None or truth is not None:
+        raise InputError("Give data, or a truth to simulate from.")
+    scene, observations = on_data(x, y, error, settings)
+    return scene, observations.sample(scene), observations
 
 
 def on_data(

@@ -1,6 +1,5 @@
 """Every name of the `bandviz` namespace."""
 
-from bandviz.coverage import Coverage
 from bandviz.data.loading import Loaded
 from bandviz.diagnostics.coefficients import TruthCoefficients
 from bandviz.diagnostics.error import ErrorSplit
@@ -9,8 +8,13 @@ from bandviz.diagnostics.pivot import BallPivot
 from bandviz.diagnostics.scale import ScaleChoice
 from bandviz.diagnostics.weights import SmootherWeights
 from bandviz.errors import InputError
-from bandviz.library.calls import count_coverage, example, fit, read, simulate
+from bandviz.library.calls import example, fit, read, simulate
+from bandviz.library.catalog import CatalogResult, catalog
+from bandviz.library.counting import CoverageResult, count_coverage
+from bandviz.library.probe import ProbeResult, probe
 from bandviz.library.result import Fit
+from bandviz.probes.linear import linear_probe
+from bandviz.probes.models import check_family
 from bandviz.sampling.truths import Truth
 from bandviz.scene import Scene
 from bandviz.studies.map import CoverageMap
@@ -20,13 +24,15 @@ from bandviz.studies.tables import TalkTables
 
 __all__ = [
     "BallPivot",
-    "Coverage",
+    "CatalogResult",
     "CoverageMap",
+    "CoverageResult",
     "ErrorSplit",
     "Fit",
     "InputError",
     "Loaded",
     "MissRate",
+    "ProbeResult",
     "ScaleChoice",
     "Scene",
     "SetComparison",
@@ -35,9 +41,13 @@ __all__ = [
     "TalkTables",
     "Truth",
     "TruthCoefficients",
+    "catalog",
+    "check_family",
     "count_coverage",
     "example",
     "fit",
+    "linear_probe",
+    "probe",
     "read",
     "simulate",
 ]

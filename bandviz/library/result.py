@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from bandviz.figures.files import figure_html, figure_image, standalone
 from bandviz.figures.look import PALETTES, Figure, Look
 from bandviz.figures.sets import set_figure
 from bandviz.figures.units import of_observations
-from bandviz.library.tables import csv_parts
+from bandviz.library.tables import Columns, along_x, csv_parts
 from bandviz.sampling.axes import to_moments
 from bandviz.sampling.sample import Sample
 from bandviz.scene import Scene
@@ -43,7 +43,7 @@ class Result(ABC):
     observations: Observations | None
 
     @abstractmethod
-    def columns(self) -> dict[str, Array]:
+    def columns(self) -> Columns:
         """The table, by heading. Dates are days since 1970."""
 
     @abstractmethod
@@ -55,13 +55,18 @@ class Result(ABC):
     def __repr__(self) -> str:
         return self.summary()
 
+    @property
+    def claim(self) -> Claim:
+        """What the set covers, where, and with what guarantee."""
+        return SETS[self.scene.set].claim(self.scene, self.sample)
+
     def table(self) -> "pd.DataFrame":
         """`columns()` as a data frame, with dates as dates."""
         import pandas as pd
 
-        columns: dict[str, Any] = self.columns()
+        columns = self.columns()
         if self.sample.axes.dates:
-            columns["x"] = to_moments(columns["x"])
+            columns |= {name: to_moments(c) for name, c in columns.items() if along_x(name)}
         return pd.DataFrame(columns)
 
     def csv(self) -> str:
@@ -140,11 +145,6 @@ class Fit(Result):
         return self.region.refuted if isinstance(self.region, Band) else None
 
     @property
-    def claim(self) -> Claim:
-        """What the set covers, where, and with what guarantee."""
-        return SETS[self.scene.set].claim(self.scene, self.sample)
-
-    @property
     def rows_used(self) -> int:
         return self.observations.rows_used if self.observations else self.sample.n
 
@@ -164,7 +164,7 @@ class Fit(Result):
             raise InputError(f"{self.scene.set} is a band; fit a ball, such as set='pivot-ball'.")
         return self.region
 
-    def columns(self) -> dict[str, Array]:
+    def columns(self) -> Columns:
         columns = {"x": self.x, "centre": self.centre}
         if isinstance(self.region, Ball):
             return columns | {"radius": np.full(len(self.x), self.radius)}

@@ -1,29 +1,37 @@
-"""Columns of numbers as CSV. The headings are fixed, so no user's text reaches a spreadsheet."""
+"""Results as CSV. No column name of a user's is written, so none can reach a spreadsheet."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
-from bandviz.arrays import Array
 from bandviz.sampling.axes import date_texts
+
+# Numbers, or words without commas or quotes.
+Columns = dict[str, NDArray[Any]]
 
 _ROWS_AT_ONCE = 50_000
 
 
-def csv_parts(columns: Mapping[str, Array], dates: bool) -> Iterator[bytes]:
+def along_x(heading: str) -> bool:
+    """Whether a column of this name holds values of x, which may be dates."""
+    return heading == "x" or heading.startswith("x_")
+
+
+def csv_parts(columns: Columns, dates: bool) -> Iterator[bytes]:
     """The file, a part at a time. Numbers keep every digit; with `dates`, x is in ISO 8601."""
     yield ",".join(columns).encode() + b"\n"
-    moments = date_texts(columns["x"]).astype(bytes) if dates else None
-    for start in range(0, len(columns["x"]), _ROWS_AT_ONCE):
-        rows = slice(start, start + _ROWS_AT_ONCE)
-        cells = {name: _texts(values[rows]) for name, values in columns.items()}
-        if moments is not None:
-            cells["x"] = moments[rows].tolist()
-        yield b"\n".join(map(b",".join, zip(*cells.values(), strict=True))) + b"\n"
+    written = [date_texts(c) if dates and along_x(name) else c for name, c in columns.items()]
+    for start in range(0, len(written[0]), _ROWS_AT_ONCE):
+        cells = [_texts(values[start : start + _ROWS_AT_ONCE]) for values in written]
+        yield b"\n".join(map(b",".join, zip(*cells, strict=True))) + b"\n"
 
 
-def _texts(values: Array) -> list[bytes]:
+def _texts(values: NDArray[Any]) -> list[bytes]:
+    if values.dtype.kind == "U":
+        return [text.encode() for text in values.tolist()]
     # Several times faster than repr, with the same digits.
     listed = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)
     texts = listed[1:-1].split(b",")

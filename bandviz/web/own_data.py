@@ -6,6 +6,8 @@ from typing import Any
 
 from bandviz.data import example
 from bandviz.data.loading import ROLES, Pick, choose_columns, load
+from bandviz.data.observations import Observations
+from bandviz.data.snapshot import read_snapshot, write_snapshot
 from bandviz.errors import InputError
 from bandviz.figures.files import IMAGE_SIZE, PNG_SCALE, figure_html, standalone
 from bandviz.library.code import python_code
@@ -15,7 +17,7 @@ from bandviz.reading.options import OPTIONS, UPLOAD_LIMITS, ReadOptions, flag
 from bandviz.reading.table import Table, read_table
 from bandviz.sets.registry import SETS
 from bandviz.web.api import Reply, Request, endpoint
-from bandviz.web.uploads import decode, hand_over
+from bandviz.web.uploads import decode, hand_over, take_back
 
 _PREVIEW_ROWS = 6
 _PREVIEW_CELL = 40
@@ -46,20 +48,21 @@ def read_upload(request: Request) -> Reply:
         loaded = load(table, *map(chosen.get, ROLES))
     except InputError as error:
         return Reply(data=found | {"problem": _in_dialog_words(str(error))})
-    observations = loaded.observations
     stated = asdict(replace(options, sheet=table.sheet))
-    return Reply(
-        data=found
-        | hand_over(observations)
-        | {
-            "rowsUsed": observations.rows_used,
-            "rowsDropped": observations.rows_dropped,
-            "remarks": [_in_dialog_words(sentence) for sentence in loaded.remarks()],
-            "reading": {role: table.reference(i) for role, i in chosen.items()}
-            | {key: value for key, value in stated.items() if value},
-            "unavailable": {n: s.needs_regular for n, s in SETS.items() if s.needs_regular},
-        }
-    )
+    reading = {role: table.reference(position) for role, position in chosen.items()}
+    found["reading"] = reading | {key: value for key, value in stated.items() if value}
+    found["remarks"] = [_in_dialog_words(sentence) for sentence in loaded.remarks()]
+    return Reply(data=found | {"upload": _for_browser(loaded.observations)})
+
+
+@endpoint("snapshot")
+def take_snapshot(request: Request) -> Reply:
+    return Reply(data={"csv": write_snapshot(take_back(request.body.get("source")))})
+
+
+@endpoint("borrow")
+def open_snapshot(request: Request) -> Reply:
+    return Reply(data=_for_browser(read_snapshot(request.text("csv"))))
 
 
 @endpoint("table")
@@ -89,6 +92,14 @@ def figure_for_saving(request: Request) -> Reply:
     except (AttributeError, KeyError, TypeError, ValueError):
         raise InputError("figure must be an object with data and a layout.") from None
     return Reply(data={"figure": figure, "size": IMAGE_SIZE, "scale": PNG_SCALE})
+
+
+def _for_browser(observations: Observations) -> dict[str, Any]:
+    return hand_over(observations) | {
+        "rowsUsed": observations.rows_used,
+        "rowsDropped": observations.rows_dropped,
+        "unavailable": {name: s.needs_regular for name, s in SETS.items() if s.needs_regular},
+    }
 
 
 def _reading(request: Request) -> tuple[list[Pick], ReadOptions]:

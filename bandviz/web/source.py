@@ -7,6 +7,7 @@ from dash.development.base_component import Component
 
 from bandviz.data.observations import SIMULATION_KEYS, Observations
 from bandviz.data.resampling import CAVEAT, fitted_experiment
+from bandviz.data.snapshot import read_snapshot
 from bandviz.figures.look import Figure
 from bandviz.figures.units import of_observations
 from bandviz.sampling.experiment import Experiment
@@ -63,6 +64,7 @@ class Upload(Source):
 
     def inactive(self, scene: Scene) -> dict[str, str]:
         reasons = dict.fromkeys([*SIMULATION_KEYS, "pace"], "It applies to a simulation.")
+        reasons["modulator"] = "Your data always get the nested one."
         given = self.observations.error is not None
         return reasons | ({"scatter": "Your error column gives the noise."} if given else {})
 
@@ -73,6 +75,11 @@ class Upload(Source):
 def read_source(payload: object) -> Source:
     """The source that the browser's `bandviz.source.payload()` describes."""
     return Source() if payload is None else Upload(take_back(payload))
+
+
+def source_from_csv(csv: str) -> Upload:
+    """The data that a deck carries."""
+    return Upload(read_snapshot(csv))
 
 
 def source_picker(downloads: bool = True) -> Component:

@@ -135,7 +135,7 @@ bandviz.reader = (() => {
   }
 
   function show(found) {
-    const { names = [], sheets = [], problem, remarks = [] } = found;
+    const { names = [], sheets = [], problem, remarks = [], upload } = found;
     const picks = found.picks ?? file?.reading ?? {};
     const columns = [...names.entries()];
     byId("read-table").hidden = byId("read-preview").hidden = !names.length;
@@ -145,19 +145,18 @@ bandviz.reader = (() => {
       fill(role, role === "error" ? [["", "None: estimate it"], ...columns] : columns, picks[role]);
     }
     byId("read-preview").replaceChildren(preview(found, picks));
-    const counts = found.key && `${file.origin.name}: ${found.rowsUsed.toLocaleString("en")} rows used, ${found.rowsDropped.toLocaleString("en")} dropped.`;
+    const counts = upload && `${file.origin.name}: ${bandviz.source.rowCount(upload)}.`;
     const verdict = element("p", { class: problem ? "role-miss" : "" }, problem ?? counts ?? "");
     byId("read-status").replaceChildren(verdict, ...remarks.map((text) => element("p", { class: "quiet" }, text)));
     byId("read-options").hidden = !file;
     if (problem) byId("read-options").open = true;
-    byId("read-use").disabled = !found.key;
+    byId("read-use").disabled = !upload;
     byId("reader").ariaBusy = false;
   }
 
   function accept() {
-    const { key, copy, rowsUsed, rowsDropped, reading, unavailable } = file.found;
     byId("reader").close();
-    bandviz.source.use({ key, copy, rowsUsed, rowsDropped, reading, unavailable, origin: file.origin });
+    bandviz.source.use({ ...file.found.upload, reading: file.found.reading, origin: file.origin });
   }
 
   function forget() {

@@ -6,6 +6,9 @@ bandviz.source = (() => {
   // Settings in the units of the data, which mean nothing once the data change.
   const IN_DATA_UNITS = ["c", "replicate", "lipschitz", "entries", "frame", "claim_value", "x_from", "x_to", "probes", "windows"];
   let upload = null;
+  // While a deck is open: its `csv` and the `data` made of it, both null for a simulation.
+  let lent = null;
+  let loans = 0;
 
   try {
     upload = JSON.parse(sessionStorage.getItem(STORED));
@@ -13,8 +16,7 @@ bandviz.source = (() => {
     // Some iframes have no storage.
   }
 
-  /** The user's data, unless a lesson, which tells of its own simulation, is open. */
-  const current = () => (upload && !bandviz.pages.frame().deck ? upload : null);
+  const current = () => (lent ? lent.data : upload);
 
   function remember() {
     try {
@@ -27,13 +29,46 @@ bandviz.source = (() => {
 
   /** Show `next`, a reply of the "read" endpoint with its `origin`; null returns to simulation. */
   function use(next) {
-    upload = next;
+    [upload, lent] = [next, null];
     remember();
     const stale = IN_DATA_UNITS.filter((key) => key in bandviz.config.settings);
     if (next?.unavailable[bandviz.scene.get("set")]) stale.push("set");
     bandviz.scene.update(Object.fromEntries(stale.map((key) => [key, null])));
+    announce();
+  }
+
+  function announce() {
     drawPicker();
     bandviz.emit("source");
+  }
+
+  /** The data in use as {name, csv}, for a deck to keep; null in a simulation. */
+  async function snapshot() {
+    const data = current();
+    return data && { name: data.origin.name, csv: (await bandviz.api.post("snapshot", { scene: {} })).data.csv };
+  }
+
+  /** Show a snapshot, or with null the simulation, until `giveBack`. The user's upload waits. */
+  async function borrow(kept) {
+    const [turn, before, csv] = [++loans, current(), kept?.csv ?? null];
+    if (lent?.csv === csv) return;
+    const reply = kept && (await bandviz.api.post("borrow", { scene: {}, source: null, csv }));
+    if (turn !== loans) return;
+    const reading = { header: 1, missing: "none", x: 0, y: 1, ...(reply?.data.copy.columns[2] && { error: 2 }) };
+    lent = { csv, data: kept ? { ...reply.data, reading, origin: { name: kept.name, text: csv } } : null };
+    if (current() !== before) announce();
+  }
+
+  function giveBack() {
+    const before = current();
+    loans++;
+    lent = null;
+    if (current() !== before) announce();
+  }
+
+  function rowCount({ rowsUsed, rowsDropped }) {
+    const dropped = rowsDropped ? `, ${rowsDropped.toLocaleString("en")} dropped` : "";
+    return `${rowsUsed.toLocaleString("en")} rows${dropped}`;
   }
 
   function button(label, symbol, action, id) {
@@ -42,18 +77,17 @@ bandviz.source = (() => {
     return element("button", attributes, icon, element("span", {}, label));
   }
 
-  function describe({ origin, rowsUsed, rowsDropped }) {
-    const dropped = rowsDropped ? `, ${rowsDropped.toLocaleString("en")} dropped` : "";
+  function describe({ origin, ...counts }) {
     const leave = element("button", { type: "button", class: "btn-close", id: "source-forget" });
     leave.title = leave.ariaLabel = "Forget these data and simulate";
     leave.onclick = () => (bandviz.reader.forget(), use(null));
-    const rows = element("span", { class: "quiet" }, `${rowsUsed.toLocaleString("en")} rows${dropped}`);
+    const rows = element("span", { class: "quiet" }, rowCount(counts));
     return element("div", { id: "source-name" }, element("strong", { title: origin.name }, origin.name), leave, rows);
   }
 
   function drawPicker() {
     const [bar, data] = [byId("source-bar"), current()];
-    byId("page").dataset.source = bar && data ? "upload" : "simulation";
+    document.body.dataset.source = bar && data ? "upload" : "simulation";
     if (!bar) return;
     const open = button(data ? "Change…" : "Your data…", "table", "open-data", "source-open");
     const buttons = element("div", { class: "button-row" }, open, bandviz.saving.menu());
@@ -72,10 +106,14 @@ bandviz.source = (() => {
   return {
     use,
     current,
+    snapshot,
+    borrow,
+    giveBack,
+    rowCount,
     /** Resolves once the source is known; the first page waits for it. */
     ready: async () => {},
     /** What each request carries, for the server's `read_source`. */
-    payload: () => current() && { key: upload.key, copy: upload.copy },
+    payload: () => current() && { key: current().key, copy: current().copy },
     /** Settings whose default differs with this source. A page's own choice of set stands. */
     defaults: () => (current() && !bandviz.pages.current()?.defaults.set ? { set: "posterior" } : {}),
     /** A position on a plot's x axis, in the numbers that the server uses: dates count days. */
