@@ -1,6 +1,7 @@
 """A spectrum's confidence ball, and the questions that the case study asks of it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
 import numpy as np
@@ -108,7 +109,21 @@ class CaseStudy:
 
     def peaks(self, bound: str, value: float) -> PeakEntry:
         """The peaks when `bound`, "terms" or "curvature", is `value`."""
-        return _peak_entry(self, bound, value)
+        return self._remembered_peaks(bound, value)
+
+    @cached_property
+    def _remembered_peaks(self) -> Callable[[str, float], PeakEntry]:
+        return lru_cache(maxsize=64)(self._probe_peaks)
+
+    def _probe_peaks(self, bound: str, value: float) -> PeakEntry:
+        windows = list(self.windows.values())
+        if bound == "terms":
+            found = probe_peaks(self.ball, windows, terms=int(value))
+        else:
+            found = probe_peaks(self.ball, windows, curvature=value)
+        # The curves are not shown, and would be most of the cache.
+        slim = [replace(peak, curves={}) for peak in found]
+        return PeakEntry(value, dict(zip(self.windows, slim, strict=True)))
 
     def catalog(self, bound: str) -> list[PeakEntry]:
         values = CATALOG_VALUES[bound]
@@ -163,13 +178,3 @@ def scene_peaks(scene: Scene, study: CaseStudy) -> PeakEntry:
 
 
 _study = lru_cache(maxsize=8)(CaseStudy)
-
-
-@lru_cache(maxsize=128)
-def _peak_entry(study: CaseStudy, bound: str, value: float) -> PeakEntry:
-    windows = list(study.windows.values())
-    if bound == "terms":
-        found = probe_peaks(study.ball, windows, terms=int(value))
-    else:
-        found = probe_peaks(study.ball, windows, curvature=value)
-    return PeakEntry(value, dict(zip(study.windows, found, strict=True)))

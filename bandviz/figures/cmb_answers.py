@@ -53,12 +53,14 @@ def peaks_answer(figure: Figure, study: CaseStudy, scene: Scene, look: Look) -> 
         if peak.refuted:
             continue
         (left, right), (low, high) = peak.location, peak.height
-        x, role = np.array([left, right]), _PEAK_ROLES[name]
-        box = ribbon(x, np.full(2, low), np.full(2, high), look, role, f"{name} peak")
+        role = _PEAK_ROLES[name]
+        # Starting from a point closes the outline.
+        x, top = np.array([left, left, right]), np.array([low, high, high])
+        box = ribbon(x, np.full(3, low), top, look, role, f"{name} peak")
         figure["data"].append(box | {"line": look.line(role, 1.5)})
         if peak.unconstrained:
-            main = {"xaxis": "x", "yaxis": "y"}
-            _label(figure, main, "ℓ unconstrained", x.mean(), low, look, role, yanchor="top")
+            main, middle = {"xaxis": "x", "yaxis": "y"}, (left + right) / 2
+            _label(figure, main, "ℓ unconstrained", middle, low, look, role, yanchor="top")
 
     # The scene's own entry comes last.
     entries = [*catalog, entry]
