@@ -88,7 +88,7 @@ class Frames:
         return Caption(entry.label, size, " · ".join(remarks))
 
     def _banner(self, title: str, reason: str | None, role: str) -> Trace:
-        lines = "<br>".join(textwrap.wrap(reason or "", 44))
+        lines = "<br>".join(textwrap.wrap(reason or "", 32))
         return banner(f"<b>{title}</b><br>{lines}", self.look, role)
 
     def _statement_trace(self, statement: Statement) -> Trace:

@@ -132,9 +132,9 @@ class CatalogSettings(SettingGroup):
             "Pretest band",
             "Which band to report once the subspaces are tested.",
             {
-                "honest": "Honest: all accepted spaces",
-                "smallest": "Honest: smallest accepted space",
-                "narrow": "Narrow: ignores bias, and fails",
+                "honest": "Honest: all accepted",
+                "smallest": "Honest: smallest accepted",
+                "narrow": "Narrow: a failure",
             },
         ),
     ] = "honest"

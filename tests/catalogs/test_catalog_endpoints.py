@@ -26,6 +26,7 @@ def test_a_hidden_truth_leaves_no_trace(post):
         post("catalog-coverage", scene=scene, progress=[[SUMMARY], [[0, 0]]]),
     ]
     assert all(reply["figures"] for reply in replies)
+    assert replies[1]["data"]["tally"][0][0] > 0
     assert not any(word in str(replies) for word in ("truth has", "the truth", "true L"))
 
 

@@ -113,10 +113,11 @@ class Pretest(BatchedBand):
 
     def describe(self, scene: Scene, sample: Sample, band: Band) -> Band:
         tests = _tests(scene, sample.y[None], np.atleast_2d(sample.sigma))
-        accepted = sorted(space.terms for space, _, passed in tests if passed.all())
+        accepted = {space.terms: fit[0] for space, fit, passed in tests if passed.all()}
+        centre = np.clip(accepted[min(accepted)], band.lower, band.upper)
         direct = cosine.Cosine().band(scene.replace(terms=_terms(scene, sample.n)), sample)
         facts = {
-            "Accepted dimensions": ", ".join(map(str, accepted)),
+            "Accepted dimensions": ", ".join(map(str, sorted(accepted))),
             "Half-width of the full-basis band": f"{direct.size:.3g}",
         }
-        return replace(band, facts=facts, outlines={"full-basis band": direct})
+        return replace(band, centre=centre, facts=facts, outlines={"full-basis band": direct})

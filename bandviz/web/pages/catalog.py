@@ -2,12 +2,10 @@
 
 import time
 from dataclasses import asdict
-from typing import Annotated
 
-import numpy as np
 from dash import html
 from dash.development.base_component import Component
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from bandviz.catalogs.ask import answer_text
 from bandviz.catalogs.base import Catalog, Entry
@@ -16,7 +14,6 @@ from bandviz.catalogs.study import CatalogStudy, Summary
 from bandviz.errors import InputError
 from bandviz.figures.catalog import Frames
 from bandviz.figures.catalog_charts import coverage_figure, size_figure
-from bandviz.scene.core import MAX_REPLICATE
 from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
 from bandviz.web.page import Page
 from bandviz.web.parts import attributes, button, control, page_body, plot, sidebar, table
@@ -26,8 +23,7 @@ _FRAME_SECONDS = 0.2
 _BESOV = ("besov_order", "besov_basis", "besov_rule")
 _QUESTION = ("claim", "claim_value", "x_from", "x_to")
 _DRAWER = ("entries", "alpha", "beta", "level", "noise", "seed", "replicate", "reps", "reveal")
-_Count = Annotated[int, Field(ge=0, le=MAX_REPLICATE)]
-_PROGRESS = TypeAdapter(tuple[list[Summary], list[tuple[_Count, _Count]]])
+_PROGRESS = TypeAdapter(tuple[list[Summary], list[tuple[int, int]]])
 
 
 def layout() -> Component:
@@ -148,10 +144,13 @@ def _study(request: Request) -> CatalogStudy:
         summaries, tally = _PROGRESS.validate_python(request.body.get("progress"))
     except ValidationError:
         raise InputError("progress must be the entries' summaries and their tally.") from None
-    if tuple(row.value for row in summaries) != catalog.values or any(h > r for r, h in tally):
+    same_entries = tuple(row.value for row in summaries) == catalog.values
+    possible = all(0 <= hits <= reps <= request.scene.reps for reps, hits in tally)
+    if not (same_entries and possible and len(tally) == len(summaries)):
         raise InputError("The saved progress does not belong to this catalog; start again.")
     study = CatalogStudy(catalog, request.source.experiment(catalog.scene), summaries)
-    return study.resume(np.array(tally, dtype=float))
+    study.tally[:] = tally
+    return study
 
 
 @endpoint("catalog-coverage", background=True)
