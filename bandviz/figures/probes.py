@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from bandviz.arrays import Array
 from bandviz.figures.ball import GAP, Scenery, outline, true_values
 from bandviz.figures.gauge import add_gauge
 from bandviz.figures.look import Figure
@@ -14,6 +15,7 @@ from bandviz.probes.linear import Boxcar, Interval, Span, block_average
 from bandviz.probes.models import ModelCheck
 from bandviz.probes.peaks import Peak, curve_peak
 from bandviz.probes.questions import Question
+from bandviz.sets.results import Ball
 
 # The share of the plot's height that the boxcar's sweep takes.
 _STRIP = 0.22
@@ -28,7 +30,7 @@ def blocks_figure(
     averages = [(_drawn(scenery, span), block_average(ball, span)) for span in spans]
     extremes = {"highest": shown.highest, "lowest": shown.lowest} if shown else {}
     under = [
-        curve(ball.x, values, scenery.look, "draws", name, width=1.4, dash=dash)
+        curve(ball.x, _apart(values, ball), scenery.look, "draws", name, width=1.6, dash=dash)
         for (name, values), dash in zip(extremes.items(), ("solid", "dot"), strict=False)
     ]
     ends = np.array([(interval.low, interval.high) for _, interval in averages])
@@ -86,6 +88,11 @@ def model_figure(scenery: Scenery, check: ModelCheck) -> Figure:
     )
     add_gauge(figure["layout"], check.radius, check.distance, "nearest member", "model", look)
     return figure
+
+
+def _apart(values: Array, ball: Ball) -> Array:
+    """A curve where it leaves the centre, and one point further: elsewhere it would hide it."""
+    return np.where(np.convolve(values != ball.centre, np.ones(3), "same") > 0, values, np.nan)
 
 
 def _drawn(scenery: Scenery, span: Span) -> Span:

@@ -14,6 +14,11 @@ from bandviz.sets.simulation import scene_experiment
 from tests.support.pages import count, settle, trace, type_value
 
 
+def paused(page):
+    page.click("#counter-play")
+    return page
+
+
 def drag_plot(page, start, end):
     """Drag between two positions on the x axis, placed by Plotly's own conversion."""
     pixel = """x => {
@@ -48,7 +53,7 @@ def listed(page, key):
 
 
 def test_a_dragged_probe_has_the_librarys_numbers_and_survives_in_the_link(visit):
-    page = visit("/probes?truth=f2&n=400&seed=3")
+    page = paused(visit("/probes?truth=f2&n=400&seed=3"))
     ball = bandviz.simulate("f2", set="pivot-ball", n=400, seed=3).ball
     drag_plot(page, 0.78, 0.62)
     block = pair(listed(page, "probes")[1])
@@ -56,8 +61,9 @@ def test_a_dragged_probe_has_the_librarys_numbers_and_survives_in_the_link(visit
     found = block_average(ball, block)
     expect(page.locator("#probe-answers")).to_contain_text(listed(page, "probes")[1])
     assert pair(cells(page, 2)[3]) == pytest.approx((found.low, found.high), abs=0.005)
-    assert trace(page, "highest")["y"] == pytest.approx(found.highest, abs=1e-5)
-    assert trace(page, "lowest")["y"] == pytest.approx(found.lowest, abs=1e-5)
+    inside = (ball.x >= block[0]) & (ball.x <= block[1])
+    for name, curve in (("highest", found.highest), ("lowest", found.lowest)):
+        assert np.array(trace(page, name)["y"])[inside] == pytest.approx(curve[inside], abs=1e-5)
 
     pick(page, "Difference")
     drag_plot(page, 0.05, 0.25)
@@ -77,7 +83,7 @@ def test_a_dragged_probe_has_the_librarys_numbers_and_survives_in_the_link(visit
 
 
 def test_peaks_boxcar_and_messages(visit):
-    page = visit("/probes?tool=peaks&windows=0.1+to+0.5")
+    page = paused(visit("/probes?tool=peaks&windows=0.1+to+0.5"))
     drag_plot(page, 0.5, 0.9)
     windows = listed(page, "windows")
     ball = bandviz.simulate("peaks", set="pivot-ball").ball
@@ -113,7 +119,7 @@ def test_a_users_data_with_dates_and_a_large_offset(visit):
     dates = np.datetime64("2001-01-01") + np.sort(rng.choice(3000, 150, replace=False))
     y = 1e6 + np.sin(to_days(dates) / 400) + rng.normal(0, 0.2, 150)
     text = "day,level\n" + "".join(f"{day},{value}\n" for day, value in zip(dates, y, strict=True))
-    page = visit("/probes", timezone_id="Pacific/Auckland")
+    page = paused(visit("/probes", timezone_id="Pacific/Auckland"))
     page.click("#source-open")
     file = {"name": "levels.csv", "mimeType": "text/csv", "buffer": text.encode()}
     page.set_input_files("#read-file", file)

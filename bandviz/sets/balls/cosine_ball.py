@@ -12,6 +12,9 @@ from bandviz.sets.balls.pivot import Pivot
 from bandviz.sets.base import Assumptions, Claim
 from bandviz.sets.results import Ball
 
+# Of the nested centre, which a user's data get.
+SHORTFALL = "It falls short on few points and at jumps."
+
 
 class PivotBall(PivotSet):
     name = "pivot-ball"
@@ -23,7 +26,7 @@ class PivotBall(PivotSet):
         claim = super().claim(scene, sample)
         if sample.regular:
             return claim
-        return replace(claim, text=f"{claim.text} It falls short on few points and at jumps.")
+        return replace(claim, text=f"{claim.text} {SHORTFALL}")
 
     def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
         if experiment.estimate_noise:

@@ -74,8 +74,7 @@ class WaveletBall(PivotSet):
     def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
         return Assumptions(
             None,
-            "The limit holds for curves with sparse wavelet coefficients (a Besov ball); at this "
-            "n, jumps and sharp detail pull coverage below it.",
+            "It assumes sparse wavelet coefficients (a Besov ball); at this n it may fall short.",
         )
 
     def shrink(self, scene: Scene, rows: Rows) -> tuple[Pivot, Array]:

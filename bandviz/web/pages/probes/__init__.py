@@ -11,6 +11,7 @@ from bandviz.scene import SETTINGS, Scene
 from bandviz.scene.probes import MODELS, MOST_PROBES, MOST_WINDOWS
 from bandviz.scene.settings import Choice
 from bandviz.sets.balls import BALLS
+from bandviz.sets.balls.cosine_ball import SHORTFALL
 from bandviz.sets.base import Claim, Guarantee, percent
 from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
 from bandviz.web.counter import as_digits, counter_card, counter_target, requested_replicates
@@ -84,12 +85,13 @@ def view(request: Request) -> Reply:
     }
     inactive = unused_by_set(scene) | dict.fromkeys(_TOOL_KEYS, "Another question uses it.")
     inactive = {key: why for key, why in inactive.items() if key not in tool.settings}
+    shortfall = "" if sample.regular or set_type.exact else SHORTFALL
     return Reply(
         figures={"main-plot": source.dress(shown.figure)},
         text={
             "facts": _facts(scenery),
             "answer": shown.answer,
-            "claim": f"{shown.caveat} {_odds(claim)}",
+            "claim": f"{shown.caveat} {_odds(claim)} {shortfall}".strip(),
             "probe-hint": tool.hint,
             "probes-counted": _counted(scene, sample),
             "probes-caveat": source.assumptions(scene) if sample.truth is None else "",
