@@ -28,6 +28,7 @@ class Experiment:
     # As in `Sample`.
     regular: bool = True
     axes: Axes = field(default_factory=Axes)
+    noise_freedom: float = np.inf
 
     @cached_property
     def grid(self) -> Array:
@@ -115,6 +116,7 @@ class Batch:
             regular,
             self.truth_on_grid[row],
             self.experiment.axes,
+            self.experiment.noise_freedom,
         )
 
 

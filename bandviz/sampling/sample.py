@@ -24,6 +24,8 @@ class Sample:
     # The true curve on `grid`, in a simulation.
     truth: Array | None = None
     axes: Axes = field(default_factory=Axes)
+    # Degrees of freedom of the estimate of sigma, for sets that allow for them.
+    noise_freedom: float = np.inf
 
     @property
     def n(self) -> int:
