@@ -1,0 +1,109 @@
+"""Decks as YAML files."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from bandviz.decks.model import Deck, DeckError, Place, check_deck
+from bandviz.errors import InputError
+
+MOST_BYTES = 16 * 2**20
+_MOST_ITEMS = 20_000
+_MOST_DEPTH = 8
+_LESSONS = Path(__file__).parent / "lessons"
+
+
+def read_deck(content: bytes) -> Deck:
+    """The deck in a file's bytes; a fault is reported with its line."""
+    if len(content) > MOST_BYTES:
+        raise InputError(f"A deck may be at most {MOST_BYTES // 2**20} MB.")
+    lines: dict[Place, int] = {(): 1}
+    try:
+        _check_shape(content)
+        # This loader leaves every value as text, so that a title "No" or "1.10" stays as typed.
+        root = yaml.compose(content, yaml.CBaseLoader)
+        return check_deck(root and _plain(root, (), lines))
+    except yaml.MarkedYAMLError as error:
+        raise InputError(_syntax_complaint(error)) from None
+    except yaml.reader.ReaderError as error:
+        line = content[: error.position].count(b"\n") + 1
+        raise InputError(f"Line {line}: this is not UTF-8 text; save the deck as UTF-8.") from None
+    except DeckError as error:
+        known = (error.place[:size] for size in range(len(error.place), -1, -1))
+        line = next(lines[place] for place in known if place in lines)
+        raise InputError(f"Line {line}: {error}") from None
+
+
+def write_deck(deck: Deck) -> str:
+    return yaml.dump(deck.plain(), Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
+
+
+@cache
+def lessons() -> dict[str, Deck]:
+    """The shipped lessons in order, by name. A file is called NUMBER-NAME.yaml."""
+    paths = sorted(_LESSONS.glob("*.yaml"))
+    return {path.stem.partition("-")[2]: read_deck(path.read_bytes()) for path in paths}
+
+
+def open_deck(name: str) -> Deck:
+    """The deck at this path, or else the lesson of this name."""
+    path = Path(name)
+    if path.is_file():
+        with path.open("rb") as file:
+            return read_deck(file.read(MOST_BYTES + 1))
+    if name not in lessons():
+        raise InputError(f"{name} is neither a file nor a lesson ({', '.join(lessons())}).")
+    return lessons()[name]
+
+
+def _check_shape(content: bytes) -> None:
+    """Refuse what would make a small file cost much: aliases, deep nesting, endless items."""
+    depth = 0
+    for count, event in enumerate(yaml.parse(content, yaml.CBaseLoader)):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        line = event.start_mark.line + 1 if event.start_mark else 1
+        if isinstance(event, yaml.AliasEvent):
+            raise InputError(f"Line {line}: put text that starts with * in quotes.")
+        if depth > _MOST_DEPTH or count > _MOST_ITEMS:
+            raise InputError(f"Line {line}: this is larger or more deeply nested than a deck.")
+
+
+def _plain(node: yaml.Node, place: Place, lines: dict[Place, int]) -> Any:
+    lines.setdefault(place, node.start_mark.line + 1)
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(item, (*place, index), lines) for index, item in enumerate(node.value)]
+    if not isinstance(node, yaml.MappingNode):
+        return node.value
+    mapping = {}
+    for key, value in node.value:
+        name, line = str(key.value), key.start_mark.line + 1
+        if (*place, name) in lines:
+            raise InputError(f"Line {line}: {name[:40]!r} is given twice.")
+        lines[(*place, name)] = line
+        # A key with nothing after it is as good as absent.
+        if value.value != "" or value.style:
+            mapping[name] = _plain(value, (*place, name), lines)
+    return mapping
+
+
+def _syntax_complaint(error: yaml.MarkedYAMLError) -> str:
+    mark, problem = error.problem_mark, str(error.problem)
+    hint = "Indent with spaces, and put text that holds ': ' or starts with a symbol in quotes."
+    place = f"Line {mark.line + 1}, column {mark.column + 1}" if mark else "This deck"
+    start = error.context_mark
+    within = f" (in what starts on line {start.line + 1})" if start else ""
+    return f"{place}: {problem}{within}. {hint}"
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        return self.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)

@@ -1,0 +1,58 @@
+format: 1
+title: Bands cannot adapt
+summary: An honest band's width comes from what you assume, so report it for every assumption.
+scenes:
+- title: The assumption sets the width
+  settings: {set: lipschitz, truth: wave, sigma: 0.1, n: 500, lipschitz: 4}
+  ask: |
+    Assume that the slope never exceeds $L$: $|f(x) - f(y)| \le L|x - y|$. This band covers every such
+    curve at least 95% of the time. If the truth were perfectly flat, would the band be narrower?
+  choices: [Yes; much narrower, No; just as wide]
+  answer: 2
+  text: Change the true curve to zero, f₀, and compare the half-widths. Then move $L$.
+  controls: [truth, lipschitz]
+  explain: |
+    Data that look flat could hide a narrow tent of slope $L$ anywhere, and an honest band must leave
+    room for it. So the width follows $L$, not the data. No cleverer method improves on that by more
+    than a constant factor.
+  slider: truth
+  values: [f0]
+- title: A catalog of bands
+  page: catalog
+  settings: {catalog: lipschitz, truth: wave, sigma: 0.1, n: 500}
+  ask: |
+    As nobody knows $L$, show the band for each value. From $L = 7.94$ to $L = 0.4$ the assumption gets
+    twenty times as strong. How much narrower does the band get?
+  choices: [About 3 times, About 20 times, About 400 times]
+  answer: 1
+  text: Play the catalog, or step through it, and follow the half-width $w$.
+  controls: [n]
+  explain: |
+    The half-width grows roughly like $(L/n)^{1/3}$. So a generous $L$ costs little, and each reader
+    can pick the entry that they believe.
+- title: Assuming too much
+  settings: {set: lipschitz, truth: wave, sigma: 0.1, n: 500, lipschitz: 2}
+  ask: |
+    The steepest slope of this truth is 1.26. What happens if you assume $L = 0.5$?
+  choices: [The band is narrower and still covers, Coverage slips to about 80%, The band is refuted or misses nearly always]
+  answer: 3
+  text: Lower $L$ past 1.26, and watch the plot and the counter.
+  controls: [lipschitz]
+  explain: |
+    Below the true slope the guarantee is gone, and soon the data refute the assumption outright. Data
+    can show that $L$ is too small, but never that it is large enough. So never pick $L$ from the data.
+  slider: lipschitz
+  values: [0.5, 0.7, 0.85, 1, 1.26, 4, 8]
+- title: Testing first does not help
+  settings: {set: pretest, truth: f1, n: 100}
+  ask: |
+    A tempting escape: assume nothing, test whether a few cosines fit, and use a narrow band if they
+    do. Made honest, how does that band compare with simply putting wide error bars on each point?
+  choices: [It is far narrower, It is no narrower]
+  answer: 2
+  text: The dotted outline is the plain band. Then choose the narrow version, and watch the counter.
+  controls: [pretest]
+  explain: |
+    A test passes many curves that it cannot tell from smooth ones, and the band must allow for them.
+    Ignoring that bias gives a lovely narrow band that covers this bump less than a third of the time.
+  slider: pretest

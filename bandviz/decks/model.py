@@ -1,0 +1,157 @@
+"""What a deck holds, and the checks that it must pass."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+
+from bandviz.errors import InputError
+from bandviz.scene import SETTINGS, Scene
+from bandviz.scene.settings import Text
+
+DECK_FORMAT = 1
+MOST_SCENES = 100
+MOST_SLIDER_VALUES = 15
+# The most characters in a title and in a text.
+LINE, PASSAGE = 200, 2000
+
+# The path from a deck's top to one of its parts, such as ("scenes", 2, "title").
+Place = tuple[str | int, ...]
+
+
+class DeckError(InputError):
+    def __init__(self, place: Place, cause: str) -> None:
+        inside = len(place) > 1 and place[0] == "scenes"
+        super().__init__(f"scene {int(place[1]) + 1}: {cause}" if inside else cause)
+        self.place = place
+
+
+def _checked_settings(settings: dict[str, Any]) -> dict[str, Any]:
+    checked: dict[str, Any] = {}
+    for key, value in settings.items():
+        try:
+            checked |= Scene(**{key: value}).given()
+        except InputError as error:
+            raise DeckError((key,), str(error)) from None
+    return checked
+
+
+def _checked_key(key: str) -> str:
+    if key not in SETTINGS:
+        # The scene words the complaint.
+        Scene(**{key: None})
+    return key
+
+
+Line = Annotated[str, StringConstraints(max_length=LINE)]
+Passage = Annotated[str, StringConstraints(max_length=PASSAGE)]
+SettingKey = Annotated[str, AfterValidator(_checked_key)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Step(_Part):
+    """One scene with its words. With `ask` it has three stages: predict, try, explain."""
+
+    title: Line
+    page: Literal["explore", "probes", "catalog", "compare", "cmb"] = "explore"
+    settings: Annotated[dict[str, Any], AfterValidator(_checked_settings)] = {}
+    # The name of an entry in the deck's `data`; empty for a simulation.
+    data: Line = ""
+    ask: Passage = ""
+    choices: Annotated[list[Line], Field(max_length=6)] = []
+    # Which choice is right, counted from 1.
+    answer: int | None = None
+    text: Passage = ""
+    controls: Annotated[list[SettingKey], Field(max_length=6)] = []
+    explain: Passage = ""
+    notes: Passage = ""
+    # The setting that an exported talk can move, and the values that it moves through.
+    slider: SettingKey | None = None
+    values: Annotated[list[Any], Field(max_length=MOST_SLIDER_VALUES)] = []
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.answer is not None and not 1 <= self.answer <= len(self.choices):
+            cause = f"answer must be the number of one of the {len(self.choices)} choices."
+            raise DeckError(("answer",), cause)
+        if self.choices and not self.ask:
+            raise DeckError(("choices",), "choices need a question, under ask.")
+        if self.values and not self.slider:
+            raise DeckError(("values",), "values need a slider.")
+        if self.slider and not self.values and isinstance(SETTINGS[self.slider], Text):
+            raise DeckError(("slider",), f"a slider over {self.slider} needs values.")
+        for index, value in enumerate(self.values):
+            try:
+                self.values[index] = getattr(Scene(**{str(self.slider): value}), str(self.slider))
+            except InputError as error:
+                raise DeckError(("values", index), str(error)) from None
+        return self
+
+
+class Deck(_Part):
+    format: int
+    title: Line = "Untitled deck"
+    summary: Passage = ""
+    scenes: Annotated[list[Step], Field(min_length=1, max_length=MOST_SCENES)]
+    # A user's own data by name, as CSV text with columns x, y and, optionally, the error.
+    data: Annotated[dict[Line, str], Field(max_length=MOST_SCENES)] = {}
+
+    @model_validator(mode="after")
+    def _check_data(self) -> Self:
+        for index, step in enumerate(self.scenes):
+            if step.data and step.data not in self.data:
+                cause = f"the deck has no data named {step.data!r}."
+                raise DeckError(("scenes", index, "data"), cause)
+        return self
+
+    def plain(self) -> dict[str, Any]:
+        """Only what differs from the defaults, as JSON values."""
+        return self.model_dump(exclude_defaults=True)
+
+
+def check_deck(content: object) -> Deck:
+    """The deck that `content` describes; a DeckError gives the place of the first fault."""
+    if not isinstance(content, dict) or "format" not in content:
+        raise DeckError((), f"a deck starts with the line 'format: {DECK_FORMAT}'.")
+    # First, because a newer format may hold keys that would be called mistakes here.
+    version = str(content["format"])[:10]
+    if version != str(DECK_FORMAT):
+        newer = version.isdecimal() and int(version) > DECK_FORMAT
+        cause = (
+            f"this deck has format {version}, from a newer bandviz; this one reads format "
+            f"{DECK_FORMAT}. Upgrade bandviz to open it."
+        )
+        raise DeckError(("format",), cause if newer else f"format must be {DECK_FORMAT}.")
+    try:
+        return Deck.model_validate(content)
+    except ValidationError as error:
+        # A misspelt key also leaves one missing; the misspelling is the cause.
+        fault = min(error.errors(), key=lambda fault: fault["type"] == "missing")
+        raise _explained(fault["loc"], fault["type"], fault["msg"], fault.get("ctx", {})) from None
+
+
+def _explained(place: Place, kind: str, message: str, context: dict[str, Any]) -> DeckError:
+    inner = context.get("error")
+    if isinstance(inner, InputError):
+        deeper = inner.place if isinstance(inner, DeckError) else ()
+        return DeckError((*place, *deeper), str(inner)) if place else inner  # type: ignore[return-value]
+    key = next((part for part in reversed(place) if isinstance(part, str)), "")[:40]
+    if kind == "extra_forbidden":
+        keys = ", ".join((Step if len(place) > 1 else Deck).model_fields)
+        hint = f"Put {key} under settings." if key in SETTINGS else f"The keys are {keys}."
+        return DeckError(place, f"unknown key {key!r}. {hint}")
+    if kind == "missing":
+        return DeckError(place, f"{key} is missing.")
+    if kind == "model_type":
+        return DeckError(place, "each scene must be a group of keys, such as 'title: …'.")
+    return DeckError(place, f"{key}: {message[0].lower()}{message[1:]}.")

@@ -1,0 +1,128 @@
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from bandviz.decks.files import MOST_BYTES, lessons, read_deck, write_deck
+from bandviz.decks.model import Step, check_deck
+from bandviz.decks.prose import to_html
+from bandviz.errors import InputError
+from bandviz.scene import Scene
+from bandviz.scene.link import read_query
+from bandviz.sets.registry import SETS
+from bandviz.sets.simulation import scene_experiment
+from bandviz.web.page import all_pages
+
+FORMAT_1 = Path(__file__).parent / "format-1"
+START = "format: 1\nscenes:\n- title: First\n"
+
+
+def test_a_deck_of_format_1_opens_whole():
+    deck = read_deck((FORMAT_1 / "deck.yaml").read_bytes())
+    first, catalog, own = deck.scenes
+    assert Scene(**first.settings).given() == {
+        "set": "sniekers",
+        "truth": "series",
+        "n": 300,
+        "seed": 7,
+        "c": "risk",
+        "alpha": 0.3,
+        "replicate": 3,
+    }
+    assert (first.choices, first.answer, first.values) == (["Yes", "No"], 2, [0.6, 1])
+    assert (first.notes, first.controls) == ("Pause here.", ["alpha", "n"])
+    assert (catalog.page, catalog.settings["entries"]) == ("catalog", "4, 2, 1.5")
+    assert deck.data[own.data].startswith("dose,response\n1,0.2\n")
+
+
+def test_a_link_of_format_1_shows_the_sample_that_it_showed():
+    settings, complaints = read_query((FORMAT_1 / "link.txt").read_text().strip().lstrip("/"))
+    assert (len(settings), complaints) == (12, [])
+    scene = Scene(**settings)
+    sample = scene_experiment(scene).sample(scene.replicate)
+    # Recorded when the format was made: a change here changes what shared links show.
+    assert sample.y[[0, 150, 299]] == pytest.approx(
+        [-0.014054268, 0.077513507, -0.014891232], abs=1e-8
+    )
+    assert SETS[scene.set].build(scene, sample).c == pytest.approx(5.9019039, rel=1e-6)
+
+
+@pytest.mark.parametrize("name", lessons())
+def test_a_written_deck_reads_back_the_same(name):
+    assert read_deck(write_deck(lessons()[name]).encode()) == lessons()[name]
+
+
+@pytest.mark.parametrize("text", ["No", "1.10", "", " a: b # c", "*x\n\n  y \n", "null", "α\t→"])
+def test_any_text_survives_a_file(text):
+    deck = check_deck({"format": 1, "scenes": [{"title": text, "notes": text}]})
+    assert read_deck(write_deck(deck).encode()) == deck
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_deck_saved_on_windows_is_the_same(encoding):
+    text = (FORMAT_1 / "deck.yaml").read_text(encoding="utf-8")
+    assert read_deck(text.replace("\n", "\r\n").encode(encoding)) == read_deck(text.encode())
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "Line 1: a deck starts with the line 'format: 1'"),
+        ("format: 2\nslides: []", "Line 1: this deck has format 2, from a newer bandviz"),
+        ("format: 1\nscenes: []", "Line 2: scenes: list should have at least 1 item"),
+        (START + "- text: Hello", "Line 4: scene 2: title is missing"),
+        (START + "- Hello", "Line 4: scene 2: each scene must be a group of keys"),
+        (START + "- titel: Two", "Line 4: scene 2: unknown key 'titel'"),
+        (START + "  n: 50", "Line 4: scene 1: unknown key 'n'. Put n under settings"),
+        (START + "  settings:\n    n: 50\n    alpha: 9", "Line 6: scene 1: alpha must be a number"),
+        (START + "  page: home", "Line 4: scene 1: page: input should be 'explore'"),
+        (START + "  controls: [alpah]", "Line 4: scene 1: Unknown setting 'alpah'. Did you mean"),
+        (START + "  slider: n\n  values:\n  - 50\n  - 5", "Line 7: scene 1: n must be a whole"),
+        (START + "  ask: Why?\n  answer: 1", "Line 5: scene 1: answer must be the number of"),
+        (START + "  data: trial", "Line 4: scene 1: the deck has no data named 'trial'"),
+        (START + "  title: Again", "Line 4: 'title' is given twice"),
+        (START + "  text: Note: this", "Line 4, column 13: mapping values are not allowed"),
+        (START + "\ttext: Tabbed", "Line 4, column 1"),
+        (START + "  text: *stress", r"Line 4: put text that starts with \* in quotes"),
+        (START + "  text: " + "[" * 20 + "]" * 20, "Line 4: this is larger or more deeply nested"),
+        (START + "  text: " + "[" * 100_000, "Line 4.* nest"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_a_broken_deck_gets_the_place_and_the_cause(text, message):
+    with pytest.raises(InputError, match=message):
+        read_deck(text.encode())
+
+
+def test_a_deck_in_a_legacy_encoding_or_past_the_limit_is_refused():
+    with pytest.raises(InputError, match="Line 4: this is not UTF-8"):
+        read_deck((START + "  text: Hölder").encode("cp1252"))
+    with pytest.raises(InputError, match="at most 16 MB"):
+        read_deck(b" " * (MOST_BYTES + 1))
+
+
+def test_a_step_can_be_on_any_page_that_shows_a_scene():
+    assert set(get_args(Step.model_fields["page"].annotation)) == all_pages().keys() - {"lessons"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<script>alert(1)</script>",
+        "<img src=x onerror=alert(1)>",
+        "![picture](http://127.0.0.1/a.png)",
+        "[link](javascript:alert(1))",
+        r"$\text{<img src=x onerror=alert(1)>}$",
+        r"$\href{javascript:alert(1)}{x}$",
+        r"$\style{background:url(http://127.0.0.1/a.png)}{x}$",
+    ],
+)
+def test_text_never_becomes_script_or_a_request(text):
+    html = to_html(text)
+    assert not any(part in html for part in ("<script", "<img", 'href="javascript', "style="))
+
+
+def test_formulas_become_mathml_and_prices_stay_text():
+    assert "<msqrt>" in to_html(r"$\sqrt{n}$")
+    assert to_html("$5 or $10, n < 3") == "<p>$5 or $10, n &lt; 3</p>\n"
+    assert r"<code>\frac{</code>" in to_html(r"$\frac{$")
