@@ -1,6 +1,12 @@
 // The namespace, its events and the smallest shared helpers. Every other script builds on these.
 window.bandviz = (() => {
   const bus = new EventTarget();
+  // A button with `data-action` raises that action.
+  document.addEventListener("click", ({ target }) => {
+    const button = target.closest?.("[data-action]");
+    if (button) bandviz.emit(`action:${button.dataset.action}`, button);
+  });
+
   return {
     config: JSON.parse(document.getElementById("bandviz-config").textContent),
 
@@ -40,6 +46,15 @@ window.bandviz = (() => {
       bandviz.element("a", { href, download: name }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60000);
     },
+
+    /** A file's bytes, as a request carries them. */
+    base64: (blob) =>
+      new Promise((resolve, reject) => {
+        const reader = new FileReader();
+        reader.onload = () => resolve(reader.result.split("base64,")[1] ?? "");
+        reader.onerror = reject;
+        reader.readAsDataURL(blob);
+      }),
 
     /** Local storage that may be missing, as it is in some iframes. */
     storage: {

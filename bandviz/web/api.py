@@ -32,10 +32,12 @@ class Request:
     look: Look = field(default_factory=Look)
     # The whole body, for an endpoint's own fields. It is unchecked input.
     body: Mapping[str, Any] = field(default_factory=dict)
+    # Set where the server calls an endpoint itself, with a source that it has at hand.
+    own_source: Source | None = None
 
     @cached_property
     def source(self) -> Source:
-        return read_source(self.body.get("source"))
+        return self.own_source or read_source(self.body.get("source"))
 
     def text(self, name: str) -> str:
         value = self.body.get(name)
@@ -82,6 +84,15 @@ def endpoint(name: str, background: bool = False) -> Callable[[Handler], Handler
 
 def add_api(server: flask.Flask, prefix: str) -> None:
     server.add_url_rule(f"{prefix}api/<name>", "api", _answer, methods=["POST"])
+
+
+def call(name: str, request: Request) -> Reply:
+    return _ENDPOINTS[name][0](request)
+
+
+def script_json(value: object) -> str:
+    """JSON that cannot end the script element around it."""
+    return to_json(value).decode().replace("<", "\\u003c")
 
 
 def to_json(value: object) -> bytes:

@@ -8,7 +8,8 @@ from dash import Dash
 from threadpoolctl import threadpool_limits
 
 from bandviz.errors import InputError
-from bandviz.web.api import add_api, to_json
+from bandviz.web import own_data, talk  # noqa: F401  (importing them registers their endpoints)
+from bandviz.web.api import add_api, script_json
 from bandviz.web.shell import browser_config, shell_layout
 from bandviz.web.static import ASSETS, add_static_files, vendor_url
 
@@ -31,7 +32,7 @@ def create_app(prefix: str | None = None) -> Dash:
     prefix = url_prefix(prefix)
     # Workers that each run several BLAS threads are many times slower.
     threadpool_limits(1)
-    config = to_json(browser_config(prefix)).decode().replace("<", "\\u003c")
+    config = script_json(browser_config(prefix))
     app = Dash(
         __name__,
         title="bandviz",

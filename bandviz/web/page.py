@@ -22,6 +22,8 @@ class Page:
     layout: Callable[[], Component]
     # Where this page opens differently from the settings' own defaults.
     defaults: Mapping[str, Any] = field(default_factory=dict)
+    # The endpoint behind its counter, if it has one.
+    counter: str | None = None
 
     @property
     def path(self) -> str:

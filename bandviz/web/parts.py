@@ -43,6 +43,12 @@ def button(
     )
 
 
+def link(label: str, address: str, class_name: str = "", **more: Any) -> Component:
+    """A link to a page, such as "lessons?deck=…". Pages share a folder, so it needs no prefix."""
+    page = attributes(data_page="")
+    return html.A(label, href=f"./{address}", className=class_name, **page, **more)
+
+
 def control(key: str, *, optional: bool = False, options: Iterable[str] | None = None) -> Component:
     """The place of a setting's control, which the browser builds from the declaration.
 

@@ -7,14 +7,16 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
+from bandviz.decks.files import lessons
 from bandviz.figures.look import PLOT_CONFIG
 from bandviz.scene.link import read_query
 from bandviz.scene.model import DEFAULTS, SETTINGS
 from bandviz.scene.settings import Choice, Number
 from bandviz.sets.registry import SETS
 from bandviz.web.api import Reply, Request, endpoint
+from bandviz.web.decks import deck_config, deck_panel
 from bandviz.web.page import all_pages
-from bandviz.web.parts import attributes, button
+from bandviz.web.parts import attributes, button, link
 
 
 def shell_layout(prefix: str) -> Component:
@@ -22,7 +24,12 @@ def shell_layout(prefix: str) -> Component:
         html.A(page.title, href=prefix + page.path, **attributes(data_page=page.name))
         for page in all_pages().values()
     ]
+    first_lesson = link("New here? Lesson 1", f"lessons?deck={next(iter(lessons()))}")
+    dismiss = button("No, thanks", "dismiss-offer", symbol="x", icon_only=True)
     tools = [
+        html.Div([first_lesson, dismiss], id="offer", hidden=True),
+        button("Add to deck", "add-view", symbol="plus-square", id="add-view"),
+        button("Present", "present", symbol="easel", id="present"),
         button("Copy link", "share", symbol="link-45deg", id="share"),
         button("Switch theme", "theme", symbol="circle-half", icon_only=True, id="theme"),
     ]
@@ -33,15 +40,15 @@ def shell_layout(prefix: str) -> Component:
             html.Div(tools, className="tools"),
         ]
     )
-    return html.Div(
-        [header, html.Div(id="notices", role="status"), html.Main(id="page")], id="shell"
-    )
+    stage = html.Div([deck_panel(), html.Main(id="page")], id="stage")
+    return html.Div([header, html.Div(id="notices", role="status"), stage], id="shell")
 
 
 def browser_config(prefix: str) -> dict[str, Any]:
     return {
         "prefix": prefix,
         "plot": PLOT_CONFIG,
+        "deck": deck_config(),
         "settings": {key: _declaration(key) for key in SETTINGS},
         "sets": {
             name: {"family": kind.family, "powerOfTwo": kind.needs_power_of_two}
@@ -76,15 +83,17 @@ def open_page(request: Request) -> Reply:
         complaints.insert(0, f"There is no page {reprlib.repr(name)}; this is Explore.")
         name = "explore"
     page = all_pages()[name]
+    layout = page.layout()
     return Reply(
         data={
             "name": page.name,
             "title": page.title,
             "path": page.path,
+            "takesData": "source-picker" in layout,
             "defaults": dict(page.defaults),
             "settings": settings,
             "complaints": complaints,
-            "layout": page.layout(),
+            "layout": layout,
         }
     )
 

@@ -59,3 +59,18 @@ def add_latency(page, seconds):
     session.send("Network.enable")
     conditions = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
     session.send("Network.emulateNetworkConditions", conditions | {"latency": 1000 * seconds})
+
+
+def assert_fills_screen(page):
+    """Nothing scrolls or is cut off, and the plot has a good part of the screen."""
+    page.wait_for_function(
+        """() => {
+            const fits = (node) => node.scrollHeight <= node.clientHeight + 1
+                && node.scrollWidth <= node.clientWidth + 1;
+            const parts = document.querySelectorAll("html, #step-words, .centre, .beside");
+            const {width, height} = document.getElementById("main-plot").getBoundingClientRect();
+            const large = height > 0.35 * innerHeight && width > 0.4 * innerWidth;
+            return large && [...parts].every(fits);
+        }""",
+        timeout=5000,
+    )

@@ -115,9 +115,8 @@ bandviz.controls = (() => {
   }
 
   document.addEventListener("click", ({ target }) => {
-    const button = target.closest?.("[data-action], [data-sets]");
-    if (button?.dataset.sets) bandviz.scene.update(JSON.parse(button.dataset.sets));
-    if (button?.dataset.action) bandviz.emit(`action:${button.dataset.action}`, button);
+    const button = target.closest?.("[data-sets]");
+    if (button) bandviz.scene.update(JSON.parse(button.dataset.sets));
   });
 
   return { mount, annotate, dragging: () => dragged };

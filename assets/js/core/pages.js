@@ -3,7 +3,7 @@ bandviz.pages = (() => {
   const { prefix } = bandviz.config;
   // What a visitor carries from one page to the next: the simulated experiment.
   const SHARED = ["truth", "n", "sigma", "seed", "level", "alpha", "beta"];
-  const FRAME_KEYS = ["deck", "step", "mode"];
+  const FRAME_KEYS = ["deck", "step", "stage", "mode"];
   const scripts = new Map();
   let current = null;
   let lifetime = new AbortController();
@@ -37,12 +37,15 @@ bandviz.pages = (() => {
     if (turn !== opening) return;
 
     lifetime.abort();
-    bandviz.emit("leave");
     lifetime = new AbortController();
     const { signal } = lifetime;
-    current = reply.data;
     const parameters = new URLSearchParams(query);
-    frame = Object.fromEntries(FRAME_KEYS.filter((key) => parameters.has(key)).map((key) => [key, parameters.get(key)]));
+    frame = Object.fromEntries(FRAME_KEYS.map((key) => [key, parameters.get(key)]).filter(([, value]) => value));
+    await bandviz.player.prepare(frame);
+    if (turn !== opening) return;
+    bandviz.emit("leave");
+    current = reply.data;
+    document.documentElement.dataset.mode = frame.mode ?? "";
     bandviz.scene.open(current);
     history[record === "push" ? "pushState" : "replaceState"](null, "", address());
     document.title = `${current.title} · bandviz`;
@@ -60,12 +63,16 @@ bandviz.pages = (() => {
     if (signal.aborted) return;
     bandviz.controls.mount();
     bandviz.emit("open", { name: current.name, signal });
+    if (turn !== opening) return;
     for (const mount of scripts.get(current.name) ?? []) mount(signal);
     opened = turn;
   }
 
-  /** Go to a page by its path, with these settings and frame keys. */
-  const go = (path, settings = {}) => open(path, new URLSearchParams(settings).toString(), "push");
+  /** Go to a page by its path, with these settings and frame keys. The mode stays unless given. */
+  function go(path, settings = {}, record = "push") {
+    return open(path, new URLSearchParams({ mode: frame.mode ?? "", ...settings }).toString(), record);
+  }
+
   const openAddress = () => open(location.pathname.slice(prefix.length), location.search);
 
   document.addEventListener("click", (event) => {
@@ -73,7 +80,7 @@ bandviz.pages = (() => {
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
     const given = Object.entries(bandviz.scene.given());
-    const carried = link.closest("header") ? given.filter(([key]) => SHARED.includes(key)) : [];
+    const carried = link.closest("nav") && !frame.deck ? given.filter(([key]) => SHARED.includes(key)) : [];
     const settings = Object.fromEntries([...carried, ...new URLSearchParams(link.search)]);
     go(link.pathname.slice(prefix.length), settings);
   });
@@ -97,6 +104,10 @@ bandviz.pages = (() => {
     current: () => current,
     ready: () => opened === opening,
     frame: () => ({ ...frame }),
+    setFrame(changes) {
+      Object.assign(frame, changes);
+      writeAddress();
+    },
     /** `mount(signal)` runs each time the page opens; `signal` aborts when it is left. */
     register: (name, mount) => scripts.set(name, [...(scripts.get(name) ?? []), mount]),
   };

@@ -35,10 +35,10 @@ bandviz.readout = (host) => {
 
   return (tally, target) => {
     const { hits, reps, recent } = tally;
-    const interval = Tally.interval(hits, reps).map(Tally.percent).join(" to ");
+    const interval = Tally.interval(hits, reps).map(Tally.percent).join("–").replace("%", "");
     write(parts.rate, reps ? Tally.percent(hits / reps) : "–");
     write(parts.count, `${hits.toLocaleString("en")} of ${reps.toLocaleString("en")} covered`);
-    write(parts.interval, reps ? `Monte Carlo interval ${interval}` : "");
+    write(parts.interval, reps ? `Monte Carlo: ${interval}` : "");
     write(parts.target, target?.label ?? "");
     cells.forEach((cell, index) => {
       cell.className = { 1: "hit", 0: "miss" }[recent[index]] ?? "";

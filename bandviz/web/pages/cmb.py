@@ -152,4 +152,4 @@ def _inactive(scene: Scene, spectrum: Spectrum) -> dict[str, str]:
     return dict.fromkeys(unused, "This question does not use it.") | real
 
 
-PAGE = Page("cmb", "CMB", 4, layout)
+PAGE = Page("cmb", "CMB", 4, layout, counter="cmb-coverage")

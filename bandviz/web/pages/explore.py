@@ -70,4 +70,4 @@ def _facts(scene: Scene, sample: Sample, result: Band | Ball) -> list[str]:
     return facts + [f"{label} {value}" for label, value in result.facts.items()]
 
 
-PAGE = Page("explore", "Explore", 0, layout)
+PAGE = Page("explore", "Explore", 0, layout, counter="coverage")

@@ -145,5 +145,10 @@ def _counted(scene: Scene, sample: Sample) -> str:
 
 
 PAGE = Page(
-    "probes", "Probes", 1, layout, {"set": "pivot-ball", "truth": "peaks", "probes": "20% to 40%"}
+    "probes",
+    "Probes",
+    1,
+    layout,
+    {"set": "pivot-ball", "truth": "peaks", "probes": "20% to 40%"},
+    counter="probe-coverage",
 )

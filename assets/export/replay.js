@@ -1,0 +1,38 @@
+// Plays back the outcomes of a real coverage run: slowly at first, then faster.
+bandviz.replay = (() => {
+  const card = bandviz.byId("coverage");
+  const drawReadout = bandviz.readout(bandviz.byId("coverage-readout"));
+  let [tally, outcomes, target, playing] = [new bandviz.Tally(), "", null, true];
+
+  const finished = () => tally.reps >= outcomes.length;
+
+  function draw() {
+    Object.assign(card.dataset, { reps: tally.reps, hits: tally.hits });
+    drawReadout(tally, target);
+    bandviz.write(bandviz.byId("count-verdict"), tally.verdict(target));
+    bandviz.emit("replay");
+  }
+
+  function start(frame) {
+    [tally, outcomes, target] = [new bandviz.Tally(), frame.outcomes ?? "", frame.target];
+    card.parentElement.hidden = !outcomes;
+    playing = true;
+    draw();
+  }
+
+  setInterval(() => {
+    if (!playing || finished()) return;
+    tally.add(tally.reps, outcomes.slice(tally.reps, tally.reps + 1 + Math.floor(tally.reps / 10)));
+    draw();
+  }, 50);
+
+  return {
+    start,
+    running: () => playing && !finished(),
+    toggle() {
+      if (finished()) return start({ outcomes, target });
+      playing = !playing;
+      return draw();
+    },
+  };
+})();

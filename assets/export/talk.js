@@ -1,0 +1,118 @@
+// The player of an exported talk. Every picture is a frame that was computed when it was written.
+(() => {
+  const { byId, element, write, stepCard, replay } = bandviz;
+  const { title, steps } = bandviz.config.talk;
+  const packed = JSON.parse(byId("talk-frames").textContent);
+  const PLOTS = ["main-plot", "second-plot", "third-plot"];
+  const ENTRY_PAUSE = 600;
+  let [index, stage, guess] = [null, null, null];
+  let [frames, current, reveal, sliders, animation] = [[], 0, true, [], null];
+
+  async function unpack(text) {
+    const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  }
+
+  const track = (key) => frames[0]?.tracks.find((each) => each.key === key);
+  /** Where a track stands; on another track's frame, at the scene's own value. */
+  const position = (each) => each.frames.indexOf(each.frames.includes(current) ? current : 0);
+
+  function draw() {
+    const frame = frames[current];
+    const picture = frame[reveal ? "shown" : "hidden"];
+    for (const show of sliders) show();
+    byId("plots").classList.toggle("refused", !picture);
+    write(byId("facts"), picture?.facts ?? "");
+    write(byId("claim"), picture?.sentence ?? frame.refusal);
+    if (!picture) return;
+    PLOTS.forEach((id, at) => (byId(id).hidden = !picture.figures[at]));
+    picture.figures.slice(0, PLOTS.length).forEach(({ data, layout }, at) => {
+      bandviz.plot.draw(PLOTS[at], { data: structuredClone(data.map((trace) => frame.traces[trace])), layout });
+    });
+  }
+
+  function show(frame) {
+    const recount = frames[frame].outcomes !== frames[current].outcomes;
+    current = frame;
+    if (recount) replay.start(frames[frame]);
+    draw();
+  }
+
+  function slider(each) {
+    const id = `value-${each.key}`;
+    const input = element("input", { id, type: "range", class: "form-range", max: each.frames.length - 1 });
+    const output = element("output", { for: id });
+    input.oninput = () => (animate(false), show(each.frames[input.value]));
+    const label = element("label", { for: id }, each.label);
+    byId("step-controls").append(element("div", { class: "control", id: `control-${each.key}` }, label, output, input));
+    return () => {
+      input.value = position(each);
+      output.value = input.ariaValueText = each.labels[input.value];
+      input.style.setProperty("--filled", `${(100 * input.value) / input.max}%`);
+    };
+  }
+
+  function advance(each) {
+    if (each) show(each.frames[(position(each) + 1) % each.frames.length]);
+  }
+
+  function animate(on) {
+    clearInterval(animation);
+    animation = on && track("frame") ? setInterval(() => advance(track("frame")), ENTRY_PAUSE) : null;
+    labelPlay();
+  }
+
+  function labelPlay() {
+    byId("play").hidden = !track("frame") && !frames[current]?.outcomes;
+    write(byId("play"), animation || replay.running() ? "Pause" : "Play");
+  }
+
+  function restore() {
+    [current, reveal] = [0, frames[0].reveal];
+    PLOTS.forEach(bandviz.plot.forget);
+    replay.start(frames[0]);
+    animate(stage !== "ask" && !matchMedia("(prefers-reduced-motion: reduce)").matches);
+    draw();
+  }
+
+  async function open(at, toStage) {
+    const [moved, asked] = [at !== index, stage === "ask"];
+    [index, stage, guess] = [at, toStage, moved ? null : guess];
+    history.replaceState(null, "", `#${index + 1}-${stage}`);
+    write(byId("step-place"), `${title} · ${index + 1} of ${steps.length}`);
+    if (moved) {
+      animate(false);
+      const unpacked = await Promise.all(packed[at].map(unpack));
+      if (at !== index) return;
+      frames = unpacked;
+      byId("step-controls").replaceChildren();
+      sliders = frames[0].tracks.filter((each) => each.slider).map(slider);
+      byId("new-sample").hidden = !track("replicate");
+    }
+    stepCard.draw(byId("step-words"), steps[index], stage, guess, (choice) => ((guess = choice), move(1)));
+    if (frames.length && (moved || asked)) restore();
+  }
+
+  function move(direction) {
+    const next = stepCard.neighbour(steps, index, stage, direction);
+    if (next) open(...next);
+  }
+
+  const actions = {
+    next: () => move(1),
+    previous: () => move(-1),
+    "new-sample": () => (animate(false), advance(track("replicate"))),
+    play: () => (track("frame") ? animate(!animation) : replay.toggle()),
+    truth: () => ((reveal = !reveal), draw()),
+    restore,
+    notes: () => bandviz.keys.showNotes(steps[index].notes),
+  };
+  for (const [name, act] of Object.entries(actions)) bandviz.on(`action:${name}`, act);
+  bandviz.on("replay", labelPlay);
+  addEventListener("resize", () => stepCard.fit(byId("step-words")));
+
+  const [number, named] = location.hash.slice(1).split("-");
+  const first = steps[number - 1] ? number - 1 : 0;
+  const stages = stepCard.stages(steps[first]);
+  open(first, stages.includes(named) ? named : stages[0]);
+})();

@@ -1,0 +1,65 @@
+// The list of the deck in progress, with a form for each scene.
+bandviz.deckEditor = (host, redraw) => {
+  const { element, myDeck } = bandviz;
+  const { settings, deck: limits } = bandviz.config;
+
+  function field(tag, label, value, change, attributes = {}) {
+    const input = element(tag, { class: "form-control form-control-sm", ...attributes });
+    input.value = value ?? "";
+    input.oninput = () => myDeck.edit((deck) => change(deck, input.value));
+    return element("label", {}, element("span", {}, label), input);
+  }
+
+  function sliderMenu(step, index) {
+    const menu = element("select", { class: "form-select form-select-sm" }, new Option("None", ""));
+    const offered = new Set([...limits.sliders[step.page ?? "explore"], ...(step.slider ? [step.slider] : [])]);
+    menu.append(...[...offered].map((key) => new Option(settings[key].label, key)));
+    menu.value = step.slider ?? "";
+    menu.onchange = () => myDeck.edit((deck) => Object.assign(deck.scenes[index], { slider: menu.value || null, values: [] }));
+    return element("label", {}, element("span", {}, "Slider in the exported talk"), menu);
+  }
+
+  function tool(label, symbol, act, disabled) {
+    const icon = element("i", { class: `bi bi-${symbol}`, "aria-hidden": "true" });
+    const attributes = { type: "button", class: "btn btn-sm btn-quiet", title: label, "aria-label": label };
+    return Object.assign(element("button", attributes, icon), { onclick: act, disabled: Boolean(disabled) });
+  }
+
+  function sceneForm(step, index, steps) {
+    const number = index + 1;
+    const set = (key) => (deck, value) => (deck.scenes[index][key] = value);
+    const shift = (by) => () => {
+      myDeck.edit(({ scenes }) => scenes.splice(index + by, 0, ...scenes.splice(index, 1)));
+      redraw();
+      host.querySelectorAll("li")[index + by].querySelector("input").focus();
+    };
+    const remove = () => (myDeck.edit(({ scenes }) => scenes.splice(index, 1), true), redraw());
+    const tools = element(
+      "div",
+      { class: "button-row" },
+      tool(`Open scene ${number}`, "eye", () => bandviz.pages.go("lessons", { deck: "mine", step: number })),
+      tool(`Move scene ${number} up`, "arrow-up", shift(-1), index === 0),
+      tool(`Move scene ${number} down`, "arrow-down", shift(1), number === steps.length),
+      tool(`Delete scene ${number}`, "trash", remove),
+    );
+    const stated = Object.entries(step.settings ?? {}).map(([key, value]) => `${key} = ${value}`);
+    const summary = [step.page ?? "explore", ...(step.data ? [`your data (${step.data})`] : []), ...stated];
+    const passage = { rows: 2, maxlength: limits.passage };
+    return element(
+      "li",
+      { class: "deck-scene" },
+      field("input", `Scene ${number}`, step.title, set("title"), { maxlength: limits.line }),
+      tools,
+      field("textarea", "Text (Markdown, $TeX$)", step.text, set("text"), passage),
+      field("textarea", "Speaker notes", step.notes, set("notes"), passage),
+      element("p", { class: "quiet" }, summary.join(" · ")),
+      sliderMenu(step, index),
+    );
+  }
+
+  const deck = myDeck.read();
+  const title = field("input", "Deck title", deck.title, (own, value) => (own.title = value), { maxlength: limits.line });
+  const hint = "Your deck is empty. Set up a view on any page and press “Add to deck”, or load a file.";
+  const scenes = element("ol", {}, ...deck.scenes.map(sceneForm));
+  host.replaceChildren(...(deck.scenes.length ? [title, scenes] : [element("p", { class: "quiet" }, hint)]));
+};

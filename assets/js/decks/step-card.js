@@ -1,0 +1,60 @@
+// A step's words, stage by stage. The dashboard and an exported talk share it.
+bandviz.stepCard = (() => {
+  const { element } = bandviz;
+
+  /** The stages that a step goes through. */
+  const stages = (step) => [...(step.ask ? ["ask"] : []), "try", ...(step.explain ? ["explain"] : [])];
+
+  /** The [index, stage] that follows (+1) or precedes (−1) this one, or null at an end. */
+  function neighbour(steps, index, stage, direction) {
+    const all = steps.flatMap((step, at) => stages(step).map((name) => [at, name]));
+    return all[all.findIndex(([at, name]) => at === index && name === stage) + direction] ?? null;
+  }
+
+  /** `html` comes from the server's `to_html`, which lets no script or address through. */
+  function prose(tag, html, attributes = {}) {
+    const node = element(tag, attributes);
+    node.innerHTML = html;
+    return node;
+  }
+
+  function question(step, onGuess) {
+    const choices = step.choices.map((choice, index) => {
+      const button = prose("button", `<span>${choice}</span>`, { type: "button", class: "btn btn-quiet" });
+      button.onclick = () => onGuess(index + 1);
+      return button;
+    });
+    return [prose("div", step.ask), element("div", { class: "step-choices" }, ...choices)];
+  }
+
+  function explanation(step, guess) {
+    if (!step.answer) return [prose("div", step.explain)];
+    const lead = !guess ? "Answer:" : guess === step.answer ? "You were right:" : "Not quite. The answer:";
+    const answer = prose("p", `${lead} ${step.choices[step.answer - 1]}`, { class: "step-answer" });
+    return [answer, prose("div", step.explain)];
+  }
+
+  /** Fill `host`; `guess` is the number of the choice made, if any. */
+  function draw(host, step, stage, guess, onGuess) {
+    const guessed = guess ? [prose("p", `You predicted: ${step.choices[guess - 1]}`, { class: "quiet" })] : [];
+    const body = {
+      ask: () => question(step, onGuess),
+      try: () => [...guessed, prose("div", step.text)],
+      explain: () => explanation(step, guess),
+    };
+    host.replaceChildren(element("h2", { tabindex: -1 }, step.title), ...body[stage]());
+    document.documentElement.dataset.stage = stage;
+    fit(host);
+  }
+
+  /** On stage nothing scrolls, so long words are set smaller. */
+  function fit(host) {
+    host.style.fontSize = "";
+    if (document.documentElement.dataset.mode !== "present") return;
+    for (let size = 95; size >= 40 && host.scrollHeight > host.clientHeight + 1; size -= 5) {
+      host.style.fontSize = `${size}%`;
+    }
+  }
+
+  return { stages, neighbour, draw, fit, prose };
+})();

@@ -1,0 +1,84 @@
+bandviz.pages.register("lessons", (signal) => {
+  const { byId, myDeck, notices } = bandviz;
+  const ask = async (name, fields) => (await bandviz.api.post(name, { scene: {}, source: null, ...fields })).data;
+  const fileName = (title, ending) => `${title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "deck"}.${ending}`;
+  let exporting = null;
+
+  function draw() {
+    bandviz.deckEditor(byId("deck-editor"), draw);
+    for (const id of ["deck-present", "deck-download", "deck-export"]) {
+      byId(id).disabled = !myDeck.read().scenes.length;
+    }
+    byId("deck-undo").hidden = !myDeck.canUndo();
+  }
+
+  /** Run `work`, showing the server's reason if it refuses. */
+  const guarded = (work) => async (argument) => {
+    notices.clear("deck");
+    try {
+      await work(argument);
+    } catch (error) {
+      if (!(error instanceof bandviz.api.Refusal)) throw error;
+      notices.show("deck", error.message);
+    }
+    if (!signal.aborted) draw();
+  };
+
+  function agreesToShare({ data }) {
+    const names = Object.keys(data ?? {});
+    return !names.length || confirm(`This deck holds your data (${names.join(", ")}). Anyone who gets the file can read them. Write it?`);
+  }
+
+  async function adopt(deck, name) {
+    const had = myDeck.read().scenes.length;
+    if (!(await myDeck.replace(deck))) return;
+    const news = `${name} is now your deck.${had ? " Undo brings back the one you had." : ""}`;
+    notices.show("deck", news, { kind: "info", seconds: 6 });
+  }
+
+  async function load(file) {
+    if (file.size > bandviz.config.deck.mostBytes) {
+      throw new bandviz.api.Refusal(`A deck may be at most ${bandviz.config.deck.mostBytes / 2 ** 20} MB.`);
+    }
+    const { deck } = await ask("deck-read", { content: await bandviz.base64(file) });
+    await adopt(deck, file.name);
+  }
+
+  async function writeTalk(deck) {
+    if (!agreesToShare(deck)) return;
+    const run = (exporting = {});
+    const wanted = () => exporting === run && !signal.aborted;
+    const bar = byId("export-progress");
+    bar.hidden = false;
+    bar.firstChild.value = 0;
+    try {
+      const page = await bandviz.exportTalk(deck, (share) => (bar.firstChild.value = share), wanted);
+      if (page && wanted()) bandviz.download(fileName(deck.title, "html"), page, "text/html");
+    } finally {
+      bar.hidden = exporting === run || !exporting;
+    }
+  }
+
+  const chooser = bandviz.element("input", { type: "file", id: "deck-file", accept: ".yaml,.yml,.txt", hidden: "" });
+  chooser.onchange = () => guarded(load)(chooser.files[0]).then(() => (chooser.value = ""));
+  byId("deck-editor").after(chooser);
+
+  const lesson = async (button) => (await ask("deck", { lesson: button.value })).deck;
+  const actions = {
+    "load-deck": () => chooser.click(),
+    "undo-deck": myDeck.undo,
+    "stop-export": () => (exporting = null),
+    "export-deck": async () => writeTalk(await myDeck.whole()),
+    "export-lesson": async (button) => writeTalk(await lesson(button)),
+    "copy-lesson": async (button) => adopt(await lesson(button), "A copy of this lesson"),
+    async "download-deck"() {
+      const deck = await myDeck.whole();
+      if (!agreesToShare(deck)) return;
+      const { text } = await ask("deck-write", { deck });
+      bandviz.download(fileName(deck.title, "yaml"), text, "application/yaml");
+    },
+  };
+  for (const [name, act] of Object.entries(actions)) bandviz.on(`action:${name}`, guarded(act), signal);
+  addEventListener("storage", draw, { signal });
+  draw();
+});

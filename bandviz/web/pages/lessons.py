@@ -1,0 +1,55 @@
+"""Lessons: the shipped decks, and the editor for the user's own."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from bandviz.decks.files import lessons
+from bandviz.decks.model import Deck
+from bandviz.web.page import Page
+from bandviz.web.parts import attributes, button, link
+
+
+def layout() -> Component:
+    cards = [_card(number, *lesson) for number, lesson in enumerate(lessons().items(), 1)]
+    introduction = (
+        "For a student who knows confidence intervals. Each step asks for a prediction, lets you "
+        "try it on the real page, and then explains."
+    )
+    tools = [
+        button("Present", "present", symbol="easel", primary=True, id="deck-present"),
+        button("Download", "download-deck", symbol="download", id="deck-download"),
+        button("Load…", "load-deck", symbol="folder2-open", id="deck-load"),
+        button("Export as one file", "export-deck", symbol="usb-drive", id="deck-export"),
+        button("Undo", "undo-deck", symbol="arrow-counterclockwise", id="deck-undo"),
+    ]
+    progress = html.Div(
+        [html.Progress(**attributes(aria_label="Export")), button("Stop", "stop-export")],
+        id="export-progress",
+        hidden=True,
+    )
+    own = [html.H2("My deck"), html.Div(tools, className="button-row"), progress]
+    return html.Div(
+        [
+            html.Section([html.H2("Lessons"), html.P(introduction, className="quiet"), *cards]),
+            html.Section([*own, html.Div(id="deck-editor")], className="pane"),
+        ],
+        className="lessons",
+    )
+
+
+def _card(number: int, name: str, lesson: Deck) -> Component:
+    tools = [
+        link("Start", f"lessons?deck={name}", "btn btn-sm btn-primary"),
+        link("Present", f"lessons?deck={name}&mode=present", "btn btn-sm btn-quiet"),
+        button("Edit a copy", "copy-lesson", value=name),
+        button("Export", "export-lesson", value=name),
+        html.Span(f"{len(lesson.scenes)} steps", className="quiet"),
+    ]
+    words = [html.H3(lesson.title), html.P(lesson.summary), html.Div(tools, className="button-row")]
+    number_mark = html.Span(str(number), className="lesson-number")
+    return html.Article(
+        [number_mark, html.Div(words)], className="pane lesson", id=f"lesson-{name}"
+    )
+
+
+PAGE = Page("lessons", "Lessons", 5, layout)

@@ -1,0 +1,37 @@
+"""A talk in one file: frames computed by the pages' own endpoints, and a player for them."""
+
+from bandviz.errors import InputError
+from bandviz.web.api import Reply, Request, endpoint
+from bandviz.web.decks import requested_deck
+from bandviz.web.source import Source, source_from_csv
+from bandviz.web.talk.document import talk_shell
+from bandviz.web.talk.frames import Filming
+
+
+@endpoint("talk-frame", background=True)
+def next_frame(request: Request) -> Reply:
+    """One frame; or, while its study is unfinished, what to send back as `carried`."""
+    steps = requested_deck(request).scenes
+    step = steps[_position(request, "step", len(steps))]
+    source = source_from_csv(request.text("csv")) if step.data else Source()
+    filming = Filming(step, source, request.look.theme)
+    carried = request.body.get("carried") or {}
+    if not isinstance(carried, dict):
+        raise InputError("carried must be what the last reply gave.")
+    frame = filming.frame(_position(request, "frame", len(filming.scenes)), carried)
+    return Reply(
+        data={"count": len(filming.scenes), "frame": frame, "carried": None if frame else carried}
+    )
+
+
+@endpoint("talk-shell")
+def shell(request: Request) -> Reply:
+    before, after = talk_shell(requested_deck(request), request.look.theme)
+    return Reply(data={"before": before, "after": after})
+
+
+def _position(request: Request, name: str, count: int) -> int:
+    value = request.body.get(name)
+    if type(value) is not int or not 0 <= value < count:
+        raise InputError(f"{name} must be a whole number from 0 to {count - 1}.")
+    return value
