@@ -62,7 +62,9 @@ class Diagnostic(Resumable):
             self.tally[0] += np.concatenate([[len(batch)], self.measure(batch)])
 
     def x_text(self, x: float) -> str:
-        return f"{x:.3g}" if self.experiment.regular else self.experiment.axes.x_text(x)
+        """`x` to about a thousandth of the design's span."""
+        digits = 3 - int(np.ceil(np.log10(np.ptp(self.experiment.x))))
+        return self.experiment.axes.x_text(round(float(x), digits))
 
     def watch(self, x: Array) -> Index:
         """Evenly spread places in `x`, and the nearest on both sides of each cusp or jump."""

@@ -74,7 +74,7 @@ def log_axis(look: Look, title: str, low: float, high: float, ticks: int = 8) ->
     inside = (ladder[(ladder >= low) & (ladder <= high)] for ladder in ladders)
     values = next(ladder for ladder in inside if len(ladder) <= ticks).tolist()
     labels = {"tickvals": values, "ticktext": [_tick_text(value) for value in values]}
-    return look.axis(title, type="log", **fixed(*span), **labels)
+    return look.axis(title, type="log", range=span, **labels)
 
 
 def _tick_text(value: float) -> str:
@@ -87,9 +87,4 @@ def _tick_text(value: float) -> str:
 
 def percent_axis(look: Look, title: str, low: float = 0, high: float = 1) -> dict[str, Any]:
     pad = 0.04 * (high - low)
-    return look.axis(title, tickformat=".3~%", **fixed(low - pad, high + pad))
-
-
-def fixed(low: float, high: float) -> dict[str, Any]:
-    """An axis's exact span. A page may hold a `range` still, which suits only plots of data."""
-    return {"autorangeoptions": {"minallowed": low, "maxallowed": high}}
+    return look.axis(title, tickformat=".3~%", range=[low - pad, high + pad])

@@ -17,6 +17,8 @@ class Rate:
     label: str
     # Of log size against log n.
     slope: float
+    # Whether it bounds the size from below, up to a constant.
+    floor: bool = False
 
 
 def has_log_factor(scene: Scene) -> bool:
@@ -29,15 +31,15 @@ def theory_rates(scene: Scene, truth: Truth | PriorTruth) -> list[Rate]:
     set_type, order = SETS[scene.set], truth_order(truth)
     adaptive = [Rate(f"n^(−β/(1+2β)) at β = {order:.3g}", _slope(order))] if order else []
     if set_type.shape == "ball":
-        return [Rate("n^(−1/4), the floor for honest balls", -0.25), *adaptive]
+        return [Rate("n^(−1/4), the floor for honest balls", -0.25, floor=True), *adaptive]
     if not isinstance(set_type, BrownianSet):
         return []
     if not isinstance(scene.c, str):
         return [Rate("n^(−1/4), as c is fixed", -0.25)]
     limit = _SATURATION[scene.c]
     if order and order > limit:
-        floor = f"n^(−{limit}/{1 + 2 * limit}), as the {scene.c} saturates at β = {limit}"
-        return [*adaptive, Rate(floor, _slope(limit))]
+        label = f"n^(−{limit}/{1 + 2 * limit}), as the {scene.c} saturates at β = {limit}"
+        return [*adaptive, Rate(label, _slope(limit))]
     return adaptive
 
 

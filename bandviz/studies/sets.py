@@ -29,7 +29,8 @@ class SetComparison(Study):
             pairs = [pair for pair in self.counted() if pair[0].set_type.shape == shape]
             reaching = [pair for pair in pairs if pair[1].interval[1] >= level]
             if reaching:
-                cell, result = min(reaching, key=lambda pair: pair[1].size)
+                # Rounded, so that sets of one size tie and the first is named.
+                cell, result = min(reaching, key=lambda pair: round(pair[1].size, 9))
                 sentences.append(
                     f"{shape.title()}s that reach {percent(level)}, within Monte Carlo error: "
                     f"{len(reaching)} of {len(pairs)}; the smallest is {cell.scene.set}, "

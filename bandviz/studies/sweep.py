@@ -79,10 +79,11 @@ class Sweep(Study):
         return float(np.polyfit(np.log(n), log_size - self._log_factor(n), 1)[0])
 
     def rate_curve(self, rate: Rate) -> tuple[Array, Array]:
-        """n and the size that `rate` gives, through the first measured size."""
+        """n and the size that `rate` gives, through the first size or, if a floor, under all."""
         n, log_size = self._log_sizes()
         shape = rate.slope * np.log(n) + self._log_factor(n)
-        return n, np.exp(shape - shape[:1] + log_size[:1])
+        lift = log_size - shape
+        return n, np.exp(shape + (lift.min(initial=np.inf) if rate.floor else lift[:1]))
 
     def _log_sizes(self) -> tuple[Array, Array]:
         pairs = [(cell.scene.n, result.size) for cell, result in self.counted()]

@@ -29,11 +29,12 @@ def test_sets_are_picked_drawn_and_explained(visit):
     assert page.locator("#set-list input").count() == len(SETS)
     page.check("#set-list input[value=chi2-ball]")
     finish(page, "compare")
+    page.locator("[data-set=chi2-ball]").scroll_into_view_if_needed()
     page.wait_for_selector("[data-set=chi2-ball][data-state=drawn] .plot-graph svg")
     assert page.locator("#set-cards > section:visible").count() == 3
     assert "power of two" in page.inner_text("[data-set=wavelet-ball]")
     rate = run_coverage(Scene(set="chi2-ball", n=100), 20).rate
-    assert page.inner_text("#count-chi2-ball").startswith(f"{rate:.1%}")
+    assert page.inner_text("#count-chi2-ball").startswith(f"covered {rate:.1%}")
     assert "Guaranteed" in page.inner_text("#terms-chi2-ball")
     page.wait_for_url("**sets=sniekers%2Cwavelet-ball%2Cchi2-ball*")
 

@@ -77,6 +77,8 @@ def test_a_ball_around_zero_comes_down_towards_the_floor():
     scene = Scene(set="pivot-ball", truth="f0", sweep_values="256,1024,4096", reps=100)
     sweep = Sweep(scene).run()
     assert [rate.slope for rate in sweep.rates()] == [-0.25]
+    floor = sweep.rate_curve(sweep.rates()[0])[1]
+    assert np.max(floor / [row["mean_size"] for row in sweep.rows()]) == pytest.approx(1)
     scaled = [row["rms_size"] * row["n"] ** 0.25 for row in sweep.rows()]
     assert scaled[0] > scaled[1] > scaled[2]
     # In the limit radius² averages z·√(2/n); 100 replicates give its root to about 3%.

@@ -1,10 +1,11 @@
-// Sets side by side: the list that picks them, and their small plots, fetched one at a time.
+// Sets side by side: the list that picks them, and their small plots, fetched as they come into view.
 bandviz.pages.register("compare", (signal) => {
   const { byId, element, scene } = bandviz;
   const QUIET_AFTER_CHANGE = 200;
   const options = bandviz.config.settings.set.options;
   const cards = [...byId("set-cards").children];
   const boxes = options.map(([value]) => element("input", { type: "checkbox", class: "form-check-input", value }));
+  const inView = new Set();
   let stale = new Set();
   let drawing = false;
   let notBefore = 0;
@@ -31,13 +32,11 @@ bandviz.pages.register("compare", (signal) => {
   async function drawStale() {
     if (drawing) return;
     drawing = true;
-    while (stale.size && !signal.aborted) {
-      await bandviz.sleep(Math.max(0, notBefore - performance.now()));
-      const round = stale;
-      const [card] = round;
-      if (!card || performance.now() < notBefore) continue;
-      round.delete(card);
-      await drawCard(card, () => round === stale && !signal.aborted);
+    const next = () => [...stale].find((card) => inView.has(card));
+    while (next() && !signal.aborted) {
+      const [round, card] = [stale, next()];
+      if (performance.now() < notBefore) await bandviz.sleep(25);
+      else if (round.delete(card)) await drawCard(card, () => round === stale && !signal.aborted);
     }
     drawing = false;
   }
@@ -56,6 +55,13 @@ bandviz.pages.register("compare", (signal) => {
   function pick(names) {
     scene.update({ sets: names.length === boxes.length ? "all" : names.join(",") });
   }
+
+  const watcher = new IntersectionObserver((entries) => {
+    for (const { target, isIntersecting } of entries) inView[isIntersecting ? "add" : "delete"](target);
+    drawStale();
+  });
+  for (const card of cards) watcher.observe(card);
+  signal.addEventListener("abort", () => watcher.disconnect());
 
   const shortcuts = [["All", options], ["Only the first", options.slice(0, 1)]].map(([label, some]) => {
     const button = element("button", { type: "button", class: "btn btn-sm btn-quiet" }, label);

@@ -43,7 +43,7 @@ def miss_figures(panel: MissRate, look: Look) -> list[Figure]:
         curve(ends, np.full(2, anywhere), look, "truth", "misses somewhere", dash="dash"),
     ]
     layout = sample_layout(panel.sample, look, (0, 1))
-    layout["yaxis"] = percent_axis(look, "miss rate", high=min(max(1.15 * anywhere, 0.05), 1))
+    layout["yaxis"] = percent_axis(look, "", high=min(max(1.15 * anywhere, 0.05), 1))
     return [{"data": traces, "layout": layout}]
 
 

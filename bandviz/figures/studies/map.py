@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from bandviz.figures.charts import dots, fixed
+from bandviz.figures.charts import dots
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.traces import curve
 from bandviz.scene import SETTINGS
 from bandviz.studies.map import CoverageMap
 
-_MOST_NUMBERED = 12
 
 
 def map_figures(study: CoverageMap, look: Look) -> list[Figure]:
@@ -34,8 +33,8 @@ def map_figures(study: CoverageMap, look: Look) -> list[Figure]:
         "colorscale": [[at, look.colour(role, opacity)] for at, role, opacity in shades],
         "colorbar": {"thickness": 10, "outlinewidth": 0, "ticksuffix": "%", "xpad": 4},
         "text": np.reshape(numbers, shape),
-        "texttemplate": "%{text}" if len(orders) <= _MOST_NUMBERED else "",
-        "textfont": look.font("ink", 12),
+        "texttemplate": "%{text}",
+        "textfont": look.font("ink") | {"size": "auto"},
         "customdata": np.reshape(counts, shape),
         "hovertemplate": "α = %{x}, β = %{y}: %{customdata}<br>Click to explore<extra></extra>",
     }
@@ -53,7 +52,7 @@ def map_figures(study: CoverageMap, look: Look) -> list[Figure]:
         "Theorem 3.2: α ≥ β > ½",
         width=2.5,
     )
-    span = {"showgrid": False, **fixed(half - 0.01, right + 0.01)}
+    span = {"showgrid": False, "range": [half - 0.01, right + 0.01]}
     layout = look.layout(
         xaxis=look.axis(SETTINGS["alpha"].label, fixedrange=True, **span),
         yaxis=look.axis(SETTINGS["beta"].label, fixedrange=True, **span),

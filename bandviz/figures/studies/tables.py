@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandviz.figures.charts import dots, fixed, guide, percent_axis, whiskers
+from bandviz.figures.charts import dots, guide, percent_axis, whiskers
 from bandviz.figures.look import Figure, Look
 from bandviz.reproduce import ROWS
 from bandviz.studies.tables import TalkTables
@@ -20,7 +20,7 @@ def table_figures(study: TalkTables, look: Look) -> list[Figure]:
     names = [f"{row.method.split()[0]}, {row.table}, {row.truth}" for row in ROWS]
     layout = look.layout(
         xaxis=percent_axis(look, "coverage", low=float(np.nanmin(rate, initial=0.86))),
-        yaxis=look.axis(tickvals=places, ticktext=names, **fixed(0.4, len(ROWS) + 0.6)),
+        yaxis=look.axis(tickvals=places, ticktext=names, range=[0.4, len(ROWS) + 0.6]),
         shapes=[guide("x", study.cells[0].scene.level, look)],
     )
     layout["margin"]["l"] = 180 * look.scale

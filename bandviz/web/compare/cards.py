@@ -49,12 +49,12 @@ def card_texts(study: Study) -> dict[str, str]:
 def _count(cell: Cell, result: Count | None) -> str:
     if result is None:
         return "Cannot run in this scene" if cell.unavailable else "Not yet counted"
-    parts = [coverage_text(result)]
+    parts = [f"covered {coverage_text(result)}"]
     if result.size:
         parts.append(f"{SIZE_NAMES[cell.set_type.shape]} {size_text(result)}")
     if result.refuted:
         parts.append(f"refuted in {result.refuted:,} of {result.reps:,}")
-    return " · ".join(parts)
+    return "\n".join(parts)
 
 
 def _terms(cell: Cell) -> str:

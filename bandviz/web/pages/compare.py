@@ -40,8 +40,8 @@ def layout() -> Component:
     drawer = [control(key, optional=key != "seed") for key in (*_DRAWER, *_set_controls())]
     explore = button("Open this α and β in Explore", "explore", id="open-in-explore")
     plots = [
-        plot(_PLOTS[0], "The study's chart", "main"),
-        plot(_PLOTS[1], "Its second chart", "main"),
+        plot(_PLOTS[0], "The study's chart"),
+        plot(_PLOTS[1], "Its second chart"),
     ]
     showcase = [
         html.Div(tabs, id="control-study", className="study-tabs offstage"),
