@@ -9,7 +9,6 @@ from bandviz.scene import SETTINGS
 from bandviz.studies.map import CoverageMap
 
 
-
 def map_figures(study: CoverageMap, look: Look) -> list[Figure]:
     orders, results = study.orders, study.results()
     shape = len(orders), len(orders)
