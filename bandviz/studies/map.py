@@ -47,6 +47,7 @@ class CoverageMap(Study):
         if self.scene.set == Sniekers.name and isinstance(self.scene.c, str):
             scope = "promises coverage tending to 1 in that region, and is silent outside it."
         else:
+            sentences.append(self.cells[0].claim.text)
             scope = "is about band (3.4) with c estimated, so here its region is only a landmark."
         return " ".join([*sentences, "Theorem 3.2", scope])
 

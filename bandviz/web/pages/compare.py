@@ -87,7 +87,8 @@ def _frame(sentence: str, request: Request) -> Reply:
 
 def draw_study(study: Study, request: Request) -> Reply:
     name = request.scene.study
-    reply = _frame(study.summary(), request)
+    lead = "Partial count. " if study.done < study.total else ""
+    reply = _frame(lead + study.summary(), request)
     reply.figures = dict(zip(_PLOTS, STUDY_FIGURES[name](study, request.look), strict=False))
     reply.props["study-table"]["children"] = study_table(study)
     if name == "sets":
