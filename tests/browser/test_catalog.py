@@ -27,6 +27,11 @@ def test_it_plays_and_scrubs_by_keyboard_with_the_server_silent(visit):
     assert [frame["label"] for frame in frames] == (labels * 2)[1:18]
     assert len({frame["axes"] for frame in frames}) == 1
     assert {frame["markers"] for frame in frames} == {500}
+    entries = [catalog[labels.index(frame["label"])] for frame in frames]
+    assert [frame["band"] < 99 for frame in frames] == [bool(entry.refuted) for entry in entries]
+    assert len({frame["band"] for frame in frames}) > 10
+    banners = {"stands": "", "rejected": "Reject", "refuted": "Refute"}
+    assert [frame["banner"][:6] for frame in frames] == [banners[e.status] for e in entries]
 
     scrubber = page.locator("#catalog-scrub")
     scrubber.press("End")

@@ -4,19 +4,22 @@ _RECORD = """([count, pause]) => new Promise((resolve) => {
     const graph = bandviz.plot.graph("main-plot");
     const play = document.getElementById("catalog-play");
     const frames = [];
-    graph.on("plotly_afterplot", function note() {
+    const listening = new AbortController();
+    bandviz.on("catalog-frame", () => {
         const {xaxis, yaxis} = graph._fullLayout;
         frames.push({
             time: performance.now(),
             label: document.getElementById("catalog-value").textContent,
             axes: [xaxis.range, yaxis.range, xaxis._length, yaxis._length].join(),
             markers: graph.querySelector(".trace").querySelectorAll(".point").length,
+            band: graph.querySelector(".js-fill")?.getAttribute("d").length ?? 0,
+            banner: graph.querySelector(".annotation")?.textContent ?? "",
         });
         if (frames.length < count) return;
-        graph.removeListener("plotly_afterplot", note);
+        listening.abort();
         if (pause) play.click();
         resolve(frames);
-    });
+    }, listening.signal);
     play.click();
 })"""
 

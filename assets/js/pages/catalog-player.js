@@ -12,6 +12,7 @@ bandviz.catalogPlayer = (signal, onShow) => {
     "aria-label": "Entry of the catalog",
   });
   byId("catalog-track").append(scrubber);
+  const stage = bandviz.catalogStage("main-plot");
   const calm = matchMedia("(prefers-reduced-motion: reduce)");
   let frames = [];
   let count = 1;
@@ -37,21 +38,28 @@ bandviz.catalogPlayer = (signal, onShow) => {
 
   /** Draw the current frame, if it has arrived. Frames passed while one is drawn are skipped. */
   async function paintLatest() {
-    while (!signal.aborted && frames[position()] && frames[position()] !== shown) {
+    const behind = () => frames[position()] !== shown || (!run && stage.isSet());
+    while (!signal.aborted && frames[position()] && behind()) {
       shown = frames[position()];
       for (const [id, text] of Object.entries(shown.text)) bandviz.write(byId(id), text);
       // The sentence may grow during a run but not shrink back, which would shake the plot.
       sentence.style.minHeight = `${sentence.getBoundingClientRect().height}px`;
       showPosition();
-      await bandviz.plot.draw("main-plot", shown.figure);
+      const figures = frames.map(({ figure }) => figure);
+      await (run ? stage.step(shown.figure, figures) : stage.still(shown.figure));
+      bandviz.emit("catalog-frame");
     }
+    painting = null;
   }
-  const paint = () => (painting ??= paintLatest().finally(() => (painting = null)));
+
+  // Starting a moment later lets the rest of the current change happen first.
+  const paint = () => (painting ??= Promise.resolve().then(paintLatest));
 
   function setRun(next) {
     run = next;
     playButton.dataset.state = run ? "playing" : "paused";
     bandviz.relabel(playButton, run ? "Pause" : "Play", run ? "pause-fill" : "play-fill");
+    if (!run) paint();
   }
 
   async function play() {
@@ -68,8 +76,8 @@ bandviz.catalogPlayer = (signal, onShow) => {
   }
 
   function pauseAt(frame) {
-    setRun(null);
     go(Math.max(0, Math.min(frame, count - 1)));
+    setRun(null);
   }
 
   scrubber.oninput = () => pauseAt(Number(scrubber.value));
@@ -91,6 +99,7 @@ bandviz.catalogPlayer = (signal, onShow) => {
       count = length;
       frames = [];
       shown = { index: drawn };
+      stage.forget();
       sentence.style.minHeight = "";
       showPosition();
     },
