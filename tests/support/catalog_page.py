@@ -7,13 +7,14 @@ _RECORD = """([count, pause]) => new Promise((resolve) => {
     const listening = new AbortController();
     bandviz.on("catalog-frame", () => {
         const {xaxis, yaxis} = graph._fullLayout;
+        const notes = [...graph.querySelectorAll(".annotation")];
         frames.push({
             time: performance.now(),
             label: document.getElementById("catalog-value").textContent,
             axes: [xaxis.range, yaxis.range, xaxis._length, yaxis._length].join(),
             markers: graph.querySelector(".trace").querySelectorAll(".point").length,
             band: graph.querySelector(".js-fill")?.getAttribute("d").length ?? 0,
-            banner: graph.querySelector(".annotation")?.textContent ?? "",
+            banner: notes.find((note) => note.style.opacity !== "0")?.textContent ?? "",
         });
         if (frames.length < count) return;
         listening.abort();

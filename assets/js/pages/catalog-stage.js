@@ -7,13 +7,22 @@ bandviz.catalogStage = (id) => {
   const differ = (a, b) => JSON.stringify(a) !== JSON.stringify(b);
   // The traces that the plot holds, by slot, while it is set for a run.
   let staged = null;
+  // Its annotations. Fading one in or out is the only change to them that redraws nothing else.
+  let notes = [];
 
-  /** Give the plot a trace for every slot that any of `figures` uses. */
+  const opacity = (note, figure) => Number(figure.layout.annotations.some(({ text }) => text === note.text));
+  const fits = (figure) =>
+    figure.data.every((trace) => staged?.has(slotOf(trace))) &&
+    figure.layout.annotations.every(({ text }) => notes.some((note) => note.text === text));
+
+  /** Give the plot every trace and annotation that any of `figures` uses. */
   function set(figure, figures) {
     const all = figures.flatMap(({ data }) => data);
     staged = new Map(all.map((trace) => [slotOf(trace), { ...trace, ...NOWHERE }]));
     for (const trace of figure.data) staged.set(slotOf(trace), { ...trace });
-    return bandviz.plot.draw(id, { ...figure, data: [...staged.values()] });
+    const byText = new Map(figures.flatMap(({ layout }) => layout.annotations).map((note) => [note.text, note]));
+    notes = [...byText.values()].map((note) => ({ ...note, opacity: opacity(note, figure) }));
+    return bandviz.plot.draw(id, { data: [...staged.values()], layout: { ...figure.layout, annotations: notes } });
   }
 
   async function move(figure) {
@@ -27,17 +36,17 @@ bandviz.catalogStage = (id) => {
       frame.traces.push(index);
       staged.set(slot, { ...drawn, x, y });
     });
-    const { annotations } = figure.layout;
-    if (differ(annotations, graph.layout.annotations ?? [])) {
-      await Plotly.relayout(graph, { annotations: structuredClone(annotations) });
+    for (const [index, note] of notes.entries()) {
+      if (note.opacity === opacity(note, figure)) continue;
+      note.opacity = opacity(note, figure);
+      Plotly.relayout(graph, `annotations[${index}].opacity`, note.opacity);
     }
     if (frame.data.length) await Plotly.animate(graph, frame, AT_ONCE);
   }
 
   return {
     /** Draw `figure` as one of `figures`, which are being played. */
-    step: (figure, figures) =>
-      figure.data.every((trace) => staged?.has(slotOf(trace))) ? move(figure) : set(figure, figures),
+    step: (figure, figures) => (fits(figure) ? move(figure) : set(figure, figures)),
     /** Draw `figure` as it is. */
     still(figure) {
       staged = null;
