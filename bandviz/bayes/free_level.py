@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from bandviz.arrays import Array, interpolate_rows
+from bandviz.bayes.clusters import clustered_quantile
 from bandviz.bayes.markov import MarkovChain
 from bandviz.bayes.restricted import choose_scale, standardise
 
@@ -52,6 +53,10 @@ class FreeLevelPosterior:
     def neighbour_correlation(self) -> Array:
         variance, covariance = self._moments
         return covariance / np.sqrt(variance[:, :-1] * variance[:, 1:])
+
+    def simultaneous_quantile(self, level: float) -> Array:
+        """q (R,) such that mean ± q·sd holds `level` of the posterior at all x at once."""
+        return clustered_quantile(self.neighbour_correlation, level)
 
     def mean_at(self, points: Array) -> Array:
         return interpolate_rows(self.x, self.mean, points)

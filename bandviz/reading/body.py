@@ -32,7 +32,7 @@ def read_body(
     rows: Rows, layout: Layout, chosen: list[int], spaced: bool, one_of_many: bool
 ) -> Body:
     """With `one_of_many`, a second table ends this one; without, it is an error."""
-    body, width, first_line = Body(), len(layout.names), layout.head[0].number
+    body, width, first_line = Body(), len(layout.names), layout.first_line
     header = layout.header and [text_of(cell) for cell in layout.header.cells]
     cells: list[Cell] = []
     tail: deque[Row] = deque(maxlen=_TAIL_ROWS)
@@ -49,10 +49,10 @@ def read_body(
             or str(row[probe])[:1] not in _NUMERIC_START
             or (probe and is_comment(row))
         ):
-            if not filled_width(row) or is_comment(row):
+            if not any(map(str.isalnum, "".join(map(str, row)))) or is_comment(row):
                 continue
             line = Line.of(number, row)
-            if not line.values and (Kind.TEXT in line.kinds or filled_width(row) == 1):
+            if _is_prose(line, probe):
                 if [text_of(cell) for cell in row] != header:
                     words.append(number)
                     if second is None and layout.is_header(line):
@@ -82,8 +82,14 @@ def read_body(
     _check_ragged(body, width)
     last = body.lines[-1] if body.lines else 0
     body.footer = [number for number in words if number > last]
-    body.dropped["the row holds no number"] = [number for number in words if number < last]
+    body.dropped["the row is text, not data"] = [number for number in words if number < last]
     return body
+
+
+def _is_prose(line: Line, first_value: int) -> bool:
+    """Words alone, or a note such as "Source: a survey, 2020"."""
+    noted = line.kinds[:1] == [Kind.TEXT] and re.search(r"\D:( |$)", str(line.cells[0]))
+    return bool(noted and not first_value) or (Kind.TEXT in line.kinds and not line.values)
 
 
 def _fits(line: Line, width: int, spaced: bool) -> bool:

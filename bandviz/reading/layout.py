@@ -56,6 +56,8 @@ class Layout:
     header: Line | None
     # The first rows of data.
     head: list[Line]
+    # The body starts here, perhaps with rows that lack values.
+    first_line: int
 
     def is_header(self, line: Line) -> bool:
         return _heads(line, [i for i, kind in enumerate(self.kinds) if kind in VALUES])
@@ -90,7 +92,9 @@ def find_layout(rows: Rows, header: str, spaced: bool) -> Layout:
         width = max(width, Counter(len(line.cells) for line in body).most_common(1)[0][0])
     width = max(width, len(names))
     kinds = (_column_kinds(body) + [Kind.MISSING] * width)[:width]
-    return Layout(names + [""] * (width - len(names)), kinds, found, body)
+    preamble = [line.number for line in above if Kind.TEXT in line.kinds or line is found]
+    names += [""] * (width - len(names))
+    return Layout(names, kinds, found, body, max(preamble, default=0) + 1)
 
 
 def _head(rows: Rows, named_line: int) -> tuple[list[Line], list[Line]]:
@@ -138,11 +142,11 @@ def _first_row(lines: list[Line], columns: list[int], named_line: int, headless:
         kinds = [line.kinds[column] for column in columns if column < len(line.kinds)]
         if not VALUES.intersection(kinds) or filled_width(line.cells) == 1:
             return False
-        if Kind.TEXT not in kinds:
+        if Kind.TEXT not in kinds or kinds[0] in VALUES:
             return True
         # Words beside values: a row with a stray word, unless it is a header that names years.
         fraction = any(re.fullmatch(r"-?\d*[.,]\d+", text_of(cell)) for cell in line.cells)
-        return (fraction or kinds[0] in VALUES) and (i == 0 or _heads(lines[i - 1], columns))
+        return fraction and (i == 0 or _heads(lines[i - 1], columns))
 
     rows = [i for i, line in enumerate(lines) if line.number != named_line and is_data(i)]
     if not rows:

@@ -111,10 +111,9 @@ class Posterior(CredibleBand):
     label = "Posterior band"
 
     def critical_value(self, posterior: MarkovPosterior | SplinePosterior, level: float) -> Array:
-        if isinstance(posterior, SplinePosterior):
-            return np.array([posterior.simultaneous_quantile(level)])
-        chain = posterior.chain if isinstance(posterior, BrownianPosterior) else posterior
-        return simultaneous_quantile(chain.neighbour_correlation, level)
+        if isinstance(posterior, BrownianPosterior):
+            return simultaneous_quantile(posterior.chain.neighbour_correlation, level)
+        return np.atleast_1d(posterior.simultaneous_quantile(level))
 
     def claim(self, scene: Scene, sample: Sample) -> Claim:
         where = "at every x" if scene.prior == "spline" else "at all design points"
