@@ -86,9 +86,15 @@ class Observations:
             x, y, weights = self._pooled
             estimator = self.scatter(scene)
             sigma = estimator(y[None])[0] if estimator else weights**-0.5
-            known = estimator is None
             self._samples[key] = Sample(
-                x, y, frozen(sigma), self._grid, known, regular=False, axes=self.axes
+                x,
+                y,
+                frozen(sigma),
+                self._grid,
+                sigma_known=estimator is None,
+                regular=False,
+                axes=self.axes,
+                noise_freedom=estimator.freedom if estimator else np.inf,
             )
         return self._samples[key]
 

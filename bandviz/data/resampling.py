@@ -30,5 +30,12 @@ def _experiment(observations: Observations, scatter: str, prior: str, seed: int)
     truth = Truth(lambda points: posterior.mean_at(points).ravel())
     estimator = observations.scatter(scene)
     return Experiment(
-        sample.x, truth, sample.sigma, seed, estimator, regular=False, axes=sample.axes
+        sample.x,
+        truth,
+        sample.sigma,
+        seed,
+        estimator,
+        regular=False,
+        axes=sample.axes,
+        noise_freedom=sample.noise_freedom,
     )

@@ -13,6 +13,8 @@ _WINDOW_SHARE = 1 / 12
 _FEWEST_EACH_SIDE = 10
 # No stretch counts as quieter than this share of the mean variance.
 _QUIETEST = 1e-6
+# Neighbouring residuals share points: each is worth this much of an independent one.
+_LINE_FREEDOM = 18 / 35
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,11 @@ class Scatter:
             local = self._window_sums(squares) / self._window_freedom
             variance = np.maximum(local, _QUIETEST * variance)
         return np.asarray(np.sqrt(np.maximum(variance, self.rounding) / self.counts))
+
+    @property
+    def freedom(self) -> float:
+        """The degrees of freedom of the overall noise level."""
+        return float(self._freedom @ np.where(self.within > 0, 1, _LINE_FREEDOM))
 
     @cached_property
     def _line(self) -> tuple[Array, Array, Array]:

@@ -38,6 +38,11 @@ def _fit_brownian(
     return BrownianPosterior.fit(y, sigma, c) if regular else FreeLevelPosterior.fit(x, y, sigma, c)
 
 
+def _studentised(q: Array, freedom: float) -> Array:
+    """Student's quantile with the tail of the normal `q`: a small sample's σ̂ may be far too low."""
+    return q if freedom == np.inf else -special.stdtrit(freedom, special.ndtr(-q))
+
+
 class CredibleBand(BrownianSet):
     settings = ("c", "level", "prior", "draws")
     needs_regular = None
@@ -67,7 +72,7 @@ class CredibleBand(BrownianSet):
 
     def build(self, scene: Scene, sample: Sample) -> Band:
         posterior, grid = fit_sample(sample, scene.prior, scene.c), sample.grid
-        q = self.critical_value(posterior, scene.level).item()
+        q = _studentised(self.critical_value(posterior, scene.level), sample.noise_freedom).item()
         centre, width = posterior.mean_at(grid).ravel(), q * posterior.sd_at(grid).ravel()
         claimed = np.zeros(len(grid), dtype=bool)
         claimed[np.searchsorted(grid, sample.x)] = True
@@ -86,7 +91,8 @@ class CredibleBand(BrownianSet):
         if scene.prior == "spline":
             return super().judge(scene, batch)
         posterior = _fit_brownian(batch.x, batch.y, batch.sigma, scene.c, batch.experiment.regular)
-        width = self.critical_value(posterior, scene.level)[:, None] * posterior.sd
+        q = self.critical_value(posterior, scene.level)
+        width = _studentised(q, batch.experiment.noise_freedom)[:, None] * posterior.sd
         hits = (np.abs(posterior.mean - batch.truth) <= width).all(axis=1)
         return Outcomes(np.asarray(hits), width.mean(axis=1))
 

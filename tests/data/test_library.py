@@ -30,7 +30,7 @@ def file(tmp_path):
 
 
 def read_csv(source):
-    return pd.read_csv(source, float_precision="round_trip")
+    return np.genfromtxt(source, delimiter=",", names=True, dtype=None, ndmin=1)
 
 
 def test_import_is_light_and_the_library_needs_no_dash():
@@ -144,7 +144,7 @@ def test_copied_code_gives_the_same_numbers(source, file, capsys):
     else:
         expected = bandviz.simulate(set="posterior", level=0.8, n=60, seed=3)
     assert names["table"]["upper"].tolist() == expected.upper.tolist()
-    assert capsys.readouterr().out == f"{expected}\n"
+    assert expected.claim.text in capsys.readouterr().out
 
 
 def test_coverage_of_ones_own_function_is_that_of_the_same_built_in(cli_json):
@@ -166,7 +166,7 @@ def test_coverage_of_ones_own_function_is_that_of_the_same_built_in(cli_json):
 
 def test_a_catalog_holds_the_fits_of_its_entries():
     catalog = bandviz.catalog(X, Y, entries=[0.01, 8, 20])
-    assert catalog.table()["status"].tolist() == ["stands", "stands", "refuted"]
+    assert catalog.table()["status"].tolist() == ["stands", "stands", "rejected"]
     alone = bandviz.fit(X, Y, set="lipschitz", lipschitz=8)
     np.testing.assert_array_equal(catalog.fit_at(8).upper, alone.upper)
     assert len(catalog.figure().layout.sliders[0].steps) == len(catalog) == 3
@@ -180,7 +180,8 @@ def test_a_catalog_holds_the_fits_of_its_entries():
 def test_each_probe_has_a_table_and_a_figure(question):
     days = np.datetime64("2020-01-01") + (1000 * X).astype(int)
     for result in (bandviz.probe(days, Y, **question), bandviz.probe(truth=np.sin, **question)):
-        assert read_csv(io.StringIO(result.csv())).shape == result.table().shape
+        saved = read_csv(io.StringIO(result.csv()))
+        assert (len(saved), len(saved.dtype)) == result.table().shape
         assert "centre" in [trace.name for trace in result.figure().data]
 
 

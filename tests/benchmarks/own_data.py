@@ -1,0 +1,64 @@
+"""Large files through `bandviz fit`, and the coverage of the band on irregular data."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from tests.support.benchmark import Row
+from tests.support.live import ROOT
+from tests.support.own_data import CURVES, sevenfold_coverage
+
+
+def write_file(path, rows, form):
+    rng = np.random.default_rng(0)
+    x = rng.random(rows)
+    y = np.sin(6 * x) + (0.1 + 0.6 * x) * rng.standard_normal(rows)
+    if form == "dates":
+        x = np.datetime_as_string(np.datetime64("2020-01-01T00:00:00") + (1e8 * x).astype(int))
+    with path.open("w") as stream:
+        stream.write("x;y\n" if form == "decimal commas" else "x,y\n")
+        for start in range(0, rows, 10_000):
+            pairs = zip(*(c[start : start + 10_000].tolist() for c in (x, y)), strict=True)
+            text = "".join(f"{a},{b:.5f}\n" for a, b in pairs)
+            stream.write(text.replace(",", ";").replace(".", ",") if "comma" in form else text)
+
+
+def run_fit(path):
+    """Seconds and peak megabytes of the whole command, start-up and output included."""
+    command = [sys.executable, "-m", "bandviz", "fit", path, "-o", path.with_name("band.csv")]
+    began = time.perf_counter()
+    process = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL)
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    assert process.returncode == 0
+    return time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "data.csv"
+        for rows, form in [
+            (250_000, "numbers"),
+            (1_000_000, "numbers"),
+            (1_000_000, "decimal commas"),
+            (1_000_000, "dates"),
+        ]:
+            write_file(path, rows, form)
+            seconds, megabytes = run_fit(path)
+            name, result = (
+                f"`bandviz fit`, {rows:,} rows of {form}",
+                f"{seconds:.1f} s, {megabytes:.0f} MB",
+            )
+            yield Row(name, result, "5 s, 1 GB", seconds < 5 and megabytes < 1000)
+    studies = [(200, {}), (200, {"scatter": "constant"}), (200, {"prior": "spline"}), (20, {})]
+    for n, settings in studies:
+        rates = [sevenfold_coverage(curve, n, 1000, **settings) for curve in CURVES.values()]
+        name = ", ".join([f"own-data coverage, n = {n}", *settings.values()])
+        result = ", ".join(f"{curve} {rate:.3f}" for curve, rate in zip(CURVES, rates, strict=True))
+        default = (n, settings) == studies[0]
+        target = ("0.93 but for the spike", min(rates[:3]) >= 0.93) if default else ()
+        yield Row(name, result, *target)

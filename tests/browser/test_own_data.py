@@ -1,0 +1,149 @@
+"""A user's own data in the browser."""
+
+import datetime as dt
+import json
+import urllib.request
+
+import numpy as np
+import pytest
+
+from tests.support.pages import count, settle, trace
+
+HOSTILE = "<img src=x onerror=alert(1)> $y$"
+DAYS = [dt.date(2001, 1, 1) + dt.timedelta(7 * i) for i in range(60)]
+NOISE = np.random.default_rng(0).standard_normal(60)
+
+
+@pytest.fixture
+def file(tmp_path):
+    values = [f"{np.sin(i / 9) + 0.2 * e:.4f}".replace(".", ",") for i, e in enumerate(NOISE)]
+    rows = [f"{day:%d.%m.%Y};{i};{values[i]}" for i, day in enumerate(DAYS)]
+    path = tmp_path / "secret trial.csv"
+    path.write_text(
+        "\n".join(["Trial 7", f"Tag;Größe;{HOSTILE}", *rows, "01.01.2003;1;n/a"]), "cp1252"
+    )
+    return path
+
+
+def read(page, act):
+    with page.expect_response("**/api/read"):
+        act()
+    page.wait_for_selector("#reader[aria-busy=false]")
+
+
+def upload(page, file):
+    page.click("#source-open")
+    read(page, lambda: page.set_input_files("#read-file", file))
+    read(page, lambda: page.select_option("#read-y", label=HOSTILE))
+    status = page.inner_text("#read-status")
+    page.click("#read-use")
+    settle(page)
+    return status
+
+
+def save(page, kind):
+    page.click("#save")
+    with page.expect_download() as download:
+        page.click(f"#save-{kind}")
+    return download.value.path().read_bytes()
+
+
+def test_upload_pick_columns_and_download_the_commands_numbers(
+    visit, file, cli, tmp_path, monkeypatch
+):
+    page = visit(
+        "/?level=0.9", permissions=["clipboard-read", "clipboard-write"], timezone_id="Asia/Tokyo"
+    )
+    status = upload(page, file)
+    assert "60 rows, 1 dropped" in status
+    assert "line 63" in status
+    assert page.text_content("#main-plot .ytitle") == HOSTILE
+    assert trace(page, "data")["x"] == list(map(str, DAYS))
+    assert count(page, 1)[0] >= 1
+    assert "fitted curve" in page.inner_text("#coverage-title")
+    assert page.is_disabled("#value-set option[value=sniekers]")
+    page.click("#counter-play")
+
+    assert cli("fit", file, "--y", HOSTILE, "--level", 0.9, "-o", tmp_path / "band.csv")[0] == 0
+    expected = (tmp_path / "band.csv").read_bytes()
+    assert save(page, "csv") == expected
+    assert save(page, "png").startswith(b"\x89PNG")
+    assert b">posterior mean<" in save(page, "svg")
+    (tmp_path / "figure.html").write_bytes(save(page, "html"))
+
+    page.click("#save")
+    page.click("#save-python")
+    page.wait_for_selector("[data-topic=save]")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(page.evaluate("navigator.clipboard.readText()"), names)
+    assert names["result"].csv().encode() == expected
+
+    offline = page.context.new_page()
+    offline.goto((tmp_path / "figure.html").as_uri())
+    assert offline.text_content(".ytitle") == HOSTILE
+
+
+def test_the_data_follow_one_tab_to_every_page_and_no_further(visit, file):
+    page = visit("/")
+    upload(page, file)
+    assert page.evaluate("location.search") == ""
+    assert len(trace(visit("/"), "data")["x"]) == 500
+    # As after a restart, or on another worker: no server has seen this key.
+    page.evaluate("bandviz.source.current().key = 'f'.repeat(32)")
+    for name in ("probes", "catalog"):
+        page.click(f"header [data-page={name}]")
+        page.wait_for_selector(f".page-{name} .ytitle")
+        settle(page)
+        assert trace(page, "data")["x"] == list(map(str, DAYS))
+    page.reload()
+    settle(page)
+    assert "secret trial.csv" in page.inner_text("#source-name")
+    page.click("#source-forget")
+    settle(page)
+    assert len(trace(page, "data")["x"]) == 500
+    assert page.evaluate("sessionStorage.length") == 0
+
+
+def test_pasted_cells_with_unclear_dates_wait_for_an_answer(visit):
+    page = visit("/")
+    page.click("#source-open")
+    page.fill(
+        "#read-paste", "".join(f"01/{month:02}/2020\t{NOISE[month]}\n" for month in range(1, 13))
+    )
+    read(page, lambda: page.press("#read-paste", "Tab"))
+    assert "“Date order”" in page.inner_text("#read-status")
+    assert page.is_disabled("#read-use")
+    read(page, lambda: page.select_option("#read-date_order", "dmy"))
+    page.click("#read-use")
+    settle(page)
+    assert trace(page, "data")["x"][-1] == "2020-12-01"
+    kept = page.evaluate("bandviz.source.snapshot()")
+
+    page.click("#source-open")
+    read(page, lambda: page.click("#read-example"))
+    page.click("#read-use")
+    for script, points in (("borrow(kept)", 12), ("borrow(null)", 500), ("giveBack()", 264)):
+        page.evaluate(f"kept => bandviz.source.{script}", kept)
+        settle(page)
+        assert len(trace(page, "data")["x"]) == points
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("explore", {"source": 3}),
+        ("explore", {"source": {"key": "0" * 32, "copy": {"columns": ["!"]}}}),
+        ("read", {"file": "!", "reading": {}}),
+        ("read", {"file": "", "reading": {"x": [1]}}),
+        ("python", {"name": "a", "reading": {"x=print(1),y": "b"}}),
+        ("figure", {"figure": 1}),
+        ("snapshot", {}),
+    ],
+)
+def test_a_malformed_request_gets_a_message(server, name, body):
+    headers = {"Content-Type": "application/json"}
+    request = urllib.request.Request(f"{server.url}/api/{name}", json.dumps(body).encode(), headers)
+    with urllib.request.urlopen(request) as response:
+        reply = json.load(response)
+    assert reply.get("error") or reply["data"]["problem"]
