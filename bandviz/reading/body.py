@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
+from itertools import dropwhile
+from operator import itemgetter
 
 from bandviz.errors import InputError
 from bandviz.reading.cells import VALUES, Kind, Row, Rows, filled_width, is_comment, text_of
@@ -14,7 +16,7 @@ _SUMMARY = re.compile(
     re.IGNORECASE,
 )
 _TAIL_ROWS = 30
-_NUMERIC_START = frozenset("0123456789-+.")
+_NUMERIC_START = frozenset("0123456789-+.$€£")
 RAGGED = "the row has too few or too many cells"
 
 
@@ -32,22 +34,26 @@ def read_body(
     rows: Rows, layout: Layout, chosen: list[int], spaced: bool, one_of_many: bool
 ) -> Body:
     """With `one_of_many`, a second table ends this one; without, it is an error."""
-    body, width, first_line = Body(), len(layout.names), layout.first_line
+    body, width = Body(), len(layout.names)
     header = layout.header and [text_of(cell) for cell in layout.header.cells]
     cells: list[Cell] = []
     tail: deque[Row] = deque(maxlen=_TAIL_ROWS)
     # The line of a second header, and how many rows stood above it.
     second: tuple[int, int] | None = None
     words: list[int] = []
-    probe = next((i for i, kind in enumerate(layout.kinds) if kind in VALUES), 0)
-    for number, row in rows():
-        if number < first_line:
-            continue
-        # Nearly every row has the right length, and a digit where the first value belongs.
-        if (
-            len(row) != width
-            or str(row[probe])[:1] not in _NUMERIC_START
-            or (probe and is_comment(row))
+    places = [i for i, kind in enumerate(layout.kinds) if kind in VALUES] or [0]
+    probe, spare = places[0], places[1 % len(places)]
+    # With a single index, the getter would give no tuple.
+    taken = chosen if len(chosen) > 1 else chosen * 2
+    pick = itemgetter(*taken)
+    for number, row in dropwhile(lambda entry: entry[0] < layout.first_line, rows()):
+        # Nearly every row has the right length, and starts with a value.
+        if len(row) != width or not (
+            str(row[0])[:1] in _NUMERIC_START
+            or (
+                str(row[spare])[:1] in _NUMERIC_START
+                and not (is_comment(row) or ": " in f"{row[0]} ")
+            )
         ):
             if not any(map(str.isalnum, "".join(map(str, row)))) or is_comment(row):
                 continue
@@ -63,10 +69,10 @@ def read_body(
                 continue
             row = row + [""] * (width - len(row))
         body.lines.append(number)
-        cells += [row[i] for i in chosen]
+        cells += pick(row)
         tail.append(row)
 
-    body.columns = [cells[i :: len(chosen)] for i in range(len(chosen))]
+    body.columns = [cells[i :: len(taken)] for i in range(len(chosen))]
     ragged_below = sum(number > second[0] for number in body.dropped[RAGGED]) if second else 0
     if second and len(body.lines) - second[1] + ragged_below >= SHORTEST_TABLE:
         if not one_of_many:

@@ -3,11 +3,13 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.errors import InputError
+from bandviz.reading.numbers import shapes
 from bandviz.sampling.axes import to_days
 
 _MONTH = (
@@ -29,6 +31,7 @@ _DATE = re.compile(
     rf"(?:(?:t|,?\ +)(?P<clock>{_CLOCK}))?",
     _FLAGS,
 )
+_ISO_SHAPE = re.compile(r"(1111-11-11([T ]11:11(:11(\.1{1,6})?)?Z?)?)?")
 
 # Formats of a date's parts once they are joined by spaces.
 _PLAIN = ("%Y %m %d", "%Y %m", "%m %Y", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%b %Y", "%Y %b")
@@ -53,6 +56,10 @@ def read_times(cells: Sequence[str]) -> Array:
 
 def read_dates(cells: Sequence[str], lines: Sequence[int], order: str) -> Array:
     """Days; NaN for a cell that is no date. A moment with an offset is moved to UTC."""
+    if all(map(_ISO_SHAPE.fullmatch, shapes("\n".join(cells)))):
+        # NumPy reads these many times faster, but stops at a day that does not exist.
+        with suppress(ValueError):
+            return to_days([cell.removesuffix("Z") for cell in cells])
     days, clocks = [], []
     for cell in cells:
         found = _DATE.fullmatch(cell.strip())

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +30,7 @@ _WRITTEN = re.compile(
     re.VERBOSE,
 )
 _LONGEST = 200
+_BLOCK = 256
 _NINES = re.compile(r"-99|-9\.99+|-?999+(\.9+)?|-99\.9+")
 
 
@@ -57,7 +59,22 @@ def is_number(text: str) -> bool:
 
 
 def read_numbers(cells: Sequence[Cell], mark: str) -> Array:
-    return np.array([read_number(cell, mark) for cell in cells], dtype=float)
+    values = np.empty(len(cells))
+    for start in range(0, len(cells), _BLOCK):
+        block = cells[start : start + _BLOCK]
+        try:
+            values[start : start + _BLOCK] = _plain_numbers(block, mark)
+        except (TypeError, ValueError):
+            values[start : start + _BLOCK] = [read_number(cell, mark) for cell in block]
+    return values
+
+
+def _plain_numbers(cells: Sequence[Any], mark: str) -> list[float]:
+    """Several times faster than `read_number`, for texts that need none of its care."""
+    text = "\n".join(cells)
+    if "_" in text or _OTHER[mark] in text or text.count("\n") != len(cells) - 1:
+        raise ValueError("not plain")
+    return list(map(float, cells if mark == "." else text.replace(",", ".").split("\n")))
 
 
 @dataclass(frozen=True)
@@ -73,13 +90,12 @@ class Spelling:
 
     @classmethod
     def of(cls, cells: Iterable[Cell]) -> "Spelling":
-        text = "\n".join([cell for cell in cells if isinstance(cell, str)])
+        text = _joined(cells)
         proven = {
             mark for mark in _OTHER if re.search(rf"0[{mark}](?<![\d.,:]..)\d+(?![\d.])", text)
         }
         doubtful, grouped = set(), False
-        # A million cells have a few dozen shapes.
-        for shape in set(text.translate(_SHAPE).split("\n")):
+        for shape in shapes(text):
             readable = [mark for mark in _OTHER if not math.isnan(read_number(shape, mark))]
             if len(readable) == 2:
                 doubtful |= set(shape) & set(_OTHER)
@@ -93,7 +109,10 @@ def decimal_mark(
     cells: Sequence[Cell], lines: Sequence[int], table: Spelling, semicolons: bool
 ) -> str:
     """The mark of one column, from its own cells or else from the rest of the `table`."""
-    own = Spelling.of(cells)
+    own = Spelling.of(cells[:_BLOCK])
+    # The first cells settle it, unless the other sign occurs at all.
+    if len(own.proven) != 1 or _OTHER[min(own.proven)] in _joined(cells):
+        own = Spelling.of(cells)
     if len(own.proven) == 2:
         raise _mixed(cells, lines)
     if own.proven:
@@ -122,6 +141,15 @@ def missing_codes(values: Array) -> list[float]:
         return []
     low, high = known[~is_code].min(), known[~is_code].max()
     return [code for code in codes if max(low - code, code - high) > high - low]
+
+
+def shapes(text: str) -> set[str]:
+    """The distinct lines once every digit is a 1. A million cells have a few dozen."""
+    return set(text.translate(_SHAPE).split("\n"))
+
+
+def _joined(cells: Iterable[Cell]) -> str:
+    return "\n".join([cell for cell in cells if type(cell) is str])
 
 
 def _wraps_at_a_thousand(cells: Sequence[Cell]) -> bool:

@@ -85,7 +85,7 @@ def convert(
 
 
 def _column_kind(name: str, cells: list[Cell], lines: list[int]) -> Kind:
-    filled = [cell for cell in cells if cell != ""]
+    filled = [cell for cell in cells if cell != ""] if "" in cells else cells
     polled = filled[:: len(filled) // _CELLS_POLLED + 1]
     counts = Counter(map(kind_of, polled))
     kind = max(sorted(VALUES), key=counts.__getitem__)
