@@ -1,9 +1,9 @@
 """One pass over a table's rows, keeping the cells of the chosen columns."""
 
 import re
-from collections import defaultdict, deque
-from dataclasses import dataclass, field
-from itertools import dropwhile
+from collections import deque
+from collections.abc import Sequence
+from itertools import islice
 from operator import itemgetter
 
 from bandviz.errors import InputError
@@ -16,124 +16,141 @@ _SUMMARY = re.compile(
     re.IGNORECASE,
 )
 _TAIL_ROWS = 30
-_NUMERIC_START = frozenset("0123456789-+.$€£")
-RAGGED = "the row has too few or too many cells"
+_BLOCK = 128
+# In a block of cells, each after a line break.
+_NO_VALUE = re.compile(r"\n(?![-+.$€£]*\d)")
+_COMMENT_OR_NOTE = re.compile(r"\n\s*[#%/!]|:(\s|$)")
 
 
-@dataclass
 class Body:
-    lines: list[int] = field(default_factory=list)
-    columns: list[list[Cell]] = field(default_factory=list)
-    # Reason to line numbers.
-    dropped: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
-    # Lines of text below the last row.
-    footer: list[int] = field(default_factory=list)
-
-
-def read_body(
-    rows: Rows, layout: Layout, chosen: list[int], spaced: bool, one_of_many: bool
-) -> Body:
     """With `one_of_many`, a second table ends this one; without, it is an error."""
-    body, width = Body(), len(layout.names)
-    header = layout.header and [text_of(cell) for cell in layout.header.cells]
-    cells: list[Cell] = []
-    tail: deque[Row] = deque(maxlen=_TAIL_ROWS)
-    # The line of a second header, and how many rows stood above it.
-    second: tuple[int, int] | None = None
-    words: list[int] = []
-    places = [i for i, kind in enumerate(layout.kinds) if kind in VALUES] or [0]
-    probe, spare = places[0], places[1 % len(places)]
-    # With a single index, the getter would give no tuple.
-    taken = chosen if len(chosen) > 1 else chosen * 2
-    pick = itemgetter(*taken)
-    for number, row in dropwhile(lambda entry: entry[0] < layout.first_line, rows()):
-        # Nearly every row has the right length, and starts with a value.
-        if len(row) != width or not (
-            str(row[0])[:1] in _NUMERIC_START
-            or (
-                str(row[spare])[:1] in _NUMERIC_START
-                and not (is_comment(row) or ": " in f"{row[0]} ")
-            )
-        ):
-            if not any(map(str.isalnum, "".join(map(str, row)))) or is_comment(row):
-                continue
-            line = Line.of(number, row)
-            if _is_prose(line, probe):
-                if [text_of(cell) for cell in row] != header:
-                    words.append(number)
-                    if second is None and layout.is_header(line):
-                        second = number, len(body.lines)
-                continue
-            if not _fits(line, width, spaced):
-                body.dropped[RAGGED].append(number)
-                continue
-            row = row + [""] * (width - len(row))
-        body.lines.append(number)
-        cells += pick(row)
-        tail.append(row)
 
-    body.columns = [cells[i :: len(taken)] for i in range(len(chosen))]
-    ragged_below = sum(number > second[0] for number in body.dropped[RAGGED]) if second else 0
-    if second and len(body.lines) - second[1] + ragged_below >= SHORTEST_TABLE:
+    def __init__(
+        self, rows: Rows, layout: Layout, chosen: list[int], spaced: bool, one_of_many: bool
+    ) -> None:
+        self._layout, self._chosen, self._spaced = layout, chosen, spaced
+        self._width = len(layout.names)
+        self._valued = [i for i, kind in enumerate(layout.kinds) if kind in VALUES]
+        self.lines: list[int] = []
+        self.columns: list[list[Cell]] = [[] for _ in chosen]
+        self._ragged: list[int] = []
+        self._prose: list[int] = []
+        self._summaries: list[int] = []
+        self._tail: deque[Row] = deque(maxlen=_TAIL_ROWS)
+        self._second_header: int | None = None
+
+        source = rows()
+        while block := list(islice(source, _BLOCK)):
+            numbers, cells = zip(*block, strict=True)
+            if numbers[0] >= layout.first_line and self._is_plain(cells):
+                self._keep(numbers, cells)
+                continue
+            for number, row in block:
+                if number >= layout.first_line:
+                    self._sort(number, row)
+        if not self._end_at_second_table(one_of_many):
+            self._drop_summaries()
+        self._check_ragged()
+
+    @property
+    def dropped(self) -> dict[str, list[int]]:
+        """Reason to line numbers."""
+        return {
+            "the row has too few or too many cells": self._ragged,
+            "the row is text, not data": self._prose[: len(self._prose) - len(self.footer)],
+            "the row is a summary": self._summaries,
+        }
+
+    @property
+    def footer(self) -> list[int]:
+        """Lines of text below the last row."""
+        last = self.lines[-1] if self.lines else 0
+        return [number for number in self._prose if number > last]
+
+    def _is_plain(self, rows: Sequence[Row]) -> bool:
+        """A quick sign that all these are rows of data, as nearly all are."""
+
+        def column(position: int) -> str:
+            return "\n" + "\n".join(map(str, map(itemgetter(position), rows)))
+
+        if set(map(len, rows)) != {self._width} or _COMMENT_OR_NOTE.search(first := column(0)):
+            return False
+        texts = (column(position) if position else first for position in self._valued[:2])
+        return not all(map(_NO_VALUE.search, texts))
+
+    def _keep(self, numbers: Sequence[int], rows: Sequence[Row]) -> None:
+        self.lines += numbers
+        self._tail += rows
+        for cells, position in zip(self.columns, self._chosen, strict=True):
+            cells.extend(map(itemgetter(position), rows))
+
+    def _sort(self, number: int, row: Row) -> None:
+        if self._is_plain([row]):
+            self._keep([number], [row])
+            return
+        if is_comment(row) or not any(map(str.isalnum, "".join(map(str, row)))):
+            return
+        line, header = Line.of(number, row), self._layout.header
+        if header and list(map(text_of, row)) == list(map(text_of, header.cells)):
+            return
+        if self._is_prose(line):
+            self._prose.append(number)
+            if self._second_header is None and self._layout.is_header(line):
+                self._second_header = number
+        elif self._fits(line):
+            self._keep([number], [row + [""] * (self._width - len(row))])
+        else:
+            self._ragged.append(number)
+
+    def _is_prose(self, line: Line) -> bool:
+        """Words alone, or a note such as "Source: a survey, 2020" where a value belongs."""
+        noted = line.kinds[0] == Kind.TEXT and re.search(r"\D:( |$)", str(line.cells[0]))
+        return bool(noted and 0 in self._valued) or (Kind.TEXT in line.kinds and not line.values)
+
+    def _fits(self, line: Line) -> bool:
+        """Whether each of the line's first cells can only belong to the column it stands in."""
+        width = self._width
+        if len(line.cells) < width:
+            return not self._spaced
+        if filled_width(line.cells) <= width or is_comment(line.cells[width:]):
+            return True
+        # A remark after a full row of values.
+        return Kind.TEXT not in line.kinds[:width] and line.kinds[width] == Kind.TEXT
+
+    def _end_at_second_table(self, one_of_many: bool) -> bool:
+        end = self._second_header
+        if end is None or sum(n > end for n in self.lines + self._ragged) < SHORTEST_TABLE:
+            return False
         if not one_of_many:
             raise InputError(
-                f"A second table starts on line {second[0]}: set --header to the line that names "
-                "the columns of the one to read."
+                f"A second table starts on line {end}: set --header to the line that names the "
+                "columns of the one to read."
             )
-        _keep_first(body, second[1])
-        body.dropped[RAGGED] = [number for number in body.dropped[RAGGED] if number < second[0]]
-        words = [number for number in words if number < second[0]]
-    else:
-        _drop_summaries(body, list(tail))
-    _check_ragged(body, width)
-    last = body.lines[-1] if body.lines else 0
-    body.footer = [number for number in words if number > last]
-    body.dropped["the row is text, not data"] = [number for number in words if number < last]
-    return body
-
-
-def _is_prose(line: Line, first_value: int) -> bool:
-    """Words alone, or a note such as "Source: a survey, 2020"."""
-    noted = line.kinds[:1] == [Kind.TEXT] and re.search(r"\D:( |$)", str(line.cells[0]))
-    return bool(noted and not first_value) or (Kind.TEXT in line.kinds and not line.values)
-
-
-def _fits(line: Line, width: int, spaced: bool) -> bool:
-    """Whether each of the line's first cells can only belong to the column that it stands in."""
-    if len(line.cells) < width:
-        return not spaced
-    if filled_width(line.cells) <= width or is_comment(line.cells[width:]):
+        self._keep_first(sum(number < end for number in self.lines))
+        self._ragged = [number for number in self._ragged if number < end]
+        self._prose = [number for number in self._prose if number < end]
         return True
-    # A remark after a full row of values.
-    return Kind.TEXT not in line.kinds[:width] and line.kinds[width] == Kind.TEXT
 
+    def _drop_summaries(self) -> None:
+        """A row of totals can have numbers for both x and y. A label that recurs is a category."""
+        labels = [next(filter(_SUMMARY.fullmatch, map(text_of, row)), None) for row in self._tail]
+        kept = len(self.lines)
+        for label in reversed(labels):
+            if label is None or labels.count(label) > 1:
+                break
+            kept -= 1
+        self._summaries = self.lines[kept:]
+        self._keep_first(kept)
 
-def _check_ragged(body: Body, width: int) -> None:
-    ragged = body.dropped[RAGGED]
-    if len(ragged) > max(SHORTEST_TABLE, len(body.lines) // 4):
-        raise InputError(
-            f"{len(ragged):,} rows, the first on line {ragged[0]}, do not have the table's {width} "
-            "cells: quote cells that hold the delimiter, fill empty ones, or set --delimiter."
-        )
+    def _check_ragged(self) -> None:
+        if len(self._ragged) > max(SHORTEST_TABLE, len(self.lines) // 4):
+            raise InputError(
+                f"{len(self._ragged):,} rows, the first on line {self._ragged[0]}, do not have the "
+                f"table's {self._width} cells: quote cells that hold the delimiter, fill empty "
+                "ones, or set --delimiter."
+            )
 
-
-def _drop_summaries(body: Body, tail: list[Row]) -> None:
-    """A row of totals can have numbers for both x and y. A label that recurs is a category."""
-    labels = [
-        next((str(cell).strip() for cell in row if _SUMMARY.fullmatch(str(cell).strip())), None)
-        for row in tail
-    ]
-    count = 0
-    for label in reversed(labels):
-        if label is None or labels.count(label) > 1:
-            break
-        count += 1
-    if count:
-        body.dropped["the row is a summary"] = body.lines[-count:]
-        _keep_first(body, len(body.lines) - count)
-
-
-def _keep_first(body: Body, count: int) -> None:
-    del body.lines[count:]
-    for cells in body.columns:
-        del cells[count:]
+    def _keep_first(self, count: int) -> None:
+        del self.lines[count:]
+        for cells in self.columns:
+            del cells[count:]

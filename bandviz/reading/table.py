@@ -12,7 +12,7 @@ from pathlib import Path
 from reprlib import repr as brief
 
 from bandviz.errors import InputError
-from bandviz.reading.body import read_body
+from bandviz.reading.body import Body
 from bandviz.reading.cells import Rows
 from bandviz.reading.delimited import text_rows
 from bandviz.reading.layout import Layout, NoTableError, find_layout
@@ -68,7 +68,7 @@ class Table:
         """The rows in which all these columns have a value."""
         chosen = [self.find(column) for column in columns]
         one_of_many = self.options.header.isdecimal()
-        body = read_body(self.rows, self.layout, chosen, self.delimiter in _SPACED, one_of_many)
+        body = Body(self.rows, self.layout, chosen, self.delimiter in _SPACED, one_of_many)
         self.limits.check_rows(len(body.lines))
         names = [self.names[i] for i in chosen]
         return convert(body, names, self.layout, self.options, self.delimiter == "semicolon")

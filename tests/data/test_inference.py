@@ -68,8 +68,14 @@ def test_coverage_with_noise_that_varies_sevenfold(curve):
     assert sevenfold_coverage(CURVES[curve], n=200, reps=400) >= 0.93
 
 
-def test_one_noise_level_is_not_enough_for_such_noise():
-    assert sevenfold_coverage(CURVES["sine"], n=200, reps=400, scatter="constant") < 0.93
+def test_the_noise_estimate_follows_the_noise_unless_told_that_it_is_constant():
+    x = np.linspace(0, 1, 20_000)
+    sigma = 0.1 + 0.6 * x
+    y = np.sin(6 * x) + sigma * np.random.default_rng(0).standard_normal(len(x))
+    inner, data = (x > 0.15) & (x < 0.85), Observations.of(x, y)
+    np.testing.assert_allclose(data.sample(Scene()).sigma[inner], sigma[inner], rtol=0.08)
+    constant = data.sample(Scene(scatter="constant")).sigma
+    np.testing.assert_allclose(constant, np.sqrt(np.mean(sigma**2)), rtol=0.03)
 
 
 def test_a_small_sample_allows_for_its_rough_noise_estimate():
