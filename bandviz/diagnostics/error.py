@@ -100,12 +100,18 @@ class ErrorSplit(Diagnostic):
         if not usable.any():
             return "No replicate has given a centre to average yet."
         if isinstance(self.result, Ball):
-            bias, noise = (np.sqrt(np.mean(part**2)) for part in (split.bias, split.noise))
+            # Off the regular design a ball measures distance in units of the noise.
+            regular = self.sample.regular
+            unit = 1.0 if regular else np.asarray(self.sample.sigma)[self._places]
+            bias, noise = np.sqrt(
+                np.mean((np.stack([split.bias, split.noise]) / unit) ** 2, axis=1)
+            )
             # An unbiased centre leaves only rounding error.
             bias = bias if bias > 1e-9 * noise else 0
             distance = self.result.distance(self.sample.truth_at(self.result.x))
             return (
-                f"In root mean square the bias is {bias:.3g} and the noise {noise:.3g}; "
+                f"In root mean square{'' if regular else ', in units of σ,'} "
+                f"the bias is {bias:.3g} and the noise {noise:.3g}; "
                 f"the error is {distance:.3g}, against a radius of {self.result.radius:.3g}."
             )
         room = np.where(split.error > 0, split.high, -split.low)

@@ -167,6 +167,16 @@ def test_on_a_users_data_the_panels_follow_the_counters_simulation(name):
         TruthCoefficients(scene, experiment)
 
 
+def test_a_balls_bias_and_noise_are_given_in_the_units_of_its_radius():
+    x = np.linspace(0, 1, 60) ** 2
+    observations = Observations.of(x, np.sin(6 * x), np.linspace(0.01, 0.05, 60))
+    scene = Scene(set="chi2-ball", reps=1)
+    panel = ErrorSplit(scene, fitted_experiment(scene, observations)).run()
+    # The centre is the data, so the error is all noise.
+    distance = panel.result.distance(panel.sample.truth_at(x))
+    assert f"bias is 0 and the noise {distance:.3g}; the error is {distance:.3g}" in panel.summary()
+
+
 def test_every_panel_has_a_diagnostic():
     assert ["none", *DIAGNOSTICS] == list(PANEL_LABELS)
 
