@@ -15,7 +15,7 @@ def honest_claim(scene: Scene, sample: Sample, condition: str, what: str = AT_TH
     promise = (
         f"at least {chance}, at this very n"
         if sample.sigma_known
-        else f"approximately {chance} or more, since the noise is estimated"
+        else f"only approximately {chance}, since the noise is estimated"
     )
     text = f"{condition}, the band covers {what} with probability {promise}."
     return Claim(text, Guarantee.exact_if(sample.sigma_known), scene.level)
