@@ -1,0 +1,89 @@
+import base64
+import gzip
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bandviz.coverage import judge_replicates, run_coverage
+from bandviz.decks.model import Step
+from bandviz.scene import Scene
+from bandviz.sets.simulation import scene_experiment
+from bandviz.web.source import Source
+from bandviz.web.talk.frames import Filming
+from bandviz.web.talk.tracks import slider_values
+
+FIXTURE = Path(__file__).parent / "format-1" / "deck.yaml"
+
+
+def unpacked(frame):
+    return json.loads(gzip.decompress(base64.b64decode(frame)))
+
+
+def filmed(index, **step):
+    filming, carried = Filming(Step(title="A", **step), Source(), "light"), {}
+    while not (frame := filming.frame(index, carried)):
+        pass
+    return unpacked(frame)
+
+
+def names(frame, picture):
+    return {frame["traces"][index].get("name") for index in frame[picture]["figures"][0]["data"]}
+
+
+def test_a_frame_holds_the_real_sample_and_the_real_run():
+    frame, scene = filmed(0, settings={"alpha": 0.5, "seed": 3}), Scene(alpha=0.5, seed=3)
+    hits = judge_replicates(scene, range(len(frame["outcomes"]))).hits
+    assert [digit == "1" for digit in frame["outcomes"]] == hits.tolist()
+    y = next(trace["y"] for trace in frame["traces"] if trace["name"] == "data")
+    exact = scene_experiment(scene).sample().y
+    shown = np.frombuffer(base64.b64decode(y["bdata"]), y["dtype"])
+    np.testing.assert_allclose(shown, exact, atol=np.ptp(exact) / 10_000, rtol=0)
+    assert "truth" in names(frame, "shown") - names(frame, "hidden")
+
+
+def test_a_study_is_run_to_its_end():
+    settings = {"sets": "sniekers", "reps": 3000, "n": 500, "alpha": 0.5}
+    traces = filmed(0, page="compare", settings=settings)["traces"]
+    rate = run_coverage(Scene(alpha=0.5), 3000).rate
+    assert any(trace["y"] == pytest.approx([rate], abs=1e-12) for trace in traces)
+
+
+def test_a_slider_value_that_cannot_be_shown_says_why():
+    frame = filmed(5, settings={"set": "wavelet-ball", "n": 64}, slider="n", values=[100])
+    assert "power of two" in frame["refusal"]
+
+
+def test_slider_values_include_the_scenes_own_and_suit_its_set():
+    assert slider_values("c", Scene(), [3.0, 0.1]) == ["likelihood", 0.1, 3.0]
+    assert slider_values("n", Scene(set="wavelet-ball", n=64), [])[:4] == [16, 32, 64, 128]
+    assert {0.1, 0.37, 2.0} < set(slider_values("alpha", Scene(alpha=0.37), []))
+
+
+def test_a_deck_with_data_is_written_only_with_consent(cli, tmp_path):
+    status, _, err = cli("export", FIXTURE, "-o", tmp_path / "talk.html")
+    assert (status, list(tmp_path.iterdir())) == (2, [])
+    assert "holds your data (trial)" in err
+    assert cli("export", FIXTURE, "-o", tmp_path / "talk.html", "--with-data")[0] == 0
+    text = (tmp_path / "talk.html").read_text(encoding="utf-8")
+    scenes = json.loads(re.search(r'id="talk-frames">(.*?)</script>', text).group(1))
+    tracks = [{t["key"]: t["labels"] for t in unpacked(frames[0])["tracks"]} for frames in scenes]
+    assert tracks[0]["alpha"] == ["0.3", "0.6", "1"]
+    assert len(tracks[1]["frame"]) == 3
+    assert tracks[2] == {"level": ["0.8", "0.95"]}
+
+
+@pytest.mark.parametrize(
+    ("deck", "output", "cause"),
+    [
+        ("nothing", "a.html", "neither a file nor a lesson (pointwise, credible"),
+        ("pointwise", "talk.yaml", "must end in .html"),
+        ("pointwise", "missing/a.html", "no folder"),
+    ],
+)
+def test_export_refuses_before_any_work(cli, tmp_path, deck, output, cause):
+    status, _, err = cli("export", deck, "-o", tmp_path / output)
+    assert status == 2
+    assert cause in err

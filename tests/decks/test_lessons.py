@@ -1,0 +1,215 @@
+"""Every step of every lesson is run, and what its text claims is checked."""
+
+import numpy as np
+import pytest
+
+from bandviz.catalogs.registry import build_catalog
+from bandviz.cmb.simulation import simulated_spectrum
+from bandviz.cmb.study import scene_peaks, scene_study
+from bandviz.coverage import run_coverage
+from bandviz.decks.files import lessons
+from bandviz.decks.prose import step_words
+from bandviz.probes.counting import judge_probes
+from bandviz.probes.linear import block_average
+from bandviz.probes.models import check_bump, check_polynomial
+from bandviz.scene import Scene
+from bandviz.sets.registry import SETS
+from bandviz.sets.simulation import scene_experiment
+from bandviz.web.api import Request, call
+from bandviz.web.page import all_pages
+
+STEPS = {step.title: step for lesson in lessons().values() for step in lesson.scenes}
+CLAIMS = {}
+
+
+def claims_of(title):
+    return lambda check: CLAIMS.setdefault(title, check)
+
+
+@pytest.mark.parametrize("title", STEPS)
+def test_a_step_shows_what_its_text_claims(title):
+    step = STEPS[title]
+    scene = Scene(**all_pages()[step.page].defaults | step.settings)
+    reply = call(step.page, Request(scene))
+    assert not set(step.controls) & set(reply.inactive), "it offers a control that does nothing"
+    assert all([step.ask, step.answer, step.text, step.controls, step.explain])
+    assert "<code>" not in str(step_words(step)), "a formula failed to convert"
+    CLAIMS[title](scene)
+
+
+def rate(scene, reps=1000, **changes):
+    return run_coverage(scene.replace(**changes), reps).rate
+
+
+def near(level, reps=1000):
+    return pytest.approx(level, abs=3.5 * np.sqrt(level * (1 - level) / reps))
+
+
+def built(scene, **changes):
+    scene = scene.replace(**changes)
+    return SETS[scene.set].build(scene, scene_experiment(scene).sample(scene.replicate))
+
+
+def miss_rates(scene, reps):
+    """The design, and how often the band misses at each of its points."""
+    experiment = scene_experiment(scene)
+    samples = map(experiment.sample, range(reps))
+    misses = [SETS[scene.set].build(scene, s).misses(s)[experiment.design_index] for s in samples]
+    return experiment.x, np.mean(misses, axis=0)
+
+
+def case_study(scene):
+    return scene_study(scene, simulated_spectrum(scene.seed, scene.replicate))
+
+
+@claims_of("One x at a time")
+def _(scene):
+    assert miss_rates(scene, 500)[1][[20, 100, 180]] == near(0.05, 500)
+
+
+@claims_of("The whole curve at once")
+def _(scene):
+    assert 0.06 < rate(scene) < 0.14
+
+
+@claims_of("Does more data help?")
+def _(scene):
+    assert 0.68 < rate(scene) < 0.8
+    assert rate(scene, 200, n=5000) < 0.02
+
+
+@claims_of("A band for the whole curve")
+def _(scene):
+    assert built(scene).critical_value == pytest.approx(3.4, abs=0.05)
+    assert built(scene).size < 2 * built(scene, set="pointwise").size
+    assert rate(scene) == near(0.95)
+
+
+@claims_of("A truth from the prior")
+def _(scene):
+    assert (rate(scene), rate(scene, level=0.5)) == (near(0.8), near(0.5))
+
+
+@claims_of("One fixed truth")
+def _(scene):
+    x, missed = miss_rates(scene, 100)
+    assert missed[np.searchsorted(x, 2 / 3)] > 0.95
+
+
+@claims_of("Bias and the choice of c")
+def _(scene):
+    assert rate(scene) < 0.02
+    assert rate(scene, c=3) > 0.98
+    assert built(scene, c=3).size > built(scene).size
+
+
+@claims_of("Let the data choose c")
+def _(scene):
+    assert rate(scene) > 0.98
+    assert rate(scene, truth="f2") < 0.1
+    assert built(scene, truth="f2").c > built(scene).c
+
+
+@claims_of("Equally rough everywhere")
+def _(scene):
+    assert min(rate(scene), rate(scene, beta=0.8)) > 0.99
+    assert built(scene, beta=0.6).size > built(scene).size
+
+
+@claims_of("One sharp point")
+def _(scene):
+    assert rate(scene, alpha=0.3) < 0.02
+    assert rate(scene, alpha=0.8) > 0.98
+    assert built(scene, alpha=0.3).size < 4 / 3 * built(scene).size
+
+
+@claims_of("More data make it worse")
+def _(scene):
+    assert 0.35 < rate(scene) < 0.5
+    assert rate(scene, 100, n=16_000) < 0.03
+    assert rate(scene, 100, n=16_000, alpha=0.75) > 0.97
+
+
+@claims_of("Buying coverage back")
+def _(scene):
+    assert rate(scene, ell=9) > 0.98
+    assert rate(scene, ell=4) < 0.7
+    assert built(scene, ell=9).size == pytest.approx(3 * built(scene).size)
+
+
+@claims_of("A set of curves")
+def _(scene):
+    ball = built(scene)
+    assert ball.radius == pytest.approx(0.3, abs=0.05)
+    assert ball.radius * np.sqrt(scene.n) == pytest.approx(9, abs=1)
+    assert ball.distance(ball.centre + 5 * (np.arange(scene.n) == 100)) < ball.radius
+
+
+@claims_of("Probe it with an average")
+def _(scene):
+    long, short = (block_average(built(scene), block) for block in [(0.1, 0.5), (0.25, 0.35)])
+    assert (short.high - short.low) / (long.high - long.low) == pytest.approx(2, abs=0.03)
+
+
+@claims_of("Ask as often as you like")
+def _(scene):
+    outcomes = judge_probes(scene, scene_experiment(scene), range(300))
+    assert len(scene.probes.split(",")) == 6
+    assert outcomes.right[outcomes.covered].all()
+    assert outcomes.right.mean() >= 0.95
+
+
+@claims_of("Checking a model")
+def _(scene):
+    assert check_polynomial(built(scene), 1).rejected
+    assert not check_bump(built(scene)).rejected
+
+
+@claims_of("The assumption sets the width")
+def _(scene):
+    assert built(scene, truth="f0").size == pytest.approx(built(scene).size, rel=0.01)
+    assert rate(scene, 300) >= 0.95
+
+
+@claims_of("A catalog of bands")
+def _(scene):
+    catalog = build_catalog(scene)
+    assert (catalog.values[0], catalog.values[-1]) == pytest.approx((7.94, 0.4), abs=0.01)
+    assert catalog[0].size / catalog[len(catalog) - 1].size == pytest.approx(3, abs=0.1)
+
+
+@claims_of("Assuming too much")
+def _(scene):
+    experiment = scene_experiment(scene)
+    slopes = np.diff(experiment.curve[experiment.design_index]) / np.diff(experiment.x)
+    assert np.abs(slopes).max() == pytest.approx(1.26, abs=0.005)
+    assert rate(scene, 300) >= 0.95
+    assert rate(scene, 300, lipschitz=0.5) < 0.02
+    assert built(scene, lipschitz=0.5).refuted
+
+
+@claims_of("Testing first does not help")
+def _(scene):
+    assert built(scene).size >= built(scene, set="bonferroni").size
+    assert built(scene, pretest="narrow").size < built(scene).size / 4
+    assert rate(scene, 3000, pretest="narrow") < 1 / 3
+
+
+@claims_of("Are the peaks real?")
+def _(scene):
+    checks = case_study(scene).checks
+    assert checks["no peaks"].distance > 1.5 * checks["no peaks"].radius
+    assert not checks["concordance"].rejected
+
+
+@claims_of("Weighing ordinary matter")
+def _(scene):
+    low, high = case_study(scene).baryon_interval
+    assert low < scene.baryon < high < 0.035
+
+
+@claims_of("Where is the first peak?")
+def _(scene):
+    scenes = (scene, scene.replace(peak_terms=30))
+    few, many = (scene_peaks(each, case_study(each)).peaks["first"].location for each in scenes)
+    assert many[0] < few[0] < 220 < few[1] < many[1]
