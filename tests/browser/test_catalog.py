@@ -72,6 +72,10 @@ def test_the_charts_and_the_answer_are_the_librarys(visit):
     expect(page.locator("#catalog-sizes .annotation")).to_have_text("true L = 1.26")
     page.locator("#catalog-coverage .point").nth(6).click(force=True)
     expect(page.locator("#catalog-value")).to_have_text("L = 2")
+    for chart in ("#catalog-sizes", "#catalog-coverage"):
+        cursor = page.locator(f"{chart} .catalog-cursor").bounding_box()
+        point = page.locator("#catalog-coverage .point").nth(6).bounding_box()
+        assert cursor["x"] < point["x"] < cursor["x"] + cursor["width"]
 
 
 def test_other_catalogs_play_in_the_same_player(visit):

@@ -17,15 +17,15 @@ bandviz.catalogCharts = (signal, onPick) => {
   // The cursor is no part of the figure, so a frame costs the charts no redraw.
   function placeCursor(id) {
     const graph = bandviz.plot.graph(id);
-    if (!graph?._fullLayout || current >= values.length) return;
+    const cursor = graph?.querySelector(".catalog-cursor");
+    if (!cursor || current >= values.length) return;
     const { t, h } = graph._fullLayout._size;
-    graph.style.setProperty("--cursor-x", `${offsets(graph)[current]}px`);
-    graph.style.setProperty("--cursor-top", `${t}px`);
-    graph.style.setProperty("--cursor-height", `${h}px`);
+    cursor.style.cssText = `height: ${h}px; translate: ${offsets(graph)[current]}px ${t}px`;
   }
 
   bandviz.on("plot", ({ id, graph }) => {
     if (!CHARTS.includes(id)) return;
+    graph.append(bandviz.element("div", { class: "catalog-cursor" }));
     graph.on("plotly_afterplot", () => placeCursor(id));
     graph.addEventListener("pointerdown", ({ clientX }) => {
       const x = clientX - graph.getBoundingClientRect().left;

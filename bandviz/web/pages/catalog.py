@@ -1,7 +1,7 @@
 """Catalog: how does the inference change with the assumption?"""
 
 import time
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from dash import html
 from dash.development.base_component import Component
@@ -43,9 +43,9 @@ def layout() -> Component:
     answer = html.P(id="catalog-answer", role="status")
     figure = plot("main-plot", "The data and one entry of the catalog", "main")
     charts = [
-        html.H2("What the assumption buys"),
+        html.H2("Size of each entry"),
         plot("catalog-sizes", "Size against the assumption"),
-        html.H2("How often each entry covers"),
+        html.H2("How often it covers"),
         plot("catalog-coverage", "Simulated coverage against the assumption"),
         html.P(id="catalog-count", className="quiet"),
         html.Details(
@@ -156,10 +156,11 @@ def _study(request: Request) -> CatalogStudy:
 @endpoint("catalog-coverage", background=True)
 def next_counts(request: Request) -> Reply:
     """One more slice of counting, and the charts so far."""
-    study, look = _study(request), request.look
+    # These charts are too narrow for the large type of the stage.
+    study, look = _study(request), replace(request.look, large=False)
     study.advance(2 * SLICE_SECONDS)
     catalog, fewest = study.catalog, int(study.tally[:, 0].min())
-    count, own = f"{fewest:,} samples for each entry." if fewest else "Counting…", None
+    count, own = f"At least {fewest:,} samples each." if fewest else "Counting…", None
     if catalog.sample.truth is None:
         count += f" {request.source.assumptions(catalog.scene)}"
     elif request.scene.reveal:
