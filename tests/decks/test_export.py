@@ -48,7 +48,7 @@ def test_a_study_is_run_to_its_end():
     settings = {"sets": "sniekers", "reps": 3000, "n": 500, "alpha": 0.5}
     traces = filmed(0, page="compare", settings=settings)["traces"]
     rate = run_coverage(Scene(alpha=0.5), 3000).rate
-    assert any(trace["y"] == pytest.approx([rate], abs=1e-12) for trace in traces)
+    assert any(trace["x"] == pytest.approx([rate], abs=1e-12) for trace in traces)
 
 
 def test_a_slider_value_that_cannot_be_shown_says_why():

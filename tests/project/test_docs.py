@@ -1,0 +1,53 @@
+"""The manual's examples run, its links lead somewhere, and its table of settings is current."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from bandviz.scene.reference import settings_table
+from tests.support.live import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# A block that is followed by "Save that as `NAME`" is a file for the examples after it.
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```\n(?:\nSave that as `(.+?)`)?", re.MULTILINE | re.DOTALL)
+
+
+def blocks(page):
+    return BLOCK.findall(page.read_text(encoding="utf-8"))
+
+
+RUNNABLE = [page for page in PAGES if any(kind in ("python", "sh") for kind, *_ in blocks(page))]
+
+
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+def test_the_examples_run(page, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("BANDVIZ_CACHE", str(tmp_path))
+    names = {}
+    for kind, code, file in blocks(page):
+        if file:
+            Path(file).write_text(code, encoding="utf-8")
+        elif kind == "python":
+            exec(compile(code, page.name, "exec"), names)
+        elif kind == "sh":
+            for line in code.replace("\\\n", " ").splitlines():
+                program, *arguments = shlex.split(line, comments=True)
+                status, _, err = cli(*arguments)
+                assert (program, status) == ("bandviz", 0), f"{line}: {err}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_a_file_and_a_heading(page):
+    text = page.read_text(encoding="utf-8")
+    for path, anchor in re.findall(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)", text):
+        target = page.parent / path if path else page
+        assert target.is_file(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.+)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_table_of_settings_is_the_declarations():
+    assert settings_table() in (ROOT / "docs" / "scenes.md").read_text(encoding="utf-8")

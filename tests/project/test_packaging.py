@@ -1,0 +1,47 @@
+"""The wheel and the gunicorn entry point, outside the checkout."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import urllib.request
+import zipfile
+
+from tests.support.live import ROOT, serving
+
+
+def fetch(url):
+    with urllib.request.urlopen(url, timeout=60) as reply:
+        return reply.headers.get_content_type(), reply.read()
+
+
+def test_the_wheel_alone_serves_the_styled_page_and_its_data_files(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+    # Gone from the checkout's copy, so that serving that one by mistake would show.
+    (tmp_path / "site/bandviz/assets/css/base.css").write_text("/* from the wheel */")
+    with serving(workers=1, cwd=tmp_path / "site") as server:
+        index = fetch(server.url)[1].decode()
+        styles = [fetch(server.url + href) for href in re.findall(r'href="(\S+\.css\S*)"', index)]
+    assert {kind for kind, _ in styles} == {"text/css"}
+    assert any(b"from the wheel" in body for _, body in styles)
+    assert any(b"Bootstrap" in body[:200] for _, body in styles)
+    for file in ("cmb/camb_table.npz", "decks/lessons/1-pointwise.yaml", "assets/export/talk.html"):
+        assert (tmp_path / "site/bandviz" / file).is_file()
+
+
+def test_gunicorn_serves_app_server_with_several_workers():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        flags = ["--workers", "2", "--no-control-socket", "--bind", f"fd://{listener.fileno()}"]
+        command = [sys.executable, "-m", "gunicorn", "app:server", *flags]
+        environment = os.environ | {"BANDVIZ_PREFIX": "/course"}
+        with subprocess.Popen(command, cwd=ROOT, env=environment, pass_fds=[listener.fileno()]) as process:
+            try:
+                url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+                assert fetch(f"{url}/healthz")[1] == b"OK"
+                assert b'"prefix":"/course/"' in fetch(f"{url}/course/probes")[1]
+            finally:
+                process.terminate()
