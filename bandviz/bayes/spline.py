@@ -1,4 +1,6 @@
-"""The cubic smoothing spline: the posterior under a free line plus σ√c·∫W.
+"""The cubic smoothing spline: the posterior under a free line plus σc√n·∫W.
+
+With that scale, one c smooths about as much as under the Brownian prior.
 
 The curve is held as a cubic spline on equally spaced knots, several to a data point up to a
 ceiling. That keeps the system small, and well conditioned where x nearly tie.
@@ -65,16 +67,20 @@ class SplinePosterior:
         weights = np.bincount(piece, 1 / noise)
         # Below this the curve is a straight line, or the penalty drowns the data in rounding.
         least = max(10.0, 1e-10 * pieces**4) / weights.sum()
-        # Above this the data see detail that lies between the knots.
-        most = pieces**3 / (_UNRESOLVED * weights.max())
-        scale = max(choose_scale(evidence, c, 1, (least, 10 * most)).item(), least)
-        if scale > most:
+        # Above this the curve could use detail that lies between the knots.
+        resolved = pieces**3 / (_UNRESOLVED * weights.max())
+        span_of_scale = least, 100 * resolved
+        chosen = choose_scale(evidence, c, 1, span_of_scale).item()
+        scale = float(np.clip(chosen if isinstance(c, str) else chosen**2 * len(x), *span_of_scale))
+        # With one point to a piece, the knots lose nothing that the data can see.
+        if isinstance(c, str) and scale > resolved and np.bincount(piece).max() > 1:
             raise InputError(
                 f"The curve has more detail than the spline prior's {pieces:,} pieces can follow; "
                 "use prior brownian."
             )
         factor, solution = solve(scale)
-        return cls(span, level.item() + unit.item() * solution, factor, scale, unit.item())
+        coefficients = level.item() + unit.item() * solution
+        return cls(span, coefficients, factor, (scale / len(x)) ** 0.5, unit.item())
 
     def mean_at(self, points: Array) -> Array:
         return self._curves(self.coefficients, points)

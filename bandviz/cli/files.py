@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bandviz.errors import InputError
@@ -40,6 +41,13 @@ def read_file(options: argparse.Namespace) -> "Loaded | None":
 
     piped = options.file == "-"
     return read(sys.stdin.buffer.read(FILE_LIMITS.size + 1) if piped else options.file, **given)
+
+
+def spare_the_data(options: argparse.Namespace, output: Path) -> None:
+    """Refuse an output that is the input."""
+    source = Path(options.file or "-").expanduser()
+    if output.exists() and source.exists() and output.samefile(source):
+        raise InputError(f"Writing {output} would overwrite the data: choose another name.")
 
 
 def report_reading(loaded: "Loaded") -> None:

@@ -10,8 +10,7 @@ from bandviz.sets.credible import fit_sample
 from bandviz.sets.registry import SETS
 
 CAVEAT = (
-    "The truth is unknown, so the count simulates from the fitted curve, which may be much "
-    "smoother: it is no coverage claim for your data."
+    "The truth is unknown: the count simulates from the fitted curve, and is no coverage claim."
 )
 
 

@@ -17,8 +17,11 @@ _SUMMARY = re.compile(
 )
 _TAIL_ROWS = 30
 _BLOCK = 128
+# Rows that must be looked at cell by cell are slow; this bounds the time that they take.
+_MOST_ODD_CELLS = 400_000
 # In a block of cells, each after a line break.
 _NO_VALUE = re.compile(r"\n(?![-+.$€£]*\d)")
+_A_VALUE = re.compile(r"\n[-+.$€£]*\d")
 _COMMENT_OR_NOTE = re.compile(r"\n\s*[#%/!]|:(\s|$)")
 
 
@@ -37,6 +40,7 @@ class Body:
         self._prose: list[int] = []
         self._summaries: list[int] = []
         self._tail: deque[Row] = deque(maxlen=_TAIL_ROWS)
+        self._odd_cells = 0
         self._second_header: int | None = None
 
         source = rows()
@@ -85,11 +89,19 @@ class Body:
             cells.extend(map(itemgetter(position), rows))
 
     def _sort(self, number: int, row: Row) -> None:
-        if self._is_plain([row]):
-            self._keep([number], [row])
+        text = "\n" + "\n".join(map(str, row))
+        whole = len(row) == self._width or (len(row) < self._width and not self._spaced)
+        if whole and _A_VALUE.search(text) and not _COMMENT_OR_NOTE.search(f"\n{row[0]}"):
+            self._keep([number], [row + [""] * (self._width - len(row))])
             return
-        if is_comment(row) or not any(map(str.isalnum, "".join(map(str, row)))):
+        if is_comment(row) or not any(map(str.isalnum, text)):
             return
+        self._odd_cells += len(row)
+        if self._odd_cells > _MOST_ODD_CELLS:
+            raise InputError(
+                f"Up to line {number:,}, thousands of rows are text or do not have the table's "
+                f"{self._width} cells: remove them, or set --delimiter."
+            )
         line, header = Line.of(number, row), self._layout.header
         if header and list(map(text_of, row)) == list(map(text_of, header.cells)):
             return

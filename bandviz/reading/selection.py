@@ -75,6 +75,7 @@ def convert(
             values = read_dates(list(map(str, cells)), body.lines, options.date_order)
         else:
             values = read_times(list(map(str, cells)))
+            _check_one_clock(name, cells, values)
         for reason, rows in _faults(name, kind, cells, values, options.missing_codes()).items():
             if (fresh := rows[kept[rows]]).size:
                 dropped.append(Dropped(reason, lines[fresh].tolist()))
@@ -96,6 +97,13 @@ def _column_kind(name: str, cells: list[Cell], lines: list[int]) -> Kind:
             f"has {brief(text_of(text))}."
         )
     return kind if counts[kind] else Kind.NUMBER
+
+
+def _check_one_clock(name: str, cells: list[Cell], hours: Array) -> None:
+    """A stopwatch writes 59:30 and then 1:00:10, where h:mm would be a misreading."""
+    short = np.array([str(cell).count(":") == 1 for cell in cells])
+    if (hours[short] >= 24).any() and np.isfinite(hours[~short]).any():
+        raise InputError(f"Column {name!r} mixes mm:ss with h:mm:ss: write every time in full.")
 
 
 def _faults(

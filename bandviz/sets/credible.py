@@ -128,5 +128,5 @@ class Posterior(CredibleBand):
             f"{where} at once."
         )
         if not sample.regular:
-            text += " That is no guarantee: a feature too narrow for the data can lie outside it."
+            text += " A narrow feature can still escape it."
         return Claim(text, Guarantee.POSTERIOR_MASS, scene.level)

@@ -78,7 +78,7 @@ def set_as_python(request: Request) -> Reply:
         return Reply(data={"content": python_code(request.scene, None, {})})
     _reading(request)
     pasted = "text" in request.body
-    source = request.text("text").encode() if pasted else request.text("name")
+    source = request.text("text").encode(errors="replace") if pasted else request.text("name")
     return Reply(data={"content": python_code(request.scene, source, request.body["reading"])})
 
 

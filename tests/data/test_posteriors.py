@@ -66,13 +66,14 @@ def test_free_level_matches_kriging(c, near_tie):
     np.testing.assert_allclose(posterior.neighbour_correlation[0], expected, atol=1e-8)
 
 
-@pytest.mark.parametrize("c", [30, 1e4])
+@pytest.mark.parametrize("c", [1, 16])
 def test_spline_matches_kriging_and_scipy(c):
     x, y, sigma = sample()
+    variance = c**2 * len(x)
     points = np.linspace(0, 1, 57)
     posterior = SplinePosterior.fit(x, y, sigma, c, (0, 1))
-    _, covariance = Kriging(integrated, 2, x, y, sigma, c).at(points)
-    spline = interpolate.make_smoothing_spline(x, y, (np.median(sigma) / sigma) ** 2, 1 / c)
+    _, covariance = Kriging(integrated, 2, x, y, sigma, variance).at(points)
+    spline = interpolate.make_smoothing_spline(x, y, (np.median(sigma) / sigma) ** 2, 1 / variance)
     np.testing.assert_allclose(posterior.mean_at(points), spline(points), atol=1e-4)
     np.testing.assert_allclose(posterior.sd_at(points) ** 2, np.diag(covariance), rtol=1e-3)
 
@@ -90,7 +91,7 @@ def test_scale_minimises_the_dense_criterion(method, spline):
     start = scan[np.argmin([criterion(point) for point in scan])]
     best = optimize.minimize_scalar(criterion, bounds=(start - 0.3, start + 0.3)).x
     if spline:
-        found = SplinePosterior.fit(x, y, sigma, method, (0, 1)).c
+        found = SplinePosterior.fit(x, y, sigma, method, (0, 1)).c ** 2 * len(x)
     else:
         found = FreeLevelPosterior.fit(x, y, sigma, method).c.item()
     assert np.log(found) == pytest.approx(best, abs=0.01)
@@ -131,7 +132,7 @@ def test_the_band_holds_its_posterior_mass(design, c):
 
 def test_the_spline_band_holds_its_posterior_mass():
     x, y, sigma = sample()
-    posterior, points = SplinePosterior.fit(x, y, sigma, 1e4, (0, 1)), np.linspace(0, 1, 300)
+    posterior, points = SplinePosterior.fit(x, y, sigma, 16, (0, 1)), np.linspace(0, 1, 300)
     draws = posterior.draws_at(points, 12_000, np.random.default_rng(1))
     largest = np.abs((draws - posterior.mean_at(points)) / posterior.sd_at(points)).max(axis=1)
     q = posterior.simultaneous_quantile(0.95)

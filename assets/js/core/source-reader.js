@@ -72,15 +72,6 @@ bandviz.reader = (() => {
     if (!dialog.open) dialog.showModal();
   }
 
-  function base64(blob) {
-    return new Promise((resolve, reject) => {
-      const reader = new FileReader();
-      reader.onload = () => resolve(reader.result.split("base64,")[1] ?? "");
-      reader.onerror = () => reject(reader.error);
-      reader.readAsDataURL(blob);
-    });
-  }
-
   const takeText = (text, name = "Pasted cells") => take(new Blob([text]), { name, text });
 
   async function take(blob, origin) {
@@ -90,7 +81,7 @@ bandviz.reader = (() => {
     if (blob.size > limits.megabytes * 1e6) {
       return show({ problem: `The file is larger than the limit of ${limits.megabytes} MB.${limits.advice}` });
     }
-    const content = await base64(blob).catch(() => null);
+    const content = await bandviz.base64(blob).catch(() => null);
     if (mine !== turn) return null;
     if (content === null) return show({ problem: "The browser cannot open this file." });
     file = { origin, content, reading: {} };
@@ -145,6 +136,8 @@ bandviz.reader = (() => {
       fill(role, role === "error" ? [["", "None: estimate it"], ...columns] : columns, picks[role]);
     }
     byId("read-preview").replaceChildren(preview(found, picks));
+    const last = [...byId("read-preview").querySelectorAll("th.picked")].at(-1);
+    last?.scrollIntoView({ block: "nearest", inline: "nearest" });
     const counts = upload && `${file.origin.name}: ${bandviz.source.rowCount(upload)}.`;
     const verdict = element("p", { class: problem ? "role-miss" : "" }, problem ?? counts ?? "");
     byId("read-status").replaceChildren(verdict, ...remarks.map((text) => element("p", { class: "quiet" }, text)));

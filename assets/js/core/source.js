@@ -92,7 +92,7 @@ bandviz.source = (() => {
     const open = button(data ? "Change…" : "Your data…", "table", "open-data", "source-open");
     const buttons = element("div", { class: "button-row" }, open, bandviz.saving.menu());
     bar.replaceChildren(...(data ? [describe(data)] : []), buttons);
-    bandviz.write(byId("coverage-title"), data ? "Simulated from the fitted curve" : "Live coverage");
+    bandviz.write(byId("coverage-title"), data ? "Fitted-curve simulation" : "Live coverage");
     for (const option of byId("value-set")?.options ?? []) {
       const need = data?.unavailable[option.value];
       option.dataset.label ??= option.text;

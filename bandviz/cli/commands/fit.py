@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bandviz.cli.files import add_file_flags, read_file, report_reading
+from bandviz.cli.files import add_file_flags, read_file, report_reading, spare_the_data
 from bandviz.cli.flags import (
     add_json_flag,
     add_scene_flags,
@@ -12,7 +12,6 @@ from bandviz.cli.flags import (
     print_json,
     read_scene,
 )
-from bandviz.errors import InputError
 from bandviz.sampling.axes import date_texts
 from bandviz.sets.results import Ball
 
@@ -42,9 +41,7 @@ def run(options: argparse.Namespace) -> None:
     settings = read_scene(options).given()
     for path in map(Path, options.output):
         file_format(path)
-        source = Path(options.file or "-").expanduser()
-        if path.exists() and source.exists() and path.samefile(source):
-            raise InputError(f"Writing {path} would overwrite the data: choose another name.")
+        spare_the_data(options, path)
     loaded = read_file(options)
     result = fit(loaded, **settings) if loaded else simulate(**settings)
     for path in options.output:
