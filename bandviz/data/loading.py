@@ -47,9 +47,7 @@ def choose_columns(table: Table, x: Pick, y: Pick, error: Pick) -> dict[str, int
         if role not in chosen:
             free = [i for i in _candidates(table, role) if i not in chosen.values()]
             if not free:
-                raise InputError(
-                    f"No column of numbers is left for {role}: choose it with --{role}."
-                )
+                raise InputError(f"No column of numbers is left for {role}.{_words_in(table)}")
             chosen[role] = free[0]
     if len(set(chosen.values())) < len(chosen):
         raise InputError("One column is chosen twice: x, y and the error must all differ.")
@@ -88,6 +86,15 @@ def load(table: Table, x: Pick = None, y: Pick = None, error: Pick = None) -> Lo
     return Loaded(
         observations, dict(zip(chosen, selection.names, strict=True)), selection.dropped, notes
     )
+
+
+def _words_in(table: Table) -> str:
+    for name, kind, cell in zip(
+        table.names, table.layout.kinds, table.layout.head[0].cells, strict=False
+    ):
+        if kind == Kind.TEXT:
+            return f" Column {name!r} holds text, such as {text_of(cell)[:40]!r}."
+    return ""
 
 
 def _check_measurements(selection: Selection) -> None:

@@ -95,7 +95,7 @@ class CatalogResult(Result):
         traces = [
             t | {"visible": i == 0} for i, figure in enumerate(figures) for t in figure["data"]
         ]
-        slider = {"steps": steps, "pad": {"t": 45}}
+        slider = {"steps": steps, "pad": {"t": 45}, "len": 0.96}
         return {"data": traces, "layout": figures[0]["layout"] | {"sliders": [slider]}}
 
     @cached_property

@@ -13,15 +13,21 @@ from bandviz.errors import InputError
 from bandviz.reading.cells import VALUES, Row, Rows, is_comment, kind_of
 from bandviz.reading.options import Limits
 
-# In order of precedence. "aligned" splits at runs of spaces, so that a cell may hold a single one.
-_SIGNS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "aligned": "\t"}
+# Spaces may also lie within cells: single ones between wider gaps, or one before a time of day.
+_GAPS = {
+    "aligned": re.compile(r"\s{2,}"),
+    "stamped": re.compile(r"\s(?!(?<=[-/.]\d\d\s)\d\d?:\d\d|(?<=[-/.]\d{4}\s)\d\d?:\d\d)\s*"),
+}
+SPACED = ("space", *_GAPS)
+# In order of precedence.
+_SIGNS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+_SIGNS |= dict.fromkeys(_GAPS, "\t")
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _LONGEST_LINE = 100_000
 # Lines that a file may have besides its rows, before it is refused unread.
 _SPARE_LINES = 1000
 _HEAD_LINES = 1000
 _SCORED_CHARACTERS = 20_000
-_WIDE_GAP = re.compile(r"\s{2,}")
 
 
 def text_rows(data: bytes, delimiter: str, limits: Limits) -> tuple[Rows, str]:
@@ -46,8 +52,8 @@ def _lines(data: bytes, encoding: str) -> Iterator[str]:
 def _split(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, Row]]:
     if delimiter == "space":
         lines = (" ".join(line.split()) + "\n" for line in lines)
-    elif delimiter == "aligned":
-        lines = (_WIDE_GAP.sub("\t", line.strip()) + "\n" for line in lines)
+    elif delimiter in _GAPS:
+        lines = (_GAPS[delimiter].sub("\t", line.strip()) + "\n" for line in lines)
     reader = csv.reader(lines, delimiter=_SIGNS[delimiter], skipinitialspace=True)
     start = 1
     try:
@@ -64,7 +70,7 @@ def _split(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, Row]]:
 def _swallows_rows(row: Row, delimiter: str) -> bool:
     """Whether a cell of several lines holds what look like further rows of the table."""
     return any(
-        _score(list(line.split(_SIGNS[delimiter])), words_allowed=delimiter != "space")
+        _score(list(line.split(_SIGNS[delimiter])), words_allowed=delimiter not in SPACED)
         for cell in row
         for line in str(cell).split("\n")[1:4]
     )

@@ -69,9 +69,11 @@ def find_layout(rows: Rows, header: str, spaced: bool) -> Layout:
     lines, comments = _head(rows, named_line)
     data = [line for line in lines if line.values >= 2 and line.number != named_line]
     if not data:
+        example = " ".join(map(text_of, lines[-1].cells)).strip()[:60] if lines else ""
         raise NoTableError(
-            "No row holds two numbers or dates, and a curve needs both x and y. If the file has "
-            "them, set --delimiter to what separates its cells, or --header to their first line."
+            "No row holds two numbers or dates, which x and y need"
+            + (f": line {lines[-1].number} is {example!r}" if example else "")
+            + ". Remove any words from the values, or set --delimiter or --header."
         )
     if named_line:
         # A later table must not outvote the one that was asked for.

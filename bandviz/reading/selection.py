@@ -63,6 +63,12 @@ def convert(
     lines = np.array(body.lines, dtype=np.intp)
     dropped = [Dropped(reason, where) for reason, where in body.dropped.items() if where]
     notes = [f"The text on {line_list(body.footer)} is taken as a footer."] if body.footer else []
+    first = [text_of(cell) for cell in layout.head[0].cells]
+    if not (layout.header or options.header) and first == list(map(str, range(len(first)))):
+        line = layout.head[0].number
+        notes.append(
+            f"Line {line} is read as data; if it numbers the columns, set --header to {line}."
+        )
     table = Spelling.of(cell for line in layout.head for cell in line.cells)
     kept = np.ones(len(lines), dtype=bool)
     columns, kinds = [], []

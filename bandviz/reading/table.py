@@ -7,6 +7,7 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from reprlib import repr as brief
@@ -14,14 +15,13 @@ from reprlib import repr as brief
 from bandviz.errors import InputError
 from bandviz.reading.body import Body
 from bandviz.reading.cells import Rows
-from bandviz.reading.delimited import text_rows
+from bandviz.reading.delimited import SPACED, text_rows
 from bandviz.reading.layout import Layout, NoTableError, find_layout
 from bandviz.reading.options import FILE_LIMITS, Limits, ReadOptions
 from bandviz.reading.selection import Selection, convert
 from bandviz.reading.workbook import Workbook, column_number
 
 _GZIP, _ZIP, _OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_SPACED = ("space", "aligned")
 _NAMES_LISTED = 25
 
 
@@ -51,11 +51,15 @@ class Table:
         counted from 1, or a spreadsheet's letter.
         """
         names = self.names
-        position = column if isinstance(column, int) else _match(column, names, "column")
+        position = _match(column, names, "column") if isinstance(column, str) else int(column)
         if position is None and re.fullmatch(r"[A-Z]{1,2}", str(column)):
             position = column_number(str(column)) - 1
         if position is None or not 0 <= position < len(names):
-            wanted = column + 1 if isinstance(column, int) else brief(column)
+            wanted = (
+                brief(column)
+                if isinstance(column, str)
+                else f"at position {column}, counting from 0"
+            )
             raise InputError(f"There is no column {wanted}. The columns are {_listed(names)}.")
         return position
 
@@ -68,7 +72,7 @@ class Table:
         """The rows in which all these columns have a value."""
         chosen = [self.find(column) for column in columns]
         one_of_many = self.options.header.isdecimal()
-        body = Body(self.rows, self.layout, chosen, self.delimiter in _SPACED, one_of_many)
+        body = Body(self.rows, self.layout, chosen, self.delimiter in SPACED, one_of_many)
         self.limits.check_rows(len(body.lines))
         names = [self.names[i] for i in chosen]
         return convert(body, names, self.layout, self.options, self.delimiter == "semicolon")
@@ -92,17 +96,16 @@ def read_table(
         raise InputError("--sheet is set, but the file is not a workbook.")
     rows, delimiter = text_rows(data, options.delimiter, limits)
     try:
-        layout = find_layout(rows, options.header, delimiter in _SPACED)
-    except InputError as error:
-        if delimiter != "space":
-            raise
-        # Names may hold single spaces where wider gaps divide the columns.
-        rows, delimiter = text_rows(data, "aligned", limits)
-        try:
-            layout = find_layout(rows, options.header, spaced=True)
-        except InputError:
-            raise error from None
-    return Table(rows, layout, options, limits, delimiter)
+        return Table(
+            rows, find_layout(rows, options.header, delimiter in SPACED), options, limits, delimiter
+        )
+    except InputError:
+        # Which spaces divide cells may show only in whether the header fits.
+        for other in SPACED if delimiter in SPACED else ():
+            with suppress(InputError):
+                rows, _ = text_rows(data, other, limits)
+                return Table(rows, find_layout(rows, options.header, True), options, limits, other)
+        raise
 
 
 def _unpack(source: bytes | str | os.PathLike[str], limits: Limits) -> bytes:

@@ -144,6 +144,10 @@ def test_months_quarters_times_and_workbook_dates():
     assert date_texts(x_of(with_x(moments, "  "))).tolist() == [
         m.replace(" ", "T") for m in moments
     ]
+    assert x_of(table(" ", names=("t", "y"), x=moments)).tolist() == x_of(with_x(moments)).tolist()
+    assert (
+        len(set(x_of(table(" ", names=("date", "time", "y"), x=[f"{d} 10:30" for d in DAYS])))) == 8
+    )
     book = workbook(("Data", [NAMES, *zip(DAYS, Y, strict=True)]))
     assert date_texts(x_of(book)).tolist() == list(map(str, DAYS))
 
@@ -203,6 +207,11 @@ def test_missing_codes_can_be_named_or_kept():
     assert read(inserted("9,-9999"), missing="none").observations.y[-1] == -9999
     assert read(table(), missing="-20 11").observations.rows_dropped == 2
     assert read(inserted("9,999")).observations.rows_dropped == 0
+
+
+def test_a_first_row_that_may_number_the_columns_is_pointed_out():
+    assert "--header to 1" in read(table(names=("0", "1"))).notes[0]
+    assert read(table(names=("0", "1")), header=1).observations.y.tolist() == Y
 
 
 def test_a_row_of_totals_is_no_observation():
