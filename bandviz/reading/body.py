@@ -22,7 +22,7 @@ _MOST_ODD_CELLS = 400_000
 # In a block of cells, each after a line break.
 _NO_VALUE = re.compile(r"\n(?![-+.$€£]*\d)")
 _A_VALUE = re.compile(r"\n[-+.$€£]*\d")
-_COMMENT_OR_NOTE = re.compile(r"\n\s*[#%/!]|:(\s|$)")
+_COMMENT, _NOTE = re.compile(r"\n\s*[#%/!]"), re.compile(r":(\s|$)")
 
 
 class Body:
@@ -77,7 +77,7 @@ class Body:
         def column(position: int) -> str:
             return "\n" + "\n".join(map(str, map(itemgetter(position), rows)))
 
-        if set(map(len, rows)) != {self._width} or _COMMENT_OR_NOTE.search(first := column(0)):
+        if set(map(len, rows)) != {self._width} or _may_be_remark(first := column(0)):
             return False
         texts = (column(position) if position else first for position in self._valued[:2])
         return not all(map(_NO_VALUE.search, texts))
@@ -91,7 +91,7 @@ class Body:
     def _sort(self, number: int, row: Row) -> None:
         text = "\n" + "\n".join(map(str, row))
         whole = len(row) == self._width or (len(row) < self._width and not self._spaced)
-        if whole and _A_VALUE.search(text) and not _COMMENT_OR_NOTE.search(f"\n{row[0]}"):
+        if whole and _A_VALUE.search(text) and not _may_be_remark(f"\n{row[0]}"):
             self._keep([number], [row + [""] * (self._width - len(row))])
             return
         if is_comment(row) or not any(map(str.isalnum, text)):
@@ -166,3 +166,8 @@ class Body:
         del self.lines[count:]
         for cells in self.columns:
             del cells[count:]
+
+
+def _may_be_remark(first_cells: str) -> bool:
+    # Two searches, each for a fixed first character, are far quicker than one for either.
+    return bool(_COMMENT.search(first_cells) or _NOTE.search(first_cells))

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 from typing import cast
 
 import chardet
@@ -42,11 +43,16 @@ def text_rows(data: bytes, delimiter: str, limits: Limits) -> tuple[Rows, str]:
 
 def _lines(data: bytes, encoding: str) -> Iterator[str]:
     stream = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
-    for line in iter(partial(stream.readline, _LONGEST_LINE), ""):
-        if len(line) == _LONGEST_LINE:
-            raise InputError(f"A line is longer than the limit of {_LONGEST_LINE:,} characters.")
-        # A quote in a comment opens no cell.
-        yield line.replace('"', "") if line[0] == "#" and line.count('"') % 2 else line
+    return chain.from_iterable(map(_checked, iter(partial(stream.readlines, _LONGEST_LINE), [])))
+
+
+def _checked(lines: list[str]) -> list[str]:
+    if max(map(len, lines)) > _LONGEST_LINE:
+        raise InputError(f"A line is longer than the limit of {_LONGEST_LINE:,} characters.")
+    if "#" not in "".join(lines):
+        return lines
+    # A quote in a comment opens no cell.
+    return [x.replace('"', "") if x[0] == "#" and x.count('"') % 2 else x for x in lines]
 
 
 def _split(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, Row]]:

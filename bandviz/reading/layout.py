@@ -185,6 +185,11 @@ def _header(
         if names and not _PROSE.search(" ".join(names)) and Kind.TEXT in map(kind_of, names):
             return comments[-1], names
     count = sum(bool(text_of(cell)) for cell in texts[-1].cells) if texts else 0
+    if spaced and count == 1 and re.search(r"\w[,;]\w", " ".join(map(text_of, texts[-1].cells))):
+        raise InputError(
+            f"The header on line {texts[-1].number} is not divided by spaces, but only spaces "
+            f"divide line {first.number} into numbers or dates: check its values."
+        )
     if count >= 2:
         raise InputError(
             f"The header on line {texts[-1].number} has {count} names, but line {first.number} "

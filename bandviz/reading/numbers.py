@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -89,7 +89,7 @@ class Spelling:
     grouped: bool
 
     @classmethod
-    def of(cls, cells: Iterable[Cell]) -> "Spelling":
+    def of(cls, cells: Sequence[Cell]) -> "Spelling":
         text = _joined(cells)
         proven = {
             mark for mark in _OTHER if re.search(rf"0[{mark}](?<![\d.,:]..)\d+(?![\d.])", text)
@@ -148,8 +148,12 @@ def shapes(text: str) -> set[str]:
     return set(text.translate(_SHAPE).split("\n"))
 
 
-def _joined(cells: Iterable[Cell]) -> str:
-    return "\n".join([cell for cell in cells if type(cell) is str])
+def _joined(cells: Sequence[Any]) -> str:
+    """The cells that are text, a line each."""
+    try:
+        return "\n".join(cells)
+    except TypeError:
+        return "\n".join([cell for cell in cells if isinstance(cell, str)])
 
 
 def _wraps_at_a_thousand(cells: Sequence[Cell]) -> bool:

@@ -69,7 +69,7 @@ def convert(
         notes.append(
             f"Line {line} is read as data; if it numbers the columns, set --header to {line}."
         )
-    table = Spelling.of(cell for line in layout.head for cell in line.cells)
+    table = Spelling.of([cell for line in layout.head for cell in line.cells])
     kept = np.ones(len(lines), dtype=bool)
     columns, kinds = [], []
     for name, cells in zip(names, body.columns, strict=True):

@@ -38,7 +38,9 @@ def test_gunicorn_serves_app_server_with_several_workers():
         flags = ["--workers", "2", "--no-control-socket", "--bind", f"fd://{listener.fileno()}"]
         command = [sys.executable, "-m", "gunicorn", "app:server", *flags]
         environment = os.environ | {"BANDVIZ_PREFIX": "/course"}
-        with subprocess.Popen(command, cwd=ROOT, env=environment, pass_fds=[listener.fileno()]) as process:
+        with subprocess.Popen(
+            command, cwd=ROOT, env=environment, pass_fds=[listener.fileno()]
+        ) as process:
             try:
                 url = f"http://127.0.0.1:{listener.getsockname()[1]}"
                 assert fetch(f"{url}/healthz")[1] == b"OK"
