@@ -41,7 +41,10 @@ bandviz.catalogStage = (id) => {
       note.opacity = opacity(note, figure);
       Plotly.relayout(graph, `annotations[${index}].opacity`, note.opacity);
     }
-    if (frame.data.length) await Plotly.animate(graph, frame, AT_ONCE);
+    // Plotly has drawn by the next screen refresh, but reports it later still. If the next move
+    // comes first, it rejects this one without a reason.
+    if (frame.data.length) Plotly.animate(graph, frame, AT_ONCE).catch((error) => error && reportError(error));
+    await bandviz.nextFrame();
   }
 
   return {
