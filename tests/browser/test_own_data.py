@@ -6,6 +6,7 @@ import urllib.request
 
 import numpy as np
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 
 from tests.support.pages import count, settle, trace
 
@@ -60,7 +61,7 @@ def test_upload_pick_columns_and_download_the_commands_numbers(
     assert page.text_content("#main-plot .ytitle") == HOSTILE
     assert trace(page, "data")["x"] == list(map(str, DAYS))
     assert count(page, 1)[0] >= 1
-    assert "fitted curve" in page.inner_text("#coverage-title")
+    assert "Fitted-curve" in page.inner_text("#coverage-title")
     assert page.is_disabled("#value-set option[value=sniekers]")
     page.click("#counter-play")
 
@@ -86,9 +87,12 @@ def test_upload_pick_columns_and_download_the_commands_numbers(
 
 def test_the_data_follow_one_tab_to_every_page_and_no_further(visit, file):
     page = visit("/")
+    page.click("#counter-play")
     upload(page, file)
     assert page.evaluate("location.search") == ""
-    assert len(trace(visit("/"), "data")["x"]) == 500
+    stranger = visit("/")
+    assert len(trace(stranger, "data")["x"]) == 500
+    stranger.close()
     # As after a restart, or on another worker: no server has seen this key.
     page.evaluate("bandviz.source.current().key = 'f'.repeat(32)")
     for name in ("probes", "catalog"):
@@ -107,6 +111,7 @@ def test_the_data_follow_one_tab_to_every_page_and_no_further(visit, file):
 
 def test_pasted_cells_with_unclear_dates_wait_for_an_answer(visit):
     page = visit("/")
+    page.click("#counter-play")
     page.click("#source-open")
     page.fill(
         "#read-paste", "".join(f"01/{month:02}/2020\t{NOISE[month]}\n" for month in range(1, 13))
@@ -114,6 +119,7 @@ def test_pasted_cells_with_unclear_dates_wait_for_an_answer(visit):
     read(page, lambda: page.press("#read-paste", "Tab"))
     assert "“Date order”" in page.inner_text("#read-status")
     assert page.is_disabled("#read-use")
+    assert Axe().run(page, "#reader").violations_count == 0
     read(page, lambda: page.select_option("#read-date_order", "dmy"))
     page.click("#read-use")
     settle(page)
@@ -147,3 +153,14 @@ def test_a_malformed_request_gets_a_message(server, name, body):
     with urllib.request.urlopen(request) as response:
         reply = json.load(response)
     assert reply.get("error") or reply["data"]["problem"]
+
+
+def test_a_file_dropped_on_the_page_opens_the_dialog(visit):
+    page = visit("/")
+    drop = """() => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File(["a,b\\n1,2\\n2,2\\n3,2\\n4,2\\n5,2"], "flat.csv"));
+        document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+    }"""
+    read(page, lambda: page.evaluate(drop))
+    assert "'b' is constant" in page.inner_text("#read-status")
