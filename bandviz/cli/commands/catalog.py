@@ -1,14 +1,12 @@
 """List how a band, or a peak's location, changes with the assumption."""
 
 import argparse
-from pathlib import Path
 
 from bandviz.catalogs.registry import CATALOGS, build_catalog, with_catalog_set
 from bandviz.catalogs.study import CatalogStudy
-from bandviz.cli.files import add_file_flags, read_file, report_reading
+from bandviz.cli.files import add_file_flags, read_file, report_reading, spare_the_data
 from bandviz.cli.flags import add_json_flag, add_scene_flags, read_scene
 from bandviz.cli.studies import add_csv_flag, run_study
-from bandviz.errors import InputError
 from bandviz.sets.simulation import scene_experiment
 
 _SAMPLE = ("truth", "alpha", "beta", "n", "sigma", "noise", "scatter", "seed", "replicate")
@@ -29,9 +27,8 @@ def run(options: argparse.Namespace) -> None:
     if loaded is None:
         run_study(CatalogStudy(build_catalog(scene), scene_experiment(scene)), options)
         return
-    source = Path(options.file).expanduser()
-    if options.output and options.output.resolve() == source.resolve():
-        raise InputError(f"Writing {options.output} would overwrite the data: choose another name.")
+    if options.output:
+        spare_the_data(options, options.output)
     scene, observations = on_data(loaded, None, None, scene.given())
     run_study(CatalogStudy(build_catalog(scene, observations.sample(scene))), options)
     report_reading(loaded)
