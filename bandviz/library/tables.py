@@ -7,7 +7,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from bandviz.sampling.axes import date_texts
+from bandviz.sampling.axes import coarsest_moments
 
 # Numbers, or words without commas or quotes.
 Columns = dict[str, NDArray[Any]]
@@ -23,13 +23,15 @@ def along_x(heading: str) -> bool:
 def csv_parts(columns: Columns, dates: bool) -> Iterator[bytes]:
     """The file, a part at a time. Numbers keep every digit; with `dates`, x is in ISO 8601."""
     yield ",".join(columns).encode() + b"\n"
-    written = [date_texts(c) if dates and along_x(name) else c for name, c in columns.items()]
+    written = [coarsest_moments(c) if dates and along_x(name) else c for name, c in columns.items()]
     for start in range(0, len(written[0]), _ROWS_AT_ONCE):
         cells = [_texts(values[start : start + _ROWS_AT_ONCE]) for values in written]
         yield b"\n".join(map(b",".join, zip(*cells, strict=True))) + b"\n"
 
 
 def _texts(values: NDArray[Any]) -> list[bytes]:
+    if values.dtype.kind == "M":
+        return list(values.astype(bytes).tolist())
     if values.dtype.kind == "U":
         return [text.encode() for text in values.tolist()]
     # Several times faster than repr, with the same digits.

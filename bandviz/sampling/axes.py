@@ -39,11 +39,16 @@ def to_moments(days: Array) -> NDArray[np.datetime64]:
     return np.asarray(np.where(close, milliseconds, np.round(ticks)).astype("datetime64[us]"))
 
 
-def date_texts(days: Array, finest: str = "us") -> NDArray[np.str_]:
-    """ISO 8601 texts, all with the fewest digits that lose nothing above the `finest` unit."""
+def coarsest_moments(days: Array, finest: str = "us") -> NDArray[np.datetime64]:
+    """Moments in the coarsest unit that loses nothing above the `finest` one."""
     moments = to_moments(days).astype(f"datetime64[{finest}]")
     known = moments[~np.isnat(moments)]
     for unit in ("D", "m", "s", "ms"):
         if (known.astype(f"datetime64[{unit}]") == known).all():
-            return np.datetime_as_string(moments.astype(f"datetime64[{unit}]"))
-    return np.datetime_as_string(moments)
+            return moments.astype(f"datetime64[{unit}]")
+    return moments
+
+
+def date_texts(days: Array, finest: str = "us") -> NDArray[np.str_]:
+    """ISO 8601 texts, all with the fewest digits that will do."""
+    return np.datetime_as_string(coarsest_moments(days, finest))
