@@ -7,6 +7,7 @@ from numbers import Integral
 
 import numpy as np
 
+from bandviz.arrays import Array
 from bandviz.errors import InputError
 from bandviz.sampling.experiment import Batch, Experiment
 from bandviz.scene import Scene
@@ -22,13 +23,31 @@ _MOST_ROWS = 256
 
 @dataclass(frozen=True)
 class Coverage:
-    """A coverage study. Sizes are mean half-widths for a band and radii for a ball."""
+    """A coverage study. Sizes are mean half-widths for a band and radii for a ball.
+
+    A sample that refutes a band's assumption is a miss, and has no size: the sizes are those of
+    the sets that were built, and NaN if none was.
+    """
 
     reps: int
     hits: int
     mean_size: float
     rms_size: float
     seconds: float
+    refuted: int = 0
+
+    @classmethod
+    def of(cls, sums: Array, seconds: float) -> "Coverage":
+        """From the total of `outcome_sums` over the batches."""
+        reps, hits, total, squares, refuted = sums.tolist()
+        built = reps - refuted or np.nan
+        return cls(
+            int(reps), int(hits), total / built, (squares / built) ** 0.5, seconds, int(refuted)
+        )
+
+    @property
+    def built(self) -> int:
+        return self.reps - self.refuted
 
     @property
     def rate(self) -> float:
@@ -37,6 +56,13 @@ class Coverage:
     @property
     def interval(self) -> tuple[float, float]:
         return wilson_interval(self.hits, self.reps)
+
+
+def outcome_sums(scene: Scene, outcomes: Outcomes) -> Array:
+    """Replicates, hits, sum of sizes, sum of their squares, and refutations."""
+    sizes = outcomes.sizes
+    refuted = np.sum(sizes == 0) if SETS[scene.set].shape == "band" else 0
+    return np.array([len(sizes), outcomes.hits.sum(), sizes.sum(), sizes @ sizes, refuted])
 
 
 def wilson_interval(hits: int, reps: int) -> tuple[float, float]:
@@ -102,12 +128,9 @@ def run_coverage(
     """Judge replicates 0 to `reps` − 1 in constant memory, telling `progress` each batch's size."""
     replicates = replicate_range(0, reps)
     experiment = experiment or scene_experiment(scene)
-    began, hits, total, squares = time.perf_counter(), 0, 0.0, 0.0
+    began, sums = time.perf_counter(), np.zeros(5)
     for batch in batches(experiment, replicates):
-        outcomes = SETS[scene.set].judge(scene, batch)
-        hits += int(outcomes.hits.sum())
-        total += float(outcomes.sizes.sum())
-        squares += float(outcomes.sizes @ outcomes.sizes)
+        sums += outcome_sums(scene, SETS[scene.set].judge(scene, batch))
         if progress:
             progress(len(batch))
-    return Coverage(reps, hits, total / reps, (squares / reps) ** 0.5, time.perf_counter() - began)
+    return Coverage.of(sums, time.perf_counter() - began)

@@ -33,7 +33,7 @@ def band_figure(
     layout = sample_layout(sample, look, y_range)
     traces = [data_points(sample.x, sample.y, look, y_range)]
     if band.refuted:
-        text = "<br>".join(textwrap.wrap(band.refuted, 44))
+        text = "<br>".join(textwrap.wrap(band.refuted, 32))
         layout["annotations"].append(banner(f"<b>Refuted</b><br>{text}", look))
     else:
         traces += _band_traces(band, scene, look, y_range)

@@ -6,7 +6,13 @@ from typing import Any
 import numpy as np
 
 from bandviz.arrays import Index
-from bandviz.coverage import judge_replicates, replicate_range, wilson_interval
+from bandviz.coverage import (
+    Coverage,
+    judge_replicates,
+    outcome_sums,
+    replicate_range,
+    wilson_interval,
+)
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.traces import curve, ribbon
 from bandviz.library.calls import Curve, on_truth
@@ -40,8 +46,8 @@ class CoverageResult(Result):
 
     @property
     def mean_size(self) -> float:
-        """The mean half-width or radius."""
-        return float(self.outcomes.sizes.mean())
+        """The mean half-width or radius of the sets that were not refuted."""
+        return Coverage.of(outcome_sums(self.scene, self.outcomes), 0.0).mean_size
 
     @property
     def misses(self) -> Index:

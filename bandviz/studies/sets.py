@@ -27,14 +27,14 @@ class SetComparison(Study):
         level, sentences = self.scene.level, []
         for shape, size in SIZE_NAMES.items():
             pairs = [pair for pair in self.counted() if pair[0].set_type.shape == shape]
-            reaching = [pair for pair in pairs if pair[1].interval[1] >= level]
+            reaching = [pair for pair in pairs if pair[1].built and pair[1].interval[1] >= level]
             if reaching:
                 # Rounded, so that sets of one size tie and the first is named.
-                cell, result = min(reaching, key=lambda pair: round(pair[1].size, 9))
+                cell, result = min(reaching, key=lambda pair: round(pair[1].mean_size, 9))
                 sentences.append(
                     f"{shape.title()}s that reach {percent(level)}, within Monte Carlo error: "
                     f"{len(reaching)} of {len(pairs)}; the smallest is {cell.scene.set}, "
-                    f"with {size} {result.size:.3g}."
+                    f"with {size} {result.mean_size:.3g}."
                 )
             elif pairs:
                 sentences.append(f"No {shape} reaches {percent(level)} here.")

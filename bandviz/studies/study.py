@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.coverage import Coverage, judge_replicates
+from bandviz.coverage import Coverage, judge_replicates, outcome_sums
 from bandviz.errors import InputError
 from bandviz.sampling.experiment import Experiment
 from bandviz.sampling.truths import Truth
@@ -73,23 +73,12 @@ def shared_cell(scene: Scene, truth: Truth | None = None) -> Cell:
     return Cell(scene, truth)
 
 
-@dataclass(frozen=True)
-class Count(Coverage):
-    # Samples that refuted a band's assumption. Each is a miss, and a 0 in `mean_size`.
-    refuted: int
-
-    @property
-    def size(self) -> float:
-        """The mean size of the sets that were built; 0 if none was."""
-        return self.mean_size * self.reps / max(self.reps - self.refuted, 1)
-
-
 class Study(Resumable):
     """Each cell judges replicates 0 to `scene.reps` − 1, as `run_coverage` does."""
 
     def __init__(self, scene: Scene, cells: Sequence[Cell]) -> None:
         self.scene, self.cells = scene, cells
-        # Replicates, hits, sum of sizes, sum of squared sizes, refutations, seconds.
+        # The `outcome_sums`, then seconds.
         self.tally = np.zeros((len(cells), 6))
 
     @cached_property
@@ -107,32 +96,23 @@ class Study(Resumable):
         cell, began = self.cells[index], time.perf_counter()
         left = range(int(self.tally[index, 0]), self.scene.reps)
         outcomes = judge_replicates(cell.scene, left, seconds, cell.experiment)
-        sizes, spent = outcomes.sizes, time.perf_counter() - began
-        refuted = np.sum(sizes == 0) if cell.set_type.shape == "band" else 0
-        sums = outcomes.hits.sum(), sizes.sum(), sizes @ sizes, refuted
-        self.tally[index] += len(sizes), *sums, spent
+        self.tally[index] += *outcome_sums(cell.scene, outcomes), time.perf_counter() - began
 
-    def results(self) -> list[Count | None]:
+    def results(self) -> list[Coverage | None]:
         """For each cell its coverage so far, or None before its first replicate."""
-        return [
-            Count(
-                int(reps), int(hits), total / reps, (squares / reps) ** 0.5, seconds, int(refuted)
-            )
-            if reps
-            else None
-            for reps, hits, total, squares, refuted, seconds in self.tally.tolist()
-        ]
+        return [Coverage.of(row[:-1], float(row[-1])) if row[0] else None for row in self.tally]
 
-    def counted(self) -> list[tuple[Cell, Count]]:
+    def counted(self) -> list[tuple[Cell, Coverage]]:
         """The cells that have a result."""
         pairs = zip(self.cells, self.results(), strict=True)
         return [(cell, result) for cell, result in pairs if result]
 
 
-def coverage_columns(result: Count | None) -> Row:
+def coverage_columns(result: Coverage | None) -> Row:
     counts = {name: getattr(result, name, 0) for name in ("reps", "hits", "refuted")}
     names = ["coverage", "coverage_low", "coverage_high", "mean_size", "rms_size"]
     if result is None:
         return counts | dict.fromkeys(names)
-    figures = [result.rate, *result.interval, result.mean_size, result.rms_size]
+    sizes = [result.mean_size, result.rms_size] if result.built else [None, None]
+    figures = [result.rate, *result.interval, *sizes]
     return counts | dict(zip(names, figures, strict=True))

@@ -86,7 +86,7 @@ class Sweep(Study):
         return n, np.exp(shape + (lift.min(initial=np.inf) if rate.floor else lift[:1]))
 
     def _log_sizes(self) -> tuple[Array, Array]:
-        pairs = [(cell.scene.n, result.size) for cell, result in self.counted()]
+        pairs = [(cell.scene.n, result.mean_size) for cell, result in self.counted()]
         n, size = np.reshape([pair for pair in pairs if 0 < pair[1] < np.inf], (-1, 2)).T
         return n, np.log(size)
 

@@ -111,7 +111,8 @@ def test_every_registered_set_is_compared_as_it_is_counted_alone():
     assert [row["set"] for row in rows] == list(SETS)
     for row in rows:
         alone = run_coverage(scene.replace(set=row["set"]), 4)
-        assert (row["hits"], row["mean_size"]) == pytest.approx((alone.hits, alone.mean_size))
+        size = alone.mean_size if alone.built else None
+        assert (row["hits"], row["mean_size"]) == pytest.approx((alone.hits, size))
         assert row["guarantee"]
 
 
@@ -147,7 +148,7 @@ def test_a_refuted_band_is_a_miss_and_does_not_make_the_set_look_small():
     (result,) = SetComparison(scene).run().results()
     assert 0 < result.refuted == 60 - len(built) < 60
     assert result.hits <= len(built)
-    assert result.size == pytest.approx(np.mean(built))
+    assert result.mean_size == pytest.approx(np.mean(built))
 
 
 def test_a_study_resumed_by_a_new_object_at_every_step_gives_the_same_counts():

@@ -8,7 +8,9 @@ bandviz.numberControl = (key, setting, complain) => {
   let estimate = null;
 
   function tidy(value) {
-    const rounded = logarithmic ? Number(value.toPrecision(2 + (value < 10 ** Math.floor(Math.log10(value)) * 2))) : Number(value.toPrecision(10));
+    // On a log scale two digits are enough, but for the long stretch from 1.0 to 2.0.
+    const digits = !logarithmic ? 10 : value.toExponential().startsWith("1") ? 3 : 2;
+    const rounded = Number(value.toPrecision(digits));
     return Math.min(high, Math.max(low, setting.whole ? Math.round(rounded) : rounded));
   }
 
@@ -74,12 +76,12 @@ bandviz.numberControl = (key, setting, complain) => {
     menu.value = isWord ? scene.get(key) : "";
     // An estimate that arrives must not overwrite what is being typed.
     if (!isWord || document.activeElement !== box) box.value = text;
-    if (value === null) return;
-    if (bandviz.controls.dragging() !== slider) slider.value = toPosition(value);
+    const position = value === null ? (toPosition(low) + toPosition(high)) / 2 : toPosition(value);
+    if (bandviz.controls.dragging() !== slider) slider.value = position;
     const share = (slider.value - slider.min) / (slider.max - slider.min);
     slider.style.setProperty("--filled", `${100 * share}%`);
     slider.setAttribute("aria-valuenow", slider.value);
-    slider.setAttribute("aria-valuetext", text);
+    slider.setAttribute("aria-valuetext", text || scene.get(key));
   }
 
   return {

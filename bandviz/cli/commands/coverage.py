@@ -53,6 +53,10 @@ def run(options: argparse.Namespace) -> None:
     size = "radius" if set_type.shape == "ball" else "half-width"
     print(f"{scene.set} covered in {result.hits:,} of {result.reps:,} replicates")
     print(f"coverage {result.rate:.1%} (95% Monte Carlo interval {low:.1%} to {high:.1%})")
-    print(f"mean {size} {result.mean_size:.4g}; guarantee: {claim.guarantee}")
+    if result.refuted:
+        print(f"{result.refuted:,} samples refuted its assumption, and count as misses")
+    if result.built:
+        print(f"mean {size} {result.mean_size:.4g}")
+    print(f"guarantee: {claim.guarantee}")
     print(claim.text)
     print(remark)

@@ -4,11 +4,12 @@ import numpy as np
 from scipy import optimize
 
 from bandviz.arrays import Array
+from bandviz.coverage import Coverage
 from bandviz.figures.charts import dots, guide, key_entry, log_axis, percent_axis, whiskers
 from bandviz.figures.look import Figure, Look, Trace
 from bandviz.sets.base import Guarantee
 from bandviz.studies.sets import SetComparison
-from bandviz.studies.study import SIZE_NAMES, Cell, Count
+from bandviz.studies.study import SIZE_NAMES, Cell
 
 _ROLES = {
     Guarantee.FINITE_SAMPLE: "model",
@@ -32,10 +33,10 @@ def _figure(study: SetComparison, shape: str, look: Look) -> Figure:
     pairs = [
         (cell, result)
         for cell, result in study.counted()
-        if cell.set_type.shape == shape and 0 < result.size < np.inf
+        if cell.set_type.shape == shape and 0 < result.mean_size < np.inf
     ]
-    pairs.sort(key=lambda pair: pair[1].size)
-    heights = np.log([result.size for _, result in pairs] or [1.0])
+    pairs.sort(key=lambda pair: pair[1].mean_size)
+    heights = np.log([result.mean_size for _, result in pairs] or [1.0])
     low, high = heights.min() - 0.25, heights.max() + 0.25
     names = _spread(heights, (high - low) / _NAMES_THAT_FIT)
     pad = (high - low) / 30
@@ -56,9 +57,9 @@ def _figure(study: SetComparison, shape: str, look: Look) -> Figure:
     return {"data": traces, "layout": layout}
 
 
-def _marks(cell: Cell, result: Count, name_at: float, look: Look, keyed: bool) -> list[Trace]:
+def _marks(cell: Cell, result: Coverage, name_at: float, look: Look, keyed: bool) -> list[Trace]:
     guarantee = cell.claim.guarantee
-    role, rate, size = _ROLES[guarantee], result.rate, result.size
+    role, rate, size = _ROLES[guarantee], result.rate, result.mean_size
     symbol = "circle-open" if cell.assumptions.hold is False else "circle"
     name = {Guarantee.NONE: "no guarantee"}.get(guarantee, guarantee.value) if keyed else ""
     rim = {"width": 2, "color": look.colour(role)}

@@ -20,7 +20,7 @@ def sweep_figures(study: Sweep, look: Look) -> list[Figure]:
     results = [result for _, result in counted]
     rates = np.array([result.rate for result in results])
     targets = np.array([cell.claim.target for cell, _ in counted], dtype=float)
-    sizes = np.array([result.size for result in results])
+    sizes = np.array([result.mean_size for result in results])
     sizes[np.isinf(sizes) | (sizes == 0)] = np.nan
     size_name = SIZE_NAMES[study.cells[0].set_type.shape]
 

@@ -3,10 +3,11 @@
 from dash import html
 from dash.development.base_component import Component
 
+from bandviz.coverage import Coverage
 from bandviz.figures.studies.thumbnail import thumbnail
 from bandviz.sets.registry import SETS
 from bandviz.sets.simulation import scene_experiment
-from bandviz.studies.study import SIZE_NAMES, Cell, Count, Study
+from bandviz.studies.study import SIZE_NAMES, Cell, Study
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.compare.tables import coverage_text, size_text
 from bandviz.web.counter import counter_target
@@ -46,11 +47,11 @@ def card_texts(study: Study) -> dict[str, str]:
     return texts
 
 
-def _count(cell: Cell, result: Count | None) -> str:
+def _count(cell: Cell, result: Coverage | None) -> str:
     if result is None:
         return "Cannot run in this scene" if cell.unavailable else "Not yet counted"
     parts = [f"covered {coverage_text(result)}"]
-    if result.size:
+    if result.built:
         parts.append(f"{SIZE_NAMES[cell.set_type.shape]} {size_text(result)}")
     if result.refuted:
         parts.append(f"refuted in {result.refuted:,} of {result.reps:,}")

@@ -5,8 +5,9 @@ import math
 from dash import html
 from dash.development.base_component import Component
 
+from bandviz.coverage import Coverage
 from bandviz.reproduce import PUBLISHED_REPS, ROWS, N
-from bandviz.studies.study import SIZE_NAMES, Count, Study
+from bandviz.studies.study import SIZE_NAMES, Study
 from bandviz.studies.sweep import Sweep
 from bandviz.studies.tables import TalkTables
 from bandviz.web.parts import attributes, table
@@ -14,14 +15,18 @@ from bandviz.web.parts import attributes, table
 _BLANK = "–"
 
 
-def coverage_text(result: Count) -> str:
+def coverage_text(result: Coverage) -> str:
     low, high = result.interval
     return f"{result.rate:.1%} ({low:.1%} to {high:.1%})"
 
 
-def size_text(result: Count) -> str:
+def size_text(result: Coverage) -> str:
     return (
-        "unbounded" if math.isinf(result.size) else f"{result.size:.3g}" if result.size else _BLANK
+        "unbounded"
+        if math.isinf(result.mean_size)
+        else f"{result.mean_size:.3g}"
+        if result.built
+        else _BLANK
     )
 
 
