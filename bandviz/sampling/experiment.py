@@ -29,6 +29,8 @@ class Experiment:
     regular: bool = True
     axes: Axes = field(default_factory=Axes)
     noise_freedom: float = np.inf
+    local_freedom: float = np.inf
+    noise_from_ties: float = 0.0
 
     @cached_property
     def grid(self) -> Array:
@@ -117,6 +119,8 @@ class Batch:
             self.truth_on_grid[row],
             self.experiment.axes,
             self.experiment.noise_freedom,
+            self.experiment.local_freedom,
+            self.experiment.noise_from_ties,
         )
 
 

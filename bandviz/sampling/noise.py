@@ -36,3 +36,8 @@ def normals(seed: int, replicates: range, length: int, stream: Stream = Stream.N
 def estimate_sigma(y: Array) -> Array:
     """σ̂ (R, 1) from second differences of rows on a regular design (Gasser et al. 1986)."""
     return np.asarray(np.sqrt(np.mean(np.diff(y, 2) ** 2, axis=-1, keepdims=True) / 6))
+
+
+def sigma_freedom(n: int) -> float:
+    """Satterthwaite's degrees of freedom for `estimate_sigma`, whose differences share points."""
+    return 18 * (n - 2) ** 2 / (35 * (n - 2) - 18)

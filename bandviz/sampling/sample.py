@@ -26,6 +26,10 @@ class Sample:
     axes: Axes = field(default_factory=Axes)
     # Degrees of freedom of the estimate of sigma, for sets that allow for them.
     noise_freedom: float = np.inf
+    # Those behind sigma at a typical point: fewer, if the estimate may vary along x.
+    local_freedom: float = np.inf
+    # The share of the estimate that comes from tied observations, and so is independent of `y`.
+    noise_from_ties: float = 0.0
 
     @property
     def n(self) -> int:

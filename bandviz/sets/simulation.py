@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from bandviz.sampling.experiment import Experiment
-from bandviz.sampling.noise import estimate_sigma
+from bandviz.sampling.noise import estimate_sigma, sigma_freedom
 from bandviz.sampling.truths import PriorTruth, Truth, scene_truth
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
@@ -20,5 +20,10 @@ def scene_experiment(scene: Scene, truth: Truth | None = None) -> Experiment:
 def _experiment(
     set_name: str, n: int, truth: Truth | PriorTruth, sigma: float, seed: int, noise: str
 ) -> Experiment:
-    estimator = estimate_sigma if noise == "estimated" else None
-    return Experiment(SETS[set_name].design(n), truth, sigma, seed, estimator)
+    x = SETS[set_name].design(n)
+    if noise == "known":
+        return Experiment(x, truth, sigma, seed)
+    freedom = sigma_freedom(n)
+    return Experiment(
+        x, truth, sigma, seed, estimate_sigma, noise_freedom=freedom, local_freedom=freedom
+    )
