@@ -26,10 +26,11 @@ def coefficients(y: Array) -> Array:
     """Coordinates of each row of `y` (..., n) in the orthonormal eigenbasis."""
     n = y.shape[-1]
     if _has_small_factors(2 * n + 1):
-        signs = np.resize([2.0, -2.0], n) / np.sqrt(2 * n + 1)
+        signs = np.full(n, 2 / np.sqrt(2 * n + 1))
+        signs[::2] *= -1
         padded = np.zeros((*y.shape[:-1], 2 * n + 1))
         np.multiply(y, signs, out=padded[..., 1 : n + 1])
-        return np.asarray(fft.rfft(padded, overwrite_x=True).imag[..., :0:-1] * -1.0)
+        return np.asarray(fft.rfft(padded, overwrite_x=True).imag[..., :0:-1])
     before, kernel, after = _chirps(n)
     work = np.zeros((*y.shape[:-1], len(kernel)), dtype=np.complex128)
     np.multiply(y, before, out=work[..., :n])

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bandviz.arrays import Array
+from bandviz.arrays import Array, Index
 from bandviz.figures.look import Look, Trace
 from bandviz.sampling.sample import Sample
 
@@ -22,15 +22,20 @@ def thin(x: Array, y: Array, columns: int = _COLUMNS) -> tuple[Array, Array]:
     """The lowest and highest point of a curve in each column, so that no cusp is lost."""
     if len(x) <= 2 * columns:
         return x, y
-    starts = np.unique(np.searchsorted(x, np.linspace(x[0], x[-1], columns, endpoint=False)))
+    starts = _distinct(np.searchsorted(x, np.linspace(x[0], x[-1], columns, endpoint=False)))
     sizes = np.diff(starts, append=len(x))
     kept = [np.array([0, len(x) - 1])]
     for extreme in (np.fmin, np.fmax):
         attained = (y == np.repeat(extreme.reduceat(y, starts), sizes)) | np.isnan(y)
         where = np.flatnonzero(attained)
         kept.append(where[np.searchsorted(where, starts)])
-    index = np.unique(np.concatenate(kept))
+    index = _distinct(np.sort(np.concatenate(kept)))
     return x[index], y[index]
+
+
+def _distinct(ascending: Index) -> Index:
+    # np.unique hashes, which costs several times as much.
+    return ascending[np.diff(ascending, prepend=-1) > 0]
 
 
 def curve(x: Array, y: Array, look: Look, role: str, name: str = "", **line: Any) -> Trace:

@@ -10,6 +10,8 @@ from bandviz.sets.base import Claim, Guarantee, percent
 from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
 from bandviz.web.parts import attributes, button, control
 
+_GLIMPSE_SECONDS = 0.005
+
 
 def counter_card(*extra: Component) -> Component:
     buttons = [
@@ -61,6 +63,14 @@ def requested_replicates(request: Request) -> range:
 def as_digits(hits: Mask) -> str:
     """A 1 for each hit and a 0 for each miss."""
     return (hits.astype(np.uint8) + ord("0")).tobytes().decode()
+
+
+def glimpse(request: Request, build_seconds: float) -> str:
+    """The first few outcomes, to go with a picture in a drag, where they cost next to nothing."""
+    if request.body.get("dragging") is not True or build_seconds > _GLIMPSE_SECONDS:
+        return ""
+    experiment = request.source.experiment(request.scene)
+    return as_digits(judge_replicates(request.scene, range(100), _GLIMPSE_SECONDS, experiment).hits)
 
 
 @endpoint("coverage", background=True)

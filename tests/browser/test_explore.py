@@ -57,6 +57,25 @@ def test_the_counter_equals_the_command_line(visit, cli_json, latency):
     assert count(page) == (reps, hits)
 
 
+def test_the_data_sit_in_a_drag_where_their_markers_do_after_it(visit):
+    page = visit("/?n=50")
+    page.hover("#control-ell [role=slider]")
+    page.mouse.down()
+    settle(page)
+    extent = """selector => {
+        const boxes = [...document.querySelectorAll(selector)].map((n) => n.getBoundingClientRect());
+        const [xs, ys] = [["left", "right"], ["top", "bottom"]].map(
+            (sides) => boxes.flatMap((box) => sides.map((side) => box[side])));
+        return [xs, ys].map((all) => (Math.min(...all) + Math.max(...all)) / 2);
+    }"""
+    hurried = page.evaluate(extent, "#main-plot path.dots")
+    page.mouse.up()
+    expect(page.locator("#main-plot path.dots")).to_have_count(0)
+    assert page.evaluate(extent, "#main-plot .trace:first-child .point") == pytest.approx(
+        hurried, abs=0.5
+    )
+
+
 def test_two_users_do_not_disturb_each_other(visit, cli_json):
     first, second = visit("/?alpha=0.5&seed=1"), visit("/?alpha=0.5&seed=2")
     band = trace(first, "band")

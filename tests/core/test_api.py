@@ -7,6 +7,7 @@ from bandviz.coverage import judge_replicates
 from bandviz.scene import Scene
 from bandviz.web import api
 from bandviz.web.app import MAX_REQUEST_BYTES, create_app
+from bandviz.web.counter import glimpse
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +46,16 @@ def test_a_batch_is_the_first_of_the_replicates_asked_for(client):
     expected = judge_replicates(Scene(alpha=0.5), range(40, 40 + len(outcomes))).hits
     assert [digit == "1" for digit in outcomes] == expected.tolist()
     assert "start must be" in client.post("/api/coverage", json=body | {"start": -1}).json["error"]
+
+
+def test_a_picture_in_a_drag_comes_with_the_first_outcomes_unless_they_would_delay_it():
+    dragged, scene = {"dragging": True}, Scene(alpha=0.5)
+    outcomes = glimpse(api.Request(scene, body=dragged), build_seconds=0)
+    assert [d == "1" for d in outcomes] == judge_replicates(
+        scene, range(len(outcomes))
+    ).hits.tolist()
+    assert glimpse(api.Request(scene, body=dragged), build_seconds=1) == ""
+    assert glimpse(api.Request(scene), build_seconds=0) == ""
 
 
 def test_a_second_counter_is_told_to_wait_but_a_slider_is_not(client):

@@ -14,6 +14,8 @@ bandviz.counter = (() => {
     const card = byId("coverage");
     const drawReadout = bandviz.readout(byId("coverage-readout"));
     let tally = new bandviz.Tally();
+    // During a drag the count keeps starting again; this is the start of the one for the picture shown.
+    let glimpse = null;
     let target = null;
     let playing = true;
     let refused = false;
@@ -29,7 +31,7 @@ bandviz.counter = (() => {
       card.dataset.reps = tally.reps;
       card.dataset.hits = tally.hits;
       card.dataset.state = running() ? "running" : resting() ? "resting" : "paused";
-      drawReadout(tally, target);
+      drawReadout(glimpse && !tally.reps && running() && bandviz.controls.dragging() ? glimpse : tally, target);
       bandviz.write(byId("count-verdict"), tally.verdict(target));
       const label = running() ? "Pause" : resting() ? "Count more" : "Play";
       bandviz.relabel(byId("counter-play"), label, running() ? "pause-fill" : "play-fill");
@@ -108,8 +110,12 @@ bandviz.counter = (() => {
       if (keys.some(matters)) reset();
     }, signal);
     bandviz.on("source", reset, signal);
+    bandviz.on("drag-end", draw, signal);
     bandviz.on("view", ({ reply }) => {
-      target = reply.data.target ?? target;
+      if (!reply.data.target) return;
+      target = reply.data.target;
+      glimpse = new bandviz.Tally();
+      glimpse.add(0, reply.data.glimpse ?? "");
       draw();
     }, signal);
     document.addEventListener("visibilitychange", () => wake(), { signal });

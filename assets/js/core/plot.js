@@ -58,7 +58,10 @@ bandviz.plot = (() => {
       state.range = heldRange(state, layout.yaxis.range);
       layout.yaxis.range = [...state.range];
     }
-    await Plotly.react(state.graph, figure.data, layout, bandviz.config.plot);
+    state.hurried = Boolean(bandviz.controls?.dragging());
+    const data = state.hurried ? figure.data.map(bandviz.dots.withoutMarkers) : figure.data;
+    await Plotly.react(state.graph, data, layout, bandviz.config.plot);
+    bandviz.dots.draw(state.graph);
     if (!first) return;
     state.graph.on("plotly_relayouting", () => (state.zoomed = true));
     state.graph.on("plotly_doubleclick", () => setTimeout(() => refit(host)));
@@ -79,11 +82,8 @@ bandviz.plot = (() => {
   const hosts = () => [...document.querySelectorAll(".plot")].filter((host) => states.has(host));
 
   bandviz.on("drag-end", () => {
-    for (const host of hosts().filter((host) => host.classList.contains("main"))) {
-      const state = states.get(host);
-      const wanted = state.figure.layout.yaxis?.range;
-      if (wanted && heldRange(state, wanted) !== state.range) draw(host.id, state.figure);
-    }
+    // The axes may now refit, and the markers return.
+    for (const host of hosts()) if (states.get(host).hurried) draw(host.id, states.get(host).figure);
   });
   bandviz.on("source", () => hosts().forEach(forget));
   bandviz.on("scene", ({ keys }) => keys.includes("truth") && hosts().forEach(forget));

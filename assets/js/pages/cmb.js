@@ -14,14 +14,8 @@
     }
   }
 
-  function base64(chosen) {
-    return new Promise((resolve, reject) => {
-      const reader = new FileReader();
-      reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-      reader.onerror = () => reject(new api.Refusal(`${chosen.name} cannot be read.`));
-      reader.readAsDataURL(chosen);
-    });
-  }
+  const base64 = (chosen) =>
+    bandviz.base64(chosen).catch(() => Promise.reject(new api.Refusal(`${chosen.name} cannot be read.`)));
 
   bandviz.pages.register("cmb", (signal) => {
     const page = byId("cmb-data").closest(".visit");

@@ -1,4 +1,5 @@
 bandviz.pages.register("explore", (signal) => {
-  bandviz.view.follow("explore", signal, { ignore: ["pace"] });
+  const fields = () => ({ dragging: Boolean(bandviz.controls.dragging()) });
+  bandviz.view.follow("explore", signal, { fields, ignore: ["pace"] });
   bandviz.counter.mount(signal);
 });

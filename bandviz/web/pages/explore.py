@@ -1,5 +1,7 @@
 """Explore: what does this set look like, and how often does it cover?"""
 
+import time
+
 from dash import html
 from dash.development.base_component import Component
 
@@ -10,7 +12,7 @@ from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
 from bandviz.sets.results import Ball, Band
 from bandviz.web.api import Reply, Request, endpoint
-from bandviz.web.counter import counter_card, counter_target
+from bandviz.web.counter import counter_card, counter_target, glimpse
 from bandviz.web.page import Page
 from bandviz.web.panels import panels
 from bandviz.web.parts import control, page_body, plot, set_keys, sidebar, unused_by_set
@@ -38,7 +40,9 @@ def layout() -> Component:
 def view(request: Request) -> Reply:
     scene, source = request.scene, request.source
     set_type, sample = SETS[scene.set], source.sample(scene)
+    began = time.perf_counter()
     result = set_type.build(scene, sample)
+    first_outcomes = glimpse(request, time.perf_counter() - began)
     claim = set_type.claim(scene, sample)
     inactive = unused_by_set(scene)
     if sample.truth is not None:
@@ -52,7 +56,7 @@ def view(request: Request) -> Reply:
         },
         inactive=inactive | source.inactive(scene),
         estimates={"c": result.c} if isinstance(result, Band) and result.c else {},
-        data={"target": counter_target(claim)},
+        data={"target": counter_target(claim), "glimpse": first_outcomes},
     )
 
 

@@ -15,6 +15,7 @@ from bandviz.web.talk.frames import Filming
 _STYLES = ("base", "controls", "counter", "decks", "stage")
 _SCRIPTS = (
     "js/bandviz.js",
+    "js/core/dots.js",
     "js/core/plot.js",
     "js/core/tally.js",
     "js/core/readout.js",
