@@ -50,9 +50,10 @@ class CaseStudy:
 
     @cached_property
     def ball(self) -> Ball:
+        """The talk's ball, unguarded: a spectrum is smooth, so the number of terms is clear."""
         spectrum = self.spectrum
         return weighted_ball(
-            spectrum.ell, spectrum.power, spectrum.errors, self.level, self.corrected
+            spectrum.ell, spectrum.power, spectrum.errors, self.level, self.corrected, guarded=False
         )
 
     @cached_property

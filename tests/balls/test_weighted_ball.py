@@ -49,7 +49,10 @@ def test_against_generalised_least_squares(covariance):
 def test_equal_errors_give_the_regular_nested_ball():
     scene = Scene(set="pivot-ball", modulator="nested", truth="f1", n=200, sigma=0.3)
     sample = scene_experiment(scene).sample()
-    regular, weighted = SETS[scene.set].build(scene, sample), weighted_ball(sample.x, sample.y, 0.3)
+    regular, weighted = (
+        SETS[scene.set].build(scene, sample),
+        weighted_ball(sample.x, sample.y, 0.3, guarded=False),
+    )
     assert weighted.centre == pytest.approx(regular.centre)
     assert 0.3 * weighted.radius == pytest.approx(regular.radius)
 
@@ -100,7 +103,7 @@ def test_memory_is_linear_in_n():
 
 def test_first_year_wmap(shared_data):
     ell, power, error = np.loadtxt(shared_data / "cmb" / "wmap.dat", skiprows=1).T[:3]
-    ball = weighted_ball(ell, power, error)
+    ball = weighted_ball(ell, power, error, guarded=False)
     assert (ball.terms, ell[ball.centre.argmax()]) == (12, 224)
     assert ball.radius**2 == pytest.approx(0.452, abs=5e-4)
 

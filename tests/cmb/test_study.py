@@ -4,31 +4,32 @@ from scipy.interpolate import CubicSpline
 
 from bandviz.cmb import wording
 from bandviz.cmb.models import TABLE_FILE, concordance, model_family
-from bandviz.cmb.simulation import simulated_errors, simulated_experiment, simulated_spectrum
+from bandviz.cmb.simulation import (
+    judge_spectra,
+    simulated_errors,
+    simulated_spectrum,
+)
 from bandviz.cmb.spectrum import Spectrum, read_spectrum
 from bandviz.cmb.study import WINDOWS, CaseStudy, model_curvatures
-from bandviz.coverage import judge_replicates
 from bandviz.errors import InputError
 from bandviz.probes.peaks import curve_peak
 from bandviz.scene import Scene
 from bandviz.sets.balls.cosines import Cosines
-from bandviz.sets.balls.modulators import modulate
-from bandviz.sets.balls.weighted import weighted_ball
+from bandviz.sets.balls.weighted import nested_pivot, weighted_ball
 from bandviz.sets.metric import Metric
 from tests.support.archive import spectrum_file
 
 ELL = np.arange(2.0, 901)
 TRUTH, ERRORS = concordance(ELL), simulated_errors(ELL)
-PIVOT = Scene(set="pivot-ball")
 
 
 def test_coverage_with_independent_errors():
-    outcomes = judge_replicates(PIVOT, range(4000), experiment=simulated_experiment(0))
+    outcomes = judge_spectra(Scene(), range(4000))
     assert outcomes.hits.mean() >= 0.94
 
 
 def test_the_counter_judges_the_ball_that_is_shown():
-    outcomes = judge_replicates(PIVOT, range(200), experiment=simulated_experiment(3))
+    outcomes = judge_spectra(Scene(seed=3), range(200))
     balls = [CaseStudy(simulated_spectrum(3, replicate)).ball for replicate in range(200)]
     assert outcomes.hits.tolist() == [ball.distance(TRUTH) <= ball.radius for ball in balls]
     assert outcomes.sizes == pytest.approx([ball.radius for ball in balls])
@@ -41,9 +42,9 @@ def test_coverage_with_correlated_errors(correlation):
     y = np.random.default_rng(0).multivariate_normal(TRUTH, covariance, 4000, method="eigh")
     # `weighted_ball`'s steps, on all replicates at once.
     basis = Cosines.weighted(ELL, Metric.from_errors(covariance, n))
-    pivot = modulate(*basis.expand(y), n, np.full(len(y), 1 / n), monotone=False)
+    pivot = nested_pivot(basis, y, guarded=False)
     centres, radii = basis.curves(pivot.estimate), pivot.radius(0.95)
-    ball = weighted_ball(ELL, y[0], covariance)
+    ball = weighted_ball(ELL, y[0], covariance, guarded=False)
     assert ball.centre == pytest.approx(centres[0])
     assert ball.radius == pytest.approx(radii[0])
 
@@ -52,7 +53,7 @@ def test_coverage_with_correlated_errors(correlation):
     assert np.mean(losses <= radii**2) >= 0.94
 
     if correlation > 0:
-        unaware = [weighted_ball(ELL, row, ERRORS) for row in y[:100]]
+        unaware = [weighted_ball(ELL, row, ERRORS, guarded=False) for row in y[:100]]
         assert sum(ball.distance(TRUTH) <= ball.radius for ball in unaware) < 5
 
 

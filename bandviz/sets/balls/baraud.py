@@ -11,6 +11,7 @@ from bandviz.arrays import Array, Index, Mask, frozen
 from bandviz.sampling.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.balls.base import ExactBall, Fits, Rows
+from bandviz.sets.doubt import KNOWN, Doubt
 from bandviz.sets.results import Ball
 
 # γ. It changes the radius but not the coverage.
@@ -38,11 +39,13 @@ def squared_radius(n: int, dimension: int, miss: float, test_level: float = TEST
 
 
 @lru_cache(maxsize=64)
-def ladder(n: int, most: int, level: float) -> tuple[Index, Array]:
+def ladder(n: int, most: int, level: float, doubt: Doubt = KNOWN) -> tuple[Index, Array]:
     """The dimensions 1, 2, 4, … ≤ `most`, then n, and each one's radius over σ."""
     dimensions = [*(2**k for k in range(most.bit_length())), n]
     miss = (1 - level) / len(dimensions)
     squares = np.array([squared_radius(n, dimension, miss) for dimension in dimensions])
+    # An estimated σ turns each ball's χ² allowance for the noise into an F.
+    squares += doubt.sum_of_squares(dimensions, miss) - KNOWN.sum_of_squares(dimensions, miss)
     return frozen(np.array(dimensions)), frozen(np.sqrt(squares / n))
 
 
@@ -61,7 +64,7 @@ class BaraudBall(ExactBall):
     def fit(self, scene: Scene, rows: Rows) -> Pretests:
         basis, n = rows.cosines(), rows.n
         z, rest = basis.expand(rows.y)
-        dimensions, radii = ladder(n, min(n // 2, z.shape[1]), scene.level)
+        dimensions, radii = ladder(n, min(n // 2, z.shape[1]), scene.level, rows.doubt)
         tails = np.pad(np.cumsum(z[:, ::-1] ** 2, axis=1)[:, ::-1], ((0, 0), (0, 1)))
         statistics = n * (tails[:, dimensions[:-1]] + rest[:, None]) / rows.sigma[:, None] ** 2
         passed = statistics <= special.chdtri(n - dimensions[:-1], TEST_LEVEL)

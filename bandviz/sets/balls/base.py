@@ -14,8 +14,11 @@ from bandviz.scene import Scene
 from bandviz.sets.balls.cosines import Cosines
 from bandviz.sets.balls.pivot import Pivot
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, SetType, percent
+from bandviz.sets.doubt import KNOWN, Doubt
 from bandviz.sets.metric import Metric
 from bandviz.sets.results import Ball
+
+FINE_DETAIL = "Detail as fine as the points' spacing is taken for noise."
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,13 +32,15 @@ class Rows:
     sigma: Array
     sigma_known: bool
     regular: bool
+    doubt: Doubt = KNOWN
 
     @classmethod
     def of(cls, sample: Sample) -> "Rows":
-        x, y, known = sample.x, sample.y[None], sample.sigma_known
+        x, y, known, doubt = sample.x, sample.y[None], sample.sigma_known, Doubt.of(sample)
         if sample.regular:
-            return cls(x, y, Metric(), np.array([sample.sigma]), known, True)
-        return cls(x, y, Metric(np.asarray(sample.sigma, dtype=float)), np.ones(1), known, False)
+            return cls(x, y, Metric(), np.array([sample.sigma]), known, True, doubt)
+        metric = Metric(np.asarray(sample.sigma, dtype=float))
+        return cls(x, y, metric, np.ones(1), known, False, doubt)
 
     @property
     def n(self) -> int:
@@ -49,7 +54,8 @@ def split(batch: Batch) -> Iterator[tuple[Rows, Array]]:
     """The batch in order, in groups that share a metric, each with its truth."""
     x, y, known = batch.x, batch.y, batch.sigma_known
     if batch.experiment.regular:
-        yield Rows(x, y, Metric(), batch.sigma[:, 0], known, True), batch.truth
+        doubt = Doubt.of(batch.experiment)
+        yield Rows(x, y, Metric(), batch.sigma[:, 0], known, True, doubt), batch.truth
     elif known:
         yield Rows(x, y, Metric(batch.sigma[0]), np.ones(len(y)), known, False), batch.truth
     else:
@@ -73,6 +79,8 @@ class BallSet(SetType):
     family = "Confidence balls"
     # Whether the level holds at every n when the noise is known.
     exact: ClassVar[bool] = False
+    # Whether the centre leaves out the data's finest detail.
+    smooths: ClassVar[bool] = True
 
     def claim(self, scene: Scene, sample: Sample) -> Claim:
         units = "" if sample.regular else " in units of the noise"
@@ -80,7 +88,7 @@ class BallSet(SetType):
         # On the regular design a pivot allows for its own estimate of σ.
         if not sample.sigma_known and (self.exact or not sample.regular):
             guarantee = Guarantee.APPROXIMATE
-            odds = f"about {level}: the noise is estimated, then treated as known"
+            odds = f"about {level} or more, allowing for the estimated noise"
         elif self.exact:
             guarantee, odds = Guarantee.FINITE_SAMPLE, f"at least {level} at every n"
         else:
@@ -89,6 +97,8 @@ class BallSet(SetType):
             f"The curve at the design points lies within the radius of the centre, in "
             f"root-mean-square distance{units}, with probability {odds}."
         )
+        if self.smooths and not sample.sigma_known:
+            text += f" {FINE_DETAIL}"
         return Claim(text, guarantee, scene.level)
 
     @abstractmethod

@@ -1,25 +1,26 @@
 """`chi2-ball`: the ball around the data themselves, which every other ball sets out to beat."""
 
 import numpy as np
-from scipy import special
 
 from bandviz.sampling.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.balls.base import ExactBall, Fits, Rows
+from bandviz.sets.doubt import KNOWN, Doubt
 from bandviz.sets.results import Ball
 
 
-def chi2_radius(n: int, level: float) -> float:
+def chi2_radius(n: int, level: float, doubt: Doubt = KNOWN) -> float:
     """In units of σ."""
-    return float(np.sqrt(special.chdtri(n, 1 - level) / n))
+    return float(np.sqrt(doubt.sum_of_squares(n, 1 - level) / n))
 
 
 class Chi2Ball(ExactBall):
     name = "chi2-ball"
     label = "χ² ball"
+    smooths = False
 
     def fit(self, scene: Scene, rows: Rows) -> Fits:
-        return Fits(rows.y, rows.sigma * chi2_radius(rows.n, scene.level))
+        return Fits(rows.y, rows.sigma * chi2_radius(rows.n, scene.level, rows.doubt))
 
     def build(self, scene: Scene, sample: Sample) -> Ball:
         rows = Rows.of(sample)

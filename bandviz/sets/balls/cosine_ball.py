@@ -8,8 +8,9 @@ from bandviz.sampling.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.balls.base import PivotSet, Rows, scene_radius
 from bandviz.sets.balls.modulators import modulate
-from bandviz.sets.balls.pivot import Pivot
-from bandviz.sets.base import Assumptions, Claim
+from bandviz.sets.balls.pivot import Guard, Pivot
+from bandviz.sets.base import Assumptions
+from bandviz.sets.doubt import Doubt
 from bandviz.sets.results import Ball
 
 # Of the nested centre, which a user's data get.
@@ -22,12 +23,6 @@ class PivotBall(PivotSet):
     settings = ("level", "modulator", "radius", "surface")
     needs_regular = None
 
-    def claim(self, scene: Scene, sample: Sample) -> Claim:
-        claim = super().claim(scene, sample)
-        if sample.regular:
-            return claim
-        return replace(claim, text=f"{claim.text} {SHORTFALL}")
-
     def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
         if experiment.estimate_noise:
             return Assumptions(
@@ -38,9 +33,14 @@ class PivotBall(PivotSet):
         )
 
     def shrink(self, scene: Scene, rows: Rows) -> tuple[Pivot, Array]:
-        basis = rows.cosines()
-        noise = None if rows.regular and not rows.sigma_known else rows.sigma**2 / rows.n
-        pivot = modulate(*basis.expand(rows.y), rows.n, noise, _monotone(scene, rows))
+        basis, n, monotone = rows.cosines(), rows.n, _monotone(scene, rows)
+        z, rest = basis.expand(rows.y)
+        own_estimate = rows.regular and not rows.sigma_known
+        pivot = modulate(z, rest, n, None if own_estimate else rows.sigma**2 / n, monotone)
+        if own_estimate or not rows.regular:
+            doubt = Doubt(n - n // 2, n - n // 2) if own_estimate else rows.doubt
+            # For monotone shrinkage, Stein's lemma has already paid for the choice.
+            pivot = replace(pivot, guard=Guard(n, 1 if monotone else z.shape[1], doubt))
         return pivot, basis.curves(pivot.estimate)
 
     def build(self, scene: Scene, sample: Sample) -> Ball:

@@ -6,6 +6,21 @@ import numpy as np
 from scipy import special
 
 from bandviz.arrays import Array
+from bandviz.sets.balls.selection import simultaneous_z
+from bandviz.sets.doubt import KNOWN, Doubt, studentised
+
+
+@dataclass(frozen=True)
+class Guard:
+    """What the corrected radius allows for beyond the limit law, on `n` points."""
+
+    n: int
+    # The number of nested fits among which the data chose.
+    choices: int = 1
+    doubt: Doubt = KNOWN
+
+    def critical_value(self, level: float) -> Array:
+        return studentised(simultaneous_z(self.n, self.choices, level), self.doubt.freedom)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +40,7 @@ class Pivot:
     freedom: Array
     # By how much S falls short of the loss because the shrinkage was fitted to it.
     optimism: Array | float = 0.0
+    guard: Guard | None = None
 
     @property
     def shrinkage(self) -> Array:
@@ -33,12 +49,19 @@ class Pivot:
         return np.divide(self.estimate, self.coefficients, out=np.zeros(kept.shape), where=kept)
 
     def radius(self, level: float, corrected: bool = True) -> Array:
-        published = self.risk + special.ndtri(level) * self.spread
+        margin, doubt = special.ndtri(level) * self.spread, KNOWN
         if not corrected:
-            return np.asarray(np.sqrt(np.maximum(published, 0)))
+            return np.asarray(np.sqrt(np.maximum(self.risk + margin, 0)))
+        if self.guard:
+            z, doubt = self.guard.critical_value(level), self.guard.doubt
+            added = doubt.added_variance(self.guard.n - 2 * self.freedom)
+            # V rises by 4s² for each unit of bias, and a sample that hides bias hides that too.
+            # So take V at the ball's edge: margin² = z²(V + 4s²·margin).
+            half = 2 * z**2 * self.noise
+            margin = half + np.sqrt(half**2 + z**2 * (self.spread**2 + added * self.noise**2))
         # Even an unbiased centre with these degrees of freedom would need this much.
-        floor = self.noise * special.chdtri(np.maximum(self.freedom, 1), 1 - level)
-        return np.asarray(np.sqrt(np.maximum(published + self.optimism, floor)))
+        floor = self.noise * doubt.sum_of_squares(np.maximum(self.freedom, 1), 1 - level)
+        return np.asarray(np.sqrt(np.maximum(self.risk + margin + self.optimism, floor)))
 
     def standardise(self, loss: Array, corrected: bool = True) -> Array:
         """The pivot's value (R,), given the squared distance from each centre to the truth."""

@@ -1,5 +1,7 @@
 """`wavelet-ball`: Genovese and Wasserman's ball around a soft-threshold estimate."""
 
+from dataclasses import replace
+
 import numpy as np
 import pywt
 
@@ -8,8 +10,9 @@ from bandviz.sampling.experiment import Experiment
 from bandviz.sampling.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.balls.base import PivotSet, Rows, scene_radius
-from bandviz.sets.balls.pivot import Pivot
+from bandviz.sets.balls.pivot import Guard, Pivot
 from bandviz.sets.base import Assumptions
+from bandviz.sets.doubt import Doubt
 from bandviz.sets.results import Ball
 
 _WAVELET = pywt.Wavelet("sym8")
@@ -81,6 +84,8 @@ class WaveletBall(PivotSet):
         levels = wavelet_levels(rows.y)
         noise = rows.sigma**2 / rows.n if rows.sigma_known else np.mean(levels[-1] ** 2, axis=1)
         pivot = soft_threshold(levels, noise[:, None], scene.thresholds)
+        if not rows.sigma_known:
+            pivot = replace(pivot, guard=Guard(rows.n, doubt=Doubt(rows.n / 2, rows.n / 2)))
         shrunk = np.hsplit(pivot.estimate, [level.shape[1] for level in levels[1:]])
         return pivot, pywt.waverec(shrunk, _WAVELET, mode="periodization") * np.sqrt(rows.n)
 

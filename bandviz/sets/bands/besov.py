@@ -62,7 +62,7 @@ def besov_radius(scene: Scene, curve: Array, margins: float | Array = 0.0) -> fl
 def besov_lower_bound(scene: Scene, sample: Sample) -> float:
     """A bound that lies below f's own C with probability `level`."""
     margins = _margins(wavelet_basis(scene.besov_basis, sample.n), scene.level)
-    return besov_radius(scene, sample.y, sample.sigma * margins)
+    return besov_radius(scene, sample.y, Besov().widened(scene, sample)[0] * margins)
 
 
 class Besov(BatchedBand):
@@ -101,6 +101,6 @@ class Besov(BatchedBand):
         rejects = ", which rejects this C" if scene.besov < bound else ""
         facts = {"Lower confidence bound on C": f"{bound:.3g}{rejects}"}
         if scene.besov_rule == "levels":
-            kept, _ = _best_cut(scene, sample.n, np.atleast_2d(sample.sigma))
+            kept, _ = _best_cut(scene, sample.n, self.widened(scene, sample))
             facts["Levels kept"] = str(kept[0])
         return replace(band, facts=facts)

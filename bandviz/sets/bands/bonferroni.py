@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from scipy import special
-
 from bandviz.arrays import Array
 from bandviz.sampling.experiment import Experiment
 from bandviz.sampling.sample import Sample
@@ -12,10 +10,6 @@ from bandviz.sets.bands.batched import BatchedBand, Edges
 from bandviz.sets.bands.wording import NO_ASSUMPTION, honest_claim
 from bandviz.sets.base import Assumptions, Claim
 from bandviz.sets.results import Band
-
-
-def _critical_value(level: float, n: int) -> float:
-    return float(-special.ndtri((1 - level) / (2 * n)))
 
 
 class Bonferroni(BatchedBand):
@@ -32,7 +26,7 @@ class Bonferroni(BatchedBand):
         return NO_ASSUMPTION
 
     def edges(self, scene: Scene, y: Array, sigma: Array) -> Edges:
-        return Edges(y, sigma * _critical_value(scene.level, y.shape[1]))
+        return Edges(y, sigma * self.normal_quantile(scene, y.shape[1]))
 
     def describe(self, scene: Scene, sample: Sample, band: Band) -> Band:
-        return replace(band, critical_value=_critical_value(scene.level, sample.n))
+        return replace(band, critical_value=self.critical_value(scene, sample))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
-from scipy import fft, special
+from scipy import fft
 
 from bandviz.arrays import Array, frozen
 from bandviz.sampling.experiment import Experiment
@@ -14,6 +14,7 @@ from bandviz.sets.bands.batched import BatchedBand, Edges
 from bandviz.sets.bands.quantile import chain_quantile
 from bandviz.sets.bands.wording import NO_ASSUMPTION, count, honest_claim, verdict
 from bandviz.sets.base import Assumptions, Claim
+from bandviz.sets.doubt import Doubt
 from bandviz.sets.results import Band
 
 
@@ -66,7 +67,8 @@ def direct_width(n: int, terms: int, miss: float) -> tuple[float, Array]:
 def lack_of_fit(sample: Sample, terms: int, level: float) -> str | None:
     """Why a χ² test of the residuals rejects J, if it does. Passing does not confirm J."""
     residual = coefficients(sample.y / sample.sigma)[terms:]
-    if not len(residual) or residual @ residual <= special.chdtri(len(residual), 1 - level):
+    most = Doubt.of(sample).sum_of_squares(max(len(residual), 1), 1 - level)
+    if residual @ residual <= most:
         return None
     return f"χ² = {residual @ residual:,.0f} on {len(residual):,} degrees of freedom rejects this J"
 
@@ -97,6 +99,9 @@ class Cosine(BatchedBand):
     def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
         return span_assumption(scene.terms_or(), experiment)
 
+    def normal_quantile(self, scene: Scene, n: int) -> float:
+        return direct_width(n, min(scene.terms_or(), n), 1 - scene.level)[0]
+
     def edges(self, scene: Scene, y: Array, sigma: Array) -> Edges:
         n = y.shape[1]
         terms = min(scene.terms_or(), n)
@@ -109,5 +114,4 @@ class Cosine(BatchedBand):
             "Terms J": str(terms),
             "Test of fit": lack_of_fit(sample, terms, scene.level) or "does not reject this J",
         }
-        q, _ = direct_width(sample.n, terms, 1 - scene.level)
-        return replace(band, critical_value=q, facts=facts)
+        return replace(band, critical_value=self.critical_value(scene, sample), facts=facts)

@@ -15,6 +15,7 @@ from bandviz.sets.bands.slopes import lipschitz_lower_bound, true_lipschitz
 from bandviz.sets.bands.triangles import Cells, Smoother, optimal_smoother
 from bandviz.sets.bands.wording import honest_claim, verdict
 from bandviz.sets.base import Assumptions, Claim, Outcomes, SetType
+from bandviz.sets.doubt import Doubt
 from bandviz.sets.results import Band
 
 
@@ -28,12 +29,15 @@ class KnotFit:
     envelope: Envelope
 
     @classmethod
-    def of(cls, smoother: Smoother, lipschitz: float, y: Array, sigma: float | Array) -> "KnotFit":
+    def of(
+        cls, smoother: Smoother, lipschitz: float, y: Array, sigma: float | Array, doubt: Doubt
+    ) -> "KnotFit":
         offset = y[..., :1]
         centre = smoother.estimate(y - offset) + offset
-        width = smoother.width(lipschitz, sigma)
+        q = float(doubt.critical_value(smoother.q))
+        width = smoother.width(lipschitz, sigma * (q / smoother.q))
         envelope = Envelope.through(smoother.cells.knots, lipschitz, centre - width, centre + width)
-        return cls(smoother.q, centre, width, envelope)
+        return cls(q, centre, width, envelope)
 
     @property
     def typical_width(self) -> float:
@@ -68,7 +72,8 @@ class LipschitzBands:
         return _regular_smoother(self.sample.n, slope, self.level)
 
     def fit(self, lipschitz: float) -> KnotFit:
-        return KnotFit.of(self.smoother(lipschitz), lipschitz, self.sample.y, self.sigma)
+        smoother, doubt = self.smoother(lipschitz), Doubt.of(self.sample)
+        return KnotFit.of(smoother, lipschitz, self.sample.y, self.sigma, doubt)
 
     def band(self, fit: KnotFit, lower_bound: float) -> Band:
         grid, envelope = self.sample.grid, fit.envelope
@@ -122,11 +127,11 @@ class Lipschitz(SetType):
 
     def judge(self, scene: Scene, batch: Batch) -> Outcomes:
         hits, sizes = np.empty(len(batch), dtype=bool), np.empty(len(batch))
-        sigma = batch.sigma.min(axis=1, keepdims=True)
+        sigma, doubt = batch.sigma.min(axis=1, keepdims=True), Doubt.of(batch.experiment)
         for smoother, rows in _rows_by_smoother(scene, batch).items():
-            envelope = KnotFit.of(smoother, scene.lipschitz, batch.y[rows], sigma[rows]).envelope
-            lower, upper = envelope.at(batch.experiment.grid)
-            truth, refuted = batch.truth_on_grid[rows], envelope.empty
+            fit = KnotFit.of(smoother, scene.lipschitz, batch.y[rows], sigma[rows], doubt)
+            lower, upper = fit.envelope.at(batch.experiment.grid)
+            truth, refuted = batch.truth_on_grid[rows], fit.envelope.empty
             hits[rows] = ((lower <= truth) & (truth <= upper)).all(axis=1) & ~refuted
             sizes[rows] = np.where(refuted, 0, (upper - lower).mean(axis=1) / 2)
         return Outcomes(hits, sizes)

@@ -112,7 +112,7 @@ class Pretest(BatchedBand):
         return Edges.between(lower, upper)
 
     def describe(self, scene: Scene, sample: Sample, band: Band) -> Band:
-        tests = _tests(scene, sample.y[None], np.atleast_2d(sample.sigma))
+        tests = _tests(scene, sample.y[None], self.widened(scene, sample))
         accepted = {space.terms: fit[0] for space, fit, passed in tests if passed.all()}
         centre = np.clip(accepted[min(accepted)], band.lower, band.upper)
         direct = cosine.Cosine().band(scene.replace(terms=_terms(scene, sample.n)), sample)

@@ -10,6 +10,10 @@ _GROUPS = 32
 _TABLE_POINTS = 96
 
 
+def bonferroni(miss: float, count: int) -> float:
+    return float(-special.ndtri(miss / (2 * count)))
+
+
 def sidak(miss: ArrayLike, count: int) -> Array:
     """q with P(max|Z| > q) ≤ `miss` for `count` standard normals, however they are correlated."""
     return np.asarray(-special.ndtri(-np.expm1(special.log1p(-np.asarray(miss)) / count) / 2))

@@ -13,6 +13,7 @@ from bandviz.arrays import Array, frozen
 from bandviz.sampling.sample import Sample
 from bandviz.sets.bands.precision import least_sigma, relative_precision
 from bandviz.sets.bands.quantile import chain_quantile
+from bandviz.sets.doubt import KNOWN, Doubt
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,29 +51,29 @@ def interval_means(sample: Sample, values: Array) -> dict[int, Array]:
     return {length: total / weight for (length, total), (_, weight) in totals}
 
 
-def _margins(precision: Array, level: float) -> dict[int, Array]:
+def _margins(precision: Array, level: float, doubt: Doubt) -> dict[int, Array]:
     weights = dict(_window_sums(precision))
     margins = {}
     for length, weight in weights.items():
         overlap = np.maximum(weight[:-1] - precision[: len(weight) - 1], 0)
         correlation = overlap / np.sqrt(weight[:-1] * weight[1:])
         q = chain_quantile((1 - level) / len(weights), correlation)
-        margins[length] = q / np.sqrt(weight)
+        margins[length] = doubt.critical_value(q) / np.sqrt(weight)
     return margins
 
 
 @lru_cache(maxsize=8)
-def regular_margins(n: int, level: float) -> dict[int, Array]:
+def regular_margins(n: int, level: float, doubt: Doubt = KNOWN) -> dict[int, Array]:
     """For σ = 1; one number for each length."""
-    return {m: frozen(v[:1].copy()) for m, v in _margins(np.ones(n), level).items()}
+    return {m: frozen(v[:1].copy()) for m, v in _margins(np.ones(n), level, doubt).items()}
 
 
 def confidence_region(sample: Sample, level: float) -> Region:
-    sigma = least_sigma(sample)
+    sigma, doubt = least_sigma(sample), Doubt.of(sample)
     margins = (
-        regular_margins(sample.n, level)
+        regular_margins(sample.n, level, doubt)
         if sample.regular
-        else _margins(relative_precision(sample), level)
+        else _margins(relative_precision(sample), level, doubt)
     )
     means = interval_means(sample, sample.y)
     return Region(

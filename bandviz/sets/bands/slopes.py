@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from bandviz.arrays import Array
 from bandviz.sampling.experiment import Experiment
 from bandviz.sampling.sample import Sample
 from bandviz.sampling.truths import PriorTruth
 from bandviz.sets.bands.precision import least_sigma, relative_precision
+from bandviz.sets.bands.quantile import bonferroni
+from bandviz.sets.doubt import Doubt
 
 # Truths mark a jump by two grid points 1e-9 apart; points closer still differ by rounding alone.
 _ROUNDING_GAP = 1e-12
@@ -62,7 +63,7 @@ def lipschitz_lower_bound(sample: Sample, level: float) -> float:
             dx, dy = (v[last] - np.average(v[last], weights=weight[last]) for v in (x, y))
             sxx = np.append(sxx, weight[last] @ dx**2)
             sxy = np.append(sxy, weight[last] @ (dx * dy))
-        z = -special.ndtri((1 - level) / (2 * len(lengths) * len(sxx)))
+        z = Doubt.of(sample).critical_value(bonferroni(1 - level, len(lengths) * len(sxx)))
         bound = max(bound, float(np.max((np.abs(sxy) - z * np.sqrt(sxx)) / sxx)))
     return float(bound * least_sigma(sample) / span)
 

@@ -103,9 +103,12 @@ class Tube(BatchedBand):
             False, f"On this truth the bias reaches {share:.0%} of the half-width, and is ignored."
         )
 
+    def normal_quantile(self, scene: Scene, n: int) -> float:
+        return tube_quantile(scene_smoother(scene, n).length, scene.level)
+
     def edges(self, scene: Scene, y: Array, sigma: Array) -> Edges:
         smoother = scene_smoother(scene, y.shape[1])
-        q = tube_quantile(smoother.length, scene.level)
+        q = self.normal_quantile(scene, y.shape[1])
         return Edges(smoother.smooth(y), q * sigma * smoother.norms)
 
     def describe(self, scene: Scene, sample: Sample, band: Band) -> Band:
@@ -114,6 +117,4 @@ class Tube(BatchedBand):
             "Bandwidth used": f"{smoother.bandwidth:.3g}",
             "Length κ": f"{smoother.length:.3g}",
         }
-        return replace(
-            band, critical_value=tube_quantile(smoother.length, scene.level), facts=facts
-        )
+        return replace(band, critical_value=self.critical_value(scene, sample), facts=facts)

@@ -15,7 +15,7 @@ def honest_claim(scene: Scene, sample: Sample, condition: str, what: str = AT_TH
     promise = (
         f"at least {chance}, at this very n"
         if sample.sigma_known
-        else f"only approximately {chance}, since the noise is estimated"
+        else f"about {chance} or more, allowing for the estimated noise"
     )
     text = f"{condition}, the band covers {what} with probability {promise}."
     return Claim(text, Guarantee.exact_if(sample.sigma_known), scene.level)

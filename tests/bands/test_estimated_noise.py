@@ -1,0 +1,87 @@
+"""With the noise estimated, each set still reaches its level."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from bandviz.coverage import run_coverage
+from bandviz.data.observations import Observations
+from bandviz.data.resampling import fitted_experiment
+from bandviz.sampling.noise import estimate_sigma, sigma_freedom
+from bandviz.sampling.truths import TRUTHS
+from bandviz.scene import Scene
+from bandviz.sets.balls.selection import simultaneous_z
+from bandviz.sets.bands.slopes import lipschitz_lower_bound
+from bandviz.sets.doubt import Doubt
+from bandviz.sets.simulation import scene_experiment
+from tests.support.bands import assert_at_least
+from tests.support.estimated_noise import hits_on_data
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *({"set": name} for name in ("bonferroni", "monotone", "convex", "pretest", "tube")),
+        {"set": "lipschitz", "lipschitz": 200},
+        {"set": "cosine", "terms": 4},
+        {"set": "besov", "besov": 100, "n": 16},
+        {"set": "pivot-ball", "truth": "f2"},
+        {"set": "pivot-ball", "truth": "f2", "modulator": "nested"},
+        {"set": "wavelet-ball", "n": 16},
+        {"set": "baraud-ball"},
+        {"set": "chi2-ball"},
+    ],
+    ids=str,
+)
+def test_a_small_simulation(settings):
+    scene = Scene(**{"n": 10, "truth": "f0", "noise": "estimated"} | settings)
+    assert_at_least(run_coverage(scene, 500).hits, 500)
+
+
+@pytest.mark.parametrize("name", ["bonferroni", "monotone", "lipschitz"])
+def test_a_band_on_a_users_data(name):
+    scene = Scene(set=name, lipschitz=0, level=0.99)
+    assert_at_least(hits_on_data(scene, np.zeros_like, 20, 300), 300, 0.99)
+
+
+@pytest.mark.parametrize("reading", [{"given": True}, {}, {"ties": 2}], ids=str)
+def test_the_pivot_ball_on_a_users_data_with_jumps(reading):
+    curve = TRUTHS["f2"].make().function
+    assert_at_least(hits_on_data(Scene(set="pivot-ball"), curve, 60, 300, **reading), 300)
+
+
+def test_the_pivot_ball_on_a_fitted_curve():
+    x, scene = np.arange(120), Scene(set="pivot-ball")
+    observations = Observations.of(x, np.random.default_rng(0).normal(np.sin(x / 9), 0.2))
+    assert_at_least(run_coverage(scene, 300, fitted_experiment(scene, observations)).hits, 300)
+
+
+def test_the_lower_bound_on_the_slope():
+    experiment = scene_experiment(Scene(set="lipschitz", truth="f0", n=10, noise="estimated"))
+    bounds = [lipschitz_lower_bound(experiment.sample(k), 0.95) for k in range(400)]
+    assert_at_least(bounds.count(0), 400)
+
+
+def test_degrees_of_freedom_against_the_variance_of_the_estimates():
+    y = np.random.default_rng(0).normal(size=(20_000, 150))
+    assert 2 / np.var(estimate_sigma(y[:, :12]) ** 2) == pytest.approx(sigma_freedom(12), rel=0.05)
+    scatter = Observations.of(np.arange(150), y[0]).scatter(Scene())
+    simulated = 2 / np.var(scatter(y) ** 2, axis=0).mean()
+    assert simulated == pytest.approx(scatter.local_freedom, rel=0.1)
+
+
+@pytest.mark.parametrize("from_ties", [0, 1])
+def test_added_variance_against_simulation(from_ties):
+    n, (y, other) = 200, np.random.default_rng(0).normal(size=(2, 10_000, 200))
+    estimate = estimate_sigma(other if from_ties else y)[:, 0] ** 2
+    added = Doubt(sigma_freedom(n), sigma_freedom(n), from_ties).added_variance(np.array(n))
+    assert np.var(np.sum(y**2, axis=1) - n * estimate) == pytest.approx(2 * n + added, rel=0.1)
+
+
+def test_the_simultaneous_z_against_simulated_nested_pivots():
+    n, choices = 400, 50
+    squares = np.random.default_rng(0).normal(size=(10_000, n)) * np.sqrt(2)
+    pivots = 2 * np.cumsum(squares[:, :choices], axis=1) - squares.sum(axis=1, keepdims=True)
+    needed = np.quantile(pivots.max(axis=1) / np.sqrt(2 * n), 0.95)
+    assert stats.norm.ppf(0.95) + 0.3 < needed < simultaneous_z(n, choices, 0.95) < needed + 0.5
+    assert simultaneous_z(n, 1, 0.95) == pytest.approx(stats.norm.ppf(0.95))
