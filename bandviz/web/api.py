@@ -4,7 +4,6 @@ Dash drops a callback's reply once a newer input exists, which freezes a plot du
 loses a counter's batches. So pages post to these endpoints, one request at a time.
 """
 
-import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -21,6 +20,7 @@ from bandviz.figures.encode import packed
 from bandviz.figures.look import Figure, Look
 from bandviz.scene import Scene
 from bandviz.web.source import Source, read_source
+from bandviz.web.turns import Turns
 
 # How long one background request may compute.
 SLICE_SECONDS = 0.04
@@ -65,14 +65,14 @@ class Reply:
 
 Handler = Callable[[Request], Reply]
 _ENDPOINTS: dict[str, tuple[Handler, bool]] = {}
-_background_slot = threading.Lock()
+TURNS = Turns()
 
 
 def endpoint(name: str, background: bool = False) -> Callable[[Handler], Handler]:
     """Serve the function at api/NAME.
 
-    Counters and studies are `background`: a worker runs one such request at a time and tells the
-    rest to come back, so they cannot queue up in front of a slider.
+    Counters and studies are `background`: a worker that is at work on anything else tells them to
+    come back, so they cannot queue up in front of a slider.
     """
 
     def register(handler: Handler) -> Handler:
@@ -103,22 +103,26 @@ def _answer(name: str) -> flask.Response:
     if name not in _ENDPOINTS:
         return _respond({"error": "There is no such endpoint."}, 404)
     handler, background = _ENDPOINTS[name]
+    with TURNS.take(background) as granted:
+        if granted:
+            return _run(handler)
+    # A server may close a connection whose body is left unread.
+    flask.request.get_data()
+    return _respond({"busy": True})
+
+
+def _run(handler: Handler) -> flask.Response:
     try:
         request = _read_request()
     except InputError as error:
         return _respond({"error": str(error)}, 400)
     except HTTPException as error:
         return _respond({"error": error.description}, error.code or 400)
-    if background and not _background_slot.acquire(blocking=False):
-        return _respond({"busy": True})
     try:
         reply = handler(request)
     except InputError as error:
         # A valid scene that cannot be computed: the reason is the answer.
         return _respond({"error": str(error)})
-    finally:
-        if background:
-            _background_slot.release()
     return _respond(vars(reply) | {"figures": packed(reply.figures)})
 
 

@@ -38,6 +38,8 @@ def serve(application: flask.Flask, listener: socket.socket, workers: int) -> No
         "bind": f"fd://{listener.detach()}",
         "workers": workers,
         "threads": THREADS,
+        # Students pause between moves; a connection that closes under a request delays it.
+        "keepalive": 75,
         "loglevel": "warning",
         "graceful_timeout": 3,
         "control_socket_disable": True,

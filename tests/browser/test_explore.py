@@ -63,7 +63,8 @@ def test_the_data_sit_in_a_drag_where_their_markers_do_after_it(visit):
     page.mouse.down()
     settle(page)
     extent = """selector => {
-        const boxes = [...document.querySelectorAll(selector)].map((n) => n.getBoundingClientRect());
+        const nodes = [...document.querySelectorAll(selector)];
+        const boxes = nodes.map((node) => node.getBoundingClientRect());
         const [xs, ys] = [["left", "right"], ["top", "bottom"]].map(
             (sides) => boxes.flatMap((box) => sides.map((side) => box[side])));
         return [xs, ys].map((all) => (Math.min(...all) + Math.max(...all)) / 2);

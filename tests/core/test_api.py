@@ -58,8 +58,9 @@ def test_a_picture_in_a_drag_comes_with_the_first_outcomes_unless_they_would_del
     assert glimpse(api.Request(scene), build_seconds=0) == ""
 
 
-def test_a_second_counter_is_told_to_wait_but_a_slider_is_not(client):
-    with api._background_slot:
+@pytest.mark.parametrize("background", [True, False])
+def test_in_a_busy_worker_a_counter_is_told_to_wait_but_a_slider_is_not(client, background):
+    with api.TURNS.take(background):
         assert client.post("/api/coverage", json={"start": 0, "reps": 1}).json == {"busy": True}
         assert "main-plot" in client.post("/api/explore", json={}).json["figures"]
 

@@ -249,6 +249,7 @@ def test_default_columns_skip_row_numbers_and_say_so_when_there_is_a_choice():
         (table().replace("\n", ",0\n").replace("C,0", "C,se"), (0, 1, "se"), "'se' is 0 on line 2"),
         ("x,y\n1,2\n" + "1," * 60_000, (), "longer than"),
     ],
+    ids=lambda value: value[:30] if isinstance(value, str) else "",
 )  # fmt: skip
 def test_a_bad_file_gets_one_line_with_the_cause(content, columns, message):
     with pytest.raises(InputError, match=message) as caught:
