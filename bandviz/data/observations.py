@@ -95,6 +95,8 @@ class Observations:
                 regular=False,
                 axes=self.axes,
                 noise_freedom=estimator.freedom if estimator else np.inf,
+                local_freedom=estimator.local_freedom if estimator else np.inf,
+                noise_from_ties=estimator.from_ties if estimator else 0.0,
             )
         return self._samples[key]
 

@@ -37,4 +37,6 @@ def _experiment(observations: Observations, scatter: str, prior: str, seed: int)
         regular=False,
         axes=sample.axes,
         noise_freedom=sample.noise_freedom,
+        local_freedom=sample.local_freedom,
+        noise_from_ties=sample.noise_from_ties,
     )

@@ -47,7 +47,25 @@ class Scatter:
     @property
     def freedom(self) -> float:
         """The degrees of freedom of the overall noise level."""
-        return float(self._freedom @ np.where(self.within > 0, 1, _LINE_FREEDOM))
+        return float(self._worth.sum())
+
+    @property
+    def local_freedom(self) -> float:
+        """Those of the level at one point (Satterthwaite), as a harmonic mean over the points."""
+        if not self.local:
+            return self.freedom
+        window = self._window_sums(np.eye(1, len(self.x), len(self.x) // 2))[0]
+        each = self._window_sums(self._worth[None]) * window.sum() / (window @ window)
+        return min(float(1 / np.mean(1 / each)), self.freedom)
+
+    @property
+    def from_ties(self) -> float:
+        """The share of the estimate that tied observations give."""
+        return float(self._freedom @ (self.within > 0) / self._freedom.sum())
+
+    @cached_property
+    def _worth(self) -> Array:
+        return self._freedom * np.where(self.within > 0, 1, _LINE_FREEDOM)
 
     @cached_property
     def _line(self) -> tuple[Array, Array, Array]:

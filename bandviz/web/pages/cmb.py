@@ -7,10 +7,9 @@ from dash.development.base_component import Component
 
 from bandviz.cmb import wording
 from bandviz.cmb.download import CREDIT, RELEASES, cached, download
-from bandviz.cmb.simulation import simulated_experiment, simulated_spectrum
+from bandviz.cmb.simulation import judge_spectra, simulated_experiment, simulated_spectrum
 from bandviz.cmb.spectrum import LIMITS, Spectrum, read_spectrum
 from bandviz.cmb.study import CaseStudy, scene_peaks, scene_study
-from bandviz.coverage import judge_replicates
 from bandviz.errors import InputError
 from bandviz.figures.cmb import cmb_figure
 from bandviz.scene import Scene
@@ -92,10 +91,10 @@ def view(request: Request) -> Reply:
 
 @endpoint("cmb-coverage", background=True)
 def next_batch(request: Request) -> Reply:
-    replicates, scene = requested_replicates(request), request.scene.replace(set=_BALL)
+    replicates, scene = requested_replicates(request), request.scene
     if scene.spectrum != "simulated":
         raise InputError("Only the simulated spectrum has a truth to count against.")
-    outcomes = judge_replicates(scene, replicates, SLICE_SECONDS, simulated_experiment(scene.seed))
+    outcomes = judge_spectra(scene, replicates, SLICE_SECONDS)
     return Reply(data={"start": replicates.start, "outcomes": as_digits(outcomes.hits)})
 
 

@@ -11,7 +11,7 @@ from bandviz.scene import SETTINGS, Scene
 from bandviz.scene.probes import MODELS, MOST_PROBES, MOST_WINDOWS
 from bandviz.scene.settings import Choice
 from bandviz.sets.balls import BALLS
-from bandviz.sets.balls.cosine_ball import SHORTFALL
+from bandviz.sets.balls.base import FINE_DETAIL
 from bandviz.sets.base import Claim, Guarantee, percent
 from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
 from bandviz.web.counter import as_digits, counter_card, counter_target, requested_replicates
@@ -85,13 +85,13 @@ def view(request: Request) -> Reply:
     }
     inactive = unused_by_set(scene) | dict.fromkeys(_TOOL_KEYS, "Another question uses it.")
     inactive = {key: why for key, why in inactive.items() if key not in tool.settings}
-    shortfall = "" if sample.regular or set_type.exact else SHORTFALL
+    detail = FINE_DETAIL if set_type.smooths and not sample.sigma_known else ""
     return Reply(
         figures={"main-plot": source.dress(shown.figure)},
         text={
             "facts": _facts(scenery),
             "answer": shown.answer,
-            "claim": f"{shown.caveat} {_odds(claim)} {shortfall}".strip(),
+            "claim": f"{shown.caveat} {_odds(claim)} {detail}".strip(),
             "probe-hint": tool.hint,
             "probes-counted": _counted(scene, sample),
             "probes-caveat": source.assumptions(scene) if sample.truth is None else "",
@@ -126,7 +126,7 @@ def _odds(claim: Claim) -> str:
     odds = {
         Guarantee.FINITE_SAMPLE: "at least {}",
         Guarantee.ASYMPTOTIC: "tending to {} as n grows",
-        Guarantee.APPROXIMATE: "about {}, as the noise is estimated",
+        Guarantee.APPROXIMATE: "about {} or more, allowing for the estimated noise",
     }[claim.guarantee].format(percent(claim.target))
     return f"The ball covers with probability {odds}."
 
