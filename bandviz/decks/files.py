@@ -6,10 +6,9 @@ from typing import Any
 
 import yaml
 
-from bandviz.decks.model import Deck, DeckError, Place, check_deck
+from bandviz.decks.model import MOST_BYTES, Deck, DeckError, Place, check_deck
 from bandviz.errors import InputError
 
-MOST_BYTES = 16 * 2**20
 _MOST_ITEMS = 20_000
 _MOST_DEPTH = 8
 _LESSONS = Path(__file__).parent / "lessons"
@@ -98,7 +97,7 @@ def _syntax_complaint(error: yaml.MarkedYAMLError) -> str:
     return f"{place}: {problem}{within}. {hint}"
 
 
-class _Dumper(yaml.SafeDumper):
+class _Dumper(yaml.CSafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
 

@@ -21,6 +21,9 @@ MOST_SCENES = 100
 MOST_SLIDER_VALUES = 15
 # The most characters in a title and in a text.
 LINE, PASSAGE = 200, 2000
+MOST_BYTES = 16 * 2**20
+# Of all its texts together, since Markdown and TeX are slow to render.
+MOST_CHARACTERS = 80_000
 
 # The path from a deck's top to one of its parts, such as ("scenes", 2, "title").
 Place = tuple[str | int, ...]
@@ -112,6 +115,18 @@ class Deck(_Part):
             if step.data and step.data not in self.data:
                 cause = f"the deck has no data named {step.data!r}."
                 raise DeckError(("scenes", index, "data"), cause)
+        return self
+
+    @model_validator(mode="after")
+    def _check_size(self) -> Self:
+        texts = (
+            text for s in self.scenes for text in (s.ask, s.text, s.explain, s.notes, *s.choices)
+        )
+        if sum(map(len, texts)) > MOST_CHARACTERS:
+            cause = f"a deck's texts may have {MOST_CHARACTERS:,} characters in all."
+            raise DeckError(("scenes",), cause)
+        if sum(map(len, self.data.values())) > MOST_BYTES:
+            raise DeckError(("data",), f"a deck may be at most {MOST_BYTES // 2**20} MB.")
         return self
 
     def plain(self) -> dict[str, Any]:

@@ -18,6 +18,8 @@ from bandviz.studies.resumable import Resumable
 
 # Sums along x are kept at about this many points, so that a tally stays small at any n.
 _WATCHED_POINTS = 500
+# As in a simulation. On more, one step would hold a server's worker for too long.
+MOST_POINTS = 100_000
 
 NEEDS_REGULAR = "This panel needs a simulated truth on an equally spaced design."
 
@@ -28,6 +30,8 @@ class Diagnostic(Resumable):
     def __init__(self, scene: Scene, experiment: Experiment | None = None) -> None:
         self.scene, self.set_type = scene, SETS[scene.set]
         self.experiment = experiment or scene_experiment(scene)
+        if (n := len(self.experiment.x)) > MOST_POINTS:
+            raise InputError(f"The panels work up to n = {MOST_POINTS:,}; got n = {n:,}.")
         if reason := self.unavailable():
             raise InputError(reason)
         self.tally = np.zeros((1, 1 + self.count_sums()))

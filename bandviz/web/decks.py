@@ -9,8 +9,16 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.decks.files import MOST_BYTES, lessons, read_deck, write_deck
-from bandviz.decks.model import DECK_FORMAT, LINE, MOST_SCENES, PASSAGE, Deck, check_deck
+from bandviz.decks.files import lessons, read_deck, write_deck
+from bandviz.decks.model import (
+    DECK_FORMAT,
+    LINE,
+    MOST_BYTES,
+    MOST_SCENES,
+    PASSAGE,
+    Deck,
+    check_deck,
+)
 from bandviz.decks.prose import step_words
 from bandviz.errors import InputError
 from bandviz.scene import SETTINGS

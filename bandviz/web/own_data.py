@@ -4,6 +4,8 @@ import re
 from dataclasses import asdict, replace
 from typing import Any
 
+import flask
+
 from bandviz.data import example
 from bandviz.data.loading import ROLES, Pick, choose_columns, load
 from bandviz.data.observations import Observations
@@ -21,6 +23,8 @@ from bandviz.web.uploads import decode, hand_over, take_back
 
 _PREVIEW_ROWS = 6
 _PREVIEW_CELL = 40
+# Several times the largest figure that a page draws.
+_FIGURE_MEGABYTES = 5
 _LABELS = {flag(key): option.label for key, option in OPTIONS.items()} | {"--x": "x", "--y": "y"}
 
 
@@ -85,6 +89,8 @@ def set_as_python(request: Request) -> Reply:
 @endpoint("figure")
 def figure_for_saving(request: Request) -> Reply:
     """The browser's `figure` with a legend, as a page if `html` is true. It draws images itself."""
+    if len(flask.request.get_data()) > _FIGURE_MEGABYTES * 10**6:
+        raise InputError(f"A figure may be at most {_FIGURE_MEGABYTES} MB.")
     try:
         figure = standalone(request.body["figure"])
         if request.body.get("html") is True:

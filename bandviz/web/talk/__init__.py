@@ -7,13 +7,16 @@ from bandviz.web.source import Source, source_from_csv
 from bandviz.web.talk.document import talk_shell
 from bandviz.web.talk.frames import Filming
 
+# A frame asks its page for several views and a count.
+_MOST_ROWS = 50_000
+
 
 @endpoint("talk-frame", background=True)
 def next_frame(request: Request) -> Reply:
     """One frame; or, while its study is unfinished, what to send back as `carried`."""
     steps = requested_deck(request).scenes
     step = steps[_position(request, "step", len(steps))]
-    source = source_from_csv(request.text("csv")) if step.data else Source()
+    source = _source(request.text("csv")) if step.data else Source()
     filming = Filming(step, source, request.look.theme)
     carried = request.body.get("carried") or {}
     if not isinstance(carried, dict):
@@ -28,6 +31,15 @@ def next_frame(request: Request) -> Reply:
 def shell(request: Request) -> Reply:
     before, after = talk_shell(requested_deck(request), request.look.theme)
     return Reply(data={"before": before, "after": after})
+
+
+def _source(csv: str) -> Source:
+    if max(csv.count("\n"), csv.count("\r")) > _MOST_ROWS + 1:
+        raise InputError(
+            f"The page exports data of up to {_MOST_ROWS:,} rows. Save the deck, and use the "
+            "command bandviz export."
+        )
+    return source_from_csv(csv)
 
 
 def _position(request: Request, name: str, count: int) -> int:
