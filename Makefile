@@ -20,11 +20,13 @@ check: .venv/installed-dev
 bench: .venv/installed-bench chromium
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
+# As root on Debian, its headless shell halves the time of the browser tests.
 chromium: .venv/installed-dev
-	@if $(BIN)/python -c 'from tests.support.live import chromium_path as p; exit(not p())'; then :; \
-	elif [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release; then \
-		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium; \
-	else $(BIN)/playwright install --with-deps chromium; fi
+	@if [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release \
+		&& ! command -v chromium-headless-shell >/dev/null; then \
+		apt-get update -qq && apt-get install -y -qq chromium-headless-shell >/dev/null; fi
+	@$(BIN)/python -c 'from tests.support.live import chromium_path as p; exit(not p())' \
+		|| $(BIN)/playwright install --with-deps chromium
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("bandviz needs Python 3.11 or later; name one with PYTHON=")'

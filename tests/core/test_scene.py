@@ -31,7 +31,7 @@ def test_a_bad_value_names_the_setting_and_its_range(value):
 @pytest.mark.parametrize("key", [key for key, s in SETTINGS.items() if isinstance(s, Number)])
 def test_every_number_is_held_to_its_range(key):
     setting = SETTINGS[key]
-    for value in (setting.low - 1, 2 * abs(setting.high) + 1, float("nan")):
+    for value in (-2 * abs(setting.low) - 1, 2 * abs(setting.high) + 1, float("nan")):
         with pytest.raises(InputError, match=f"^{key} must be"):
             Scene(**{key: value})
 

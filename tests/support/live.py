@@ -47,7 +47,8 @@ def serving(
 
 def chromium_path():
     """$CHROMIUM, or one on PATH; None leaves Playwright to use its own."""
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The headless shell, where there is one, opens a page for half the work.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
