@@ -50,10 +50,16 @@ class CaseStudy:
 
     @cached_property
     def ball(self) -> Ball:
-        """The talk's ball, unguarded: a spectrum is smooth, so the number of terms is clear."""
+        """The talk's radius covers a smooth spectrum at every multipole, but not a few bins."""
         spectrum = self.spectrum
+        binned = bool(np.median(np.diff(spectrum.ell)) > 1)
         return weighted_ball(
-            spectrum.ell, spectrum.power, spectrum.errors, self.level, self.corrected, guarded=False
+            spectrum.ell,
+            spectrum.power,
+            spectrum.errors,
+            self.level,
+            self.corrected,
+            guarded=binned,
         )
 
     @cached_property

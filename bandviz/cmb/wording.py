@@ -32,7 +32,8 @@ def facts(study: CaseStudy) -> list[str]:
 def claim(study: CaseStudy) -> str:
     return (
         "The ball holds the true spectrum at these multipoles, in root-mean-square units of the "
-        f"errors, with probability tending to {percent(study.level)}. All answers then hold."
+        f"errors, with probability tending to {percent(study.level)}. All answers then hold, "
+        "those on peaks if their assumption does."
     )
 
 

@@ -12,6 +12,7 @@ from bandviz.sets.balls.modulators import modulate, monotone_shrinkage
 from bandviz.sets.balls.wavelet_ball import wavelet_levels
 from bandviz.sets.registry import SETS
 from bandviz.sets.simulation import scene_experiment
+from tests.support.bands import assert_at_least
 
 Z95 = stats.norm.ppf(0.95)
 
@@ -108,6 +109,13 @@ def test_published_ball_covers_exactly_when_the_pivot_is_below_z(name):
 def test_estimated_noise_never_reads_the_given_sigma(name):
     scene, sample, ball = built(set=name, n=128, noise="estimated")
     assert SETS[name].build(scene, replace(sample, sigma=50.0)).radius == ball.radius
+
+
+@pytest.mark.parametrize("noise", ["known", "estimated"])
+def test_the_wavelet_ball_covers_a_strong_signal_that_the_published_radius_misses(noise):
+    scene = Scene(set="wavelet-ball", truth="blocks", n=256, sigma=0.1, noise=noise)
+    assert_at_least(run_coverage(scene, 1000).hits, 1000)
+    assert run_coverage(scene.replace(radius="published"), 1000).rate < 0.85
 
 
 @pytest.mark.parametrize("n", [16, 256])

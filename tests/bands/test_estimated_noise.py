@@ -50,6 +50,12 @@ def test_the_pivot_ball_on_a_users_data_with_jumps(reading):
     assert_at_least(hits_on_data(Scene(set="pivot-ball"), curve, 60, 300, **reading), 300)
 
 
+@pytest.mark.parametrize("name", ["pivot-ball", "baraud-ball"])
+def test_spikes_are_not_taken_for_noise(name):
+    curve = TRUTHS["bumps"].make().function
+    assert_at_least(hits_on_data(Scene(set=name), curve, 100, 300, even=True), 300)
+
+
 def test_the_pivot_ball_on_a_fitted_curve():
     x, scene = np.arange(120), Scene(set="pivot-ball")
     observations = Observations.of(x, np.random.default_rng(0).normal(np.sin(x / 9), 0.2))

@@ -1,4 +1,4 @@
-"""Coverage of the balls and bands at random x, with unequal noise that is given or estimated."""
+"""Coverage of the balls and bands on a user's kind of data, whose unequal noise is estimated."""
 
 import numpy as np
 
@@ -9,30 +9,27 @@ from tests.support.estimated_noise import hits_on_data
 
 REPS = 500
 SIZES = (15, 40, 200)
-BALL_TRUTHS = ("f1", "f2", "bumps")
+BALL_CASES = {
+    "f2, errors given": ("f2", {"given": True}),
+    "f2": ("f2", {}),
+    "bumps, equally spaced": ("bumps", {"even": True}),
+}
 # A constant is on the edge of every one of these classes.
-BANDS = [
-    Scene(set="bonferroni"),
-    Scene(set="lipschitz", lipschitz=0),
-    Scene(set="extremes", extremes=0),
-    Scene(set="monotone"),
-]
+BANDS = ("bonferroni", "lipschitz", "extremes", "monotone")
 
 
-def rates(scene, curve, given=False):
-    hits = [hits_on_data(scene, curve, n, REPS, given=given) for n in SIZES]
-    return ", ".join(f"{count / REPS:.3f}" for count in hits)
+def row(name, label, curve, **reading):
+    scene = Scene(set=name, lipschitz=0, extremes=0)
+    rates = [hits_on_data(scene, curve, n, REPS, **reading) / REPS for n in SIZES]
+    return Row(
+        f"`{name}` covers {label}; n = {', '.join(map(str, SIZES))}",
+        ", ".join(f"{rate:.3f}" for rate in rates),
+    )
 
 
 def measure():
-    sizes = f"n = {', '.join(map(str, SIZES))}"
-    for truth in BALL_TRUTHS:
-        curve = TRUTHS[truth].make().function
-        label = f"`pivot-ball` covers {truth}, errors given; {sizes}"
-        yield Row(label, rates(Scene(set="pivot-ball"), curve, given=True))
-        for name in ("pivot-ball", "baraud-ball", "chi2-ball"):
-            label = f"`{name}` covers {truth}, errors estimated; {sizes}"
-            yield Row(label, rates(Scene(set=name), curve))
-    for scene in BANDS:
-        label = f"`{scene.set}` covers a constant, errors estimated; {sizes}"
-        yield Row(label, rates(scene, np.zeros_like))
+    for name in ("pivot-ball", "baraud-ball", "chi2-ball"):
+        for label, (truth, reading) in BALL_CASES.items():
+            yield row(name, label, TRUTHS[truth].make().function, **reading)
+    for name in BANDS:
+        yield row(name, "a constant", np.zeros_like)

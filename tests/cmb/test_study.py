@@ -28,6 +28,14 @@ def test_coverage_with_independent_errors():
     assert outcomes.hits.mean() >= 0.94
 
 
+def test_coverage_of_a_binned_spectrum():
+    ell, rng = np.arange(22.0, 900, 40), np.random.default_rng(0)
+    truth, errors = concordance(ell), simulated_errors(ell) / np.sqrt(40)
+    spectra = [Spectrum(ell, y, errors, "bins") for y in rng.normal(truth, errors, (1000, 22))]
+    balls = [CaseStudy(spectrum).ball for spectrum in spectra]
+    assert np.mean([ball.distance(truth) <= ball.radius for ball in balls]) >= 0.94
+
+
 def test_the_counter_judges_the_ball_that_is_shown():
     outcomes = judge_spectra(Scene(seed=3), range(200))
     balls = [CaseStudy(simulated_spectrum(3, replicate)).ball for replicate in range(200)]

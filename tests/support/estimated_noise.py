@@ -8,12 +8,12 @@ from bandviz.data.observations import Observations
 from bandviz.sets.registry import SETS
 
 
-def hits_on_data(scene, curve, n, reps, *, ties=1, given=False, noise=lambda x: 0.1 + 0.6 * x):
-    """Every replicate draws its own uniform x, and is read as a user's rows would be."""
+def hits_on_data(scene, curve, n, reps, *, ties=1, given=False, even=False):
+    """Rows with noise that rises from 0.1 to 0.7, at x that are `even` or drawn afresh."""
     rng, hits = np.random.default_rng(scene.seed), 0
     for _ in range(reps):
-        x = np.repeat(rng.random(n), ties)
-        sigma = np.broadcast_to(noise(x), x.shape)
+        x = np.repeat(np.linspace(0, 1, n) if even else rng.random(n), ties)
+        sigma = 0.1 + 0.6 * x
         rows = Observations.of(x, rng.normal(curve(x), sigma), sigma if given else None)
         sample = rows.sample(scene)
         sample = replace(sample, truth=curve(sample.grid))

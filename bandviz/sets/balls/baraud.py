@@ -73,7 +73,9 @@ class BaraudBall(ExactBall):
         chosen = dimensions[best]
         projections = basis.curves(z * (np.arange(z.shape[1]) < chosen[:, None]))
         centres = np.where(chosen[:, None] == n, rows.y, projections)
-        return Pretests(centres, rows.sigma * radii[best], dimensions, accepted, chosen)
+        hidden = rows.hidden_bias(rows.sigma**2) * (chosen < n)
+        sizes = np.hypot(rows.sigma * radii[best], np.sqrt(hidden))
+        return Pretests(centres, sizes, dimensions, accepted, chosen)
 
     def build(self, scene: Scene, sample: Sample) -> Ball:
         rows = Rows.of(sample)

@@ -18,7 +18,7 @@ from bandviz.sets.doubt import KNOWN, Doubt
 from bandviz.sets.metric import Metric
 from bandviz.sets.results import Ball
 
-FINE_DETAIL = "Detail as fine as the points' spacing is taken for noise."
+FINE_DETAIL = "A ripple as fine as the points' spacing is taken for noise."
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +48,21 @@ class Rows:
 
     def cosines(self) -> Cosines:
         return Cosines.regular(self.n) if self.regular else Cosines.weighted(self.x, self.metric)
+
+    def hidden_bias(self, variance: Array) -> Array:
+        """How much of the estimated `variance` (R,) is really the curve's jumps and spikes.
+
+        They inflate the mean square of the residuals from the neighbours' line far more than their
+        mean size, which for Gaussian noise estimates the same σ.
+        """
+        if self.sigma_known:
+            return np.zeros(len(self.y))
+        x, y, errors = self.x, self.y, np.broadcast_to(self.metric.scale, self.x.shape)
+        after = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
+        residuals = y[:, 1:-1] - y[:, :-2] - after * (y[:, 2:] - y[:, :-2])
+        spread = np.hypot(errors[1:-1], np.hypot((1 - after) * errors[:-2], after * errors[2:]))
+        robust = np.pi / 2 * np.mean(np.abs(residuals) / spread, axis=1) ** 2
+        return np.asarray(np.maximum(variance - robust, 0))
 
 
 def split(batch: Batch) -> Iterator[tuple[Rows, Array]]:

@@ -1,7 +1,5 @@
 """`pivot-ball`: Beran and Dümbgen's ball around a modulator of the cosine basis."""
 
-from dataclasses import replace
-
 from bandviz.arrays import Array
 from bandviz.sampling.experiment import Experiment
 from bandviz.sampling.sample import Sample
@@ -12,9 +10,6 @@ from bandviz.sets.balls.pivot import Guard, Pivot
 from bandviz.sets.base import Assumptions
 from bandviz.sets.doubt import Doubt
 from bandviz.sets.results import Ball
-
-# Of the nested centre, which a user's data get.
-SHORTFALL = "It falls short on few points and at jumps."
 
 
 class PivotBall(PivotSet):
@@ -40,7 +35,8 @@ class PivotBall(PivotSet):
         if own_estimate or not rows.regular:
             doubt = Doubt(n - n // 2, n - n // 2) if own_estimate else rows.doubt
             # For monotone shrinkage, Stein's lemma has already paid for the choice.
-            pivot = replace(pivot, guard=Guard(n, 1 if monotone else z.shape[1], doubt))
+            guard = Guard(n, 1 if monotone else z.shape[1], doubt)
+            pivot = pivot.guarded(guard, rows.hidden_bias(n * pivot.noise))
         return pivot, basis.curves(pivot.estimate)
 
     def build(self, scene: Scene, sample: Sample) -> Ball:

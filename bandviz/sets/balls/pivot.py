@@ -1,6 +1,6 @@
 """From a risk estimate to a radius (Beran and Dümbgen's pivot)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
@@ -38,8 +38,10 @@ class Pivot:
     spread: Array
     # Degrees of freedom of the centre.
     freedom: Array
-    # By how much S falls short of the loss because the shrinkage was fitted to it.
+    # By how much S falls short of the loss because the shrinkage, or σ, was fitted.
     optimism: Array | float = 0.0
+    # A part of V that vanishes in the limit, and that the published radius leaves out.
+    omitted_variance: Array | float = 0.0
     guard: Guard | None = None
 
     @property
@@ -48,8 +50,13 @@ class Pivot:
         kept = self.estimate != 0
         return np.divide(self.estimate, self.coefficients, out=np.zeros(kept.shape), where=kept)
 
+    def guarded(self, guard: Guard, hidden: Array | float = 0.0) -> "Pivot":
+        """With the further corrections. `hidden` is the bias that an estimate of σ has absorbed."""
+        return replace(self, guard=guard, optimism=self.optimism + hidden)
+
     def radius(self, level: float, corrected: bool = True) -> Array:
-        margin, doubt = special.ndtri(level) * self.spread, KNOWN
+        spread = self._spread(corrected)
+        margin, doubt = special.ndtri(level) * spread, KNOWN
         if not corrected:
             return np.asarray(np.sqrt(np.maximum(self.risk + margin, 0)))
         if self.guard:
@@ -58,11 +65,14 @@ class Pivot:
             # V rises by 4s² for each unit of bias, and a sample that hides bias hides that too.
             # So take V at the ball's edge: margin² = z²(V + 4s²·margin).
             half = 2 * z**2 * self.noise
-            margin = half + np.sqrt(half**2 + z**2 * (self.spread**2 + added * self.noise**2))
+            margin = half + np.sqrt(half**2 + z**2 * (spread**2 + added * self.noise**2))
         # Even an unbiased centre with these degrees of freedom would need this much.
         floor = self.noise * doubt.sum_of_squares(np.maximum(self.freedom, 1), 1 - level)
         return np.asarray(np.sqrt(np.maximum(self.risk + margin + self.optimism, floor)))
 
     def standardise(self, loss: Array, corrected: bool = True) -> Array:
         """The pivot's value (R,), given the squared distance from each centre to the truth."""
-        return (loss - self.risk - (self.optimism if corrected else 0)) / self.spread
+        return (loss - self.risk - (self.optimism if corrected else 0)) / self._spread(corrected)
+
+    def _spread(self, corrected: bool) -> Array:
+        return np.sqrt(self.spread**2 + self.omitted_variance) if corrected else self.spread

@@ -1,9 +1,8 @@
 """`wavelet-ball`: Genovese and Wasserman's ball around a soft-threshold estimate."""
 
-from dataclasses import replace
-
 import numpy as np
 import pywt
+from scipy import special
 
 from bandviz.arrays import Array
 from bandviz.sampling.experiment import Experiment
@@ -58,13 +57,16 @@ def soft_threshold(levels: list[Array], noise: Array, rule: str) -> Pivot:
         kept.append(z - np.clip(z, -threshold, threshold))
         risk = risk + group_risk
     estimate = np.hstack(kept)
+    coefficients, freedom = np.hstack(levels), np.count_nonzero(estimate, axis=1).astype(float)
+    bias = np.sum((coefficients - estimate) ** 2, axis=1) - (n - freedom) * noise[:, 0]
     return Pivot(
-        coefficients=np.hstack(levels),
+        coefficients=coefficients,
         estimate=estimate,
         noise=noise[:, 0],
         risk=risk[:, 0],
         spread=noise[:, 0] * np.sqrt(2 * n),
-        freedom=np.count_nonzero(estimate, axis=1).astype(float),
+        freedom=freedom,
+        omitted_variance=4 * noise[:, 0] * np.maximum(bias, 0),
     )
 
 
@@ -84,8 +86,13 @@ class WaveletBall(PivotSet):
         levels = wavelet_levels(rows.y)
         noise = rows.sigma**2 / rows.n if rows.sigma_known else np.mean(levels[-1] ** 2, axis=1)
         pivot = soft_threshold(levels, noise[:, None], scene.thresholds)
-        if not rows.sigma_known:
-            pivot = replace(pivot, guard=Guard(rows.n, doubt=Doubt(rows.n / 2, rows.n / 2)))
+        if rows.sigma_known:
+            pivot = pivot.guarded(Guard(rows.n))
+        else:
+            # The finest level's median ignores the few coefficients that belong to the curve.
+            robust = (np.median(np.abs(levels[-1]), axis=1) / special.ndtri(0.75)) ** 2
+            hidden = rows.n * np.maximum(noise - robust, 0)
+            pivot = pivot.guarded(Guard(rows.n, doubt=Doubt(rows.n / 2, rows.n / 2)), hidden)
         shrunk = np.hsplit(pivot.estimate, [level.shape[1] for level in levels[1:]])
         return pivot, pywt.waverec(shrunk, _WAVELET, mode="periodization") * np.sqrt(rows.n)
 

@@ -1,7 +1,5 @@
 """The pivot ball under weighted loss: any design, unequal or correlated errors."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -18,7 +16,7 @@ def nested_pivot(basis: Cosines, y: Array, guarded: bool = True) -> Pivot:
     """Of the rows `y` (R, n), whose errors are those of the basis's metric."""
     z, rest = basis.expand(y)
     pivot = modulate(z, rest, basis.n, np.full(len(y), 1 / basis.n), monotone=False)
-    return replace(pivot, guard=Guard(basis.n, z.shape[1])) if guarded else pivot
+    return pivot.guarded(Guard(basis.n, z.shape[1])) if guarded else pivot
 
 
 def weighted_ball(

@@ -1,0 +1,115 @@
+"""The costliest legal requests that a search found, by CPU time with cold caches."""
+
+import base64
+import functools
+import gc
+import time
+
+import numpy as np
+
+from bandviz.data.observations import Observations
+from bandviz.probes.peaks import most_terms
+from bandviz.reading.options import UPLOAD_LIMITS
+from bandviz.web.app import create_app
+from bandviz.web.uploads import hand_over
+from tests.support.benchmark import Row
+
+BUDGET_SECONDS = 2
+SHOWN = 6
+WINDOWS = "0% to 33%, 20% to 53%, 50% to 83%, 66% to 100%"
+
+
+def columns(n):
+    """Random x, and a curve with detail at every scale."""
+    rng = np.random.default_rng(0)
+    x = np.sort(rng.random(n))
+    return x, np.sin(9 * x) + np.cumsum(rng.normal(size=n)) / np.sqrt(n) + rng.normal(0, 0.1, n)
+
+
+def upload(n):
+    """As a browser sends it to a worker that has not seen it."""
+    return hand_over(Observations.of(*columns(n))) | {"key": f"{time.time_ns():032}"}
+
+
+def cpu_seconds(client, name, scene, **fields):
+    """The request's cost, and its reply."""
+    for found in gc.get_objects():
+        if type(found) is functools._lru_cache_wrapper and "bandviz" in found.__module__:
+            found.cache_clear()
+    began = time.process_time()
+    response = client.post(f"/api/{name}", json={"scene": scene, **fields})
+    return time.process_time() - began, response.json
+
+
+def as_csv(n):
+    return "x,y\n" + "".join(map("{!r},{!r}\n".format, *(c.tolist() for c in columns(n))))
+
+
+def dated_file(n):
+    times = (np.datetime64("2000-01-01T00:00:00") + 977 * np.arange(n)).tolist()
+    rows = (f'"{time:%d %b %Y %H:%M:%S}";"{k % 977},5 %"\n' for k, time in enumerate(times))
+    return base64.b64encode(f"t;y\n{''.join(rows)}".encode()).decode()
+
+
+def deck(*scenes, **data):
+    return {"format": 1, "scenes": [{"title": "A"} | scene for scene in scenes], "data": data}
+
+
+def requests():
+    """A description, the endpoint, the scene, and the request's other fields."""
+    rows, count = UPLOAD_LIMITS.rows, {"start": 0, "reps": 10**6}
+    draws = {"set": "posterior", "c": "risk", "draws": 20}
+    yield f"20 draws on {rows:,} rows", "explore", draws, {"source": upload(rows)}
+    extremes = {"set": "extremes", "extremes": 50}
+    yield "50 extremes on 200,000 rows", "coverage", extremes, {"source": upload(200_000), **count}
+
+    probes = {"set": "pivot-ball", "windows": WINDOWS, "terms": most_terms(rows), "degree": 20}
+    fields = {"source": upload(rows), **count}
+    yield (
+        f"peaks and models on {rows:,} rows",
+        "probe-coverage",
+        probes | {"tool": "models"},
+        fields,
+    )
+    peaks = {"set": "chi2-ball", "tool": "peaks", "windows": WINDOWS, "truth": "f0"}
+    yield "four peaks, J = 128", "probes", peaks | {"n": 15_000, "terms": 128}, {}
+    progress = [[{"value": 1e4, "size": 1, "status": "stands"}], [[0, 0]]]
+    curvature = {"catalog": "peak-curvature", "entries": "1e4"}
+    fields = {"source": upload(rows), "progress": progress}
+    yield f"a peak on {rows:,} rows", "catalog-coverage", curvature, fields
+
+    panel = draws | {"panel": "error"}
+    yield "bias on 100,000 rows", "panel-step", panel, {"source": upload(100_000)}
+    sizes = ",".join(str(100_000 - k) for k in range(16))
+    sweep = {"study": "sweep", "set": "cosine", "sweep_values": sizes}
+    yield "16 sizes near 100,000", "compare-csv", sweep, {}
+    ell = np.linspace(2, 700, 10_000)
+    power = 3000 + 2000 * np.sin(ell / 40) + 300 * np.sin(ell)
+    file = {"columns": [ell.tolist(), power.tolist(), [50] * len(ell)]}
+    cmb = {"spectrum": "file", "question": "peaks", "peak_bound": "curvature"}
+    yield "the curvature catalog on 10,000 rows", "cmb", cmb, {"file": file}
+
+    yield f"{rows:,} dates in words", "read", {}, {"file": dated_file(rows), "reading": {}}
+    csv = as_csv(rows)
+    yield f"{rows:,} rows of data", "deck-write", {}, {"deck": deck({}, mine=csv)}
+    yield "19,500 formulas", "deck", {}, {"deck": deck(*[{"text": "$a$ " * 500}] * 39)}
+    step = {"page": "probes", "settings": peaks | {"n": 99_991, "terms": 50}}
+    yield "four peaks, n = 99,991", "talk-frame", {}, {"deck": deck(step), "step": 0, "frame": 0}
+    figure = {"data": [{"x": [1] * 1_600_000}], "layout": {}}
+    yield "5 MB", "figure", {}, {"figure": figure, "html": True}
+
+
+def measure():
+    client, costs = create_app().server.test_client(), []
+    # A worker's first request also imports what all later ones share.
+    cpu_seconds(client, "explore", {})
+    for label, name, scene, fields in requests():
+        seconds, reply = cpu_seconds(client, name, scene, **fields)
+        # A refusal would be quick, and would measure nothing.
+        assert "error" not in reply, (name, reply["error"])
+        assert "problem" not in reply["data"], (name, reply["data"]["problem"])
+        costs.append((seconds, f"Costliest requests: `{name}`, {label}"))
+    for seconds, label in sorted(costs, reverse=True)[:SHOWN]:
+        yield Row(
+            label, f"{seconds:.2f} s of CPU", f"≤ {BUDGET_SECONDS} s", seconds <= BUDGET_SECONDS
+        )
