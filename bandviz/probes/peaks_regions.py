@@ -49,8 +49,9 @@ def cosine_slice(ball: Ball, terms: int) -> CosineSlice | None:
     left = ball.radius**2 - ball.distance(centre) ** 2
     if left <= 0:
         return None
-    columns *= np.sqrt(len(ball.x) * left)
-    return CosineSlice(ball.x, centre, ball.metric.colour(columns.T).T)
+    axes = ball.metric.colour(columns.T).T
+    axes *= np.sqrt(len(ball.x) * left)
+    return CosineSlice(ball.x, centre, axes)
 
 
 def curvature_region(ball: Ball, window: slice, curvature: float) -> Region:

@@ -23,6 +23,13 @@ def cosine_columns(x: Array, terms: int, at: Array | None = None) -> Array:
 
 def orthonormal_cosines(x: Array, metric: Metric, terms: int) -> Array:
     """Q (n, terms) with QᵀQ = I, whose first J columns span the first J whitened cosines."""
+    if metric.correlated:
+        return _orthonormalise(x, metric, terms)
+    errors = np.broadcast_to(metric.scale, x.shape)
+    return _shared_columns(x.astype(float).tobytes(), errors.tobytes(), terms)
+
+
+def _orthonormalise(x: Array, metric: Metric, terms: int) -> Array:
     whitened = metric.whiten(cosine_columns(x, terms).T).T
     q, r = linalg.qr(whitened, mode="economic", overwrite_a=True, check_finite=False)
     q *= np.where(np.diag(r) < 0, -1.0, 1.0)
@@ -49,10 +56,7 @@ class Cosines:
 
     @classmethod
     def weighted(cls, x: Array, metric: Metric) -> "Cosines":
-        if metric.correlated:
-            return cls(len(x), metric, orthonormal_cosines(x, metric, leading_terms(len(x))))
-        errors = np.broadcast_to(metric.scale, x.shape)
-        return cls(len(x), metric, _shared_columns(x.astype(float).tobytes(), errors.tobytes()))
+        return cls(len(x), metric, orthonormal_cosines(x, metric, leading_terms(len(x))))
 
     def expand(self, curves: Array) -> tuple[Array, Array]:
         """Coefficients (R, K) of `curves` (R, n), and the sum of squares (R,) of all the rest."""
@@ -72,7 +76,6 @@ class Cosines:
 
 
 @lru_cache(maxsize=2)
-def _shared_columns(x: bytes, errors: bytes) -> Array:
-    """Replicates and slider moves repeat one design, and the QR is nearly all of their cost."""
-    points, metric = np.frombuffer(x), Metric(np.frombuffer(errors))
-    return frozen(orthonormal_cosines(points, metric, leading_terms(len(points))))
+def _shared_columns(x: bytes, errors: bytes, terms: int) -> Array:
+    """Replicates, probes and sliders repeat one design, and the QR is nearly all of their cost."""
+    return frozen(_orthonormalise(np.frombuffer(x), Metric(np.frombuffer(errors)), terms))
