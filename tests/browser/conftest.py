@@ -3,6 +3,15 @@ import pytest
 from tests.support.live import chromium, serving
 from tests.support.pages import settle
 
+# A counter at full speed takes a core from the test that it runs behind.
+EASE_COUNTERS = """{
+    const send = window.fetch;
+    window.fetch = async (address, options) => {
+        if (/coverage$/.test(address)) await new Promise((resolve) => setTimeout(resolve, 200));
+        return send(address, options);
+    };
+}"""
+
 
 @pytest.fixture(scope="session")
 def browser():
@@ -22,14 +31,17 @@ def visit(browser, server):
     """Open a path as a new user. The test fails on any console error or outside request.
 
     `at` is another server of the test's own, and `tolerate` the text of expected console errors.
+    Counters wait between batches unless `full_speed`.
     Other keywords go to the browser context, such as `color_scheme` or `viewport`.
     """
     contexts, problems = [], []
 
-    def open_page(path="/", at=None, tolerate=None, **options):
+    def open_page(path="/", at=None, tolerate=None, full_speed=False, **options):
         origin = (at or server).url
         context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
         contexts.append(context)
+        if not full_speed:
+            context.add_init_script(EASE_COUNTERS)
         page = context.new_page()
 
         def on_console(message):

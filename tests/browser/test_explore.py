@@ -24,7 +24,7 @@ def y_range(page):
 
 
 def test_a_drag_repaints_as_it_goes_with_still_axes_and_ends_on_the_last_value(visit, cli_json):
-    page = visit("/")
+    page = visit("/", full_speed=True)
     page.evaluate("""() => {
         window.painted = [];
         const graph = bandviz.plot.graph("main-plot");
@@ -44,7 +44,7 @@ def test_a_drag_repaints_as_it_goes_with_still_axes_and_ends_on_the_last_value(v
 
 @pytest.mark.parametrize("latency", [0, 0.25])
 def test_the_counter_equals_the_command_line(visit, cli_json, latency):
-    page = visit("/?alpha=0.9")
+    page = visit("/?alpha=0.9", full_speed=True)
     add_latency(page, latency)
     count(page, 1)
     # Changed twice while batches are on their way.
@@ -121,7 +121,7 @@ def test_slow_pace_shows_each_sample_and_a_hidden_tab_rests(visit):
 
 
 def test_the_counter_rests_once_more_replicates_add_nothing(visit):
-    page = visit("/?n=10&set=pointwise&c=1")
+    page = visit("/?n=10&set=pointwise&c=1", full_speed=True)
     expect(page.locator("#coverage")).to_have_attribute("data-state", "resting", timeout=60_000)
     assert count(page)[0] == 40_000
 
