@@ -132,7 +132,7 @@ def test_a_users_data_with_dates_and_a_large_offset(visit):
     found = block_average(bandviz.fit(dates, y, set="baraud-ball").ball, tuple(days))
     expect(page.locator("#probe-answers")).to_contain_text(block)
     assert pair(cells(page, 2)[3]) == pytest.approx((found.low, found.high), abs=0.005)
-    expect(page.locator("#claim")).to_contain_text("the noise is estimated")
+    expect(page.locator("#claim")).to_contain_text("allowing for the estimated noise")
     for tool in ("Boxcar", "Peaks", "Models"):
         pick(page, tool)
         assert page.locator("#notices .alert").count() == 0
