@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -47,3 +48,20 @@ def test_gunicorn_serves_app_server_with_several_workers():
                 assert b'"prefix":"/course/"' in fetch(f"{url}/course/probes")[1]
             finally:
                 process.terminate()
+
+
+def test_the_bare_command_serves_on_loopback_and_opens_the_browser(tmp_path):
+    opened, browser = tmp_path / "opened", tmp_path / "browser"
+    os.mkfifo(opened)
+    browser.write_text(f'#!/bin/sh\necho "$1" > "{opened}"\n')
+    browser.chmod(0o755)
+    environment = os.environ | {"BROWSER": str(browser)}
+    command = [sys.executable, "-m", "bandviz"]
+    with subprocess.Popen(command, cwd=ROOT, env=environment, stderr=subprocess.PIPE) as process:
+        try:
+            url = subprocess.check_output(["cat", opened], text=True, timeout=60).strip()
+            assert url.startswith("http://127.0.0.1:")
+            assert fetch(f"{url}healthz")[1] == b"OK"
+        finally:
+            process.send_signal(signal.SIGINT)
+        assert b"Traceback" not in process.communicate(timeout=30)[1]
