@@ -15,6 +15,10 @@ from bandviz.bayes.clusters import clustered_quantile
 from bandviz.bayes.markov import MarkovChain
 from bandviz.bayes.restricted import choose_scale, standardise
 
+# Times n. Below this the fit is a flat line with a constant's narrow band, and a weak signal that
+# the likelihood took for noise falls outside it.
+_LEAST_SCALE = 20
+
 
 @dataclass(frozen=True)
 class FreeLevelPosterior:
@@ -41,8 +45,8 @@ class FreeLevelPosterior:
             )
 
         n = len(x)
-        # From a flat line, as on a regular design, to a curve through every point.
-        scale = choose_scale(evidence, c, len(scaled), (np.log(n) / n, 1e6 * n))
+        # Up to a curve through every point.
+        scale = choose_scale(evidence, c, len(scaled), (_LEAST_SCALE / n, 1e6 * n))
         return cls(x, level + unit * _smooth(scaled, noise, scale * gaps), scale, unit, noise)
 
     @property

@@ -54,11 +54,11 @@ def measure():
                 f"{seconds:.1f} s, {megabytes:.0f} MB",
             )
             yield Row(name, result, "5 s, 1 GB", seconds < 5 and megabytes < 1000)
-    studies = [(200, {}), (200, {"scatter": "constant"}), (200, {"prior": "spline"}), (20, {})]
+    studies = [(200, {}), (200, {"scatter": "constant"}), (200, {"prior": "spline"})]
+    studies += [(50, {}), (20, {})]
     for n, settings in studies:
         rates = [sevenfold_coverage(curve, n, 1000, **settings) for curve in CURVES.values()]
         name = ", ".join([f"own-data coverage, n = {n}", *settings.values()])
         result = ", ".join(f"{curve} {rate:.3f}" for curve, rate in zip(CURVES, rates, strict=True))
-        default = (n, settings) == studies[0]
-        target = ("0.93 but for the spike", min(rates[:3]) >= 0.93) if default else ()
+        target = ("0.93 but for the spike", min(rates[:-1]) >= 0.93) if not settings else ()
         yield Row(name, result, *target)

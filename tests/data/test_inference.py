@@ -78,6 +78,11 @@ def test_the_noise_estimate_follows_the_noise_unless_told_that_it_is_constant():
     np.testing.assert_allclose(constant, np.sqrt(np.mean(sigma**2)), rtol=0.03)
 
 
+@pytest.mark.parametrize(("curve", "n"), [("kink", 20), ("weak", 50)])
+def test_a_signal_near_the_noise_is_not_taken_for_a_flat_line(curve, n):
+    assert sevenfold_coverage(CURVES[curve], n, reps=1000) >= 0.93
+
+
 def test_a_small_sample_allows_for_its_rough_noise_estimate():
     assert sevenfold_coverage(CURVES["sine"], n=10, reps=400) >= 0.93
 

@@ -12,6 +12,7 @@ CURVES = {
     "f1": lambda x: 2 * 6.75**3 * x**6 * (1 - x) ** 3,
     "sine": lambda x: np.sin(2 * np.pi * x),
     "kink": lambda x: 2 * np.abs(x - 0.5),
+    "weak": lambda x: 0.2 * np.sin(2 * np.pi * x),
     "spike": lambda x: 1.5 * np.exp(-(((x - 0.5) / 0.03) ** 2)),
 }
 _REPS_PER_DESIGN = 20
