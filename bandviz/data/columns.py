@@ -1,6 +1,7 @@
 """Lists, arrays and data-frame columns as numbers."""
 
 import datetime
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,8 @@ import numpy as np
 from bandviz.arrays import Array
 from bandviz.errors import InputError
 from bandviz.sampling.axes import to_days
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d")
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,8 @@ def as_column(given: Any, role: str, dates: bool = False) -> Column:
             array = array[:, 0]
         if array.ndim != 1:
             raise ValueError(f"its shape is {array.shape}")
-        array = _from_objects(array) if array.dtype == object else array
+        if array.dtype.kind in "OU":
+            array = _from_objects(array.astype(object))
         if array.dtype.kind not in ("biufmM" if dates else "biuf"):
             raise ValueError(f"it holds {'text' if array.dtype.kind in 'USO' else array.dtype}")
     except (TypeError, ValueError) as error:
@@ -66,12 +70,17 @@ def _from_objects(array: Any) -> Any:
 
     missing = pd.isna(array)
     present = array[~missing]
+    if len(present) and all(isinstance(v, str) and _ISO_DATE.match(v) for v in present):
+        moments = pd.to_datetime(array, utc=True, format="ISO8601", errors="coerce")
+        return moments.tz_localize(None).to_numpy() if moments[~missing].notna().all() else array
     if any(isinstance(value, str | bytes) for value in present):
         return array
     if len(present) and isinstance(present[0], pd.Period):
         return pd.PeriodIndex(array).to_timestamp().to_numpy()
     if len(present) and isinstance(present[0], datetime.date):
         return pd.to_datetime(array, utc=True).tz_localize(None).to_numpy()
+    if len(present) and isinstance(present[0], datetime.time):
+        return pd.to_timedelta(np.where(missing, "NaT", array.astype(str))).to_numpy()
     if len(present) and isinstance(present[0], datetime.timedelta):
         return pd.to_timedelta(array).to_numpy()
     return np.where(missing, np.nan, array).astype(float)

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandviz.data.observations import Observations
+from bandviz.arrays import Array
+from bandviz.data.observations import FEWEST_DISTINCT, Observations
 from bandviz.errors import InputError
 from bandviz.reading.cells import VALUES, Kind, text_of
-from bandviz.reading.dates import compact_dates
+from bandviz.reading.clocks import past_midnight
+from bandviz.reading.date_codes import coded_dates
 from bandviz.reading.selection import Dropped, Selection
 from bandviz.reading.table import Table
 from bandviz.sampling.axes import Axes
@@ -17,7 +19,13 @@ ROLES = ("x", "y", "error")
 # A column's position from 0, or its name.
 Pick = int | str | None
 
-_ROW_LABEL = re.compile(r"|#|id|index|row(names?)?|no\.?|nr\.?|obs|unnamed: 0", re.IGNORECASE)
+_ROW_LABEL = re.compile(
+    r"|#|\.\.\.1|id|index|level_0|row(names?)?|no\.?|nr\.?|obs|record( \(rn\))?|unnamed: 0(\.\d)?",
+    re.IGNORECASE,
+)
+_CALENDAR_PART = re.compile(r"month|day|hour|minute|decimal.?(date|year)", re.IGNORECASE)
+_YEAR = re.compile(r"(1[6-9]|20)\d\d")
+_CLOCK_NAME = re.compile(r"^$|time|zeit|heure|hora|tijd|hour|clock|utc|gmt", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +56,8 @@ def choose_columns(table: Table, x: Pick, y: Pick, error: Pick) -> dict[str, int
             free = [i for i in _candidates(table, role) if i not in chosen.values()]
             if not free:
                 raise InputError(f"No column of numbers is left for {role}.{_words_in(table)}")
-            chosen[role] = free[0]
+            measured = [i for i in free if not _CALENDAR_PART.fullmatch(table.names[i])]
+            chosen[role] = (measured if role == "y" and measured else free)[0]
     if len(set(chosen.values())) < len(chosen):
         raise InputError("One column is chosen twice: x, y and the error must all differ.")
     return {role: chosen[role] for role in given if role in chosen}
@@ -56,36 +65,60 @@ def choose_columns(table: Table, x: Pick, y: Pick, error: Pick) -> dict[str, int
 
 def load(table: Table, x: Pick = None, y: Pick = None, error: Pick = None) -> Loaded:
     chosen = choose_columns(table, x, y, error)
-    selection = table.select(list(chosen.values()))
-    (across, up, *errors), (x_name, y_name, *_) = selection.values, selection.names
-    _check_measurements(selection)
-    notes = list(selection.notes)
+    clock = _clock_beside(table, chosen)
+    selection = table.select([*chosen.values(), *clock])
+    names, count = selection.names, len(chosen)
+    _check_measurements(selection, count)
+    across, axes, how = _read_x(selection, bool(clock))
+    choices = []
     if len(table.sheets) > 1 and not table.options.sheet:
-        notes.append(f"The sheet is {table.sheet!r}; choose another with --sheet.")
-    if None in (x, y) and len(_candidates(table, "x")) > len(chosen):
-        notes.append(f"x is {x_name!r} and y is {y_name!r}; choose others with --x and --y.")
-    dates = selection.kinds[0] == Kind.DATE
-    if selection.kinds[0] == Kind.TIME:
-        x_name += " (hours)"
-    elif not dates and (days := compact_dates(across)) is not None:
-        notes.append(
-            f"{x_name!r} is read as dates, since every value is one, as in {across[0]:.0f}."
-        )
-        across, dates = days, True
+        choices.append(f"The sheet is {table.sheet!r}; choose another with --sheet.")
+    if None in (x, y) and sum(kind in VALUES for kind in table.layout.kinds) > len(names):
+        choices.append(f"x is {names[0]!r} and y is {names[1]!r}; choose others with --x and --y.")
+    errors = selection.values[2] if "error" in chosen else None
     try:
-        observations = Observations.of(
-            across,
-            up,
-            next(iter(errors), None),
-            Axes(x_name, y_name, dates),
-            selection.rows_dropped,
-        )
+        found = Observations.of(across, selection.values[1], errors, axes, selection.rows_dropped)
     except InputError as problem:
-        reasons = "".join(f" Dropped {group}." for group in selection.dropped[:2])
-        raise InputError(f"{problem}{reasons}") from None
-    return Loaded(
-        observations, dict(zip(chosen, selection.names, strict=True)), selection.dropped, notes
-    )
+        hints = [f"Dropped {group}." for group in selection.dropped[:2]] + choices
+        if len(table.layout.head) < FEWEST_DISTINCT < len(table.names):
+            hints = ["If x and y run along rows, transpose the table."]
+        raise InputError(" ".join([str(problem), *hints])) from None
+    columns = dict(zip(chosen, names, strict=False))
+    return Loaded(found, columns, selection.dropped, selection.notes + choices + how)
+
+
+def _clock_beside(table: Table, chosen: dict[str, int]) -> list[int]:
+    """The column with the time of day, where x is a date without one."""
+    layout, x = table.layout, chosen["x"]
+    if layout.kinds[x] != Kind.DATE or any(":" in cell for cell in _first_cells(table, x)):
+        return []
+    return [
+        i
+        for i, (name, kind) in enumerate(zip(layout.names, layout.kinds, strict=True))
+        if abs(i - x) == 1 and kind == Kind.TIME and _CLOCK_NAME.search(name)
+    ][-1:]
+
+
+def _read_x(selection: Selection, with_clock: bool) -> tuple[Array, Axes, list[str]]:
+    """x, the axes, and a note if x is not simply its column."""
+    x, kind, (name, y_name, *_) = selection.values[0], selection.kinds[0], selection.names
+    dated = Axes(name, y_name, dates=True)
+    if with_clock:
+        note = f"x is {name!r} with the time of day from {selection.names[-1]!r}."
+        return x + selection.values[-1] / 24, dated, [note]
+    if kind == Kind.TIME:
+        axes = Axes(f"{name} (hours)", y_name)
+        if (later := past_midnight(x)) is not None:
+            return later, axes, [f"{name!r} runs through midnight, so its hours count on past 24."]
+        return x, axes, []
+    if kind == Kind.NUMBER and (days := coded_dates(x, name)) is not None:
+        example = f"{x[0]:.14g} is {dated.x_text(days[0])}"
+        return days, dated, [f"{name!r} is read as dates, since every value is one: {example}."]
+    return x, Axes(name, y_name, kind == Kind.DATE), []
+
+
+def _first_cells(table: Table, position: int) -> list[str]:
+    return [text_of(cell) for line in table.layout.head for cell in line.cells[position:][:1]]
 
 
 def _words_in(table: Table) -> str:
@@ -97,11 +130,11 @@ def _words_in(table: Table) -> str:
     return ""
 
 
-def _check_measurements(selection: Selection) -> None:
-    for name, kind in zip(selection.names[1:], selection.kinds[1:], strict=True):
+def _check_measurements(selection: Selection, count: int) -> None:
+    for name, kind in zip(selection.names[1:count], selection.kinds[1:], strict=False):
         if kind != Kind.NUMBER:
             raise InputError(f"Column {name!r} holds {kind}s, which only x may be.")
-    for name, errors in zip(selection.names[2:], selection.values[2:], strict=True):
+    for name, errors in zip(selection.names[2:count], selection.values[2:], strict=False):
         if (bad := np.flatnonzero(errors <= 0)).size:
             value = f"{errors[bad[0]]:.10g}"
             raise InputError(
@@ -111,11 +144,21 @@ def _check_measurements(selection: Selection) -> None:
 
 
 def _candidates(table: Table, role: str) -> list[int]:
-    """Columns that could play `role`, without a first one that only numbers the rows."""
-    layout = table.layout
-    usable = [i for i, kind in enumerate(layout.kinds) if kind in VALUES]
-    if len(usable) > 2 and table.has_header and _ROW_LABEL.fullmatch(layout.names[0]):
-        labels = [text_of(line.cells[0]) for line in layout.head]
-        if all(map(str.isdecimal, labels)) and (layout.names[0] or "1" in labels):
-            usable = [i for i in usable if i]
-    return [i for i in usable if role == "x" or layout.kinds[i] == Kind.NUMBER]
+    """Columns that could play `role`, without those that only number the rows."""
+    kinds = table.layout.kinds
+    usable = [i for i, kind in enumerate(kinds) if kind in VALUES]
+    for position in usable[:3]:
+        if len(usable) > 2 and _numbers_rows(table, position):
+            usable.remove(position)
+    return [i for i in usable if role == "x" or kinds[i] == Kind.NUMBER]
+
+
+def _numbers_rows(table: Table, position: int) -> bool:
+    name = table.layout.names[position]
+    if not table.has_header or not _ROW_LABEL.fullmatch(name) or (position and not name):
+        return False
+    labels = _first_cells(table, position)
+    if position and len(set(labels)) < len(labels):
+        return False
+    # An index of years is data.
+    return all(map(str.isdecimal, labels)) and bool(name or not all(map(_YEAR.fullmatch, labels)))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from reprlib import repr as brief
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -49,7 +50,7 @@ class Observations:
         across, up = as_column(x, "x", dates=True), as_column(y, "y")
         columns = [across, up]
         if error is not None:
-            errors = np.full(len(up.values), error) if np.isscalar(error) else error
+            errors = np.full(len(up.values), error) if _is_one(error) else error
             columns.append(as_column(errors, "error"))
         for column in columns:
             column.check_aligned(across)
@@ -70,6 +71,16 @@ class Observations:
         )
         observations._check()
         return observations
+
+    def with_error(self, sigma: float | str) -> "Observations":
+        """The same rows, all with one standard deviation."""
+        try:
+            error = float(sigma)
+        except (TypeError, ValueError):
+            error = np.nan
+        if not 1 / _LARGEST <= error <= _LARGEST:
+            raise InputError(f"sigma must be a number above 0; got {brief(sigma)}.")
+        return replace(self, error=np.full(self.rows_used, error))
 
     @property
     def rows_used(self) -> int:
@@ -161,3 +172,7 @@ class Observations:
 
     def _each_row(self, pooled: Array) -> Array:
         return np.repeat(pooled, np.diff(self._starts, append=self.rows_used))
+
+
+def _is_one(value: object) -> bool:
+    return np.isscalar(value) or getattr(value, "ndim", None) == 0

@@ -3,18 +3,15 @@
 import re
 from collections import deque
 from collections.abc import Sequence
-from itertools import islice
+from itertools import compress, islice
 from operator import itemgetter
 
 from bandviz.errors import InputError
 from bandviz.reading.cells import VALUES, Kind, Row, Rows, filled_width, is_comment, text_of
 from bandviz.reading.layout import SHORTEST_TABLE, Layout, Line
 from bandviz.reading.numbers import Cell
+from bandviz.reading.summaries import final_summaries, subtotals
 
-_SUMMARY = re.compile(
-    r"((grand|sub) ?)?(totals?|sum|summe|gesamt|mean|average|avg|median|min|max|std|sd|count):?",
-    re.IGNORECASE,
-)
 _TAIL_ROWS = 30
 _BLOCK = 128
 # Rows that must be looked at cell by cell are slow; this bounds the time that they take.
@@ -34,11 +31,15 @@ class Body:
         self._layout, self._chosen, self._spaced = layout, chosen, spaced
         self._width = len(layout.names)
         self._valued = [i for i, kind in enumerate(layout.kinds) if kind in VALUES]
+        self._labelled = [i for i, kind in enumerate(layout.kinds) if kind == Kind.TEXT][:1]
         self.lines: list[int] = []
         self.columns: list[list[Cell]] = [[] for _ in chosen]
         self._ragged: list[int] = []
         self._prose: list[int] = []
         self._summaries: list[int] = []
+        self._commented: list[int] = []
+        # Line to label, where that mentions a total.
+        self._totals: dict[int, str] = {}
         self._tail: deque[Row] = deque(maxlen=_TAIL_ROWS)
         self._odd_cells = 0
         self._second_header: int | None = None
@@ -63,6 +64,7 @@ class Body:
             "the row has too few or too many cells": self._ragged,
             "the row is text, not data": self._prose[: len(self._prose) - len(self.footer)],
             "the row is a summary": self._summaries,
+            "the row starts with a comment mark": self._commented,
         }
 
     @property
@@ -85,6 +87,11 @@ class Body:
     def _keep(self, numbers: Sequence[int], rows: Sequence[Row]) -> None:
         self.lines += numbers
         self._tail += rows
+        for position in self._labelled:
+            labels = [str(row[position]) for row in rows]
+            if "total" in "".join(labels).lower():
+                pairs = zip(numbers, labels, strict=True)
+                self._totals |= {n: text.strip() for n, text in pairs if "total" in text.lower()}
         for cells, position in zip(self.columns, self._chosen, strict=True):
             cells.extend(map(itemgetter(position), rows))
 
@@ -94,7 +101,12 @@ class Body:
         if whole and _A_VALUE.search(text) and not _may_be_remark(f"\n{row[0]}"):
             self._keep([number], [row + [""] * (self._width - len(row))])
             return
-        if is_comment(row) or not any(map(str.isalnum, text)):
+        if is_comment(row):
+            # Among labels, "#4" may be one.
+            if self._labelled == [0] and len(row) == self._width and _A_VALUE.search(text):
+                self._commented.append(number)
+            return
+        if not any(map(str.isalnum, text)):
             return
         self._odd_cells += len(row)
         if self._odd_cells > _MOST_ODD_CELLS:
@@ -122,6 +134,12 @@ class Body:
     def _fits(self, line: Line) -> bool:
         """Whether each of the line's first cells can only belong to the column it stands in."""
         width = self._width
+        # Free text in the last column may be absent, or hold the delimiter.
+        last = width - 1
+        if self._labelled == [last] and Kind.TEXT not in line.kinds[:last]:
+            remark = line.kinds[last:width]
+            if remark == [Kind.TEXT] or len(line.cells) == last:
+                return True
         if len(line.cells) < width:
             return not self._spaced
         if filled_width(line.cells) <= width or is_comment(line.cells[width:]):
@@ -144,15 +162,12 @@ class Body:
         return True
 
     def _drop_summaries(self) -> None:
-        """A row of totals can have numbers for both x and y. A label that recurs is a category."""
-        labels = [next(filter(_SUMMARY.fullmatch, map(text_of, row)), None) for row in self._tail]
-        kept = len(self.lines)
-        for label in reversed(labels):
-            if label is None or labels.count(label) > 1:
-                break
-            kept -= 1
-        self._summaries = self.lines[kept:]
-        self._keep_first(kept)
+        ending = self.lines[len(self.lines) - final_summaries(self._tail) :]
+        if summaries := subtotals(self._totals).union(ending):
+            kept = [number not in summaries for number in self.lines]
+            self._summaries = sorted(summaries)
+            self.lines = list(compress(self.lines, kept))
+            self.columns = [list(compress(cells, kept)) for cells in self.columns]
 
     def _check_ragged(self) -> None:
         if len(self._ragged) > max(SHORTEST_TABLE, len(self.lines) // 4):

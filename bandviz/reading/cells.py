@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from enum import StrEnum
 
-from bandviz.reading.dates import is_date, is_time
+from bandviz.reading.clocks import is_time
+from bandviz.reading.dates import is_date
 from bandviz.reading.numbers import Cell, is_number
 
 Row = list[Cell]

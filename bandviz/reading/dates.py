@@ -1,123 +1,160 @@
-"""Dates as days since 1970, and times as hours."""
+"""Dates as days since 1970."""
 
-import math
+import datetime
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.errors import InputError
+from bandviz.reading.clocks import CLOCK, read_clocks, rows_by_shape
+from bandviz.reading.date_codes import first_days
 from bandviz.reading.numbers import shapes
+from bandviz.reading.options import ReadOptions
 from bandviz.sampling.axes import to_days
 
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+# In English, German, French, Spanish, Italian, Portuguese and Dutch.
+_MONTHS = (
+    "jan january januar januari janv janvier janeiro jän jänner ene enero gen gennaio",
+    "feb february februar februari févr février fev fevereiro febrero febbraio",
+    "mar march mär märz mrz mars marzo março mrt maart",
+    "apr april avr avril abr abril aprile",
+    "may mai mayo maio mag maggio mei",
+    "jun june juni juin junio junho giu giugno",
+    "jul july juli juil juillet julio julho lug luglio",
+    "aug august augustus août ago agosto",
+    "sep sept september septembre septiembre set settembre setembro",
+    "oct october okt oktober octobre octubre ott ottobre out outubro",
+    "nov november novembre noviembre novembro",
+    "dec december dez dezember dezembro déc décembre dic diciembre dicembre",
 )
+_ENGLISH = {name: names[:3] for names in _MONTHS for name in names.split()}
+# Any word here; `_match` looks it up.
+_MONTH = r"[^\W\d_]{3,10}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 _CALENDAR = rf"""
-    \d{{1,4}}(?P<sep>[-/.])\ ?\d\d?(?P=sep)\ ?\d{{1,4}} | \d{{4}}[-/m]\d\d? | \d\d?[-/]\d{{4}}
-    | (?:{_DAY}[-/\ ]?{_MONTH} | {_MONTH}[-/\ ]{_DAY}),?[-/\ ]?\d\d(?:\d\d)?
-    | {_MONTH}[-/\ ]\d{{4}} | \d{{4}}[-/\ ]{_MONTH}(?:[-/\ ]\d\d?)?
-    | \d{{4}}[-\ ]?q[1-4] | q[1-4][-\ ]\d{{4}}"""
-_CLOCK = r"""(?P<hour>\d{1,4}):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?
-    (?:\s?(?P<half>[ap])\.?m\.?)?\ ?(?:z|utc|gmt)?\ ?(?P<zone>[-+]\d\d(?::?\d\d)?)?"""
-_FLAGS = re.VERBOSE | re.IGNORECASE
-_TIME = re.compile(_CLOCK, _FLAGS)
+    {_MONTH}\ +\d\d?(?=\ \d\d:|$)
+    | \d{{1,4}}(?P<sep>[-/.])\ ?\d\d?(?P=sep)\ ?\d{{1,4}}\.? | \d{{4}}[-/m]\d\d? | \d\d?[-/]\d{{4}}
+    | \d{{4}}:\d\d:\d\d(?=\ ) | \d{{8}}(?=[t_\ ]) | \d{{4}}年\d\d?月(?:\d\d?日)?
+    | (?:{_DAY}[-/\ ]?{_MONTH} | {_MONTH}[-/\ ]{_DAY}(?!\d)),?[-/\ ]?\d\d(?:\d\d)?
+    | {_MONTH}[-/\ ]?'?\d\d(?:\d\d)? | {_DAY}[-\ ]{_MONTH}
+    | \d{{4}}[-/\ ]{_MONTH}(?:[-/\ ]\d\d?)?
+    | \d{{4}}[-\ ]?(?:q\d|w\d\d) | q\d[-\ ]\d{{4}}"""
 _DATE = re.compile(
     rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?(?P<day>{_CALENDAR})"
-    rf"(?:(?:t|,?\ +)(?P<clock>{_CLOCK}))?",
-    _FLAGS,
+    # The `date` command puts the year last.
+    rf"(?:(?:[t_:]|,?\ +(?:at\ )?){CLOCK}(?P<year>\ \d{{4}})?)?",
+    re.VERBOSE | re.IGNORECASE,
 )
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_PART = re.compile(rf"\d+|{_WORD.pattern}")
+# "Set 1" is no month.
+_LABEL = re.compile(r"(set|gen|out|mag)\W?\d\d?|\d\d?\W(sets?|out|mag)", re.IGNORECASE)
+_LONGEST = 60
 _ISO_SHAPE = re.compile(r"(1111-11-11([T ]11:11(:11(\.1{1,6})?)?Z?)?)?")
 
 # Formats of a date's parts once they are joined by spaces.
 _PLAIN = ("%Y %m %d", "%Y %m", "%m %Y", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%b %Y", "%Y %b")
 _NAMED_SHORT = ("%d %b %y", "%b %d %y")
+_OTHERS = ("%Y%m%d", "%G w%V %u")
 _ORDERED = {"dmy": ("%d %m %Y", "%d %m %y"), "mdy": ("%m %d %Y", "%m %d %y"), "ymd": ("%y %m %d",)}
-# Two-digit years up to 68 are read as 20yy; from this one on, 19yy is as likely.
-_FIRST_DOUBTFUL_DAY = float(to_days(np.datetime64("2045-01-01")))
 
 
 def is_date(text: str) -> bool:
-    return bool(_DATE.fullmatch(text))
+    return bool(_match(text))
 
 
-def is_time(text: str) -> bool:
-    return bool(_TIME.fullmatch(text))
-
-
-def read_times(cells: Sequence[str]) -> Array:
-    """Hours, from h:mm or h:mm:ss; NaN for anything else."""
-    return _each_distinct(cells, lambda texts: np.array([_hours(text.strip()) for text in texts]))
-
-
-def read_dates(cells: Sequence[str], lines: Sequence[int], order: str) -> Array:
-    """Days; NaN for a cell that is no date. A moment with an offset is moved to UTC."""
+def read_dates(cells: Sequence[str], lines: Sequence[int], options: ReadOptions) -> Array:
+    """Days; NaN for a cell that is no date. A moment with a zone is moved to UTC."""
     if all(map(_ISO_SHAPE.fullmatch, shapes("\n".join(cells)))):
         # NumPy reads these many times faster, but stops at a day that does not exist.
         with suppress(ValueError):
             return to_days([cell.removesuffix("Z") for cell in cells])
-    days, clocks = [], []
-    for cell in cells:
-        found = _DATE.fullmatch(cell.strip())
-        days.append(found["day"] if found else "")
-        clocks.append((found and found["clock"]) or "0:00")
+    days, hours = np.full(len(cells), "", dtype=object), np.zeros(len(cells))
+    for shape, rows in rows_by_shape(cells).items():
+        if found := _match(shape):
+            alike = [cells[row] for row in rows]
+            day, year = slice(*found.span("day")), slice(*found.span("year"))
+            days[rows] = [cell[day] + cell[year] for cell in alike]
+            if found["hour"]:
+                hours[rows] = read_clocks(alike, found)
 
     def locate(day: str) -> str:
-        return f"{day!r} on line {lines[days.index(day)]}"
+        return f"{day!r} on line {lines[days.tolist().index(day)]}"
 
-    midnight = _each_distinct(days, lambda texts: _calendar_days(texts, order, locate))
-    return midnight + read_times(clocks) / 24
-
-
-def compact_dates(values: Array) -> Array | None:
-    """Days, if every number is a date written as 20240131, or a month as 202401."""
-    known = values[np.isfinite(values)]
-    if not known.size or (known % 1).any():
-        return None
-    if known.min() >= 1800_01 and known.max() <= 2100_12 and np.ptp(known // 100) > 0:
-        return compact_dates(values * 100 + 1)
-    if known.min() < 1800_01_01 or known.max() > 2100_12_31:
-        return None
-    distinct, position = np.unique(values, return_inverse=True)
-    days = _parse([f"{value:.0f}" for value in distinct], ["%Y%m%d"])[position]
-    return days if np.isfinite(days).sum() == known.size else None
-
-
-def _each_distinct(texts: Sequence[str], read: Callable[[list[str]], Array]) -> Array:
     places: dict[str, int] = {}
-    positions = [places.setdefault(text, len(places)) for text in texts]
-    return read(list(places))[positions]
+    positions = [places.setdefault(day, len(places)) for day in days]
+    return _calendar_days(list(places), options, locate)[positions] + hours / 24
 
 
-def _hours(text: str) -> float:
-    found = _TIME.fullmatch(text)
-    if not found:
-        return math.nan
-    hour, minute, second, half, zone = found.groups()
-    hours = int(hour) if not half else int(hour) % 12 + 12 * (half in "pP")
-    minutes = 60 * hours + int(minute)
-    if zone:
-        offset = 60 * int(zone[1:3]) + int(zone[3:].lstrip(":") or 0)
-        minutes += offset if zone[0] == "-" else -offset
-    return (60 * minutes + float((second or "0").replace(",", "."))) / 3600
+@lru_cache(maxsize=1000)
+def _is_calendar(day: str) -> bool:
+    if _LABEL.fullmatch(day):
+        return False
+    return all(word in _ENGLISH for word in _WORD.findall(day.lower()))
 
 
-def _calendar_days(texts: list[str], order: str, locate: Callable[[str], str]) -> Array:
+def _match(text: str) -> re.Match[str] | None:
+    found = _DATE.fullmatch(text) if len(text) < _LONGEST else None
+    return found if found and _is_calendar(found["day"]) else None
+
+
+def _calendar_days(texts: list[str], options: ReadOptions, locate: Callable[[str], str]) -> Array:
     parts = [_parts(text) for text in texts]
-    days = _parse(parts, _PLAIN + _NAMED_SHORT)
-    rest = [i for i in np.flatnonzero(np.isnan(days)) if re.fullmatch(r"\d\d? \d+ \d+", parts[i])]
-    if rest:
-        written, split = [texts[i] for i in rest], [parts[i] for i in rest]
-        days[rest] = (
-            _parse(split, _ORDERED[order]) if order else _only_order(written, split, locate)
+    if all(map(_is_span_of_years, filter(None, parts))) and len(parts) > 2:
+        return _parse([part[:4] for part in parts], ["%Y"])
+    days = _parse(parts, _PLAIN + _NAMED_SHORT + _OTHERS)
+
+    def unread(pattern: str) -> tuple[list[int], list[str], list[str]]:
+        rows = [int(i) for i in np.flatnonzero(np.isnan(days)) if re.fullmatch(pattern, parts[i])]
+        return rows, [texts[i] for i in rows], [parts[i] for i in rows]
+
+    rows, written, split = unread(r"\d\d? \d+ \d+")
+    if order := options.date_order:
+        days[rows] = _parse(split, _ORDERED[order])
+    elif rows:
+        days[rows] = _only_order(written, split, locate)
+    rows, written, split = unread(r"[a-z]+ \d\d?|\d\d? [a-z]+")
+    if len(rows) > len(texts) / 2:
+        days[rows] = _months_of_short_years(written, split, locate)
+    short = [i for i in np.flatnonzero(np.isfinite(days)) if not re.search(r"\d{4}", texts[i])]
+    days[short] = _in_century(days[short], [texts[i] for i in short], options.first_year, locate)
+    return days
+
+
+def _is_span_of_years(parts: str) -> bool:
+    """As in 2011/12, a season or a financial year."""
+    found = re.fullmatch(r"(\d{4}) (\d\d)", parts)
+    return found is not None and (int(found[1]) + 1) % 100 == int(found[2])
+
+
+def _months_of_short_years(
+    written: list[str], parts: list[str], locate: Callable[[str], str]
+) -> Array:
+    """Jan-24, Feb-24: the number is a year if it is the month that changes from row to row."""
+    numbers = [re.sub(r"\D", "", part) for part in parts]
+    if 2 * sum(a == b for a, b in pairwise(numbers)) < len(numbers):
+        raise InputError(f"{locate(written[0])} lacks a year or a day: write the year in full.")
+    return _parse(parts, ("%b %y", "%y %b"))
+
+
+def _in_century(
+    days: Array, written: list[str], first_year: str, locate: Callable[[str], str]
+) -> Array:
+    """`days` have two-digit years, read as 1969 to 2068. One in the future is as likely past."""
+    months = days.astype(int).astype("datetime64[D]").astype("datetime64[M]").astype(float)
+    if first_year:
+        first = 12 * (int(first_year) - 1970)
+        return days - first_days(months) + first_days(first + (months - first) % 1200)
+    if (ahead := np.flatnonzero(1970 + months // 12 > datetime.date.today().year + 1)).size:
+        raise InputError(
+            f"The century of {locate(written[ahead[0]])} is unclear: set --first-year to the "
+            "earliest year in the file."
         )
-    for i in np.flatnonzero(days >= _FIRST_DOUBTFUL_DAY):
-        if not re.search(r"\d{4}", texts[i]):
-            raise InputError(f"The century of {locate(texts[i])} is unclear: write years in full.")
     return days
 
 
@@ -154,7 +191,9 @@ def _parts(text: str) -> str:
     text = text.lower()
     if quarter := re.search(r"q(\d)", text):
         return f"{text.replace(quarter[0], '').strip('- ')} {3 * int(quarter[1]) - 2}"
-    return " ".join(digits or name for digits, name in re.findall(r"(\d+)|([a-z]{3})[a-z]*", text))
+    if week := re.fullmatch(r"(\d{4})\W?(w\d\d)", text):
+        return f"{week[1]} {week[2]} 1"
+    return " ".join([_ENGLISH.get(part, part) for part in _PART.findall(text)])
 
 
 def _parse(texts: list[str], formats: Sequence[str]) -> Array:
@@ -162,8 +201,9 @@ def _parse(texts: list[str], formats: Sequence[str]) -> Array:
     import pandas as pd
 
     days, every = np.full(len(texts), np.nan), np.array(texts, dtype=object)
+    spaces = np.array([text.count(" ") if text else -1 for text in texts])
     for form in formats:
-        left = np.isnan(days) & (every != "")
+        left = np.isnan(days) & (spaces == form.count(" "))
         if left.any():
             days[left] = to_days(pd.to_datetime(every[left], format=form, errors="coerce"))
     return days

@@ -4,8 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import cast
 
 import chardet
@@ -13,9 +14,12 @@ import chardet
 from bandviz.errors import InputError
 from bandviz.reading.cells import VALUES, Row, Rows, is_comment, kind_of
 from bandviz.reading.options import Limits
+from bandviz.reading.units import split_unit
 
+# Tabs may be doubled to line cells up.
 # Spaces may also lie within cells: single ones between wider gaps, or one before a time of day.
 _GAPS = {
+    "tabs": re.compile(r"\t+"),
     "aligned": re.compile(r"\s{2,}"),
     "stamped": re.compile(r"\s(?!(?<=[-/.]\d\d\s)\d\d?:\d\d|(?<=[-/.]\d{4}\s)\d\d?:\d\d)\s*"),
 }
@@ -24,6 +28,10 @@ SPACED = ("space", *_GAPS)
 _SIGNS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 _SIGNS |= dict.fromkeys(_GAPS, "\t")
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# R quotes its row names but no numbers. Printed, it and pandas indent the header alone.
+_ROW_NAMES = re.compile(r'".*\n"[^"]+".*[ ,;\t]-?\d| +\S.*\n\S')
+# A spreadsheet that took each row for one cell saves it in quotes.
+_WRAPPED = re.compile(r'"(?=.*[,;\t])(?:[^"]|"")*+"\n')
 _LONGEST_LINE = 100_000
 # Lines that a file may have besides its rows, before it is refused unread.
 _SPARE_LINES = 1000
@@ -31,19 +39,38 @@ _HEAD_LINES = 1000
 _SCORED_CHARACTERS = 20_000
 
 
-def text_rows(data: bytes, delimiter: str, limits: Limits) -> tuple[Rows, str]:
-    """The rows of a text file and the name of its delimiter, which is found unless given."""
-    limits.check_rows(max(data.count(b"\n"), data.count(b"\r")) - _SPARE_LINES)
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise InputError("The file is neither text nor an .xlsx workbook: save it as CSV or .xlsx.")
-    chosen = delimiter or _find_delimiter(_lines(data, encoding))
-    return lambda: _split(_lines(data, encoding), chosen), chosen
+@dataclass(frozen=True)
+class Text:
+    data: bytes
+    encoding: str
 
+    @classmethod
+    def of(cls, data: bytes, limits: Limits) -> "Text":
+        limits.check_rows(max(data.count(b"\n"), data.count(b"\r")) - _SPARE_LINES)
+        encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]
+        if encoding is None:
+            raise InputError(
+                "The file is neither text nor an .xlsx workbook: save it as CSV or .xlsx."
+            )
+        return cls(data, encoding)
 
-def _lines(data: bytes, encoding: str) -> Iterator[str]:
-    stream = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
-    return chain.from_iterable(map(_checked, iter(partial(stream.readlines, _LONGEST_LINE), [])))
+    def rows(self, delimiter: str) -> Rows:
+        return lambda: _split(self._lines(), delimiter)
+
+    def find_delimiter(self) -> str:
+        return _find_delimiter(self._lines())
+
+    def shows_row_names(self) -> bool:
+        return bool(_ROW_NAMES.match("".join(islice(self._lines(), 2))))
+
+    def _lines(self) -> Iterator[str]:
+        stream = io.TextIOWrapper(io.BytesIO(self.data), self.encoding, errors="replace")
+        blocks = iter(partial(stream.readlines, _LONGEST_LINE), [])
+        lines = chain.from_iterable(map(_checked, blocks))
+        head = list(islice(lines, 3))
+        if all(map(_WRAPPED.fullmatch, head)):
+            return (line.strip()[1:-1].replace('""', '"') + "\n" for line in chain(head, lines))
+        return chain(head, lines)
 
 
 def _checked(lines: list[str]) -> list[str]:
@@ -106,7 +133,8 @@ def _find_delimiter(lines: Iterator[str]) -> str:
 
 
 def _score(row: Row, words_allowed: bool = True) -> int:
-    values = [str(cell).strip() for cell in row if kind_of(cell) in VALUES]
+    bare = [split_unit(cell)[0] for cell in row]
+    values = [str(cell).strip() for cell in bare if kind_of(cell) in VALUES]
     # In "1, 2" the comma is no decimal mark.
     values = [value for value in values if not value.endswith(",")]
     enough = 2 if words_allowed else max(2, len(row))

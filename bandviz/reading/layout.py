@@ -16,16 +16,13 @@ from bandviz.reading.cells import (
     text_of,
 )
 from bandviz.reading.options import MOST_COLUMNS
+from bandviz.reading.units import are_units
 
 _HEAD_ROWS = 1000
 _HEAD_CELLS = 40_000
 _LONGEST_NAME = 100
 # Fewer rows than this above another header are facts about the table, not a table.
 SHORTEST_TABLE = 3
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|\S*[/°%µ²³]\S*|[kcmnu]?(s|m|g|l|Hz|Pa|V|W)|[KCFAN]|sec|min|h|hr|d|yr|ppm|ppb|hPa"
-    r"|deg ?[CF]?|(second|minute|hour|day|year|met(er|re)|unit)s?|USD|EUR|UTC|yyyy\S*"
-)
 _PROSE = re.compile(r"\b(the|of|and|by|from|for|with|is|are)\b|=|: ")
 
 
@@ -58,13 +55,18 @@ class Layout:
     head: list[Line]
     # The body starts here, perhaps with rows that lack values.
     first_line: int
+    # A header of several rows: a column answers to its cell in any of them.
+    other_names: list[list[str]]
 
     def is_header(self, line: Line) -> bool:
         return _heads(line, [i for i, kind in enumerate(self.kinds) if kind in VALUES])
 
 
-def find_layout(rows: Rows, header: str, spaced: bool) -> Layout:
-    """`header` is a line number, "none" or "". In a `spaced` table no cell can be empty."""
+def find_layout(rows: Rows, header: str, spaced: bool, row_names: bool = False) -> Layout:
+    """`header` is a line number, "none" or "". In a `spaced` table no cell can be empty.
+
+    With `row_names`, the header may lack a cell for a first column that numbers the rows.
+    """
     named_line = int(header) if header.isdecimal() else 0
     lines, comments = _head(rows, named_line)
     data = [line for line in lines if line.values >= 2 and line.number != named_line]
@@ -84,19 +86,44 @@ def find_layout(rows: Rows, header: str, spaced: bool) -> Layout:
     if not body:
         raise NoTableError("The table has no rows below its header.")
     width = Counter(filled_width(line.cells) for line in body).most_common(1)[0][0]
-    longest = width if spaced else max(len(line.cells) for line in body)
+    # Text after the last value is a remark, which a row may lack or split into several cells.
+    valued = Counter(map(_valued_width, body)).most_common(1)[0][0]
+    longest = max(len(line.cells) for line in body)
+    if spaced:
+        longest = max(width, valued + any(Kind.TEXT in line.kinds[valued:] for line in body))
     found: Line | None = None
     names: list[str] = []
+    others: list[list[str]] = []
     if header != "none":
         comments = [line for line in comments if line.number < body[0].number]
-        found, names = _header(above, comments, range(width, longest + 1), body[0], spaced)
-    if not names and not spaced:
+        if above and _lacks_corner(above[-1], body, width, spaced, row_names):
+            found, names = above[-1], ["", *_names(above[-1], range(width - 1, width), spaced)]
+        else:
+            widths = range(min(width, valued + 1), longest + 1)
+            found, names, others = _header(above, comments, widths, body[0], spaced)
+    if names:
+        width = len(names)
+    elif not spaced:
         width = max(width, Counter(len(line.cells) for line in body).most_common(1)[0][0])
-    width = max(width, len(names))
     kinds = (_column_kinds(body) + [Kind.MISSING] * width)[:width]
     preamble = [line.number for line in above if Kind.TEXT in line.kinds or line is found]
     names += [""] * (width - len(names))
-    return Layout(names, kinds, found, body, max(preamble, default=0) + 1)
+    return Layout(names, kinds, found, body, max(preamble, default=0) + 1, others)
+
+
+def _valued_width(line: Line) -> int:
+    return max(i + 1 for i, kind in enumerate(line.kinds) if kind in VALUES)
+
+
+def _lacks_corner(line: Line, body: list[Line], width: int, spaced: bool, numbered: bool) -> bool:
+    """Whether the line names every column but a first one of row names."""
+    labels = {text_of(row.cells[0]) for row in body}
+    if len(labels) < len(body) or not _names(line, range(width - 1, width), spaced):
+        return False
+    if numbered and all(map(str.isdecimal, labels)):
+        return True
+    # A second column of words may be the rest of a name that holds the delimiter.
+    return all(row.kinds[0] == Kind.TEXT and (numbered or row.kinds[1] in VALUES) for row in body)
 
 
 def _head(rows: Rows, named_line: int) -> tuple[list[Line], list[Line]]:
@@ -144,6 +171,9 @@ def _first_row(lines: list[Line], columns: list[int], named_line: int, headless:
         kinds = [line.kinds[column] for column in columns if column < len(line.kinds)]
         if not VALUES.intersection(kinds) or filled_width(line.cells) == 1:
             return False
+        # Pandas numbers the columns that have no name.
+        if i == 0 and list(map(text_of, line.cells)) == ["", *map(str, range(len(line.cells) - 1))]:
+            return False
         if Kind.TEXT not in kinds or kinds[0] in VALUES:
             return True
         # Words beside values: a row with a stray word, unless it is a header that names years.
@@ -169,21 +199,18 @@ def _until_next_header(lines: list[Line], columns: list[int]) -> list[Line]:
 
 def _header(
     above: list[Line], comments: list[Line], widths: range, first: Line, spaced: bool
-) -> tuple[Line | None, list[str]]:
-    """The line that names the columns, and the names."""
+) -> tuple[Line | None, list[str], list[list[str]]]:
+    """The line that names the columns, the names, and the header's other rows."""
     texts = [line for line in above if Kind.TEXT in line.kinds or line is above[0]]
     fitting = [(line, names) for line in texts if (names := _names(line, widths, spaced))]
     if fitting:
-        line, names = fitting[-1]
-        if len(fitting) > 1 and all(_UNIT.fullmatch(unit) for unit in names if unit.strip("-")):
-            units = [unit.strip("()[]-") for unit in names] + [""] * widths.stop
-            line, names = fitting[-2]
-            names = [f"{n} ({unit})" if unit else n for n, unit in zip(names, units, strict=False)]
-        return line, names
+        return _merged(fitting)
     if comments:
         names = _names(comments[-1], widths, spaced)
-        if names and not _PROSE.search(" ".join(names)) and Kind.TEXT in map(kind_of, names):
-            return comments[-1], names
+        # A cell of its own, "#" heads the row numbers.
+        is_prose = _PROSE.search(" ".join(names)) and names[0] != "#"
+        if names and not is_prose and Kind.TEXT in map(kind_of, names):
+            return comments[-1], names, []
     count = sum(bool(text_of(cell)) for cell in texts[-1].cells) if texts else 0
     if spaced and count == 1 and re.search(r"\w[,;]\w", " ".join(map(text_of, texts[-1].cells))):
         raise InputError(
@@ -193,10 +220,26 @@ def _header(
     if count >= 2:
         raise InputError(
             f"The header on line {texts[-1].number} has {count} names, but line {first.number} "
-            f"has {widths.start} cells: mend the file, or set --header to none and pick the "
-            "columns by number."
+            f"has {filled_width(first.cells)} cells: mend the file, or set --header to none and "
+            "pick the columns by number."
         )
-    return None, []
+    return None, [], []
+
+
+def _merged(fitting: list[tuple[Line, list[str]]]) -> tuple[Line, list[str], list[list[str]]]:
+    """The last row that is not of units gives the names. One just above may fill its gaps."""
+    last = len(fitting) - 1
+    while last and are_units(fitting[last][1]):
+        last -= 1
+    line, names = fitting[last]
+    upper = [row for other, row in fitting[:last] if line.number - other.number == 1]
+    lower = [row for _, row in fitting[last + 1 :]]
+    for row in upper:
+        names = [name or "".join(row[i : i + 1]) for i, name in enumerate(names)]
+    for row in lower[:1]:
+        units = [unit.strip("()[]-") for unit in row] + [""] * len(names)
+        names = [f"{n} ({unit})" if unit else n for n, unit in zip(names, units, strict=False)]
+    return line, names, upper + lower
 
 
 def _names(line: Line, widths: range, spaced: bool) -> list[str]:

@@ -3,8 +3,10 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -26,9 +28,16 @@ _WRITTEN = re.compile(
     rf"""(?:'|=")?(?P<open>\()?(?P<sign>[-+])?\ ?(?:{_CURRENCY}\ *)?(?P<late_sign>[-(])?
     (?P<whole>[1-9]\d{{0,2}}(?P<group>[,\ '])(?:\d{{2,3}}(?P=group))*\d{{3}}|\d*)
     (?P<fraction>\.\d*)?(?:[eEdD](?P<power>[-+]?\d{{1,3}}))?
-    \ ?(?:(?P<percent>%)|{_CURRENCY})?(?P<close>[-)])?"?(?:\s+\#.*)?""",
+    \ ?(?:(?P<percent>%)|{_CURRENCY})?(?P<close>[-)])?["']?(?:\s+\#.*)?""",
     re.VERBOSE,
 )
+# Taken out of a number, these leave one that Python reads.
+_BARE = {
+    mark: str.maketrans(f"{mark}−", ".-", f"{other}$€£¥₹'’ \xa0\u202f")
+    for mark, other in _OTHER.items()
+}
+# Its shape hides that this, unlike 1,234, has no thousands.
+_ZERO_GROUP = {mark: re.compile(rf"0(?<![\d.,]0)\d*[{_OTHER[mark]}'’\s]\d") for mark in _OTHER}
 _LONGEST = 200
 _BLOCK = 256
 _NINES = re.compile(r"-99|-9\.99+|-?999+(\.9+)?|-99\.9+")
@@ -72,9 +81,25 @@ def read_numbers(cells: Sequence[Cell], mark: str) -> Array:
 def _plain_numbers(cells: Sequence[Any], mark: str) -> list[float]:
     """Several times faster than `read_number`, for texts that need none of its care."""
     text = "\n".join(cells)
-    if "_" in text or _OTHER[mark] in text or text.count("\n") != len(cells) - 1:
+    if text.count("\n") != len(cells) - 1:
+        raise ValueError("a cell of several lines")
+    if not ("_" in text or _OTHER[mark] in text):
+        with suppress(ValueError):
+            return list(map(float, cells if mark == "." else text.replace(",", ".").split("\n")))
+    if _ZERO_GROUP[mark].search(text.replace("\n", ";")) or not all(
+        _reads_bare(shape, mark) for shape in shapes(text)
+    ):
         raise ValueError("not plain")
-    return list(map(float, cells if mark == "." else text.replace(",", ".").split("\n")))
+    return list(map(float, _bare(text, mark).split("\n")))
+
+
+def _bare(text: str, mark: str) -> str:
+    return text.translate(_BARE[mark]).replace("%", "e-2")
+
+
+@lru_cache(maxsize=1000)
+def _reads_bare(shape: str, mark: str) -> bool:
+    return float(_bare(shape, mark)) == read_number(shape, mark)
 
 
 @dataclass(frozen=True)
@@ -143,9 +168,14 @@ def missing_codes(values: Array) -> list[float]:
     return [code for code in codes if max(low - code, code - high) > high - low]
 
 
+def shape_of(text: str) -> str:
+    """The text once every digit is a 1."""
+    return text.translate(_SHAPE)
+
+
 def shapes(text: str) -> set[str]:
-    """The distinct lines once every digit is a 1. A million cells have a few dozen."""
-    return set(text.translate(_SHAPE).split("\n"))
+    """Those of the text's lines. A million cells have a few dozen."""
+    return set(shape_of(text).split("\n"))
 
 
 def _joined(cells: Sequence[Any]) -> str:

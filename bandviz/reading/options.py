@@ -1,5 +1,6 @@
 """What a user may say about a file, and how large it may be."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from reprlib import repr as brief
@@ -31,8 +32,10 @@ class Limits:
 
 
 FILE_LIMITS = Limits(2_000_000, 250)
-UPLOAD_LIMITS = Limits(250_000, 35, " The command bandviz fit reads larger files.")
+UPLOAD_LIMITS = Limits(200_000, 35, " The command bandviz fit reads larger files.")
 MOST_COLUMNS = 2000
+_SIGN_NAMES = {",": "comma", ";": "semicolon", "|": "bar", " ": "space", ".": "point"}
+_SIGN_NAMES |= dict.fromkeys(["\t", "\\t"], "tab")
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ OPTIONS = {
         "the order of day, month and year in 01/02/03",
         {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
     ),
+    "first_year": Option("First year", "the earliest year that a two-digit year may mean"),
     "missing": Option("Missing codes", "numbers that mean missing, separated by spaces, or none"),
 }
 
@@ -72,6 +76,7 @@ class ReadOptions:
     delimiter: str = ""
     decimal: str = ""
     date_order: str = ""
+    first_year: str = ""
     missing: str = ""
 
     @classmethod
@@ -80,7 +85,9 @@ class ReadOptions:
             raise InputError(
                 f"Unknown option {brief(unknown[0])}. There are: {', '.join(OPTIONS)}."
             )
-        return cls(**{key: str(value) for key, value in answers.items() if value is not None})
+        return cls(
+            **{key: _answer(key, value) for key, value in answers.items() if value is not None}
+        )
 
     def __post_init__(self) -> None:
         for key, option in OPTIONS.items():
@@ -88,10 +95,12 @@ class ReadOptions:
             if value and option.choices and value not in option.choices:
                 allowed = ", ".join(option.choices)
                 raise InputError(f"{flag(key)} must be one of {allowed}; got {brief(value)}.")
-        if self.header not in ("", "none") and not (
-            self.header.isdecimal() and self.header[9:] == ""
-        ):
-            raise InputError(f"--header must be a line number or none; got {brief(self.header)}.")
+        if not re.fullmatch(r"|none|[1-9][0-9]{0,8}", self.header):
+            raise InputError(
+                f"--header must be a line number from 1, or none; got {brief(self.header)}."
+            )
+        if not re.fullmatch(r"|[12][0-9]{3}", self.first_year):
+            raise InputError(f"--first-year must be such as 1950; got {brief(self.first_year)}.")
         self.missing_codes()
 
     def missing_codes(self) -> list[float] | None:
@@ -102,6 +111,12 @@ class ReadOptions:
             wanted = "numbers separated by spaces, or none"
             raise InputError(f"--missing must be {wanted}; got {brief(self.missing)}.") from None
         return codes if self.missing else None
+
+
+def _answer(key: str, value: object) -> str:
+    """A choice may be in any case, or be the sign itself; several codes may be a list."""
+    text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    return _SIGN_NAMES.get(text, text.lower()) if OPTIONS[key].choices else text
 
 
 def flag(key: str) -> str:

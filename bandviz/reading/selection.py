@@ -12,10 +12,12 @@ from bandviz.arrays import Array, Index
 from bandviz.errors import InputError
 from bandviz.reading.body import Body
 from bandviz.reading.cells import VALUES, Kind, kind_of, text_of
-from bandviz.reading.dates import read_dates, read_times
+from bandviz.reading.clocks import read_times
+from bandviz.reading.dates import read_dates
 from bandviz.reading.layout import Layout
 from bandviz.reading.numbers import MARKS, Cell, Spelling, decimal_mark, missing_codes, read_numbers
 from bandviz.reading.options import ReadOptions
+from bandviz.reading.summaries import ends_in_sums
 
 _CELLS_POLLED = 500
 _RUNS_LISTED = 12
@@ -78,9 +80,9 @@ def convert(
             mark = MARKS.get(options.decimal) or decimal_mark(cells, body.lines, table, semicolons)
             values = read_numbers(cells, mark)
         elif kind == Kind.DATE:
-            values = read_dates(list(map(str, cells)), body.lines, options.date_order)
+            values = read_dates([str(cell).strip() for cell in cells], body.lines, options)
         else:
-            values = read_times(list(map(str, cells)))
+            values = read_times([str(cell).strip() for cell in cells])
             _check_one_clock(name, cells, values)
         for reason, rows in _faults(name, kind, cells, values, options.missing_codes()).items():
             if (fresh := rows[kept[rows]]).size:
@@ -88,6 +90,10 @@ def convert(
                 kept[fresh] = False
         columns.append(values)
         kinds.append(kind)
+    if set(kinds) == {Kind.NUMBER} and ends_in_sums([values[kept] for values in columns]):
+        last = np.flatnonzero(kept)[-1]
+        dropped.append(Dropped("the row is the sum of those above", [int(lines[last])]))
+        kept[last] = False
     return Selection(names, [v[kept] for v in columns], kinds, lines[kept], dropped, notes)
 
 
@@ -107,7 +113,7 @@ def _column_kind(name: str, cells: list[Cell], lines: list[int]) -> Kind:
 
 def _check_one_clock(name: str, cells: list[Cell], hours: Array) -> None:
     """A stopwatch writes 59:30 and then 1:00:10, where h:mm would be a misreading."""
-    short = np.array([str(cell).count(":") == 1 for cell in cells])
+    short = np.array([str(cell).count(":") == 1 and "." not in str(cell) for cell in cells])
     if (hours[short] >= 24).any() and np.isfinite(hours[~short]).any():
         raise InputError(f"Column {name!r} mixes mm:ss with h:mm:ss: write every time in full.")
 

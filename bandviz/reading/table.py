@@ -9,17 +9,22 @@ import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from numbers import Integral
 from pathlib import Path
 from reprlib import repr as brief
+from typing import IO
 
 from bandviz.errors import InputError
 from bandviz.reading.body import Body
 from bandviz.reading.cells import Rows
-from bandviz.reading.delimited import SPACED, text_rows
+from bandviz.reading.delimited import SPACED, Text
 from bandviz.reading.layout import Layout, NoTableError, find_layout
 from bandviz.reading.options import FILE_LIMITS, Limits, ReadOptions
 from bandviz.reading.selection import Selection, convert
+from bandviz.reading.units import without_units
 from bandviz.reading.workbook import Workbook, column_number
+
+Source = bytes | str | os.PathLike[str] | IO[bytes] | IO[str]
 
 _GZIP, _ZIP, _OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _NAMES_LISTED = 25
@@ -51,7 +56,10 @@ class Table:
         counted from 1, or a spreadsheet's letter.
         """
         names = self.names
-        position = _match(column, names, "column") if isinstance(column, str) else int(column)
+        position = int(column) if isinstance(column, Integral) else None
+        for row in (names, *self.layout.other_names):
+            if position is None:
+                position = _match(str(column), row, "column")
         if position is None and re.fullmatch(r"[A-Z]{1,2}", str(column)):
             position = column_number(str(column)) - 1
         if position is None or not 0 <= position < len(names):
@@ -79,7 +87,7 @@ class Table:
 
 
 def read_table(
-    source: bytes | str | os.PathLike[str],
+    source: Source,
     options: ReadOptions | None = None,
     limits: Limits = FILE_LIMITS,
 ) -> Table:
@@ -94,31 +102,58 @@ def read_table(
         )
     if options.sheet:
         raise InputError("--sheet is set, but the file is not a workbook.")
-    rows, delimiter = text_rows(data, options.delimiter, limits)
+    return _read_text(Text.of(data, limits), options, limits)
+
+
+def _read_text(text: Text, options: ReadOptions, limits: Limits) -> Table:
+    def divided_by(delimiter: str) -> Table:
+        rows = without_units(text.rows(delimiter))
+        layout = find_layout(rows, options.header, delimiter in SPACED, text.shows_row_names())
+        if delimiter == "comma" and not (layout.header or options.header):
+            _check_two_columns(rows, layout)
+        return Table(rows, layout, options, limits, delimiter)
+
+    delimiter = options.delimiter or text.find_delimiter()
     try:
-        return Table(
-            rows, find_layout(rows, options.header, delimiter in SPACED), options, limits, delimiter
-        )
+        return divided_by(delimiter)
     except InputError:
-        # Which spaces divide cells may show only in whether the header fits.
-        for other in SPACED if delimiter in SPACED else ():
+        # Which gaps divide cells may show only in whether the header fits.
+        for other in SPACED if delimiter in SPACED else ["tabs"] * (delimiter == "tab"):
             with suppress(InputError):
-                rows, _ = text_rows(data, other, limits)
-                return Table(rows, find_layout(rows, options.header, True), options, limits, other)
+                return divided_by(other)
         raise
 
 
-def _unpack(source: bytes | str | os.PathLike[str], limits: Limits) -> bytes:
+def _check_two_columns(rows: Rows, layout: Layout) -> None:
+    """One name above 3,1 and 2,75 may head one column with decimal commas."""
+    if layout.head[0].number != 2 or len(next(rows())[1]) != 1 or layout.first_line != 2:
+        return
+    if all(re.fullmatch(r"-?\d+(,\d+)?", ",".join(map(str, x.cells))) for x in layout.head):
+        raise InputError(
+            "Line 1 names one column, so the commas may be decimal marks: add a column for x, or "
+            "set --header to none if there are two."
+        )
+
+
+def _unpack(source: Source, limits: Limits) -> bytes:
     if isinstance(source, bytes):
         data = source
-    else:
-        path = Path(source).expanduser()
+    elif isinstance(source, str | os.PathLike):
+        path = Path(source)
+        # Excel's lock file ~$book.xlsx names no home folder.
+        with suppress(RuntimeError):
+            path = path.expanduser()
         try:
             limits.check_size(path.stat().st_size)
             with path.open("rb") as stream:
                 data = stream.read(limits.size + 1)
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    elif hasattr(type(source), "read"):
+        content = source.read(limits.size + 1)
+        data = content.encode(errors="replace") if isinstance(content, str) else content
+    else:
+        raise InputError(f"Give a path, bytes or an open file, not a {type(source).__name__}.")
     limits.check_size(len(data))
     if data.startswith(_GZIP):
         try:
@@ -142,7 +177,7 @@ def _read_sheet(book: Workbook, options: ReadOptions, limits: Limits) -> Table:
             )
         candidates = [book.sheets[position]]
     for sheet in candidates:
-        rows = book.rows(sheet)
+        rows = without_units(book.rows(sheet))
         try:
             layout = find_layout(rows, options.header, spaced=False)
         except NoTableError:

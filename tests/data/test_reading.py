@@ -244,7 +244,7 @@ def test_default_columns_skip_row_numbers_and_say_so_when_there_is_a_choice():
         (with_x(["13/01/2020", "01/13/2020", *["01/02/2020"] * 6]), (), "cannot have"),
         (with_x([f"20/01/{year}" for year in range(65, 73)]), (), "century"),
         (with_x([*(f"5{i}:30" for i in range(7)), "1:00:10"]), (), "mixes mm:ss"),
-        ("Tag,y\n" + "".join(f"{i} Mai 2020,{i}\n" for i in range(1, 9)), (), "not divided by"),
+        ("Tag,y\n" + "".join(f"{i} maja 2020,{i}\n" for i in range(1, 9)), (), "not divided by"),
         (table(",", comma), (), "header on line 1"),
         (table().replace("\n", ",0\n").replace("C,0", "C,se"), (0, 1, "se"), "'se' is 0 on line 2"),
         ("x,y\n1,2\n" + "1," * 60_000, (), "longer than"),
