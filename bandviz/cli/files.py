@@ -2,11 +2,10 @@
 
 import argparse
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bandviz.errors import InputError
-from bandviz.reading.options import FILE_LIMITS, OPTIONS, flag
+from bandviz.reading.options import OPTIONS, flag
 
 if TYPE_CHECKING:
     from bandviz.data.loading import Loaded
@@ -39,15 +38,7 @@ def read_file(options: argparse.Namespace) -> "Loaded | None":
         return None
     from bandviz.library.calls import read
 
-    piped = options.file == "-"
-    return read(sys.stdin.buffer.read(FILE_LIMITS.size + 1) if piped else options.file, **given)
-
-
-def spare_the_data(options: argparse.Namespace, output: Path) -> None:
-    """Refuse an output that is the input."""
-    source = Path(options.file or "-").expanduser()
-    if output.exists() and source.exists() and output.samefile(source):
-        raise InputError(f"Writing {output} would overwrite the data: choose another name.")
+    return read(sys.stdin.buffer if options.file == "-" else options.file, **given)
 
 
 def report_reading(loaded: "Loaded") -> None:

@@ -33,9 +33,14 @@ def add_scene_flags(parser: argparse.ArgumentParser, keys: Iterable[str] | None 
         )
 
 
-def read_scene(options: argparse.Namespace, **defaults: Any) -> Scene:
+def read_settings(options: argparse.Namespace) -> dict[str, Any]:
+    """The scene's flags that were given, as yet unchecked."""
     given = {key: getattr(options, f"scene_{key}", None) for key in SETTINGS}
-    return Scene(**defaults | {key: value for key, value in given.items() if value is not None})
+    return {key: value for key, value in given.items() if value is not None}
+
+
+def read_scene(options: argparse.Namespace, **defaults: Any) -> Scene:
+    return Scene(**defaults | read_settings(options))
 
 
 def add_json_flag(parser: argparse.ArgumentParser) -> None:

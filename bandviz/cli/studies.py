@@ -6,7 +6,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from bandviz.cli.flags import add_json_flag, add_scene_flags, experiment_keys, print_json
-from bandviz.errors import InputError
+from bandviz.cli.output import check_output
 from bandviz.studies.resumable import Resumable, Row
 
 
@@ -25,11 +25,8 @@ def add_csv_flag(parser: argparse.ArgumentParser) -> None:
 
 def finish(work: Resumable, path: Path | None) -> None:
     """Finish `work` under a progress bar, and write its table to `path` if there is one."""
-    # Checked first: a long study should not end in a refusal.
-    if path and path.suffix.lower() != ".csv":
-        raise InputError(f"The output's name must end in .csv; got {path.name}.")
-    if path and not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent} to write {path.name} in.")
+    if path:
+        check_output(path, ["csv"])
     with tqdm(total=work.total, unit=" replicates", leave=False, disable=None) as bar:
         work.run(bar.update)
     if path:

@@ -14,6 +14,7 @@ from bandviz.scene import Scene
 from bandviz.sets.brownian import BrownianSet
 from bandviz.sets.registry import SETS
 from bandviz.sets.simulation import scene_experiment
+from bandviz.studies.rates import has_brownian_prior
 from bandviz.studies.resumable import Resumable
 
 # Sums along x are kept at about this many points, so that a tally stays small at any n.
@@ -81,8 +82,8 @@ class Diagnostic(Resumable):
 
 class BrownianDiagnostic(Diagnostic):
     def unavailable(self) -> str | None:
-        if not isinstance(self.set_type, BrownianSet):
-            name = self.scene.set
+        if not has_brownian_prior(self.scene):
+            name = "the spline prior" if isinstance(self.set_type, BrownianSet) else self.scene.set
             return f"This panel is about the Brownian posterior, which {name} does not use."
         return None if self.experiment.regular else NEEDS_REGULAR
 

@@ -10,8 +10,8 @@ from bandviz.bayes.posterior import BrownianPosterior
 from bandviz.diagnostics.base import Diagnostic
 from bandviz.errors import InputError
 from bandviz.sampling.experiment import Batch
-from bandviz.sets.brownian import BrownianSet
 from bandviz.sets.results import Ball, Band
+from bandviz.studies.rates import has_brownian_prior
 from bandviz.studies.resumable import Row, rows_of, signed
 
 
@@ -41,7 +41,7 @@ class ErrorSplit(Diagnostic):
 
     @property
     def exact(self) -> bool:
-        return isinstance(self.set_type, BrownianSet) and self.sample.regular
+        return has_brownian_prior(self.scene) and self.sample.regular
 
     @cached_property
     def _places(self) -> Index:

@@ -1,42 +1,38 @@
 """Read a file, and fit a set to data or to a simulation."""
 
-import os
-from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from bandviz.arrays import Array
 from bandviz.data.example import example_csv
 from bandviz.data.loading import Loaded, Pick, load
 from bandviz.data.observations import SIMULATION_KEYS, Observations
 from bandviz.errors import InputError
 from bandviz.library.result import Fit
 from bandviz.reading.options import ReadOptions
-from bandviz.reading.table import read_table
+from bandviz.reading.table import Source, read_table
 from bandviz.sampling.experiment import Experiment
 from bandviz.sampling.sample import Sample
 from bandviz.sampling.truths import Truth
 from bandviz.scene import Scene
 from bandviz.sets.simulation import scene_experiment
+from bandviz.studies.own_truth import OwnTruth, as_truth
 
-# A built-in truth's name, or a function from an array of x in [0, 1] to an array of f(x).
-Curve = str | Callable[[Array], ArrayLike] | Truth
+# A built-in truth's name, or the user's function.
+Curve = str | OwnTruth
 
 
 def read(
-    source: bytes | str | os.PathLike[str],
+    source: Source,
     x: Pick = None,
     y: Pick = None,
     error: Pick = None,
-    **options: str | int,
+    **options: object,
 ) -> Loaded:
-    """Read a CSV, TSV, whitespace, gzip or .xlsx file, from its path or its bytes.
+    """Read a CSV, TSV, whitespace, gzip or .xlsx file, from its path, its bytes or a stream.
 
     Columns are names, or positions from 0. `options` are those of `bandviz fit`: sheet, header,
-    delimiter, decimal, date_order and missing.
+    delimiter, decimal, date_order, first_year and missing.
     """
     return load(read_table(source, ReadOptions.of(options)), x, y, error)
 
@@ -93,11 +89,11 @@ def on_data(
         raise InputError("Give x and y, or what bandviz.read returned and nothing else.")
     else:
         observations = Observations.of(x, y, error)
-    scene = Scene(**{"set": "posterior"} | settings)
+    scene = Scene(**{"set": "posterior"} | without_sigma(settings))
     if "sigma" in settings:
         if observations.error is not None:
             raise InputError("Give the errors or sigma, not both.")
-        observations = replace(observations, error=np.full(observations.rows_used, scene.sigma))
+        observations = observations.with_error(settings["sigma"])
     for key in SIMULATION_KEYS:
         if key in settings and key not in ("sigma", "noise"):
             raise InputError(f"{key} describes a simulation, and does not apply to your own data.")
@@ -106,25 +102,14 @@ def on_data(
     return scene, observations
 
 
+def without_sigma(settings: dict[str, Any]) -> dict[str, Any]:
+    """On a user's data sigma is in their units, so a simulation's range for it does not apply."""
+    return {key: value for key, value in settings.items() if key != "sigma"}
+
+
 def on_truth(truth: Curve, settings: dict[str, Any]) -> tuple[Scene, Experiment]:
     if isinstance(truth, Truth) or callable(truth):
         scene = Scene(**settings)
         return scene, scene_experiment(scene, as_truth(truth))
     scene = Scene(truth=truth, **settings)
     return scene, scene_experiment(scene)
-
-
-def as_truth(function: Callable[[Array], ArrayLike] | Truth) -> Truth:
-    """A user's function, checked each time that it is called."""
-    truth = function if isinstance(function, Truth) else Truth(function)  # type: ignore[arg-type]
-
-    def checked(x: Array) -> Array:
-        values = np.asarray(truth.function(x.copy()), dtype=float)
-        if values.shape not in ((), x.shape):
-            raise InputError(f"The truth must give one value for each x; it gave {values.shape}.")
-        values = np.full(x.shape, values)
-        if (bad := np.flatnonzero(~np.isfinite(values))).size:
-            raise InputError(f"The truth must be finite, but is {values[bad[0]]} at {x[bad[0]]:g}.")
-        return values
-
-    return replace(truth, function=checked)

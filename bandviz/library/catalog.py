@@ -15,7 +15,7 @@ from bandviz.catalogs.study import CatalogStudy
 from bandviz.data.loading import Loaded
 from bandviz.figures.catalog import Frames
 from bandviz.figures.look import Figure, Look
-from bandviz.library.calls import Curve, on_either
+from bandviz.library.calls import Curve, on_either, without_sigma
 from bandviz.library.result import Fit, Result
 from bandviz.library.tables import Columns
 from bandviz.scene import Scene
@@ -117,6 +117,6 @@ def catalog(
     """
     if isinstance(settings.get("entries"), list | tuple | np.ndarray):
         settings["entries"] = ",".join(map(str, settings["entries"]))
-    stated = with_catalog_set(Scene(**settings)).given()
+    stated = settings | with_catalog_set(Scene(**without_sigma(settings))).given()
     scene, sample, observations = on_either(x, y, error, truth, stated)
     return CatalogResult(scene, sample, observations, build_catalog(scene, sample))

@@ -37,22 +37,26 @@ class CoverageResult(Result):
 
     @property
     def rate(self) -> float:
-        return self.hits / self.reps
+        return self._totals.rate
 
     @property
     def interval(self) -> tuple[float, float]:
         """A 95% Monte Carlo interval for the rate."""
-        return wilson_interval(self.hits, self.reps)
+        return self._totals.interval
 
     @property
     def mean_size(self) -> float:
         """The mean half-width or radius of the sets that were not refuted."""
-        return Coverage.of(outcome_sums(self.scene, self.outcomes), 0.0).mean_size
+        return self._totals.mean_size
 
     @property
     def misses(self) -> Index:
         """The replicates that missed; `simulate(replicate=…)` shows one."""
         return np.flatnonzero(~self.outcomes.hits)
+
+    @property
+    def _totals(self) -> Coverage:
+        return Coverage.of(outcome_sums(self.scene, self.outcomes), 0.0)
 
     def columns(self) -> Columns:
         covered = self.outcomes.hits.astype(int)

@@ -17,6 +17,7 @@ from bandviz.sampling.truths import PriorTruth
 from bandviz.scene import Scene
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, percent
 from bandviz.sets.brownian import BrownianSet
+from bandviz.sets.doubt import studentised
 from bandviz.sets.results import Band
 
 MarkovPosterior = BrownianPosterior | FreeLevelPosterior
@@ -36,11 +37,6 @@ def _fit_brownian(
 ) -> MarkovPosterior:
     # Sniekers' prior pins f(0) = 0, which is not true of real data.
     return BrownianPosterior.fit(y, sigma, c) if regular else FreeLevelPosterior.fit(x, y, sigma, c)
-
-
-def _studentised(q: Array, freedom: float) -> Array:
-    """Student's quantile with the tail of the normal `q`: a small sample's σ̂ may be far too low."""
-    return q if freedom == np.inf else -special.stdtrit(freedom, special.ndtr(-q))
 
 
 class CredibleBand(BrownianSet):
@@ -72,7 +68,7 @@ class CredibleBand(BrownianSet):
 
     def build(self, scene: Scene, sample: Sample) -> Band:
         posterior, grid = fit_sample(sample, scene.prior, scene.c), sample.grid
-        q = _studentised(self.critical_value(posterior, scene.level), sample.noise_freedom).item()
+        q = studentised(self.critical_value(posterior, scene.level), sample.noise_freedom).item()
         centre, width = posterior.mean_at(grid).ravel(), q * posterior.sd_at(grid).ravel()
         claimed = np.zeros(len(grid), dtype=bool)
         claimed[np.searchsorted(grid, sample.x)] = True
@@ -92,7 +88,7 @@ class CredibleBand(BrownianSet):
             return super().judge(scene, batch)
         posterior = _fit_brownian(batch.x, batch.y, batch.sigma, scene.c, batch.experiment.regular)
         q = self.critical_value(posterior, scene.level)
-        width = _studentised(q, batch.experiment.noise_freedom)[:, None] * posterior.sd
+        width = studentised(q, batch.experiment.noise_freedom)[:, None] * posterior.sd
         hits = (np.abs(posterior.mean - batch.truth) <= width).all(axis=1)
         return Outcomes(np.asarray(hits), width.mean(axis=1))
 

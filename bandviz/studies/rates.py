@@ -21,6 +21,13 @@ class Rate:
     floor: bool = False
 
 
+def has_brownian_prior(scene: Scene) -> bool:
+    """Whether the set lies around the Brownian posterior's mean, and not the spline's."""
+    set_type = SETS[scene.set]
+    spline = "prior" in set_type.settings and scene.prior == "spline"
+    return isinstance(set_type, BrownianSet) and not spline
+
+
 def has_log_factor(scene: Scene) -> bool:
     """Whether the set's formula multiplies its rate by √log n."""
     return scene.set in (Sniekers.name, SniekersDesign.name)
@@ -32,7 +39,7 @@ def theory_rates(scene: Scene, truth: Truth | PriorTruth) -> list[Rate]:
     adaptive = [Rate(f"n^(−β/(1+2β)) at β = {order:.3g}", _slope(order))] if order else []
     if set_type.shape == "ball":
         return [Rate("n^(−1/4), the floor for honest balls", -0.25, floor=True), *adaptive]
-    if not isinstance(set_type, BrownianSet):
+    if not has_brownian_prior(scene):
         return []
     if not isinstance(scene.c, str):
         return [Rate("n^(−1/4), as c is fixed", -0.25)]

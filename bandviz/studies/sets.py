@@ -1,9 +1,9 @@
 """Several sets on the same replicates."""
 
-from bandviz.sampling.truths import Truth
 from bandviz.scene import Scene
 from bandviz.scene.studies import parse_sets
 from bandviz.sets.base import percent
+from bandviz.studies.own_truth import OwnTruth, as_truth
 from bandviz.studies.resumable import Row
 from bandviz.studies.study import SIZE_NAMES, Study, coverage_columns, shared_cell
 
@@ -11,9 +11,9 @@ from bandviz.studies.study import SIZE_NAMES, Study, coverage_columns, shared_ce
 class SetComparison(Study):
     """The sets named in `scene.sets`. Each takes the same noise, on its own design."""
 
-    def __init__(self, scene: Scene, truth: Truth | None = None) -> None:
-        names = parse_sets(scene.sets)
-        super().__init__(scene, [shared_cell(scene.replace(set=name), truth) for name in names])
+    def __init__(self, scene: Scene, truth: OwnTruth | None = None) -> None:
+        names, own = parse_sets(scene.sets), None if truth is None else as_truth(truth)
+        super().__init__(scene, [shared_cell(scene.replace(set=name), own) for name in names])
 
     def rows(self) -> list[Row]:
         return [

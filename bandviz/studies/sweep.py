@@ -6,11 +6,12 @@ import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.errors import InputError
-from bandviz.sampling.truths import TRUTHS, Truth, scene_truth
+from bandviz.sampling.truths import TRUTHS, scene_truth
 from bandviz.scene import SETTINGS, Scene
 from bandviz.scene.settings import Number
 from bandviz.scene.studies import parse_values
 from bandviz.sets.registry import SETS
+from bandviz.studies.own_truth import OwnTruth, as_truth
 from bandviz.studies.rates import Rate, has_log_factor, theory_rates
 from bandviz.studies.resumable import Row, signed
 from bandviz.studies.study import Study, coverage_columns, shared_cell
@@ -38,15 +39,15 @@ def sweep_keys(scene: Scene | None = None) -> list[str]:
 class Sweep(Study):
     """`scene.set` at each of `scene.sweep_values` of the setting `scene.sweep`."""
 
-    def __init__(self, scene: Scene, truth: Truth | None = None) -> None:
-        self.key, self.truth = scene.sweep, truth
+    def __init__(self, scene: Scene, truth: OwnTruth | None = None) -> None:
+        self.key, self.truth = scene.sweep, None if truth is None else as_truth(truth)
         if self.key not in (keys := sweep_keys(scene)):
             raise InputError(
                 f"{self.key} changes nothing for {scene.set} on {scene.truth}; "
                 f"sweep one of {', '.join(keys)}."
             )
         values = parse_values(scene.sweep_values) or self._usual_values()
-        cells = [shared_cell(scene.replace(**{self.key: value}), truth) for value in values]
+        cells = [shared_cell(scene.replace(**{self.key: value}), self.truth) for value in values]
         if all(cell.unavailable for cell in cells):
             raise InputError(cells[0].unavailable)
         super().__init__(scene, cells)

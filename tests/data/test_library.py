@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 import bandviz
+from bandviz.cli.main import main
 from bandviz.errors import InputError
 from bandviz.library.code import python_code
 from bandviz.scene import Scene
@@ -194,3 +195,31 @@ def test_probes_speak_in_the_users_units():
     assert bandviz.probe(X, Y, model="line").answers["line"].rejected
     with pytest.raises(InputError, match="no design point"):
         bandviz.probe(X, Y, probes="5 to 6")
+
+
+def test_a_function_of_one_number_is_a_truth():
+    def step(x):
+        return 1 if x > 0.5 else 0
+
+    expected = bandviz.simulate(lambda x: 1.0 * (x > 0.5), n=50).centre
+    np.testing.assert_array_equal(bandviz.simulate(step, n=50).centre, expected)
+    scene = bandviz.Scene(sets="posterior", set="posterior", n=50, sweep_values="50", reps=20)
+    hits = bandviz.count_coverage(step, reps=20, set="posterior", n=50).hits
+    for study in (bandviz.SetComparison, bandviz.Sweep):
+        assert study(scene, step).run().rows()[0]["hits"] == hits
+
+
+def test_iso_texts_are_dates_and_sigma_has_the_units_of_y():
+    days, y = np.datetime64("2020-01-01") + np.arange(20), 1e4 * np.sin(np.arange(20))
+    expected = bandviz.fit(days, y, error=5000).csv()
+    assert bandviz.fit(days.astype(str), y, sigma=5000).csv() == expected
+
+
+def test_an_output_may_not_be_the_file_on_standard_input(tmp_path, monkeypatch, capsys):
+    path, text = tmp_path / "data.csv", "".join(f"{i},{i % 3}\n" for i in range(9))
+    path.write_text(text)
+    with path.open() as stream:
+        monkeypatch.setattr("sys.stdin", stream)
+        assert main(["fit", "-", "-o", str(path)]) == 2
+    assert "overwrite" in capsys.readouterr().err
+    assert path.read_text() == text

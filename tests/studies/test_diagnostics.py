@@ -197,3 +197,12 @@ def test_every_panel_reports_on_every_set_or_says_why_not(name, truth, noise):
             assert panel.csv().count("\n") > 1
         assert text.endswith(".")
         assert "nan" not in text.split()
+
+
+def test_the_spline_prior_is_not_taken_for_the_brownian_one():
+    scene = Scene(set="posterior", prior="spline", n=100, reps=5)
+    for panel in (ScaleChoice, SmootherWeights):
+        with pytest.raises(InputError, match="spline"):
+            panel(scene)
+    assert not ErrorSplit(scene).exact
+    assert ErrorSplit(scene.replace(set="sniekers")).exact

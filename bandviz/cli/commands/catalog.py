@@ -4,8 +4,9 @@ import argparse
 
 from bandviz.catalogs.registry import CATALOGS, build_catalog, with_catalog_set
 from bandviz.catalogs.study import CatalogStudy
-from bandviz.cli.files import add_file_flags, read_file, report_reading, spare_the_data
-from bandviz.cli.flags import add_json_flag, add_scene_flags, read_scene
+from bandviz.cli.files import add_file_flags, read_file, report_reading
+from bandviz.cli.flags import add_json_flag, add_scene_flags, read_scene, read_settings
+from bandviz.cli.output import check_output
 from bandviz.cli.studies import add_csv_flag, run_study
 from bandviz.sets.simulation import scene_experiment
 
@@ -21,14 +22,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from bandviz.library.calls import on_data
+    from bandviz.library.catalog import catalog
 
-    scene, loaded = with_catalog_set(read_scene(options)), read_file(options)
-    if loaded is None:
-        run_study(CatalogStudy(build_catalog(scene), scene_experiment(scene)), options)
-        return
     if options.output:
-        spare_the_data(options, options.output)
-    scene, observations = on_data(loaded, None, None, scene.given())
-    run_study(CatalogStudy(build_catalog(scene, observations.sample(scene))), options)
-    report_reading(loaded)
+        check_output(options.output, ["csv"], options.file)
+    if loaded := read_file(options):
+        run_study(CatalogStudy(catalog(loaded, **read_settings(options)).catalog), options)
+        report_reading(loaded)
+    else:
+        scene = with_catalog_set(read_scene(options))
+        run_study(CatalogStudy(build_catalog(scene), scene_experiment(scene)), options)

@@ -12,6 +12,7 @@ from bandviz.cli.flags import (
     experiment_keys,
     print_json,
     read_scene,
+    read_settings,
 )
 from bandviz.coverage import run_coverage
 from bandviz.sets.registry import SETS
@@ -26,15 +27,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    scene, loaded = read_scene(options), read_file(options)
-    if loaded:
+    if loaded := read_file(options):
         from bandviz.data.resampling import CAVEAT, fitted_experiment
         from bandviz.library.calls import on_data
 
-        scene, observations = on_data(loaded, None, None, scene.given())
+        scene, observations = on_data(loaded, None, None, read_settings(options))
         experiment, remark = fitted_experiment(scene, observations), CAVEAT
         report_reading(loaded)
     else:
+        scene = read_scene(options)
         experiment = scene_experiment(scene)
         remark = SETS[scene.set].assumptions(scene, experiment).text
     set_type = SETS[scene.set]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from bandviz.cli.output import check_output
 from bandviz.errors import InputError
 
 
@@ -23,10 +24,7 @@ def run(options: argparse.Namespace) -> None:
     from bandviz.web.talk.document import talk_document
 
     deck, output = open_deck(options.deck), options.output
-    if output.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"The talk is an HTML file, so {output} must end in .html.")
-    if not output.parent.is_dir():
-        raise InputError(f"There is no folder {output.parent}.")
+    check_output(output, ["html", "htm"], options.deck)
     if names := sorted({step.data for step in deck.scenes if step.data}):
         warning = f"This deck holds your data ({', '.join(names)}), which the file will show."
         if not options.with_data:

@@ -4,14 +4,15 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bandviz.cli.files import add_file_flags, read_file, report_reading, spare_the_data
+from bandviz.cli.files import add_file_flags, read_file, report_reading
 from bandviz.cli.flags import (
     add_json_flag,
     add_scene_flags,
     experiment_keys,
     print_json,
-    read_scene,
+    read_settings,
 )
+from bandviz.cli.output import check_output
 from bandviz.sampling.axes import date_texts
 from bandviz.sets.results import Ball
 
@@ -36,12 +37,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from bandviz.library.calls import fit, simulate
-    from bandviz.library.result import file_format
+    from bandviz.library.result import FORMATS
 
-    settings = read_scene(options).given()
+    settings = read_settings(options)
     for path in map(Path, options.output):
-        file_format(path)
-        spare_the_data(options, path)
+        check_output(path, FORMATS, options.file)
     loaded = read_file(options)
     result = fit(loaded, **settings) if loaded else simulate(**settings)
     for path in options.output:

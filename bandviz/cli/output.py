@@ -1,0 +1,25 @@
+"""Checks on a file to be written, made before the work, which should not end in a refusal."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from bandviz.errors import InputError
+
+
+def check_output(path: Path, endings: Sequence[str], source: str | None = None) -> None:
+    """`source` is the command's input: a path, or "-" for standard input."""
+    if path.suffix.lower().lstrip(".") not in endings:
+        listed = " or ".join(f".{ending}" for ending in endings)
+        raise InputError(f"Cannot write {path}: its name must end in {listed}.")
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent} to write {path.name} in.")
+    if source is None:
+        return
+    # Either may not exist, nor the home folder of a ~name.
+    with suppress(OSError, RuntimeError):
+        read = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).expanduser().stat()
+        if os.path.samestat(read, path.stat()):
+            raise InputError(f"Writing {path} would overwrite the data: choose another name.")
