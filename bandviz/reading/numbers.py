@@ -154,6 +154,20 @@ def decimal_mark(
     return "."
 
 
+def check_percentages(cells: Sequence[Cell], values: Array, lines: Sequence[int]) -> None:
+    """Among 12% and 15%, a bare 4 may mean 4 or 0.04."""
+    if "%" not in _joined(cells):
+        return
+    marked = np.array(["%" in str(cell).partition("#")[0] for cell in cells])
+    counted = np.isfinite(values) & (values != 0) & ~np.isin(values, missing_codes(values))
+    bare = np.flatnonzero(counted & ~marked)
+    if bare.size and (counted & marked).any():
+        raise InputError(
+            f"Line {lines[bare[0]]} has {values[bare[0]]:g} in a column of percentages: write the "
+            "% sign in every cell or in none."
+        )
+
+
 def missing_codes(values: Array) -> list[float]:
     """Values such as −999 that lie further from the rest than the rest spread."""
     known = values[np.isfinite(values)]

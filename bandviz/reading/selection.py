@@ -15,7 +15,15 @@ from bandviz.reading.cells import VALUES, Kind, kind_of, text_of
 from bandviz.reading.clocks import read_times
 from bandviz.reading.dates import read_dates
 from bandviz.reading.layout import Layout
-from bandviz.reading.numbers import MARKS, Cell, Spelling, decimal_mark, missing_codes, read_numbers
+from bandviz.reading.numbers import (
+    MARKS,
+    Cell,
+    Spelling,
+    check_percentages,
+    decimal_mark,
+    missing_codes,
+    read_numbers,
+)
 from bandviz.reading.options import ReadOptions
 from bandviz.reading.summaries import ends_in_sums
 
@@ -79,6 +87,7 @@ def convert(
         if kind == Kind.NUMBER:
             mark = MARKS.get(options.decimal) or decimal_mark(cells, body.lines, table, semicolons)
             values = read_numbers(cells, mark)
+            check_percentages(cells, values, body.lines)
         elif kind == Kind.DATE:
             values = read_dates([str(cell).strip() for cell in cells], body.lines, options)
         else:

@@ -245,6 +245,7 @@ def test_default_columns_skip_row_numbers_and_say_so_when_there_is_a_choice():
         (with_x([f"20/01/{year}" for year in range(65, 73)]), (), "century"),
         (with_x([*(f"5{i}:30" for i in range(7)), "1:00:10"]), (), "mixes mm:ss"),
         ("Tag,y\n" + "".join(f"{i} maja 2020,{i}\n" for i in range(1, 9)), (), "not divided by"),
+        (with_x([*(f"{i}%" for i in range(7)), "9"]), (), "Line 9 has 9 in a column of percent"),
         (table(",", comma), (), "header on line 1"),
         (table().replace("\n", ",0\n").replace("C,0", "C,se"), (0, 1, "se"), "'se' is 0 on line 2"),
         ("x,y\n1,2\n" + "1," * 60_000, (), "longer than"),
