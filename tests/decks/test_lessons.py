@@ -190,9 +190,10 @@ def _(scene):
 
 @claims_of("Testing first does not help")
 def _(scene):
-    assert built(scene).size >= built(scene, set="bonferroni").size
-    assert built(scene, pretest="narrow").size < built(scene).size / 4
-    assert rate(scene, 3000, pretest="narrow") < 1 / 3
+    for version in ("honest", "smallest"):
+        assert built(scene, pretest=version).size >= built(scene, set="bonferroni").size
+    assert built(scene).size < built(scene, pretest="honest").size / 4
+    assert rate(scene, 3000) < 1 / 3
 
 
 @claims_of("Are the peaks real?")

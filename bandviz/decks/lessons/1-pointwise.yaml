@@ -2,38 +2,38 @@ format: 1
 title: Pointwise is not simultaneous
 summary: A 95% interval at every x is not a 95% band for the curve.
 scenes:
-- title: One x at a time
-  settings: {set: pointwise, truth: prior, c: 1, n: 200, panel: misses}
-  ask: |
-    Each sample has a fresh true curve $f$, drawn from the very prior that we fit. At every $x$ we
-    draw the usual interval, $\hat f(x) \;\pm\; 1.96\,\mathrm{sd}(x)$. Fix one $x$. How often does its
-    interval hold $f(x)$?
-  choices: [About half the time, About 95% of the time, Always]
-  answer: 2
-  text: |
-    The lower chart counts the misses at each $x$ separately. Read off its height, then change the
-    level and read it again.
-  controls: [level]
-  explain: |
-    The miss rate is about 5% wherever you look. For a question about one $x$, chosen before you see
-    the data, these intervals do just what they say.
-  notes: Point at the lower chart. Leave the large counter for the next step.
-  slider: level
-  values: [0.5, 0.8, 0.9, 0.99]
 - title: The whole curve at once
   settings: {set: pointwise, truth: prior, c: 1, n: 200}
   ask: |
-    Joined up, the same intervals look like a band. How often does that band hold the **whole**
-    curve, at all 200 design points together?
+    Each sample has a fresh true curve $f$, drawn from the very prior that we fit. At every $x$ we
+    draw the usual 95% interval, $\hat f(x) \;\pm\; 1.96\,\mathrm{sd}(x)$. How often does the band
+    that they form hold the **whole** curve, at all 200 design points?
   choices: [About 95% of the time, About half the time, About one time in ten]
   answer: 3
   text: |
-    Red crosses mark where the truth escapes. Set the pace to slow and watch a few samples: the
+    Red crosses mark where the truth escapes. Look at a few new samples, or set the pace to slow: the
     escapes move around, but there is nearly always one.
   controls: [pace]
   explain: |
     The band needs every interval to be right at once. Neighbouring intervals tend to miss together,
     but distant ones do not, so the curve gets dozens of separate 5% chances to escape.
+- title: One x at a time
+  settings: {set: pointwise, truth: prior, c: 1, n: 200, panel: misses}
+  ask: |
+    So are the intervals themselves too short? Fix one $x$, and forget the rest of the curve. How
+    often does the interval at that $x$ hold $f(x)$?
+  choices: [About one time in ten, About half the time, About 95% of the time]
+  answer: 3
+  text: |
+    The red line in the second chart counts the misses at each $x$ separately. Read off its height,
+    then change the level and read it again.
+  controls: [level]
+  explain: |
+    The miss rate is about 5% wherever you look. For a question about one $x$, chosen before you see
+    the data, these intervals do just what they say.
+  notes: Point at the second chart. The large counter still judges the whole curve.
+  slider: level
+  values: [0.5, 0.8, 0.9, 0.99]
 - title: Does more data help?
   settings: {set: pointwise, truth: prior, c: 1, n: 10}
   ask: |

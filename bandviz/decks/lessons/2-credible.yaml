@@ -17,14 +17,14 @@ scenes:
   slider: level
   values: [0.5, 0.9, 0.95, 0.99]
 - title: One fixed truth
-  settings: {set: posterior, truth: f1, c: 0.1, n: 200}
+  settings: {set: posterior, truth: f1, c: 0.1, n: 200, reveal: false}
   ask: |
     Nature does not usually redraw its curve. Keep one smooth bump as the truth, and use a prior that
     expects little movement, $c = 0.1$. How often does the 95% credible band cover?
   choices: [About 95% of the time, About half the time, Almost never]
   answer: 3
-  text: Look at where the crosses fall in several replicates. Do they move around?
-  controls: [replicate]
+  text: Show the truth, and see where the crosses fall in several replicates. Do they move around?
+  controls: [reveal, replicate]
   explain: |
     The band misses the top of the bump in sample after sample. It still holds 95% of the posterior:
     that is a statement about the prior and the data, and no promise about this $f$.
@@ -37,7 +37,7 @@ scenes:
     0.1 to 3 do?
   choices: ["Less bias, and a narrower band", "Less bias, and a wider band", "More bias, and a wider band"]
   answer: 2
-  text: Raise $c$, and compare the bias with the band's width in the lower chart.
+  text: Raise $c$, and compare the bias with the band's width in the second chart.
   controls: [c]
   explain: |
     A larger $c$ smooths less. The bias shrinks while the band widens, so coverage climbs from almost

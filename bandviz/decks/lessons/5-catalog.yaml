@@ -44,13 +44,13 @@ scenes:
   slider: lipschitz
   values: [0.5, 0.7, 0.85, 1, 1.26, 4, 8]
 - title: Testing first does not help
-  settings: {set: pretest, truth: f1, n: 100}
+  settings: {set: pretest, truth: f1, n: 100, pretest: narrow}
   ask: |
-    A tempting escape: assume nothing, test whether a few cosines fit, and use a narrow band if they
-    do. Made honest, how does that band compare with simply putting wide error bars on each point?
+    A tempting escape: assume nothing, test whether a few cosines fit, and use this narrow band if they
+    do. Made honest, how does it compare with simply putting wide error bars on each point?
   choices: [It is far narrower, It is no narrower]
   answer: 2
-  text: The dotted outline is the plain band. Then choose the narrow version, and watch the counter.
+  text: Read the counter, then choose an honest version. The dotted outline is the plain band.
   controls: [pretest]
   explain: |
     A test passes many curves that it cannot tell from smooth ones, and the band must allow for them.
