@@ -24,6 +24,8 @@ from bandviz.scene import Scene
 from bandviz.sets.results import Band
 
 _MOST_CROSSES = 40
+# Bounds the time that posterior draws take on the largest uploads.
+_MOST_DRAWN_VALUES = 2_200_000
 
 
 def band_figure(
@@ -57,8 +59,10 @@ def _band_traces(band: Band, scene: Scene, look: Look, y_range: tuple[float, flo
         edges = drawable(np.stack([other.lower, other.upper]))
         traces.append(curves(other.x, edges, look, "probe", label, width=1.2, dash="dot"))
     if band.draw and scene.draws:
-        draws = band.draw(scene.draws, generator(scene.seed, scene.replicate, Stream.CURVES))
-        traces.append(curves(band.x, draws, look, "draws", "draws", width=0.9, opacity=0.5))
+        count = min(scene.draws, max(1, _MOST_DRAWN_VALUES // len(band.x)))
+        draws = band.draw(count, generator(scene.seed, scene.replicate, Stream.CURVES))
+        name = "draws" if count == scene.draws else f"draws ({count} at this n)"
+        traces.append(curves(band.x, draws, look, "draws", name, width=0.9, opacity=0.5))
     centre = "centre" if band.c is None else "posterior mean"
     return [*traces, curve(band.x, band.centre, look, "estimate", centre, width=2.4)]
 
