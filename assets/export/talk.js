@@ -10,7 +10,17 @@
 
   async function unpack(text) {
     const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
-    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+    const frame = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+    for (const trace of frame.traces) {
+      for (const axis of ["x", "y"]) if (trace[axis]?.rises) trace[axis] = summed(trace[axis]);
+    }
+    return frame;
+  }
+
+  function summed({ step, rises, dates }) {
+    const asCoordinate = (value) => (dates ? new Date(value).toISOString().slice(0, -1) : value);
+    let level = 0;
+    return rises.map((rise) => (rise === null ? null : asCoordinate((level += rise) * step)));
   }
 
   const track = (key) => frames[0]?.tracks.find((each) => each.key === key);
@@ -24,6 +34,7 @@
     byId("plots").classList.toggle("refused", !picture);
     write(byId("facts"), picture?.facts ?? "");
     write(byId("claim"), picture?.sentence ?? frame.refusal);
+    write(byId("catalog-answer"), (picture && (frame.answer ?? frames[0].answer)) ?? "");
     if (!picture) return;
     PLOTS.forEach((id, at) => (byId(id).hidden = !picture.figures[at]));
     picture.figures.slice(0, PLOTS.length).forEach(({ data, layout }, at) => {
@@ -79,7 +90,7 @@
     const [moved, asked] = [at !== index, stage === "ask"];
     [index, stage, guess] = [at, toStage, moved ? null : guess];
     history.replaceState(null, "", `#${index + 1}-${stage}`);
-    write(byId("step-place"), `${title} · ${index + 1} of ${steps.length}`);
+    stepCard.drawPlace(title, index, steps.length);
     if (moved) {
       animate(false);
       const unpacked = await Promise.all(packed[at].map(unpack));

@@ -25,6 +25,8 @@ window.bandviz = (() => {
       return node;
     },
 
+    icon: (symbol) => bandviz.element("i", { class: `bi bi-${symbol}`, "aria-hidden": "true" }),
+
     /** Set an element's text, leaving the page alone if nothing changes. */
     write(node, text) {
       if (node && node.textContent !== text) node.textContent = text;

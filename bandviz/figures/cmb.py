@@ -17,8 +17,10 @@ _BINS = 36
 def cmb_figure(study: CaseStudy, scene: Scene, look: Look) -> Figure:
     spectrum = study.spectrum
     ell, y_range = spectrum.ell, power_range(spectrum)
+    # In large type a title would run into the panel below.
+    short = {"title": None, "tickprefix": "ℓ = ", "showtickprefix": "first"} if look.large else {}
     layout = look.layout(
-        xaxis=look.axis("multipole ℓ", range=[0, 1.02 * ell[-1]]),
+        xaxis=look.axis("multipole ℓ", range=[0, 1.02 * ell[-1]]) | short,
         yaxis=look.axis(
             "D<sub>ℓ</sub> (µK²)", range=list(y_range), domain=[0.44, 1], tickformat="d"
         ),
@@ -34,6 +36,9 @@ def cmb_figure(study: CaseStudy, scene: Scene, look: Look) -> Figure:
     figure: Figure = {"data": [points, error, _binned(spectrum, look)], "layout": layout}
     figure["data"].append(curve(ell, study.ball.centre, look, "estimate", "centre", width=2.8))
     ANSWERS[scene.question](figure, study, scene, look)
+    # While a lesson asks for a prediction, this much of the plot's foot is covered.
+    top, foot = layout["margin"]["t"], layout["margin"]["b"]
+    layout["meta"] = {"answerHeight": f"calc(0.28 * (100% - {top + foot}px) + {foot + 20}px)"}
     return figure
 
 

@@ -44,6 +44,7 @@ PLOT_CONFIG: dict[str, Any] = {
     "displaylogo": False,
     "responsive": True,
     "doubleClick": "reset",
+    "showAxisRangeEntryBoxes": False,
     "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d", "zoomIn2d", "zoomOut2d"],
 }
 

@@ -40,6 +40,10 @@ def deck_panel() -> Component:
         button("Keys", "keys", symbol="question-lg", icon_only=True),
         button("Leave presenter mode", "stop-presenting", symbol="x-lg", icon_only=True),
     ]
+    ways_out = [
+        button("Open with all controls", "leave-deck"),
+        button("Save this view in the scene", "save-view", id="step-save"),
+    ]
     return html.Aside(
         [
             html.P(id="step-place"),
@@ -47,7 +51,7 @@ def deck_panel() -> Component:
             html.Div(id="step-controls"),
             html.Div(steps, id="step-buttons", className="button-row"),
             html.Div(on_stage, id="stage-buttons", className="button-row"),
-            html.Div(button("Open with all controls", "leave-deck"), id="step-leave"),
+            html.Div(ways_out, id="step-leave", className="button-row"),
         ],
         id="deck-panel",
         className="pane",

@@ -7,12 +7,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from bandviz.catalogs.ask import answer_text
+from bandviz.catalogs.registry import build_catalog
 from bandviz.coverage import judge_replicates, run_coverage
 from bandviz.decks.model import Step
 from bandviz.scene import Scene
 from bandviz.sets.simulation import scene_experiment
+from bandviz.web.page import all_pages
 from bandviz.web.source import Source
 from bandviz.web.talk.frames import Filming
+from bandviz.web.talk.packing import pack_frame
 from bandviz.web.talk.tracks import slider_values
 
 FIXTURE = Path(__file__).parent / "format-1" / "deck.yaml"
@@ -39,7 +43,7 @@ def test_a_frame_holds_the_real_sample_and_the_real_run():
     assert [digit == "1" for digit in frame["outcomes"]] == hits.tolist()
     y = next(trace["y"] for trace in frame["traces"] if trace["name"] == "data")
     exact = scene_experiment(scene).sample().y
-    shown = np.frombuffer(base64.b64decode(y["bdata"]), y["dtype"])
+    shown = np.cumsum(y["rises"]) * y["step"]
     np.testing.assert_allclose(shown, exact, atol=np.ptp(exact) / 10_000, rtol=0)
     assert "truth" in names(frame, "shown") - names(frame, "hidden")
 
@@ -87,3 +91,23 @@ def test_export_refuses_before_any_work(cli, tmp_path, deck, output, cause):
     status, _, err = cli("export", deck, "-o", tmp_path / output)
     assert status == 2
     assert cause in err
+
+
+def test_a_heavy_frame_is_coarsened_to_fit_and_stays_within_a_pixel():
+    x, y = np.linspace(0, 1, 5000), np.random.default_rng(0).uniform(-1, 1, 5000)
+    y[7] = np.nan
+    figure = {"data": [{"x": x, "y": y}], "layout": {"yaxis": {"range": [-1, 1]}}}
+    content = {"shown": {"figures": [figure]}}
+    most = int(0.85 * len(pack_frame(content, 10**6)))
+    frame = pack_frame(content, most)
+    assert len(frame) <= most
+    kept = unpacked(frame)["traces"][0]["y"]
+    assert kept["rises"].pop(7) is None
+    np.testing.assert_allclose(np.cumsum(kept["rises"]) * kept["step"], np.delete(y, 7), atol=2e-3)
+
+
+def test_a_catalogs_frame_holds_the_answer_to_its_claim():
+    scene = Scene(**all_pages()["catalog"].defaults, claim="not-constant")
+    answer = answer_text(build_catalog(scene, scene_experiment(scene).sample()))
+    assert answer
+    assert filmed(0, page="catalog", settings={"claim": "not-constant"})["answer"] == answer

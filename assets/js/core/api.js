@@ -45,6 +45,18 @@ bandviz.api = (() => {
     return null;
   }
 
+  /** The data of a request that depends on neither the scene nor the source. */
+  const ask = async (name, fields, wanted) => (await post(name, { scene: {}, source: null, ...fields }, wanted))?.data;
+
+  /** For `catch`: gives a refusal's reason to `handle`, and lets any other error through. */
+  const onRefusal = (handle) => (error) => {
+    if (!(error instanceof Refusal)) throw error;
+    handle(error.message);
+  };
+
+  /** For `catch`: shows a refusal's reason as a notice on this topic. */
+  const report = (topic) => onRefusal((reason) => bandviz.notices.show(topic, reason));
+
   /** Put a reply's text, components, control states and figures on the page. */
   async function apply(reply) {
     for (const [id, text] of Object.entries(reply.text)) bandviz.write(bandviz.byId(id), text);
@@ -55,5 +67,5 @@ bandviz.api = (() => {
     await Promise.all(Object.entries(reply.figures).map(([id, f]) => bandviz.plot.draw(id, f)));
   }
 
-  return { post, apply, Refusal };
+  return { post, ask, apply, onRefusal, report, Refusal };
 })();

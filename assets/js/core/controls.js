@@ -32,7 +32,7 @@ bandviz.controls = (() => {
     const field = element("input", { id: `value-${key}`, class: "form-control form-control-sm" });
     field.onchange = async () => {
       try {
-        await bandviz.api.post("check", { scene: { [key]: field.value }, source: null });
+        await bandviz.api.ask("check", { scene: { [key]: field.value } });
         complain(null);
         bandviz.scene.update({ [key]: field.value });
       } catch (refusal) {

@@ -54,11 +54,9 @@ bandviz.counter = (() => {
       const single = stepping || scene.get("pace") === "slow";
       const wanted = () => !signal.aborted && counted === tally && (stepping || running());
       const fields = { start: tally.reps, reps: single ? 1 : restAt - tally.reps };
-      const reply = await bandviz.api.post(endpoint, fields, wanted).catch((error) => {
-        if (!(error instanceof bandviz.api.Refusal)) throw error;
-        // The view gives the reason.
-        if (wanted()) [refused, steps] = [true, 0];
-      });
+      // The view gives the reason for a refusal.
+      const giveUp = () => wanted() && ([refused, steps] = [true, 0]);
+      const reply = await bandviz.api.post(endpoint, fields, wanted).catch(bandviz.api.onRefusal(giveUp));
       if (reply && wanted() && tally.add(reply.data.start, reply.data.outcomes)) {
         onBatch?.(reply.data);
         if (stepping) steps--;

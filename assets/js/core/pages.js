@@ -3,24 +3,29 @@ bandviz.pages = (() => {
   const { prefix } = bandviz.config;
   // What a visitor carries from one page to the next: the simulated experiment.
   const SHARED = ["truth", "n", "sigma", "seed", "level", "alpha", "beta"];
-  const FRAME_KEYS = ["deck", "step", "stage", "mode"];
+  const FRAME_KEYS = ["deck", "step", "stage", "mode", "zoom"];
   const scripts = new Map();
   let current = null;
   let lifetime = new AbortController();
   let opening = 0;
+  // The turns whose scene is in force, and whose page is running.
+  let shown = null;
   let opened = null;
   let frame = {};
   let pendingWrite = null;
 
+  const frameOf = (values) => Object.fromEntries(FRAME_KEYS.filter((key) => values[key]).map((key) => [key, values[key]]));
+
   function address(extra = frame) {
-    const query = new URLSearchParams({ ...bandviz.scene.given(), ...extra }).toString();
+    const query = new URLSearchParams({ ...bandviz.scene.given(), ...frameOf(extra) }).toString();
     return prefix + current.path + (query && `?${query}`);
   }
 
   function writeAddress() {
     clearTimeout(pendingWrite);
     pendingWrite = null;
-    if (current) history.replaceState(null, "", address());
+    // While another page opens, the address may already be that page's.
+    if (shown === opening) history.replaceState(null, "", address());
   }
 
   async function until(condition) {
@@ -29,22 +34,20 @@ bandviz.pages = (() => {
 
   /** Open the page at `path`; `record` is "push" for a new history entry. */
   async function open(path, query, record) {
-    const turn = ++opening;
     if (pendingWrite && record === "push") writeAddress();
-    clearTimeout(pendingWrite);
-    const asked = bandviz.api.post("page", { path, query, scene: {}, source: null }, () => turn === opening);
-    const [reply] = await Promise.all([asked, bandviz.source.ready(), until(() => bandviz.byId("page"))]);
-    if (turn !== opening) return;
+    const turn = ++opening;
+    const wanted = () => turn === opening;
+    const [page] = await Promise.all([bandviz.api.ask("page", { path, query }, wanted), until(() => bandviz.byId("page"))]);
+    if (!wanted()) return;
 
     lifetime.abort();
     lifetime = new AbortController();
     const { signal } = lifetime;
-    const parameters = new URLSearchParams(query);
-    frame = Object.fromEntries(FRAME_KEYS.map((key) => [key, parameters.get(key)]).filter(([, value]) => value));
-    await bandviz.player.prepare(frame);
-    if (turn !== opening) return;
+    const asked = frameOf(Object.fromEntries(new URLSearchParams(query)));
+    await bandviz.player.prepare(asked, wanted);
+    if (!wanted()) return;
     bandviz.emit("leave");
-    current = reply.data;
+    [current, frame, shown] = [page, asked, turn];
     document.documentElement.dataset.mode = frame.mode ?? "";
     bandviz.scene.open(current);
     history[record === "push" ? "pushState" : "replaceState"](null, "", address());
@@ -62,8 +65,8 @@ bandviz.pages = (() => {
     await until(() => bandviz.byId(id) || signal.aborted);
     if (signal.aborted) return;
     bandviz.controls.mount();
-    bandviz.emit("open", { name: current.name, signal });
-    if (turn !== opening) return;
+    bandviz.emit("open", { name: current.name, signal, zoom: frame.zoom });
+    if (!wanted()) return;
     for (const mount of scripts.get(current.name) ?? []) mount(signal);
     opened = turn;
   }
@@ -90,24 +93,31 @@ bandviz.pages = (() => {
   bandviz.on("scene", () => (pendingWrite ??= setTimeout(writeAddress, 200)));
 
   bandviz.on("action:share", async () => {
-    const link = location.origin + address();
+    // Another browser has a deck of its own, or none.
+    const link = location.origin + address(frame.deck === "mine" ? { mode: frame.mode, zoom: frame.zoom } : frame);
+    const ownData = (current.takesData && bandviz.source.current()) || bandviz.scene.get("spectrum") === "file";
+    const caveat = ownData ? " It holds the settings, but not your data." : "";
     try {
       await navigator.clipboard.writeText(link);
-      bandviz.notices.show("share", "The link to this view is copied.", { kind: "info", seconds: 3 });
+      bandviz.notices.show("share", `The link to this view is copied.${caveat}`, { kind: "info", seconds: 4 });
     } catch {
-      bandviz.notices.show("share", `Copy this link: ${link}`, { kind: "info" });
+      bandviz.notices.show("share", `Copy this link: ${link} ${caveat}`, { kind: "info" });
     }
   });
 
+  function setFrame(changes) {
+    frame = frameOf({ ...frame, ...changes });
+    writeAddress();
+  }
+
+  bandviz.on("zoom", (zoom) => setFrame({ zoom }));
+
   return {
     go,
+    setFrame,
     current: () => current,
     ready: () => opened === opening,
     frame: () => ({ ...frame }),
-    setFrame(changes) {
-      Object.assign(frame, changes);
-      writeAddress();
-    },
     /** `mount(signal)` runs each time the page opens; `signal` aborts when it is left. */
     register: (name, mount) => scripts.set(name, [...(scripts.get(name) ?? []), mount]),
   };

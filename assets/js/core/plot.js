@@ -2,6 +2,9 @@
 bandviz.plot = (() => {
   const { element } = bandviz;
   const states = new WeakMap();
+  // The ends of the main plot's x and y axes, while the user or the link has zoomed it.
+  let zoom = null;
+  const isMain = (host) => host.classList.contains("main");
   const resizer = new ResizeObserver((entries) => {
     for (const { target, contentRect } of entries) {
       const { width, height } = target._fullLayout ?? contentRect;
@@ -36,7 +39,7 @@ bandviz.plot = (() => {
   /** The y range to use: the last one, unless the picture has outgrown it or shrunk well inside. */
   function heldRange(state, [low, high]) {
     if (!state.range) return [low, high];
-    if (state.zoomed || bandviz.controls?.dragging()) return state.range;
+    if (zoom || bandviz.controls?.dragging()) return state.range;
     const [heldLow, heldHigh] = state.range;
     const span = heldHigh - heldLow;
     const fits = low > heldLow - 0.08 * span && high < heldHigh + 0.08 * span;
@@ -54,23 +57,53 @@ bandviz.plot = (() => {
     // Plotly writes into the layout that it is given.
     const layout = structuredClone(figure.layout);
     layout.uirevision ??= `view ${state.revision}`;
-    if (host.classList.contains("main") && layout.yaxis?.range) {
+    if (isMain(host) && layout.yaxis?.range) {
       state.range = heldRange(state, layout.yaxis.range);
       layout.yaxis.range = [...state.range];
+      // The first draw is of the whole, which Plotly's own reset returns to.
+      if (zoom && !first) [layout.xaxis.range, layout.yaxis.range] = [zoom.slice(0, 2), zoom.slice(2)];
     }
+    host.style.setProperty("--answer-height", layout.meta?.answerHeight ?? "0px");
     state.hurried = Boolean(bandviz.controls?.dragging());
     const data = state.hurried ? figure.data.map(bandviz.dots.withoutMarkers) : figure.data;
     await Plotly.react(state.graph, data, layout, bandviz.config.plot);
     bandviz.dots.draw(state.graph);
     if (!first) return;
-    state.graph.on("plotly_relayouting", () => (state.zoomed = true));
+    if (isMain(host)) followZoom(host, state.graph);
     state.graph.on("plotly_doubleclick", () => setTimeout(() => refit(host)));
     bandviz.emit("plot", { id, graph: state.graph });
+    if (zoom && isMain(host)) await draw(id, state.figure);
+  }
+
+  function setZoom(ends) {
+    if (!zoom && !ends) return;
+    zoom = ends;
+    const short = (end) => (typeof end === "number" ? Number(end.toPrecision(7)) : end);
+    bandviz.emit("zoom", ends?.map(short).join() ?? "");
+  }
+
+  function followZoom(host, graph) {
+    let dragged = false;
+    graph.on("plotly_relayouting", () => (dragged = true));
+    graph.on("plotly_relayout", (change) => {
+      if (!Object.keys(change).some((key) => /^[xy]axis\.(auto)?range/.test(key))) return;
+      // Without a drag, it is the toolbar's reset.
+      if (dragged) setZoom([...graph.layout.xaxis.range, ...graph.layout.yaxis.range]);
+      else setTimeout(() => refit(host));
+      dragged = false;
+    });
+  }
+
+  /** A link's "x0,x1,y0,y1", where x may be a date; null for anything else. */
+  function readZoom(text = "") {
+    const ends = text.split(",").map((end) => (/^\d{4}-\d\d/.test(end) ? end : parseFloat(end)));
+    return ends.length === 4 && ends.every((end) => typeof end === "string" || isFinite(end)) ? ends : null;
   }
 
   function forget(host) {
     const state = states.get(host);
-    if (state) Object.assign(state, { range: null, zoomed: false, revision: state.revision + 1 });
+    if (state && isMain(host)) setZoom(null);
+    if (state) Object.assign(state, { range: null, revision: state.revision + 1 });
     return state;
   }
 
@@ -85,6 +118,7 @@ bandviz.plot = (() => {
     // The axes may now refit, and the markers return.
     for (const host of hosts()) if (states.get(host).hurried) draw(host.id, states.get(host).figure);
   });
+  bandviz.on("open", (page) => (zoom = readZoom(page.zoom)));
   bandviz.on("source", () => hosts().forEach(forget));
   bandviz.on("scene", ({ keys }) => keys.includes("truth") && hosts().forEach(forget));
   bandviz.on("leave", () => {

@@ -8,7 +8,7 @@ bandviz.reader = (() => {
   let file = null;
   let turn = 0;
 
-  const post = (name, fields, wanted) => bandviz.api.post(name, { scene: {}, source: null, ...fields }, wanted);
+  const { ask } = bandviz.api;
 
   function field(key, label, choices) {
     const id = `read-${key}`;
@@ -31,7 +31,7 @@ bandviz.reader = (() => {
   }
 
   async function build() {
-    const { data } = await post("reader");
+    const data = await ask("reader");
     const { sheet, ...options } = data.options;
     limits = data.limits;
     const chooser = element("input", { id: "read-file", type: "file", hidden: "" });
@@ -40,7 +40,7 @@ bandviz.reader = (() => {
     cells.placeholder = cells.ariaLabel = "or paste cells here";
     cells.onchange = () => cells.value.trim() && takeText(cells.value);
     const example = async () => {
-      const { name, text } = (await post("example")).data;
+      const { name, text } = await ask("example");
       takeText(text, name);
     };
     const dialog = element("dialog", { id: "reader", class: "pane", "aria-labelledby": "reader-title" },
@@ -107,8 +107,8 @@ bandviz.reader = (() => {
     const mine = ++turn;
     byId("reader").ariaBusy = byId("read-use").disabled = true;
     byId("read-status").replaceChildren("Reading…");
-    const found = await post("read", { file: file.content, reading: file.reading }, () => mine === turn)
-      .then((reply) => reply?.data, (refusal) => ({ problem: refusal.message }));
+    const found = await ask("read", { file: file.content, reading: file.reading }, () => mine === turn)
+      .catch((refusal) => ({ problem: refusal.message }));
     if (mine === turn) show((file.found = found));
   }
 

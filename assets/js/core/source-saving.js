@@ -51,8 +51,7 @@ bandviz.saving = (() => {
       };
       return item;
     });
-    const icon = element("i", { class: "bi bi-download", "aria-hidden": "true" });
-    const summary = element("summary", { class: "btn btn-sm btn-quiet", id: "save" }, icon, "Save");
+    const summary = element("summary", { class: "btn btn-sm btn-quiet", id: "save" }, bandviz.icon("download"), "Save");
     const details = element("details", { id: "save-menu" }, summary, element("div", { class: "dropdown-menu show" }, ...items));
     details.onkeydown = ({ key }) => key === "Escape" && ((details.open = false), summary.focus());
     return details;

@@ -52,11 +52,17 @@ bandviz.source = (() => {
   async function borrow(kept) {
     const [turn, before, csv] = [++loans, current(), kept?.csv ?? null];
     if (lent?.csv === csv) return;
-    const reply = kept && (await bandviz.api.post("borrow", { scene: {}, source: null, csv }));
+    const data = kept && (await bandviz.api.ask("borrow", { csv }));
     if (turn !== loans) return;
-    const reading = { header: 1, missing: "none", x: 0, y: 1, ...(reply?.data.copy.columns[2] && { error: 2 }) };
-    lent = { csv, data: kept ? { ...reply.data, reading, origin: { name: kept.name, text: csv } } : null };
+    const reading = { header: 1, missing: "none", x: 0, y: 1, ...(data?.copy.columns[2] && { error: 2 }) };
+    lent = { csv, data: kept ? { ...data, reading, origin: { name: kept.name, text: csv } } : null };
     if (current() !== before) announce();
+  }
+
+  /** Make the borrowed data the tab's own. */
+  function keep() {
+    upload = current();
+    remember();
   }
 
   function giveBack() {
@@ -72,9 +78,8 @@ bandviz.source = (() => {
   }
 
   function button(label, symbol, action, id) {
-    const icon = element("i", { class: `bi bi-${symbol}`, "aria-hidden": "true" });
     const attributes = { type: "button", class: "btn btn-sm btn-quiet", "data-action": action, id };
-    return element("button", attributes, icon, element("span", {}, label));
+    return element("button", attributes, bandviz.icon(symbol), element("span", {}, label));
   }
 
   function describe({ origin, ...counts }) {
@@ -108,10 +113,9 @@ bandviz.source = (() => {
     current,
     snapshot,
     borrow,
+    keep,
     giveBack,
     rowCount,
-    /** Resolves once the source is known; the first page waits for it. */
-    ready: async () => {},
     /** What each request carries, for the server's `read_source`. */
     payload: () => current() && { key: current().key, copy: current().copy },
     /** Settings whose default differs with this source. A page's own choice of set stands. */

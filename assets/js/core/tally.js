@@ -27,7 +27,7 @@ bandviz.Tally = class {
     const z = 1.959964;
     const centre = (hits + z ** 2 / 2) / (reps + z ** 2);
     const half = (z * Math.sqrt((hits * (reps - hits)) / reps + z ** 2 / 4)) / (reps + z ** 2);
-    return [Math.max(0, centre - half), Math.min(1, centre + half)];
+    return [hits ? centre - half : 0, hits < reps ? centre + half : 1];
   }
 
   /** A rate as a percentage that is never rounded to all or nothing. */

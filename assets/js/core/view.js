@@ -19,19 +19,16 @@ bandviz.view = (() => {
     }
 
     async function askOnce() {
-      try {
-        const reply = await bandviz.api.post(name, fields?.(), () => !wished && !signal.aborted);
-        if (!reply || signal.aborted) return;
-        showRefusal(null);
-        await bandviz.api.apply(reply);
-        if (signal.aborted) return;
-        onReply?.(reply);
-        bandviz.emit("view", { name, reply });
-      } catch (error) {
-        if (!(error instanceof bandviz.api.Refusal)) throw error;
-        if (!signal.aborted) showRefusal(error.message);
-      }
+      const reply = await bandviz.api.post(name, fields?.(), () => !wished && !signal.aborted);
+      if (!reply || signal.aborted) return;
+      showRefusal(null);
+      await bandviz.api.apply(reply);
+      if (signal.aborted) return;
+      onReply?.(reply);
+      bandviz.emit("view", { name, reply });
     }
+
+    const refused = bandviz.api.onRefusal((reason) => signal.aborted || showRefusal(reason));
 
     async function refresh() {
       wished = true;
@@ -41,7 +38,7 @@ bandviz.view = (() => {
       try {
         while (wished && !signal.aborted) {
           wished = false;
-          if (when?.() ?? true) await askOnce();
+          if (when?.() ?? true) await askOnce().catch(refused);
         }
       } finally {
         running = false;

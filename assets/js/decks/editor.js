@@ -6,7 +6,7 @@ bandviz.deckEditor = (host, redraw) => {
   function field(tag, label, value, change, attributes = {}) {
     const input = element(tag, { class: "form-control form-control-sm", ...attributes });
     input.value = value ?? "";
-    input.oninput = () => myDeck.edit((deck) => change(deck, input.value));
+    input.oninput = () => myDeck.edit((deck) => change(deck, input.value), input);
     return element("label", {}, element("span", {}, label), input);
   }
 
@@ -20,9 +20,8 @@ bandviz.deckEditor = (host, redraw) => {
   }
 
   function tool(label, symbol, act, disabled) {
-    const icon = element("i", { class: `bi bi-${symbol}`, "aria-hidden": "true" });
     const attributes = { type: "button", class: "btn btn-sm btn-quiet", title: label, "aria-label": label };
-    return Object.assign(element("button", attributes, icon), { onclick: act, disabled: Boolean(disabled) });
+    return Object.assign(element("button", attributes, bandviz.icon(symbol)), { onclick: act, disabled: Boolean(disabled) });
   }
 
   function sceneForm(step, index, steps) {
@@ -33,7 +32,7 @@ bandviz.deckEditor = (host, redraw) => {
       redraw();
       host.querySelectorAll("li")[index + by].querySelector("input").focus();
     };
-    const remove = () => (myDeck.edit(({ scenes }) => scenes.splice(index, 1), true), redraw());
+    const remove = () => (myDeck.edit(({ scenes }) => scenes.splice(index, 1)), redraw());
     const tools = element(
       "div",
       { class: "button-row" },
@@ -44,7 +43,10 @@ bandviz.deckEditor = (host, redraw) => {
     );
     const stated = Object.entries(step.settings ?? {}).map(([key, value]) => `${key} = ${value}`);
     const summary = [step.page ?? "explore", ...(step.data ? [`your data (${step.data})`] : []), ...stated];
-    const passage = { rows: 2, maxlength: limits.passage };
+    const passage = { rows: 3, maxlength: limits.passage };
+    const prediction = step.ask || step.choices?.length || step.explain
+      ? [field("textarea", "Question", step.ask, set("ask"), passage), field("textarea", "Explanation", step.explain, set("explain"), passage)]
+      : [];
     return element(
       "li",
       { class: "deck-scene" },
@@ -52,6 +54,7 @@ bandviz.deckEditor = (host, redraw) => {
       tools,
       field("textarea", "Text (Markdown, $TeX$)", step.text, set("text"), passage),
       field("textarea", "Speaker notes", step.notes, set("notes"), passage),
+      ...prediction,
       element("p", { class: "quiet" }, summary.join(" · ")),
       sliderMenu(step, index),
     );

@@ -1,6 +1,6 @@
 // Writes a talk as one file, from many small requests so that no worker is held for long.
 bandviz.exportTalk = async (deck, progress, wanted) => {
-  const ask = async (name, fields) => (await bandviz.api.post(name, { scene: {}, source: null, ...fields }, wanted))?.data;
+  const ask = (name, fields) => bandviz.api.ask(name, fields, wanted);
   const names = Object.fromEntries(Object.keys(deck.data ?? {}).map((name) => [name, ""]));
   const outline = { ...deck, data: names };
   const frames = [];

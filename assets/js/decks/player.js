@@ -4,9 +4,11 @@ bandviz.player = (() => {
   const { byId, element, pages } = bandviz;
   const MINE = "mine";
   const root = document.documentElement;
-  const lessons = new Map();
+  // Decks as the server rendered them, by what it was asked.
+  const rendered = new Map();
   let deck = null;
   let index = 0;
+  let stage = null;
   let guess = null;
   // What "restore" returns to when no deck is open.
   let opening = {};
@@ -14,70 +16,69 @@ bandviz.player = (() => {
   const step = () => deck?.steps[index];
   const presenting = () => root.dataset.mode === "present";
 
-  function stage() {
-    const stages = bandviz.stepCard.stages(step());
-    return stages.includes(pages.frame().stage) ? pages.frame().stage : stages[0];
-  }
-
   async function load(name) {
-    if (lessons.has(name)) return lessons.get(name);
-    if (name === MINE && !bandviz.myDeck.read().scenes.length) {
+    const fields = name === MINE ? { deck: bandviz.myDeck.read() } : { lesson: name };
+    if (fields.deck?.scenes.length === 0) {
       throw new bandviz.api.Refusal("This link is to a deck kept in another browser; here is its scene alone.");
     }
-    const fields = name === MINE ? { deck: bandviz.myDeck.read() } : { lesson: name };
-    const { data } = await bandviz.api.post("deck", { scene: {}, source: null, ...fields });
-    if (name !== MINE) lessons.set(name, data);
-    return data;
+    const key = JSON.stringify(fields);
+    if (!rendered.has(key)) rendered.set(key, await bandviz.api.ask("deck", fields));
+    return rendered.get(key);
   }
 
-  /** Get ready for a page that is about to open with these frame keys. */
-  async function prepare(frame) {
-    [deck, guess] = [null, null];
-    try {
-      if (frame.deck) deck = await load(frame.deck);
-      index = Math.min(Math.max(Math.trunc(frame.step) || 1, 1), deck?.steps.length ?? 1) - 1;
-      const name = step()?.data;
-      const csv = name && (await bandviz.store.get(bandviz.myDeck.read().data[name]));
-      if (deck) await bandviz.source.borrow(name ? { name, csv } : null);
-      else bandviz.source.giveBack();
-    } catch (error) {
-      if (!(error instanceof bandviz.api.Refusal)) throw error;
-      bandviz.notices.show("deck", error.message);
-    }
+  function place(next, at, toStage) {
+    if (next !== deck || at !== index) guess = null;
+    [deck, index] = [next, at];
+    const stages = deck ? bandviz.stepCard.stages(step()) : [];
+    stage = stages.includes(toStage) ? toStage : stages[0];
   }
 
-  function goTo(at, toStage) {
-    const { path, settings } = deck.steps[at];
-    // Counted at once, so that quick presses of a clicker add up.
-    index = at;
-    pages.setFrame({ stage: toStage });
-    return pages.go(path, { ...settings, ...pages.frame(), step: at + 1 });
+  /** Get ready for a page that is about to open with these frame keys, if it is still `wanted()`. */
+  async function prepare(frame, wanted) {
+    const next = frame.deck && (await load(frame.deck).catch(bandviz.api.report("deck")));
+    if (!wanted()) return;
+    place(next, Math.min(Math.max(Math.trunc(frame.step) || 1, 1), next?.steps.length ?? 1) - 1, frame.stage);
+    if (deck) await lendData(step().data, wanted).catch(bandviz.api.report("deck"));
+    else bandviz.source.giveBack();
+  }
+
+  async function lendData(name, wanted) {
+    const csv = name && (await bandviz.store.get(bandviz.myDeck.read().data[name]));
+    if (wanted()) await bandviz.source.borrow(name ? { name, csv } : null);
+  }
+
+  function openStep(record) {
+    const { deck: name, mode = "" } = pages.frame();
+    return pages.go(step().path, { ...step().settings, deck: name, step: index + 1, stage, mode }, record);
   }
 
   function move(direction) {
-    const next = deck && bandviz.stepCard.neighbour(deck.steps, index, stage(), direction);
+    const next = deck && pages.frame().deck && bandviz.stepCard.neighbour(deck.steps, index, stage, direction);
     if (!next) return;
-    const [at, toStage] = next;
-    if (at !== index || !pages.ready()) return void goTo(at, toStage);
+    const [from, asked] = [index, stage === "ask"];
+    // Counted at once, so that quick presses of a clicker add up.
+    place(deck, ...next);
+    if (index !== from || !pages.ready()) return void openStep();
     // The count was hidden during the question: let it be seen from the start.
-    if (stage() === "ask") bandviz.emit("action:reset");
-    pages.setFrame({ stage: toStage });
+    if (asked) bandviz.emit("action:reset");
+    pages.setFrame({ stage });
     drawStep();
     byId("step-words").querySelector("h2").focus();
   }
 
   function drawStep() {
-    const [now, next] = [stage(), bandviz.stepCard.neighbour(deck.steps, index, stage(), 1)];
-    bandviz.stepCard.draw(byId("step-words"), step(), now, guess, (choice) => ((guess = choice), move(1)));
-    const label = { try: now === "ask" ? "Skip" : "Next", explain: "Explain" }[next?.[0] === index && next[1]];
+    const next = bandviz.stepCard.neighbour(deck.steps, index, stage, 1);
+    bandviz.stepCard.draw(byId("step-words"), step(), stage, guess, (choice) => ((guess = choice), move(1)));
+    const label = { try: stage === "ask" ? "Skip" : "Next", explain: "Explain" }[next?.[0] === index && next[1]];
     bandviz.relabel(byId("step-next"), label ?? "Next");
     byId("step-next").hidden = !next;
-    byId("step-previous").disabled = !bandviz.stepCard.neighbour(deck.steps, index, now, -1);
+    byId("step-previous").disabled = !bandviz.stepCard.neighbour(deck.steps, index, stage, -1);
     byId("step-onward").hidden = Boolean(next);
     bandviz.write(byId("step-onward"), deck.following ? "Next lesson" : "All lessons");
     const onward = deck.following ? `?deck=${deck.following}` : "";
     byId("step-onward").href = `${bandviz.config.prefix}lessons${onward}`;
-    bandviz.write(byId("step-place"), `${deck.title} · ${index + 1} of ${deck.steps.length}`);
+    byId("step-save").hidden = pages.frame().deck !== MINE;
+    bandviz.stepCard.drawPlace(deck.title, index, deck.steps.length);
   }
 
   /** Move the page's own controls for `keys` under the words, making those that it lacks. */
@@ -99,9 +100,7 @@ bandviz.player = (() => {
   bandviz.on("open", ({ name }) => {
     // A link that names only the deck and the step.
     const bare = step() && !Object.keys(bandviz.scene.given()).length && Object.keys(step().settings).length;
-    if (deck && (name !== step().page || bare)) {
-      return pages.go(step().path, { ...step().settings, ...pages.frame(), step: index + 1 }, "replace");
-    }
+    if (deck && (name !== step().page || bare)) return openStep("replace");
     if (name === "lessons" && presenting()) return pages.go("lessons", { mode: "" }, "replace");
     opening = bandviz.scene.given();
     root.dataset.deck = deck ? "open" : presenting() ? "view" : "none";
@@ -117,12 +116,16 @@ bandviz.player = (() => {
   bandviz.on("action:next", () => move(1));
   bandviz.on("action:previous", () => move(-1));
   bandviz.on("action:restore", () => {
-    if (deck) goTo(index, stage());
-    else pages.go(pages.current().path, { ...opening, ...pages.frame() }, "replace");
+    if (deck) openStep("replace");
+    else pages.go(pages.current().path, { ...opening, ...pages.frame(), zoom: "" }, "replace");
   });
   bandviz.on("action:truth", () => bandviz.scene.update({ reveal: !bandviz.scene.get("reveal") }));
   bandviz.on("action:notes", () => bandviz.keys.showNotes(step()?.notes));
-  bandviz.on("action:leave-deck", () => reopen({}));
+  bandviz.on("action:save-view", () => bandviz.myDeck.saveView(index));
+  bandviz.on("action:leave-deck", () => {
+    if (step().data && pages.current().takesData) bandviz.source.keep();
+    reopen({});
+  });
   bandviz.on("action:present", () => {
     if (pages.current().name !== "lessons") return reopen({ ...pages.frame(), mode: "present" });
     const own = bandviz.myDeck.read().scenes.length;

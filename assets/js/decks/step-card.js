@@ -44,7 +44,12 @@ bandviz.stepCard = (() => {
     };
     host.replaceChildren(element("h2", { tabindex: -1 }, step.title), ...body[stage]());
     document.documentElement.dataset.stage = stage;
+    host.classList.toggle("staged", stages(step).length > 1);
     fit(host);
+  }
+
+  function drawPlace(title, index, count) {
+    bandviz.byId("step-place").replaceChildren(element("span", { class: "deck-title" }, `${title} · `), `${index + 1} of ${count}`);
   }
 
   /** On stage nothing scrolls, so long words are set smaller. */
@@ -56,5 +61,5 @@ bandviz.stepCard = (() => {
     }
   }
 
-  return { stages, neighbour, draw, fit, prose };
+  return { stages, neighbour, draw, drawPlace, fit, prose };
 })();

@@ -77,10 +77,8 @@ bandviz.pages.register("catalog", (signal) => {
       const mine = ++version;
       const wanted = () => mine === version && !signal.aborted;
       player.begin(data.values.length, data.frame);
-      load(data.values.length, wanted).catch((error) => {
-        if (!(error instanceof api.Refusal)) throw error;
-        if (wanted()) bandviz.notices.show("catalog-frames", error.message);
-      });
+      const refused = (reason) => wanted() && bandviz.notices.show("catalog-frames", reason);
+      load(data.values.length, wanted).catch(api.onRefusal(refused));
     },
   });
 });

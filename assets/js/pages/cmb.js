@@ -4,14 +4,16 @@
   const TOPIC = "cmb-data";
   let file = null;
 
-  /** Run `work`, and show the server's reason if it refuses. */
-  async function reporting(work) {
-    try {
-      await work();
-    } catch (error) {
-      if (!(error instanceof api.Refusal)) throw error;
-      notices.show(TOPIC, error.message);
-    }
+  /** The spectrum on show as {name, csv}, for a deck to keep; null unless it is from a file. */
+  bandviz.spectrumSnapshot = () => {
+    if (!file || scene.get("spectrum") !== "file") return null;
+    const rows = file.columns[0].map((_, row) => file.columns.map((column) => column[row]).join());
+    return { name: file.name, csv: ["l,D_l,error", ...rows].join("\n") };
+  };
+
+  function fromSnapshot({ name, text }) {
+    const rows = text.trim().split("\n").slice(1).map((row) => row.split(",").map(Number));
+    return { name, columns: [0, 1, 2].map((column) => rows.map((row) => row[column])) };
   }
 
   const base64 = (chosen) =>
@@ -20,6 +22,8 @@
   bandviz.pages.register("cmb", (signal) => {
     const page = byId("cmb-data").closest(".visit");
     const post = (name, fields) => api.post(name, { source: null, ...fields }, () => !signal.aborted);
+    const fromDeck = bandviz.pages.frame().deck && bandviz.source.current();
+    if (fromDeck) file = fromSnapshot(fromDeck.origin);
 
     const refresh = bandviz.view.follow("cmb", signal, {
       ignore: ["pace"],
@@ -40,24 +44,24 @@
       else scene.update({ spectrum });
     }
 
-    const open = (chosen) =>
-      reporting(async () => {
-        const { megabytes } = byId("cmb-data").dataset;
-        if (chosen.size > megabytes * 1e6) {
-          throw new api.Refusal(`The file is larger than the limit of ${megabytes} MB.`);
-        }
-        const reply = await post("cmb-file", { content: await base64(chosen) });
-        if (!reply || signal.aborted) return;
-        file = { name: chosen.name, ...reply.data };
-        show("file");
-      });
+    async function read(chosen) {
+      const { megabytes } = byId("cmb-data").dataset;
+      if (chosen.size > megabytes * 1e6) {
+        throw new api.Refusal(`The file is larger than the limit of ${megabytes} MB.`);
+      }
+      const reply = await post("cmb-file", { content: await base64(chosen) });
+      if (!reply || signal.aborted) return;
+      file = { name: chosen.name, ...reply.data };
+      show("file");
+    }
+
+    const open = (chosen) => read(chosen).catch(api.report(TOPIC));
 
     bandviz.on("action:cmb-download", async (button) => {
       button.disabled = true;
       notices.show(TOPIC, "Downloading the spectrum…", { kind: "info" });
-      await reporting(async () => {
-        if ((await post("cmb-download", { release: button.value })) && !signal.aborted) show(button.value);
-      });
+      const reply = await post("cmb-download", { release: button.value }).catch(api.report(TOPIC));
+      if (reply && !signal.aborted) show(button.value);
       button.disabled = false;
     }, signal);
 

@@ -16,17 +16,13 @@ bandviz.pages.register("compare", (signal) => {
   }
 
   async function drawCard(card, wanted) {
-    try {
-      const fields = { scene: { ...scene.stated(), set: card.dataset.set } };
-      const reply = await bandviz.api.post("compare-card", fields, wanted);
-      if (!reply || !wanted()) return;
-      card.dataset.state = "drawn";
-      await bandviz.api.apply(reply);
-    } catch (error) {
-      if (!(error instanceof bandviz.api.Refusal)) throw error;
-      // The card's words give the reason.
-      if (wanted()) card.dataset.state = "unavailable";
-    }
+    const fields = { scene: { ...scene.stated(), set: card.dataset.set } };
+    // The card's words give the reason for a refusal.
+    const refused = () => wanted() && (card.dataset.state = "unavailable");
+    const reply = await bandviz.api.post("compare-card", fields, wanted).catch(bandviz.api.onRefusal(refused));
+    if (!reply || !wanted()) return;
+    card.dataset.state = "drawn";
+    await bandviz.api.apply(reply);
   }
 
   async function drawStale() {

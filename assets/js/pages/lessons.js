@@ -1,27 +1,26 @@
 bandviz.pages.register("lessons", (signal) => {
   const { byId, myDeck, notices } = bandviz;
-  const ask = async (name, fields) => (await bandviz.api.post(name, { scene: {}, source: null, ...fields })).data;
+  const { ask, report } = bandviz.api;
   const fileName = (title, ending) => `${title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "deck"}.${ending}`;
   let exporting = null;
 
-  function draw() {
-    bandviz.deckEditor(byId("deck-editor"), draw);
+  function drawButtons() {
     for (const id of ["deck-present", "deck-download", "deck-export"]) {
       byId(id).disabled = !myDeck.read().scenes.length;
     }
-    byId("deck-undo").hidden = !myDeck.canUndo();
+    for (const way of ["undo", "redo"]) byId(`deck-${way}`).disabled = !myDeck.can(way);
+  }
+
+  function draw() {
+    if (signal.aborted) return;
+    bandviz.deckEditor(byId("deck-editor"), draw);
+    drawButtons();
   }
 
   /** Run `work`, showing the server's reason if it refuses. */
-  const guarded = (work) => async (argument) => {
+  const guarded = (work) => (argument) => {
     notices.clear("deck");
-    try {
-      await work(argument);
-    } catch (error) {
-      if (!(error instanceof bandviz.api.Refusal)) throw error;
-      notices.show("deck", error.message);
-    }
-    if (!signal.aborted) draw();
+    return work(argument).catch(report("deck"));
   };
 
   function agreesToShare({ data }) {
@@ -32,6 +31,7 @@ bandviz.pages.register("lessons", (signal) => {
   async function adopt(deck, name) {
     const had = myDeck.read().scenes.length;
     if (!(await myDeck.replace(deck))) return;
+    draw();
     const news = `${name} is now your deck.${had ? " Undo brings back the one you had." : ""}`;
     notices.show("deck", news, { kind: "info", seconds: 6 });
   }
@@ -51,12 +51,14 @@ bandviz.pages.register("lessons", (signal) => {
     const bar = byId("export-progress");
     bar.hidden = false;
     bar.firstChild.value = 0;
+    bar.scrollIntoView({ block: "nearest" });
     try {
       const page = await bandviz.exportTalk(deck, (share) => (bar.firstChild.value = share), wanted);
       if (page && wanted()) bandviz.download(fileName(deck.title, "html"), page, "text/html");
     } finally {
       bar.hidden = exporting === run || !exporting;
     }
+    if (signal.aborted && exporting === run) notices.show("deck", "The export stopped, as you left the Lessons page.", { seconds: 6 });
   }
 
   const chooser = bandviz.element("input", { type: "file", id: "deck-file", accept: ".yaml,.yml,.txt", hidden: "" });
@@ -65,9 +67,6 @@ bandviz.pages.register("lessons", (signal) => {
 
   const lesson = async (button) => (await ask("deck", { lesson: button.value })).deck;
   const actions = {
-    "load-deck": () => chooser.click(),
-    "undo-deck": myDeck.undo,
-    "stop-export": () => (exporting = null),
     "export-deck": async () => writeTalk(await myDeck.whole()),
     "export-lesson": async (button) => writeTalk(await lesson(button)),
     "copy-lesson": async (button) => adopt(await lesson(button), "A copy of this lesson"),
@@ -79,6 +78,11 @@ bandviz.pages.register("lessons", (signal) => {
     },
   };
   for (const [name, act] of Object.entries(actions)) bandviz.on(`action:${name}`, guarded(act), signal);
+  bandviz.on("action:load-deck", () => chooser.click(), signal);
+  bandviz.on("action:undo-deck", () => (myDeck.undo(), draw()), signal);
+  bandviz.on("action:redo-deck", () => (myDeck.redo(), draw()), signal);
+  bandviz.on("action:stop-export", () => (exporting = null), signal);
+  bandviz.on("deck", drawButtons, signal);
   addEventListener("storage", draw, { signal });
   draw();
 });

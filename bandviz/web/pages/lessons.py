@@ -20,7 +20,8 @@ def layout() -> Component:
         button("Download", "download-deck", symbol="download", id="deck-download"),
         button("Load…", "load-deck", symbol="folder2-open", id="deck-load"),
         button("Export as one file", "export-deck", symbol="usb-drive", id="deck-export"),
-        button("Undo", "undo-deck", symbol="arrow-counterclockwise", id="deck-undo"),
+        button("Undo", "undo-deck", symbol="arrow-90deg-left", id="deck-undo"),
+        button("Redo", "redo-deck", symbol="arrow-90deg-right", icon_only=True, id="deck-redo"),
     ]
     progress = html.Div(
         [html.Progress(**attributes(aria_label="Export")), button("Stop", "stop-export")],

@@ -1,29 +1,25 @@
 """The frames of one scene of a talk: what its page shows, for each value of each slider."""
 
-import base64
-import gzip
 import time
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from bandviz.decks.model import Step
 from bandviz.errors import InputError
-from bandviz.figures.encode import packed
 from bandviz.figures.look import Look
 from bandviz.scene import SETTINGS, Scene
 from bandviz.scene.core import MAX_REPLICATE
-from bandviz.web.api import Reply, Request, call, to_json
+from bandviz.web.api import Reply, Request, call
 from bandviz.web.page import all_pages
-from bandviz.web.source import Source
+from bandviz.web.source import Source, Upload
+from bandviz.web.talk.packing import pack_frame
 from bandviz.web.talk.tracks import slider_values, value_label
 
 _SAMPLES = 5
 _REPLAY_REPS = 1000
 _REPLAY_SECONDS = 0.3
-# Coordinates keep this many bits of their span: finer than a pixel, and half the size once packed.
-_BITS = 13
+# Ten scenes of this size and the player's 5 MB stay under 15 MB.
+_SCENE_BYTES = 950_000
 
 
 class Filming:
@@ -39,7 +35,8 @@ class Filming:
     def tracks(self) -> dict[str, list[Any]]:
         """The settings that can move, with their values."""
         base, slider, tracks = self.base, self.step.slider, {}
-        if not self.step.data and self.page.name != "compare":
+        real_spectrum = self.page.name == "cmb" and base.spectrum != "simulated"
+        if not (self.step.data or real_spectrum) and self.page.name != "compare":
             tracks["replicate"] = list(range(base.replicate, MAX_REPLICATE + 1)[:_SAMPLES])
         if slider:
             tracks[slider] = slider_values(slider, base, self.step.values)
@@ -69,9 +66,12 @@ class Filming:
             return None
         if index == 0:
             content |= {"tracks": self._track_list(), "reveal": scene.reveal}
-        return base64.b64encode(gzip.compress(to_json(content), mtime=0)).decode()
+        return pack_frame(content, _SCENE_BYTES // len(self.scenes))
 
     def _ask(self, name: str, scene: Scene, **fields: Any) -> Reply:
+        if self.page.name == "cmb" and isinstance(self.source, Upload):
+            rows = self.source.observations
+            fields["file"] = {"name": self.step.data, "columns": [rows.x, rows.y, rows.error]}
         return call(name, Request(scene, self.look, fields, self.source))
 
     def _content(self, scene: Scene, carried: dict[str, Any]) -> dict[str, Any] | None:
@@ -92,28 +92,25 @@ class Filming:
                 return None
         concealed = scene.replace(reveal=False)
         hidden = [self._ask(name, concealed, tally=carried.get(name)) for name in views]
-        # Most traces are the same with and without the truth, so both pictures point into a pool.
-        pool: list[Any] = []
         return {
-            "shown": self._picture(replies, pool),
-            "hidden": self._picture(hidden, pool),
-            "traces": pool,
+            "shown": self._picture(replies),
+            "hidden": self._picture(hidden),
+            "answer": self._answer(scene),
             "target": replies[0].data.get("target"),
             "outcomes": self._replay(scene),
         }
 
-    def _picture(self, replies: list[Reply], pool: list[Any]) -> dict[str, Any]:
-        figures = []
-        for figure in (figure for reply in replies for figure in reply.figures.values()):
-            traces = [packed(_coarse(trace)) for trace in figure["data"]]
-            pool += [trace for trace in traces if trace not in pool]
-            figures.append(
-                {"data": list(map(pool.index, traces)), "layout": packed(figure["layout"])}
-            )
+    def _answer(self, scene: Scene) -> str | None:
+        """What the catalog says of the scene's claim; None where frame 0 has said it."""
+        if self.page.name != "catalog" or scene.frame != self.base.frame:
+            return None
+        return self._ask("catalog-answer", scene).text["catalog-answer"]
+
+    def _picture(self, replies: list[Reply]) -> dict[str, Any]:
         text = {key: value for reply in replies for key, value in reply.text.items()}
         words = {place: [text.get(id, "") for id in ids] for place, ids in self._text_ids.items()}
         return {
-            "figures": figures,
+            "figures": [figure for reply in replies for figure in reply.figures.values()],
             "facts": " · ".join(filter(None, words["facts"])),
             "sentence": " ".join(filter(None, words["sentence"])),
         }
@@ -157,16 +154,3 @@ class Filming:
             }
             for key, values in self.tracks.items()
         ]
-
-
-def _coarse(trace: dict[str, Any]) -> dict[str, Any]:
-    """Round a long trace's coordinates to a binary grid, so that their low bytes compress away."""
-    rounded = dict(trace)
-    for axis in ("x", "y"):
-        values = trace.get(axis)
-        if isinstance(values, np.ndarray) and values.dtype.kind == "f" and len(values) > 200:
-            finite = values[np.isfinite(values)]
-            if len(finite) and (span := np.ptp(finite)) > 0:
-                step = 2.0 ** (np.floor(np.log2(span)) - _BITS)
-                rounded[axis] = np.round(values / step) * step
-    return rounded

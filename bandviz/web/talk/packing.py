@@ -1,0 +1,80 @@
+"""Making a talk's frames small. assets/export/talk.js unpacks them."""
+
+import base64
+import gzip
+from typing import Any
+
+import numpy as np
+
+from bandviz.arrays import Array
+from bandviz.figures.encode import packed
+from bandviz.figures.look import Figure, Trace
+from bandviz.web.api import to_json
+
+# Coordinates keep this many bits of their axis: the first that fits. The last is about a pixel.
+_BITS = (13, 11, 9)
+_LONG = 200
+
+
+def pack_frame(content: dict[str, Any], most_bytes: int) -> str:
+    """The frame as base64 of gzipped JSON, as fine as `most_bytes` allow."""
+    for bits in _BITS:
+        text = base64.b64encode(gzip.compress(to_json(_pooled(content, bits)), mtime=0)).decode()
+        if len(text) <= most_bytes:
+            break
+    return text
+
+
+def _pooled(content: dict[str, Any], bits: int) -> dict[str, Any]:
+    """Most traces are the same with and without the truth, so both pictures point into a pool."""
+    pool: list[Trace] = []
+
+    def pointing(figure: Figure) -> Figure:
+        traces = [packed(_coarse(trace, figure["layout"], bits)) for trace in figure["data"]]
+        pool.extend(trace for trace in traces if trace not in pool)
+        return {"data": list(map(pool.index, traces)), "layout": packed(figure["layout"])}
+
+    pictures = {
+        name: content[name] | {"figures": list(map(pointing, content[name]["figures"]))}
+        for name in ("shown", "hidden")
+        if name in content
+    }
+    return content | pictures | {"traces": pool}
+
+
+def _coarse(trace: Trace, layout: dict[str, Any], bits: int) -> Trace:
+    coarse = dict(trace)
+    for name in ("x", "y"):
+        # A trace on "y2" is drawn against "yaxis2".
+        axis = layout.get(f"{name}axis{trace.get(f'{name}axis', name)[1:]}", {})
+        if len(trace.get(name, ())) > _LONG and axis.get("type") in (None, "linear", "date"):
+            coarse[name] = _in_steps(trace[name], axis, bits)
+    counts = trace.get("z")
+    if isinstance(counts, np.ndarray) and (counts % 1 == 0).all():
+        coarse["z"] = counts.astype(int)
+    return coarse
+
+
+def _in_steps(coordinates: Any, axis: dict[str, Any], bits: int) -> Any:
+    """Each coordinate's rise over the last, in whole steps, with None for a gap."""
+    dates = axis.get("type") == "date"
+    values = _numbers(coordinates, dates)
+    finite = np.isfinite(values)
+    span = np.ptp(values[finite]) if finite.any() else 0
+    if "range" in axis:
+        # An unbounded edge runs far off the plot.
+        span = min(span, np.ptp(_numbers(axis["range"], dates)))
+    if not span:
+        return coordinates
+    step = 2.0 ** (np.floor(np.log2(span)) - bits)
+    rises = np.full(len(values), None)
+    rises[finite] = np.diff(np.round(values[finite] / step).astype(np.int64), prepend=0)
+    return {"step": step, "rises": rises.tolist(), "dates": dates}
+
+
+def _numbers(coordinates: Any, dates: bool) -> Array:
+    """Dates count milliseconds since 1970."""
+    if dates:
+        since = np.array(coordinates, "datetime64[ms]") - np.datetime64(0, "ms")
+        return np.asarray(since / np.timedelta64(1, "ms"), dtype=float)
+    return np.asarray(coordinates, dtype=float)

@@ -1,0 +1,61 @@
+"""The size of an exported talk of ten scenes, each as heavy as a scene of its kind can be."""
+
+import numpy as np
+
+from bandviz.decks.model import MOST_SLIDER_VALUES, Deck, Step
+from bandviz.scene.catalogs import MAX_ENTRIES
+from bandviz.web.source import Source, source_from_csv
+from bandviz.web.talk.document import talk_shell
+from bandviz.web.talk.frames import Filming
+from tests.support.benchmark import Row
+
+LIMIT = 15e6
+SEEDS = {"slider": "seed", "values": list(range(1, MOST_SLIDER_VALUES + 1))}
+ENTRIES = ", ".join(f"{value:.3g}" for value in np.geomspace(400, 40, MAX_ENTRIES))
+HEAVY = {
+    "n = 100,000, rough truth, 20 draws, a panel": {
+        "settings": {"set": "pointwise", "truth": "prior", "c": 100, "n": 100_000}
+        | {"draws": 20, "panel": "error"}
+    },
+    "n = 1,200, rough truth, 20 draws, a panel": {
+        "settings": {"set": "pointwise", "truth": "prior", "c": 100, "n": 1200}
+        | {"draws": 20, "panel": "error"}
+    },
+    "a catalog of 30 entries, n = 20,000": {
+        "page": "catalog",
+        "settings": {"n": 20_000, "entries": ENTRIES, "truth": "series", "beta": 0.6},
+    },
+    "a catalog of 30 entries, n = 1,200": {
+        "page": "catalog",
+        "settings": {"n": 1200, "entries": ENTRIES, "truth": "series", "beta": 0.6},
+    },
+    "a catalog of 30 entries, 1,200 dated rows": {
+        "page": "catalog",
+        "settings": {"entries": ENTRIES},
+        "data": "days",
+    },
+    "probes, n = 100,000": {"page": "probes", "settings": {"n": 100_000}},
+    "the CMB": {"page": "cmb"},
+}
+
+
+def dated_rows():
+    rng = np.random.default_rng(0)
+    moments = np.datetime64("2000-01-01T00:00") + rng.integers(0, 10**7, 1200)
+    return "\n".join(["day,y", *(f"{moment},{rng.normal()}" for moment in moments)])
+
+
+def measure():
+    data = {"days": dated_rows()}
+    for name, scene in HEAVY.items():
+        step = Step(title=name, **scene, **SEEDS)
+        shell = "".join(talk_shell(Deck(format=1, scenes=[step] * 10, data=data), "light")).encode()
+        filming = Filming(
+            step, source_from_csv(data[step.data]) if step.data else Source(), "light"
+        )
+        # A scene's frames are much alike, so the largest of three stands for all.
+        count = len(filming.scenes)
+        sizes = [len(filming.frame(index, {})) + 3 for index in (0, count // 2, count - 1)]
+        size = len(shell) + 10 * count * max(sizes)
+        result = f"{size / 1e6:.1f} MB"
+        yield Row(f"Export of ten scenes: {name}", result, "under 15 MB", size < LIMIT)

@@ -1,0 +1,104 @@
+"""One visitor's way through links, decks and a phone, where work or a view could be lost."""
+
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from bandviz.decks.files import read_deck
+from tests.support.archive import spectrum_file
+from tests.support.pages import add_latency, settle, trace
+
+
+def go(page, path, **settings):
+    page.evaluate("([path, settings]) => bandviz.pages.go(path, settings)", [path, settings])
+    settle(page)
+
+
+def linked(page, key):
+    return parse_qs(urlsplit(page.url).query).get(key, [None])[0]
+
+
+def x_range(page):
+    return page.evaluate("bandviz.plot.graph('main-plot')._fullLayout.xaxis.range")
+
+
+def test_nothing_is_lost_on_the_way(visit):
+    page = visit("/?n=50&pace=slow")
+    a_zoom_is_in_the_link(page)
+    a_dropped_spectrum_stays_in_the_deck(page)
+    undo_reaches_past_two_replacements(page)
+    quick_presses_add_up_and_back_returns(page)
+    a_phone_shows_a_slider_with_its_plot(page)
+
+
+def a_zoom_is_in_the_link(page):
+    whole, box = x_range(page), page.locator("#main-plot .nsewdrag").bounding_box()
+    page.mouse.move(box["x"] + 100, box["y"] + 100)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 300, box["y"] + 300, steps=3)
+    page.mouse.up()
+    page.wait_for_url("**zoom=**")
+    zoomed = x_range(page)
+    page.reload()
+    settle(page)
+    assert x_range(page) == pytest.approx(zoomed, abs=1e-6) != whole
+    page.locator("#main-plot [data-title='Reset axes']").click()
+    page.wait_for_url(lambda url: "zoom" not in url)
+    assert x_range(page) == whole
+
+
+def a_dropped_spectrum_stays_in_the_deck(page):
+    go(page, "cmb")
+    with page.expect_file_chooser() as chooser:
+        page.click("#cmb-open")
+    chooser.value.set_files({"name": "tt.txt", "mimeType": "text/plain", "buffer": spectrum_file()})
+    expect(page.locator("#facts")).to_contain_text("tt.txt")
+    facts, power = page.inner_text("#facts"), trace(page, "data")
+    page.click("#add-view")
+    expect(page.locator("#notices")).to_contain_text("with your data")
+    page.reload()
+    settle(page)
+    go(page, "lessons", deck="mine")
+    expect(page.locator("#facts")).to_have_text(facts)
+    assert trace(page, "data") == power
+
+
+def undo_reaches_past_two_replacements(page):
+    go(page, "lessons")
+    first = page.get_by_label("Scene 1", exact=True)
+    first.fill("My spectrum")
+    for lesson, title in (("balls", "A set of curves"), ("universe", "Are the peaks real?")):
+        page.click(f"#lesson-{lesson} [data-action=copy-lesson]")
+        expect(first).to_have_value(title)
+    for way in ("undo", "undo", "undo", "redo"):
+        page.click(f"#deck-{way}")
+    page.on("dialog", lambda dialog: dialog.accept())
+    with page.expect_download() as download:
+        page.click("#deck-download")
+    deck = read_deck(download.value.path().read_bytes())
+    assert [step.title for step in deck.scenes] == ["My spectrum"]
+    assert len(deck.data["tt.txt"].splitlines()) == 900
+
+
+def quick_presses_add_up_and_back_returns(page):
+    go(page, "lessons", deck="credible", step=1, stage="explain", mode="present")
+    add_latency(page, 0.1)
+    page.keyboard.press("PageDown")
+    settle(page)
+    page.go_back()
+    expect(page.locator("#step-words")).to_contain_text("When nature draws")
+    for _ in range(8):
+        page.keyboard.press("PageDown", delay=40)
+    settle(page)
+    assert (linked(page, "step"), linked(page, "stage")) == ("4", "try")
+    add_latency(page, 0)
+
+
+def a_phone_shows_a_slider_with_its_plot(page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    go(page, "", mode="")
+    page.focus("#control-alpha [role=slider]")
+    expect(page.locator("#control-alpha")).to_be_in_viewport()
+    plot, sheet = (page.locator(part).bounding_box() for part in ("#main-plot", ".sidebar"))
+    assert 0 <= plot["y"] < plot["y"] + plot["height"] <= sheet["y"]
