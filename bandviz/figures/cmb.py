@@ -12,6 +12,8 @@ from bandviz.scene import Scene
 # In µK². It holds every model of the table; the noisiest multipoles would flatten the peaks.
 _USUAL_RANGE = (-1200.0, 8400.0)
 _BINS = 36
+# The share of the plot's height that lies under the spectrum.
+_SPECTRUM_FROM = 0.44
 
 
 def cmb_figure(study: CaseStudy, scene: Scene, look: Look) -> Figure:
@@ -22,7 +24,7 @@ def cmb_figure(study: CaseStudy, scene: Scene, look: Look) -> Figure:
     layout = look.layout(
         xaxis=look.axis("multipole ℓ", range=[0, 1.02 * ell[-1]]) | short,
         yaxis=look.axis(
-            "D<sub>ℓ</sub> (µK²)", range=list(y_range), domain=[0.44, 1], tickformat="d"
+            "D<sub>ℓ</sub> (µK²)", range=list(y_range), domain=[_SPECTRUM_FROM, 1], tickformat="d"
         ),
         shapes=[],
         annotations=[],
@@ -38,7 +40,9 @@ def cmb_figure(study: CaseStudy, scene: Scene, look: Look) -> Figure:
     ANSWERS[scene.question](figure, study, scene, look)
     # While a lesson asks for a prediction, this much of the plot's foot is covered.
     top, foot = layout["margin"]["t"], layout["margin"]["b"]
-    layout["meta"] = {"answerHeight": f"calc(0.28 * (100% - {top + foot}px) + {foot + 20}px)"}
+    labels = 27 if look.large else 42
+    height = f"calc({_SPECTRUM_FROM} * (100% - {top + foot}px) + {foot - labels}px)"
+    layout["meta"] = {"answerHeight": height}
     return figure
 
 

@@ -25,11 +25,23 @@ def x_range(page):
 
 def test_nothing_is_lost_on_the_way(visit):
     page = visit("/?n=50&pace=slow")
+    the_tab_key_passes_every_control(page)
     a_zoom_is_in_the_link(page)
     a_dropped_spectrum_stays_in_the_deck(page)
     undo_reaches_past_two_replacements(page)
     quick_presses_add_up_and_back_returns(page)
     a_phone_shows_a_slider_with_its_plot(page)
+
+
+def the_tab_key_passes_every_control(page):
+    page.press("#save", "Enter")
+    expect(page.locator("#save-svg")).to_be_visible()
+    page.keyboard.press("Escape")
+    reached = []
+    for _ in range(35):
+        page.keyboard.press("Tab")
+        reached.append(page.evaluate("document.activeElement.id"))
+    assert {"value-set", "value-alpha", "counter-play", "value-replicate"} <= set(reached)
 
 
 def a_zoom_is_in_the_link(page):

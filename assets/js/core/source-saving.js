@@ -53,7 +53,11 @@ bandviz.saving = (() => {
     });
     const summary = element("summary", { class: "btn btn-sm btn-quiet", id: "save" }, bandviz.icon("download"), "Save");
     const details = element("details", { id: "save-menu" }, summary, element("div", { class: "dropdown-menu show" }, ...items));
-    details.onkeydown = ({ key }) => key === "Escape" && ((details.open = false), summary.focus());
+    details.addEventListener("keydown", ({ key }) => {
+      if (key !== "Escape") return;
+      details.open = false;
+      summary.focus();
+    });
     return details;
   }
 

@@ -11,8 +11,9 @@ bandviz.keys = (() => {
     [["s"], "notes", "S", "Speaker notes"],
     [["f"], "full-screen", "F", "Full screen"],
     [["?"], "keys", "?", "This list"],
-    [["Escape"], "stop-presenting", "Esc", "Leave presenter mode"],
   ];
+  // An exported talk has no other mode.
+  if (!bandviz.config.talk) KEYS.push([["Escape"], "stop-presenting", "Esc", "Leave presenter mode"]);
 
   /** Show `content` over the page, or close what is showing. */
   function toggleDialog(title, ...content) {

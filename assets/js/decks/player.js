@@ -35,10 +35,11 @@ bandviz.player = (() => {
 
   /** Get ready for a page that is about to open with these frame keys, if it is still `wanted()`. */
   async function prepare(frame, wanted) {
-    const next = frame.deck && (await load(frame.deck).catch(bandviz.api.report("deck")));
+    const report = bandviz.api.onRefusal((reason) => bandviz.notices.show("deck", reason, { seconds: 12 }));
+    const next = frame.deck && (await load(frame.deck).catch(report));
     if (!wanted()) return;
     place(next, Math.min(Math.max(Math.trunc(frame.step) || 1, 1), next?.steps.length ?? 1) - 1, frame.stage);
-    if (deck) await lendData(step().data, wanted).catch(bandviz.api.report("deck"));
+    if (deck) await lendData(step().data, wanted).catch(report);
     else bandviz.source.giveBack();
   }
 
@@ -68,7 +69,6 @@ bandviz.player = (() => {
 
   function drawStep() {
     const next = bandviz.stepCard.neighbour(deck.steps, index, stage, 1);
-    bandviz.stepCard.draw(byId("step-words"), step(), stage, guess, (choice) => ((guess = choice), move(1)));
     const label = { try: stage === "ask" ? "Skip" : "Next", explain: "Explain" }[next?.[0] === index && next[1]];
     bandviz.relabel(byId("step-next"), label ?? "Next");
     byId("step-next").hidden = !next;
@@ -79,6 +79,8 @@ bandviz.player = (() => {
     byId("step-onward").href = `${bandviz.config.prefix}lessons${onward}`;
     byId("step-save").hidden = pages.frame().deck !== MINE;
     bandviz.stepCard.drawPlace(deck.title, index, deck.steps.length);
+    // Last, since the words are fitted to the room that the buttons leave.
+    bandviz.stepCard.draw(byId("step-words"), step(), stage, guess, (choice) => ((guess = choice), move(1)));
   }
 
   /** Move the page's own controls for `keys` under the words, making those that it lacks. */
