@@ -1,6 +1,7 @@
 """Parse the command line and report bad input in one line."""
 
 import argparse
+import gc
 import importlib
 import os
 import pkgutil
@@ -24,6 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv) or ["serve", "--open"]
     try:
         options = _parser().parse_args(arguments)
+        # Otherwise a large file's cells are walked again and again, in search of no garbage.
+        gc.set_threshold(50_000)
         # The matrices here are small: a second BLAS thread only gets in the way.
         with threadpool_limits(1):
             options.run(options)

@@ -25,8 +25,15 @@ def csv_parts(columns: Columns, dates: bool) -> Iterator[bytes]:
     yield ",".join(columns).encode() + b"\n"
     written = [coarsest_moments(c) if dates and along_x(name) else c for name, c in columns.items()]
     for start in range(0, len(written[0]), _ROWS_AT_ONCE):
-        cells = [_texts(values[start : start + _ROWS_AT_ONCE]) for values in written]
-        yield b"\n".join(map(b",".join, zip(*cells, strict=True))) + b"\n"
+        yield _lines([values[start : start + _ROWS_AT_ONCE] for values in written]) + b"\n"
+
+
+def _lines(columns: list[NDArray[Any]]) -> bytes:
+    if all(values.dtype == float and np.isfinite(values).all() for values in columns):
+        # The usual table, written without an object for each cell.
+        listed = orjson.dumps(np.column_stack(columns), option=orjson.OPT_SERIALIZE_NUMPY)
+        return listed[2:-2].replace(b"],[", b"\n")
+    return b"\n".join(map(b",".join, zip(*map(_texts, columns), strict=True)))
 
 
 def _texts(values: NDArray[Any]) -> list[bytes]:

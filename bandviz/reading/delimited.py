@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
@@ -55,7 +55,8 @@ class Text:
         return cls(data, encoding)
 
     def rows(self, delimiter: str) -> Rows:
-        return lambda: _split(self._lines(), delimiter)
+        quoted = b'"' in self.data
+        return lambda: _split(self._lines(), delimiter, quoted)
 
     def find_delimiter(self) -> str:
         return _find_delimiter(self._lines())
@@ -82,16 +83,24 @@ def _checked(lines: list[str]) -> list[str]:
     return [x.replace('"', "") if x[0] == "#" and x.count('"') % 2 else x for x in lines]
 
 
-def _split(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, Row]]:
+def _split(lines: Iterable[str], delimiter: str, quoted: bool = True) -> Iterator[tuple[int, Row]]:
     if delimiter == "space":
         lines = (" ".join(line.split()) + "\n" for line in lines)
     elif delimiter in _GAPS:
         lines = (_GAPS[delimiter].sub("\t", line.strip()) + "\n" for line in lines)
     reader = csv.reader(lines, delimiter=_SIGNS[delimiter], skipinitialspace=True)
+    rows = cast(Iterator[Row], reader)
+    # Without quotes, each line is a row.
+    return _numbered(rows, lambda: reader.line_num, delimiter) if quoted else enumerate(rows, 1)
+
+
+def _numbered(
+    rows: Iterator[Row], lines_read: Callable[[], int], delimiter: str
+) -> Iterator[tuple[int, Row]]:
     start = 1
     try:
-        for row in cast(Iterator[Row], reader):
-            end = reader.line_num
+        for row in rows:
+            end = lines_read()
             if end > start and _swallows_rows(row, delimiter):
                 raise csv.Error
             yield start, row
@@ -127,7 +136,9 @@ def _find_delimiter(lines: Iterator[str]) -> str:
         size += len(scored[-1])
 
     def total(delimiter: str) -> int:
-        return sum(_score(row) for line in scored for _, row in _split([line], delimiter))
+        return sum(
+            _score(row) for line in scored for _, row in _split([line], delimiter, '"' in line)
+        )
 
     return max(_SIGNS, key=total)
 

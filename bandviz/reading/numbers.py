@@ -115,7 +115,7 @@ class Spelling:
 
     @classmethod
     def of(cls, cells: Sequence[Cell]) -> "Spelling":
-        text = _joined(cells)
+        text = joined(cells)
         proven = {
             mark for mark in _OTHER if re.search(rf"0[{mark}](?<![\d.,:]..)\d+(?![\d.])", text)
         }
@@ -131,12 +131,12 @@ class Spelling:
 
 
 def decimal_mark(
-    cells: Sequence[Cell], lines: Sequence[int], table: Spelling, semicolons: bool
+    cells: Sequence[Cell], text: str, lines: Sequence[int], table: Spelling, semicolons: bool
 ) -> str:
-    """The mark of one column, from its own cells or else from the rest of the `table`."""
+    """A column's mark, from its cells, which `text` joins, or else from the rest of the `table`."""
     own = Spelling.of(cells[:_BLOCK])
     # The first cells settle it, unless the other sign occurs at all.
-    if len(own.proven) != 1 or _OTHER[min(own.proven)] in _joined(cells):
+    if len(own.proven) != 1 or _OTHER[min(own.proven)] in text:
         own = Spelling.of(cells)
     if len(own.proven) == 2:
         raise _mixed(cells, lines)
@@ -156,8 +156,6 @@ def decimal_mark(
 
 def check_percentages(cells: Sequence[Cell], values: Array, lines: Sequence[int]) -> None:
     """Among 12% and 15%, a bare 4 may mean 4 or 0.04."""
-    if "%" not in _joined(cells):
-        return
     marked = np.array(["%" in str(cell).partition("#")[0] for cell in cells])
     counted = np.isfinite(values) & (values != 0) & ~np.isin(values, missing_codes(values))
     bare = np.flatnonzero(counted & ~marked)
@@ -192,7 +190,7 @@ def shapes(text: str) -> set[str]:
     return set(shape_of(text).split("\n"))
 
 
-def _joined(cells: Sequence[Any]) -> str:
+def joined(cells: Sequence[Any]) -> str:
     """The cells that are text, a line each."""
     try:
         return "\n".join(cells)

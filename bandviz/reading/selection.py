@@ -21,6 +21,7 @@ from bandviz.reading.numbers import (
     Spelling,
     check_percentages,
     decimal_mark,
+    joined,
     missing_codes,
     read_numbers,
 )
@@ -85,9 +86,11 @@ def convert(
     for name, cells in zip(names, body.columns, strict=True):
         kind = _column_kind(name, cells, body.lines)
         if kind == Kind.NUMBER:
-            mark = MARKS.get(options.decimal) or decimal_mark(cells, body.lines, table, semicolons)
+            text, stated = joined(cells), MARKS.get(options.decimal)
+            mark = stated or decimal_mark(cells, text, body.lines, table, semicolons)
             values = read_numbers(cells, mark)
-            check_percentages(cells, values, body.lines)
+            if "%" in text:
+                check_percentages(cells, values, body.lines)
         elif kind == Kind.DATE:
             values = read_dates([str(cell).strip() for cell in cells], body.lines, options)
         else:

@@ -1,10 +1,8 @@
 """Large files through `bandviz fit`, and the coverage of the band on irregular data."""
 
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +10,14 @@ import numpy as np
 from tests.support.benchmark import Row
 from tests.support.live import ROOT
 from tests.support.own_data import CURVES, sevenfold_coverage
+
+# A child's peak memory starts at its parent's, so a small process of its own runs the command.
+TIMER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def write_file(path, rows, form):
@@ -31,11 +37,9 @@ def write_file(path, rows, form):
 def run_fit(path):
     """Seconds and peak megabytes of the whole command, start-up and output included."""
     command = [sys.executable, "-m", "bandviz", "fit", path, "-o", path.with_name("band.csv")]
-    began = time.perf_counter()
-    process = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL)
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    assert process.returncode == 0
-    return time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    timed = subprocess.check_output([sys.executable, "-c", TIMER, *command], cwd=ROOT)
+    seconds, peak = map(float, timed.split())
+    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def measure():
@@ -48,7 +52,7 @@ def measure():
             (1_000_000, "dates"),
         ]:
             write_file(path, rows, form)
-            seconds, megabytes = run_fit(path)
+            seconds, megabytes = np.median([run_fit(path) for _ in range(3)], axis=0)
             name, result = (
                 f"`bandviz fit`, {rows:,} rows of {form}",
                 f"{seconds:.1f} s, {megabytes:.0f} MB",
