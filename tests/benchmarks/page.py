@@ -37,13 +37,13 @@ def opened(browser, url):
     return page
 
 
-def step_times(browser, url, slider, steps=20):
+def step_times(browser, url, slider, steps=15):
     page = opened(browser, url)
     page.evaluate(TIME_STEPS)
     page.focus(slider)
     for step in range(steps):
-        # Long enough for the counter to be running again when the key is pressed.
-        page.wait_for_timeout(350)
+        # Long enough for the plot to be at rest and the counter running again.
+        page.wait_for_timeout(900)
         page.keyboard.press("ArrowLeft")
         page.wait_for_function(f"steps.length > {step}", polling=100)
     times = page.evaluate("steps")

@@ -12,7 +12,8 @@ _RECORD = """([count, pause]) => new Promise((resolve) => {
             time: performance.now(),
             label: document.getElementById("catalog-value").textContent,
             axes: [xaxis.range, yaxis.range, xaxis._length, yaxis._length].join(),
-            markers: graph.querySelector(".trace").querySelectorAll(".point").length,
+            markers: [...graph.querySelector(".trace").querySelectorAll(".point, .dots")]
+                .reduce((sum, path) => sum + path.getAttribute("d").split("M").length - 1, 0),
             band: graph.querySelector(".js-fill")?.getAttribute("d").length ?? 0,
             banner: notes.find((note) => note.style.opacity !== "0")?.textContent ?? "",
         });

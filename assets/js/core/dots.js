@@ -1,4 +1,4 @@
-// During a drag the data are drawn as a few paths: Plotly's element for each marker is half its time.
+// While a picture changes, the data are drawn as a few paths: Plotly's element for each marker is half its time.
 bandviz.dots = (() => {
   // Neighbours go in different paths, so that overlaps darken as markers do.
   const PATHS = 4;
@@ -7,6 +7,8 @@ bandviz.dots = (() => {
     const plain = trace.meta?.role === "data" && trace.mode === "markers" && !trace.error_y;
     return plain ? { ...trace, mode: "none", meta: { ...trace.meta, dots: trace.marker } } : trace;
   }
+
+  const withMarkers = (trace) => (trace.meta?.dots ? { ...trace, mode: "markers" } : trace);
 
   function draw(graph) {
     for (const old of graph.querySelectorAll("path.dots")) old.remove();
@@ -26,5 +28,5 @@ bandviz.dots = (() => {
     }
   }
 
-  return { withoutMarkers, draw };
+  return { withoutMarkers, withMarkers, draw };
 })();

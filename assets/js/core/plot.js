@@ -1,6 +1,7 @@
 // Draws figures: coloured words in place of a legend, still axes, and the user's zoom kept.
 bandviz.plot = (() => {
   const { element } = bandviz;
+  const REST = 700;
   const states = new WeakMap();
   // The ends of the main plot's x and y axes, while the user or the link has zoomed it.
   let zoom = null;
@@ -47,7 +48,7 @@ bandviz.plot = (() => {
   }
 
   /** Draw into the place made by `parts.plot`. Plots of class "main" hold their y axis still. */
-  async function draw(id, figure) {
+  async function draw(id, figure, settled = false) {
     const host = bandviz.byId(id);
     if (!host) return;
     const state = states.get(host) ?? prepare(host);
@@ -64,15 +65,26 @@ bandviz.plot = (() => {
       if (zoom && !first) [layout.xaxis.range, layout.yaxis.range] = [zoom.slice(0, 2), zoom.slice(2)];
     }
     host.style.setProperty("--answer-height", layout.meta?.answerHeight ?? "0px");
-    state.hurried = Boolean(bandviz.controls?.dragging());
-    const data = state.hurried ? figure.data.map(bandviz.dots.withoutMarkers) : figure.data;
+    state.dragged = Boolean(bandviz.controls?.dragging());
+    const data = first || settled ? figure.data : figure.data.map(bandviz.dots.withoutMarkers);
+    clearTimeout(state.settling);
+    if (data.some((trace) => trace.meta?.dots)) settleLater(host, state);
     await Plotly.react(state.graph, data, layout, bandviz.config.plot);
-    bandviz.dots.draw(state.graph);
     if (!first) return;
+    state.graph.on("plotly_afterplot", () => bandviz.dots.draw(state.graph));
     if (isMain(host)) followZoom(host, state.graph);
     state.graph.on("plotly_doubleclick", () => setTimeout(() => refit(host)));
     bandviz.emit("plot", { id, graph: state.graph });
     if (zoom && isMain(host)) await draw(id, state.figure);
+  }
+
+  /** Bring back Plotly's own markers, which its camera needs, once the picture and the hand rest. */
+  function settleLater(host, state) {
+    state.settling = setTimeout(() => {
+      if (states.get(host) !== state) return;
+      if (document.querySelector("body:active")) settleLater(host, state);
+      else draw(host.id, state.figure, true);
+    }, REST);
   }
 
   function setZoom(ends) {
@@ -115,8 +127,8 @@ bandviz.plot = (() => {
   const hosts = () => [...document.querySelectorAll(".plot")].filter((host) => states.has(host));
 
   bandviz.on("drag-end", () => {
-    // The axes may now refit, and the markers return.
-    for (const host of hosts()) if (states.get(host).hurried) draw(host.id, states.get(host).figure);
+    // The axes may now refit.
+    for (const host of hosts()) if (states.get(host).dragged) draw(host.id, states.get(host).figure);
   });
   bandviz.on("open", (page) => (zoom = readZoom(page.zoom)));
   bandviz.on("source", () => hosts().forEach(forget));

@@ -10,7 +10,7 @@ bandviz.saving = (() => {
       throw new bandviz.api.Refusal("These settings give no figure to save.");
     }
     const plain = (key, value) => (key.startsWith("_") ? undefined : ArrayBuffer.isView(value) ? [...value] : value);
-    return JSON.parse(JSON.stringify({ data: graph.data, layout: graph.layout }, plain));
+    return JSON.parse(JSON.stringify({ data: graph.data.map(bandviz.dots.withMarkers), layout: graph.layout }, plain));
   }
 
   async function image(format) {
