@@ -71,7 +71,7 @@ class Frames:
         return figure
 
     def caption(self, entry: Entry) -> Caption:
-        remarks = [] if entry.published is None else [f"the talk has {entry.published:g}"]
+        remarks = [] if entry.published is None else [f"published w = {entry.published:g}"]
         if isinstance(entry.result, Peak) and not entry.refuted:
             low, high = (self.sample.axes.x_text(end) for end in entry.result.location)
             inside = not entry.result.unconstrained

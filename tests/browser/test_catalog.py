@@ -17,7 +17,7 @@ TALK = Scene(truth="wave", sigma=0.1)
 def test_it_plays_and_scrubs_by_keyboard_with_the_server_silent(visit):
     page = visit("/catalog?speed=30&reps=1")
     value, catalog = page.locator("#catalog-value"), build_catalog(TALK)
-    expect(page.locator("#catalog-heading")).to_contain_text("L = 7.94w = 0.145the talk has 0.14")
+    expect(page.locator("#catalog-heading")).to_contain_text("L = 7.94w = 0.145published w = 0.14")
     loaded(page)
     asked = []
     page.route("**/api/**", lambda route: asked.append(route.request.url))

@@ -1,5 +1,6 @@
 """The HTML file around a talk's frames. It needs nothing but a browser."""
 
+import base64
 from collections.abc import Callable
 from html import escape
 from string import Template
@@ -13,6 +14,7 @@ from bandviz.web.static import ASSETS, vendor_folder
 from bandviz.web.talk.frames import Filming
 
 _STYLES = ("base", "controls", "counter", "decks", "stage")
+_MATH_FONT = "fonts/stix-two-math-subset.woff2"
 _SCRIPTS = (
     "js/bandviz.js",
     "js/core/dots.js",
@@ -32,11 +34,13 @@ def talk_shell(deck: Deck, theme: str) -> tuple[str, str]:
     styles += [*(ASSETS / "css" / f"{name}.css" for name in _STYLES), ASSETS / "export/talk.css"]
     scripts = [vendor_folder("plotly") / "plotly.min.js", *(ASSETS / name for name in _SCRIPTS)]
     talk = {"title": deck.title, "steps": [step_words(step) for step in deck.scenes]}
+    css = "\n".join(f"<style>{path.read_text('utf-8')}</style>" for path in styles)
+    font = base64.b64encode((ASSETS / _MATH_FONT).read_bytes()).decode()
     parts = {
         "title": escape(deck.title),
         "theme": theme,
         "config": script_json({"plot": PLOT_CONFIG, "talk": talk}),
-        "styles": "\n".join(f"<style>{path.read_text('utf-8')}</style>" for path in styles),
+        "styles": css.replace(f"../{_MATH_FONT}", f"data:font/woff2;base64,{font}"),
         "scripts": "\n".join(f"<script>{path.read_text('utf-8')}</script>" for path in scripts),
     }
     before, after = (ASSETS / "export/talk.html").read_text("utf-8").split("$frames")
