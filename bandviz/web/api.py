@@ -86,6 +86,10 @@ def add_api(server: flask.Flask, prefix: str) -> None:
     server.add_url_rule(f"{prefix}api/<name>", "api", _answer, methods=["POST"])
 
 
+def background_endpoints() -> list[str]:
+    return [name for name, (_, background) in _ENDPOINTS.items() if background]
+
+
 def call(name: str, request: Request) -> Reply:
     return _ENDPOINTS[name][0](request)
 

@@ -13,7 +13,7 @@ from bandviz.scene.link import read_query
 from bandviz.scene.model import DEFAULTS, SETTINGS
 from bandviz.scene.settings import Choice, Number
 from bandviz.sets.registry import SETS
-from bandviz.web.api import Reply, Request, endpoint
+from bandviz.web.api import Reply, Request, background_endpoints, endpoint
 from bandviz.web.decks import deck_config, deck_panel
 from bandviz.web.page import all_pages
 from bandviz.web.parts import attributes, button, link
@@ -45,10 +45,13 @@ def shell_layout(prefix: str) -> Component:
 
 
 def browser_config(prefix: str) -> dict[str, Any]:
+    # Finding the pages registers their endpoints.
+    all_pages()
     return {
         "prefix": prefix,
         "plot": PLOT_CONFIG,
         "deck": deck_config(),
+        "background": background_endpoints(),
         "settings": {key: _declaration(key) for key in SETTINGS},
         "sets": {
             name: {"family": kind.family, "powerOfTwo": kind.needs_power_of_two}

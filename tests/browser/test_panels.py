@@ -49,7 +49,7 @@ def test_a_click_moves_the_point_of_the_weights(visit):
 
 
 def test_a_long_panel_and_the_counter_take_turns(visit):
-    page = visit("/?panel=misses&n=20000&reps=100000")
+    page = visit("/?panel=misses&n=20000&reps=100000", full_speed=True)
     done, _ = progress(page, "panel", "done > 0")
     reps, _ = count(page, 1)
     assert count(page, reps + 30)[0] > reps

@@ -60,6 +60,6 @@ scenes:
   controls: [n]
   explain: |
     Here $q$ is about 3.4, and the whole curve is covered 95% of the time. Normal tails fall so fast
-    that guarding $m$ places costs only about $\sqrt{2 \log m}$ standard deviations.
+    that guarding $m$ places costs only about $\sqrt{2 \,\log\, m}$ standard deviations.
   slider: n
   values: [10, 50, 1000, 10000]

@@ -5,7 +5,7 @@ scenes:
 - title: Equally rough everywhere
   settings: {set: sniekers, n: 1000, alpha: 1, beta: 1}
   ask: |
-    Sniekers' band has half-width $\sqrt{\ell_n \log n}\,(\hat c/n)^{1/4}$. The truth has two kinds
+    Sniekers' band has half-width $\sqrt{\ell_n \,\log\, n}\,(\hat c/n)^{1/4}$. The truth has two kinds
     of smoothness: $\beta$ on average, and $\alpha$ at its worst point. Here they are equal. How often
     does the band cover, on the unshaded part?
   choices: [About half the time, About 95% of the time, More than 99% of the time]
