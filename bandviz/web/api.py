@@ -21,6 +21,7 @@ from bandviz.figures.look import Figure, Look
 from bandviz.scene import Scene
 from bandviz.web.source import Source, read_source
 from bandviz.web.turns import Turns
+from bandviz.web.uploads import decode
 
 # How long one background request may compute.
 SLICE_SECONDS = 0.04
@@ -43,6 +44,16 @@ class Request:
         value = self.body.get(name)
         if not isinstance(value, str):
             raise InputError(f"{name} must be text.")
+        return value
+
+    def file(self, name: str) -> bytes:
+        return decode(self.text(name))
+
+    def position(self, name: str, count: int) -> int:
+        """An index into `count` things."""
+        value = self.body.get(name)
+        if type(value) is not int or not 0 <= value < count:
+            raise InputError(f"{name} must be a whole number from 0 to {count - 1}.")
         return value
 
 

@@ -1,7 +1,5 @@
 """Opening, reading and writing decks for the browser, and the panel that plays them."""
 
-import base64
-import binascii
 import reprlib
 from itertools import pairwise
 from typing import Any
@@ -103,11 +101,7 @@ def open_deck(request: Request) -> Reply:
 
 @endpoint("deck-read")
 def read_file(request: Request) -> Reply:
-    try:
-        content = base64.b64decode(request.text("content").encode(), validate=True)
-    except binascii.Error:
-        raise InputError("content must be base64.") from None
-    return Reply(data={"deck": read_deck(content).plain()})
+    return Reply(data={"deck": read_deck(request.file("content")).plain()})
 
 
 @endpoint("deck-write")

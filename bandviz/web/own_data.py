@@ -19,7 +19,7 @@ from bandviz.reading.options import OPTIONS, UPLOAD_LIMITS, ReadOptions, flag
 from bandviz.reading.table import Table, read_table
 from bandviz.sets.registry import SETS
 from bandviz.web.api import Reply, Request, endpoint
-from bandviz.web.uploads import decode, hand_over, take_back
+from bandviz.web.uploads import hand_over, take_back
 
 _PREVIEW_ROWS = 6
 _PREVIEW_CELL = 40
@@ -46,7 +46,7 @@ def read_upload(request: Request) -> Reply:
     found: dict[str, Any] = {}
     try:
         picks, options = _reading(request)
-        table = read_table(decode(request.text("file")), options, UPLOAD_LIMITS)
+        table = read_table(request.file("file"), options, UPLOAD_LIMITS)
         found |= _preview(table)
         found["picks"] = chosen = choose_columns(table, *picks)
         loaded = load(table, *map(chosen.get, ROLES))

@@ -118,9 +118,8 @@ def view(request: Request) -> Reply:
 @endpoint("catalog-frames")
 def next_frames(request: Request) -> Reply:
     """Frames from number `start` on, for a short while; `figures` is keyed by their numbers."""
-    began, catalog, start = time.perf_counter(), _catalog(request), request.body.get("start")
-    if type(start) is not int or not 0 <= start < len(catalog):
-        raise InputError(f"start must be a whole number from 0 to {len(catalog) - 1}.")
+    began, catalog = time.perf_counter(), _catalog(request)
+    start = request.position("start", len(catalog))
     frames, reply = Frames(catalog, request.look), Reply(data={"frames": []})
     for index in range(start, len(catalog)):
         entry = catalog[index]

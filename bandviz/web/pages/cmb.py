@@ -1,7 +1,5 @@
 """CMB: what does the power spectrum say with no cosmological model assumed?"""
 
-import base64
-
 from dash import html
 from dash.development.base_component import Component
 
@@ -107,12 +105,7 @@ def fetch(request: Request) -> Reply:
 @endpoint("cmb-file")
 def read_file(request: Request) -> Reply:
     """A file's numbers, which the browser keeps and sends with each request as `file`."""
-    content = request.text("content")
-    try:
-        data = base64.b64decode(content, validate=True)
-    except ValueError:
-        raise InputError("content must be the file in base64.") from None
-    spectrum = read_spectrum(data, "")
+    spectrum = read_spectrum(request.file("content"), "")
     columns = [spectrum.ell, spectrum.power, spectrum.errors]
     return Reply(data={"columns": columns, "dropped": spectrum.rows_dropped})
 

@@ -15,13 +15,13 @@ _MOST_ROWS = 50_000
 def next_frame(request: Request) -> Reply:
     """One frame; or, while its study is unfinished, what to send back as `carried`."""
     steps = requested_deck(request).scenes
-    step = steps[_position(request, "step", len(steps))]
+    step = steps[request.position("step", len(steps))]
     source = _source(request.text("csv")) if step.data else Source()
     filming = Filming(step, source, request.look.theme)
     carried = request.body.get("carried") or {}
     if not isinstance(carried, dict):
         raise InputError("carried must be what the last reply gave.")
-    frame = filming.frame(_position(request, "frame", len(filming.scenes)), carried)
+    frame = filming.frame(request.position("frame", len(filming.scenes)), carried)
     return Reply(
         data={"count": len(filming.scenes), "frame": frame, "carried": None if frame else carried}
     )
@@ -40,10 +40,3 @@ def _source(csv: str) -> Source:
             "command bandviz export."
         )
     return source_from_csv(csv)
-
-
-def _position(request: Request, name: str, count: int) -> int:
-    value = request.body.get(name)
-    if type(value) is not int or not 0 <= value < count:
-        raise InputError(f"{name} must be a whole number from 0 to {count - 1}.")
-    return value
