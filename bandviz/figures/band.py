@@ -1,6 +1,5 @@
 """A band over its sample, with the truth and the places where it escapes."""
 
-import textwrap
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from bandviz.arrays import Array
 from bandviz.figures.look import Figure, Look, Trace
 from bandviz.figures.traces import (
-    banner,
     curve,
     curves,
     data_points,
@@ -17,6 +15,8 @@ from bandviz.figures.traces import (
     sample_layout,
     sample_range,
     thin,
+    veil,
+    verdict_banner,
 )
 from bandviz.sampling.noise import Stream, generator
 from bandviz.sampling.sample import Sample
@@ -35,8 +35,7 @@ def band_figure(
     layout = sample_layout(sample, look, y_range)
     traces = [data_points(sample.x, sample.y, look, y_range)]
     if band.refuted:
-        text = "<br>".join(textwrap.wrap(band.refuted, 32))
-        layout["annotations"].append(banner(f"<b>Refuted</b><br>{text}", look))
+        layout["annotations"].append(verdict_banner("Refuted", band.refuted, look))
     else:
         traces += _band_traces(band, scene, look, y_range)
     if scene.reveal and sample.truth is not None:
@@ -93,10 +92,7 @@ def _miss_traces(sample: Sample, band: Band, look: Look) -> list[Trace]:
 
 def _shade_unclaimed(layout: dict[str, Any], claimed_from: float, look: Look) -> None:
     left = layout["xaxis"]["range"][0]
-    layout["shapes"].append(
-        {"type": "rect", "yref": "paper", "x0": left, "x1": claimed_from, "y0": 0, "y1": 1}
-        | {"fillcolor": look.colour("muted", 0.13), "line": {"width": 0}, "layer": "above"}
-    )
+    layout["shapes"].append(veil(left, claimed_from, look))
     layout["annotations"].append(
         {"text": "no claim here", "yref": "paper", "x": (left + claimed_from) / 2, "y": 0.01}
         | {"showarrow": False, "font": look.font("muted")}

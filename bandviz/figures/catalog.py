@@ -1,6 +1,5 @@
 """A catalog's entries as the frames of an animation: the same axes, one entry each."""
 
-import textwrap
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,20 +9,19 @@ from bandviz.catalogs.ask import Statement
 from bandviz.catalogs.base import Catalog, Entry
 from bandviz.catalogs.lipschitz import LipschitzCatalog
 from bandviz.catalogs.peaks import PeakCatalog
-from bandviz.catalogs.registry import build_catalog
 from bandviz.figures.band import band_figure
 from bandviz.figures.look import Figure, Look, Trace
 from bandviz.figures.traces import (
-    banner,
     curve,
     curves,
     data_points,
     ribbon,
     sample_layout,
     sample_range,
+    veil,
+    verdict_banner,
 )
 from bandviz.probes.peaks import Peak
-from bandviz.scene import Scene
 from bandviz.sets.results import Band
 
 
@@ -64,7 +62,7 @@ class Frames:
         figure = band_figure(self.sample, entry.result, self.scene, self.look, self.y_range)
         if entry.status == "rejected":
             figure["layout"]["annotations"].append(
-                self._banner("Rejected", entry.rejected, "probe")
+                verdict_banner("Rejected", entry.rejected or "", self.look, "probe")
             )
         if self.statement:
             figure["data"].append(self._statement_trace(self.statement))
@@ -87,10 +85,6 @@ class Frames:
         size = "" if entry.size is None else f"{self.catalog.size_symbol} = {entry.size:.3g}"
         return Caption(entry.label, size, " · ".join(remarks))
 
-    def _banner(self, title: str, reason: str | None, role: str) -> Trace:
-        lines = "<br>".join(textwrap.wrap(reason or "", 32))
-        return banner(f"<b>{title}</b><br>{lines}", self.look, role)
-
     def _statement_trace(self, statement: Statement) -> Trace:
         ends = np.array([statement.start, statement.end])
         if statement.kind in ("higher", "not-constant"):
@@ -108,13 +102,9 @@ class Frames:
             curve(sample.x, self.catalog.ball.centre, look, "estimate", "ball's centre", width=2.4),
         ]
         left, right = layout["xaxis"]["range"]
-        for start, end in ((left, peak.window[0]), (peak.window[1], right)):
-            outside = {"type": "rect", "yref": "paper", "x0": start, "x1": end, "y0": 0, "y1": 1}
-            layout["shapes"].append(
-                outside | {"fillcolor": look.colour("muted", 0.13), "line": {"width": 0}}
-            )
+        layout["shapes"] += [veil(left, peak.window[0], look), veil(peak.window[1], right, look)]
         if peak.refuted:
-            layout["annotations"].append(self._banner("Refuted", peak.refuted, "miss"))
+            layout["annotations"].append(verdict_banner("Refuted", peak.refuted, look))
         else:
             edges = np.full(2, bottom - (top - bottom)), np.full(2, top + (top - bottom))
             traces.append(ribbon(np.array(peak.location), *edges, look, "probe", "peak location"))
@@ -124,9 +114,3 @@ class Frames:
         if self.scene.reveal and sample.truth is not None:
             traces.append(curve(sample.grid, sample.truth, look, "truth", "truth", width=1.8))
         return {"data": traces, "layout": layout}
-
-
-def scene_frames(scene: Scene, look: Look) -> list[tuple[Figure, Caption]]:
-    """Every frame of the scene's catalog, on its simulated sample."""
-    frames = Frames(build_catalog(scene), look)
-    return [(frames.figure(entry), frames.caption(entry)) for entry in frames.catalog]

@@ -1,5 +1,6 @@
 """Traces that every plot of data shares. Their size is bounded whatever n is."""
 
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -136,3 +137,14 @@ def banner(text: str, look: Look, role: str = "miss") -> dict[str, Any]:
         "bordercolor": look.colour(role),
         "borderpad": 6,
     }
+
+
+def verdict_banner(title: str, reason: str, look: Look, role: str = "miss") -> dict[str, Any]:
+    """A banner with a heading, in lines short enough for a phone."""
+    return banner("<br>".join([f"<b>{title}</b>", *textwrap.wrap(reason, 32)]), look, role)
+
+
+def veil(start: float, end: float, look: Look) -> dict[str, Any]:
+    """A shape that greys out a stretch of x about which nothing is said."""
+    place = {"type": "rect", "yref": "paper", "x0": start, "x1": end, "y0": 0, "y1": 1}
+    return place | {"fillcolor": look.colour("muted", 0.13), "line": {"width": 0}, "layer": "above"}

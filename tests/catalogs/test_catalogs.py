@@ -9,7 +9,7 @@ from bandviz.catalogs.study import CatalogStudy
 from bandviz.coverage import run_coverage
 from bandviz.data.observations import Observations
 from bandviz.errors import InputError
-from bandviz.figures.catalog import scene_frames
+from bandviz.figures.catalog import Frames
 from bandviz.figures.look import Look
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
@@ -38,7 +38,8 @@ def test_each_catalog_runs_from_entries_that_stand_to_entries_that_the_data_oppo
     assert catalog.covers(entries[0])
     sizes = [entry.size for entry in entries if entry.size is not None]
     assert sizes == sorted(sizes, reverse=True)
-    frames = scene_frames(example(name), Look())
+    drawn = Frames(catalog, Look())
+    frames = [(drawn.figure(entry), drawn.caption(entry)) for entry in catalog]
     assert [caption.value for _, caption in frames] == [entry.label for entry in entries]
     assert len({str([f["layout"][axis] for axis in ("xaxis", "yaxis")]) for f, _ in frames}) == 1
 
