@@ -86,10 +86,6 @@ class Comparison:
     # The worse of the two figures' keys in `VERDICTS`.
     verdict: str
 
-    @property
-    def agrees(self) -> bool:
-        return self.verdict == "agrees"
-
 
 def compare(row: Row, result: Coverage) -> Comparison:
     """Judge a study of `row.scene()`, of any size, against the published row."""

@@ -1,8 +1,7 @@
 """Scenes as URL queries."""
 
-from collections.abc import Mapping
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl
 
 from bandviz.scene.model import SETTINGS, keep_valid
 
@@ -27,7 +26,3 @@ def read_query(query: str) -> tuple[dict[str, Any], list[str]]:
             f"{LINK_FORMAT}: upgrade it to see the view as it was shared.",
         )
     return settings, complaints
-
-
-def write_query(settings: Mapping[str, Any]) -> str:
-    return urlencode({k: str(v).lower() if isinstance(v, bool) else v for k, v in settings.items()})

@@ -2,7 +2,7 @@ import pytest
 
 from bandviz.errors import InputError
 from bandviz.scene import SETTINGS, Scene
-from bandviz.scene.link import read_query, write_query
+from bandviz.scene.link import read_query
 from bandviz.scene.model import DEFAULTS
 from bandviz.scene.settings import Number
 
@@ -55,9 +55,9 @@ def test_a_link_keeps_its_good_settings_and_reports_the_rest():
     assert "Unknown setting 'colour'" in complaints[1]
 
 
-def test_a_link_round_trips():
+def test_a_link_gives_its_settings_with_their_types():
     given = {"set": "posterior", "c": 1e-6, "reveal": False, "replicate": 17}
-    assert read_query(write_query(given)) == (given, [])
+    assert read_query("set=posterior&c=1e-06&reveal=false&replicate=17") == (given, [])
 
 
 def test_a_link_of_a_newer_format_says_so():
