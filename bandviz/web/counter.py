@@ -46,7 +46,7 @@ def counter_target(claim: Claim) -> dict[str, object]:
     if claim.target is None:
         return {"value": None, "label": "No whole-curve target", "limit": False}
     words = {
-        Guarantee.FINITE_SAMPLE: "Guaranteed: at least {}",
+        Guarantee.FINITE_SAMPLE: "If assumptions hold: ≥ {}",
         Guarantee.APPROXIMATE: "Approximate target: {}",
         Guarantee.ASYMPTOTIC: "Target as n grows: {}",
         Guarantee.POSTERIOR_MASS: "Posterior mass: {}",

@@ -35,7 +35,7 @@ def test_sets_are_picked_drawn_and_explained(visit):
     assert "power of two" in page.inner_text("[data-set=wavelet-ball]")
     rate = run_coverage(Scene(set="chi2-ball", n=100), 20).rate
     assert page.inner_text("#count-chi2-ball").startswith(f"covered {rate:.1%}")
-    assert "Guaranteed" in page.inner_text("#terms-chi2-ball")
+    assert "If assumptions hold: ≥ 95%" in page.inner_text("#terms-chi2-ball")
     page.wait_for_url("**sets=sniekers%2Cwavelet-ball%2Cchi2-ball*")
 
 
