@@ -16,6 +16,8 @@ def check_output(path: Path, endings: Sequence[str], source: str | None = None) 
         raise InputError(f"Cannot write {path}: its name must end in {listed}.")
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent} to write {path.name} in.")
+    if path.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder.")
     if source is None:
         return
     # Either may not exist, nor the home folder of a ~name.

@@ -7,6 +7,7 @@ from tqdm import tqdm
 
 from bandviz.cli.flags import add_json_flag, add_scene_flags, experiment_keys, print_json
 from bandviz.cli.output import check_output
+from bandviz.saving import save_file
 from bandviz.studies.resumable import Resumable, Row
 
 
@@ -30,7 +31,7 @@ def finish(work: Resumable, path: Path | None) -> None:
     with tqdm(total=work.total, unit=" replicates", leave=False, disable=None) as bar:
         work.run(bar.update)
     if path:
-        path.write_text(work.csv(), encoding="utf-8")
+        save_file(path, [work.csv().encode()])
 
 
 def run_study(work: Resumable, options: argparse.Namespace, table: bool = True) -> None:

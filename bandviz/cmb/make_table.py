@@ -1,9 +1,12 @@
 """Compute the table of model spectra: `python -m bandviz.cmb.make_table`, with CAMB installed."""
 
+import io
+
 import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.cmb.models import FIRST_MULTIPOLE, LAST_MULTIPOLE, TABLE_FILE
+from bandviz.saving import save_file
 from bandviz.scene.cmb import BARYON_SPAN, CONCORDANCE_BARYON
 
 BARYON_GRID = np.linspace(*BARYON_SPAN, 19)
@@ -35,7 +38,9 @@ def camb_spectrum(baryon: float) -> Array:
 
 def main() -> None:
     power = np.array([camb_spectrum(baryon) for baryon in BARYON_GRID], dtype=np.float32)
-    np.savez_compressed(TABLE_FILE, baryon=BARYON_GRID, power=power)
+    table = io.BytesIO()
+    np.savez_compressed(table, baryon=BARYON_GRID, power=power)
+    save_file(TABLE_FILE, [table.getvalue()])
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ from bandviz.figures.units import of_observations
 from bandviz.library.tables import Columns, along_x, csv_parts
 from bandviz.sampling.axes import to_moments
 from bandviz.sampling.sample import Sample
+from bandviz.saving import save_file
 from bandviz.scene import Scene
 from bandviz.sets.base import Claim
 from bandviz.sets.registry import SETS
@@ -82,9 +83,7 @@ class Result(ABC):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the table (.csv) or the figure (.svg, .png, .html)."""
-        parts = self._file(file_format(path))
-        with Path(path).open("wb") as stream:
-            stream.writelines(parts)
+        save_file(path, self._file(file_format(path)))
 
     def _file(self, kind: str) -> Iterable[bytes]:
         if kind == "csv":

@@ -8,6 +8,7 @@ from tqdm import tqdm
 
 from bandviz.cli.output import check_output
 from bandviz.errors import InputError
+from bandviz.saving import save_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,5 +35,6 @@ def run(options: argparse.Namespace) -> None:
         text = talk_document(
             deck, options.theme, lambda share: bar.update(min(share, bar.total - bar.n))
         )
-    size = output.write_bytes(text.encode())
-    print(f"Wrote {output}: {len(deck.scenes)} scenes, {size / 1e6:.1f} MB.")
+    page = text.encode()
+    save_file(output, [page])
+    print(f"Wrote {output}: {len(deck.scenes)} scenes, {len(page) / 1e6:.1f} MB.")
