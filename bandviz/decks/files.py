@@ -1,17 +1,24 @@
 """Decks as YAML files."""
 
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from bandviz.decks.model import MOST_BYTES, Deck, DeckError, Place, check_deck
+from bandviz.decks.slips import QUOTING_TEX, find_slips
 from bandviz.errors import InputError
 
 _MOST_ITEMS = 20_000
 _MOST_DEPTH = 8
+_MOST_SLIPS = 5
 _LESSONS = Path(__file__).parent / "lessons"
+# PyYAML has its faster C classes only where it was built with libyaml. The base loader leaves every
+# value as text, so that a title "No" or "1.10" stays as typed.
+_Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_SafeDumper: Any = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 
 def read_deck(content: bytes) -> Deck:
@@ -21,8 +28,9 @@ def read_deck(content: bytes) -> Deck:
     lines: dict[Place, int] = {(): 1}
     try:
         _check_shape(content)
-        # This loader leaves every value as text, so that a title "No" or "1.10" stays as typed.
-        root = yaml.compose(content, yaml.CBaseLoader)
+        if slips := list(islice(find_slips(list(yaml.scan(content, _Loader))), _MOST_SLIPS)):
+            raise InputError(" ".join(slips))
+        root = yaml.compose(content, _Loader)
         return check_deck(root and _plain(root, (), lines))
     except yaml.MarkedYAMLError as error:
         raise InputError(_syntax_complaint(error)) from None
@@ -60,7 +68,7 @@ def open_deck(name: str) -> Deck:
 def _check_shape(content: bytes) -> None:
     """Refuse what would make a small file cost much: aliases, deep nesting, endless items."""
     depth = 0
-    for count, event in enumerate(yaml.parse(content, yaml.CBaseLoader)):
+    for count, event in enumerate(yaml.parse(content, _Loader)):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         line = event.start_mark.line + 1 if event.start_mark else 1
@@ -91,17 +99,19 @@ def _plain(node: yaml.Node, place: Place, lines: dict[Place, int]) -> Any:
 def _syntax_complaint(error: yaml.MarkedYAMLError) -> str:
     mark, problem = error.problem_mark, str(error.problem)
     hint = "Indent with spaces, and put text that holds ': ' or starts with a symbol in quotes."
+    if "escape" in problem or "hex" in problem:
+        hint = QUOTING_TEX
     place = f"Line {mark.line + 1}, column {mark.column + 1}" if mark else "This deck"
     start = error.context_mark
     within = f" (in what starts on line {start.line + 1})" if start else ""
     return f"{place}: {problem}{within}. {hint}"
 
 
-class _Dumper(yaml.CSafeDumper):
+class _Dumper(_SafeDumper):  # type: ignore[misc]
     def ignore_aliases(self, data: Any) -> bool:
         return True
 
-    def represent_text(self, text: str) -> yaml.ScalarNode:
+    def represent_text(self, text: str) -> Any:
         return self.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
 
 

@@ -115,8 +115,6 @@ def catalog(
 
     `settings` are scene keys, such as catalog (by default "lipschitz"), entries and claim.
     """
-    if isinstance(settings.get("entries"), list | tuple | np.ndarray):
-        settings["entries"] = ",".join(map(str, settings["entries"]))
     stated = settings | with_catalog_set(Scene(**without_sigma(settings))).given()
     scene, sample, observations = on_either(x, y, error, truth, stated)
     return CatalogResult(scene, sample, observations, build_catalog(scene, sample))

@@ -4,6 +4,7 @@ import math
 from datetime import datetime
 from typing import Annotated
 
+from bandviz.scene.lists import refuse_grouped_number
 from bandviz.scene.settings import Choice, Number, SettingGroup, Switch, Text
 
 MAX_EXTREMES = 50
@@ -14,6 +15,7 @@ _HUGE = 1e18
 
 
 def parse_entries(text: str) -> tuple[float, ...]:
+    refuse_grouped_number(text)
     values = tuple(float(part) for part in text.split(",")) if text.strip() else ()
     if len(values) > MAX_ENTRIES or not all(math.isfinite(v) and v >= 0 for v in values):
         raise ValueError("too many, or not finite and at least 0")
@@ -148,6 +150,7 @@ class CatalogSettings(SettingGroup):
             "The values of the assumption. Left empty, they are chosen to fit the data.",
             f"up to {MAX_ENTRIES} numbers of at least 0, with commas between them",
             parse_entries,
+            is_list=True,
             display_only=True,
         ),
     ] = ""

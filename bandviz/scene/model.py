@@ -35,7 +35,10 @@ class Scene(
         try:
             super().__init__(**settings)
         except ValidationError as error:
-            key = str(error.errors()[0]["loc"][0])
+            fault = error.errors()[0]
+            key, cause = str(fault["loc"][0]), fault.get("ctx", {}).get("error")
+            if isinstance(cause, InputError):
+                raise InputError(f"{key}: {cause}") from None
             raise InputError(_complaint(key, settings.get(key))) from None
 
     def replace(self, **changes: Any) -> "Scene":

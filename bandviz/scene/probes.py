@@ -97,6 +97,7 @@ class ProbeSettings(SettingGroup):
             + _ENDS,
             read_probes,
             max_length=1500,
+            is_list=True,
         ),
     ] = ""
     windows: Annotated[
@@ -106,6 +107,7 @@ class ProbeSettings(SettingGroup):
             "Where to look for a peak.",
             f"up to {MOST_WINDOWS} windows, such as '0.1 to 0.5, 0.5 to 0.9', {_ENDS}",
             read_windows,
+            is_list=True,
         ),
     ] = ""
     focus: Annotated[

@@ -7,6 +7,8 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 from pydantic_core import CoreSchema, core_schema
 
+from bandviz.scene.lists import list_text
+
 
 class SettingGroup(BaseModel):
     """Related settings, each a field annotated with one `Setting`. `Scene` joins the groups."""
@@ -97,13 +99,18 @@ class Text(Setting):
     form: str
     parse: Callable[[str], object]
     max_length: int = 1000
+    # True where the text is items with commas between, and so may be given as a list.
+    is_list: bool = False
 
     def allowed(self) -> str:
         return self.form
 
     def schema(self) -> CoreSchema:
         text = core_schema.str_schema(max_length=self.max_length, coerce_numbers_to_str=True)
-        return core_schema.no_info_after_validator_function(self._check, text)
+        checked = core_schema.no_info_after_validator_function(self._check, text)
+        if not self.is_list:
+            return checked
+        return core_schema.no_info_before_validator_function(list_text, checked)
 
     def _check(self, value: str) -> str:
         self.parse(value)

@@ -3,6 +3,7 @@
 import math
 from typing import Annotated
 
+from bandviz.scene.lists import refuse_grouped_number
 from bandviz.scene.settings import Choice, Number, SettingGroup, Text
 
 MOST_SWEEP_VALUES = 16
@@ -38,6 +39,7 @@ def parse_sets(text: str) -> list[str]:
 
 def parse_values(text: str) -> list[float]:
     """The numbers in `text`, ascending and each once."""
+    refuse_grouped_number(text)
     values = sorted({float(word) for word in text.replace(",", " ").split()})
     if len(values) > MOST_SWEEP_VALUES or not all(map(math.isfinite, values)):
         raise ValueError("not a short list of numbers")
@@ -83,6 +85,7 @@ class StudySettings(SettingGroup):
             "The sets to compare.",
             "all, or set names with commas between, such as sniekers,posterior",
             parse_sets,
+            is_list=True,
             display_only=True,
         ),
     ] = "all"
@@ -100,7 +103,8 @@ class StudySettings(SettingGroup):
             "The values of the swept setting.",
             f"up to {MOST_SWEEP_VALUES} numbers with commas between, or empty for its usual range",
             parse_values,
-            max_length=300,
+            max_length=500,
+            is_list=True,
             display_only=True,
         ),
     ] = ""

@@ -21,10 +21,10 @@ _USUAL_COUNT = 9
 _USUAL_N = [2.0**power for power in range(6, 15)]
 
 
-def sweep_keys(scene: Scene | None = None) -> list[str]:
+def sweep_keys(scene: Scene | None = None, own_truth: bool = False) -> list[str]:
     """The numeric settings that change an outcome: in `scene`, or in any scene."""
     readers: Iterable[tuple[str, ...]] = (
-        [SETS[scene.set].settings, TRUTHS[scene.truth].settings]
+        [SETS[scene.set].settings, () if own_truth else TRUTHS[scene.truth].settings]
         if scene
         else [entry.settings for table in (SETS, TRUTHS) for entry in table.values()]
     )
@@ -41,9 +41,10 @@ class Sweep(Study):
 
     def __init__(self, scene: Scene, truth: OwnTruth | None = None) -> None:
         self.key, self.truth = scene.sweep, None if truth is None else as_truth(truth)
-        if self.key not in (keys := sweep_keys(scene)):
+        if self.key not in (keys := sweep_keys(scene, own_truth=truth is not None)):
+            curve = scene.truth if truth is None else "your own function"
             raise InputError(
-                f"{self.key} changes nothing for {scene.set} on {scene.truth}; "
+                f"{self.key} changes nothing for {scene.set} on {curve}; "
                 f"sweep one of {', '.join(keys)}."
             )
         values = parse_values(scene.sweep_values) or self._usual_values()

@@ -84,6 +84,16 @@ def test_a_deck_saved_on_windows_is_the_same(encoding):
         (START + "  text: Note: this", "Line 4, column 13: mapping values are not allowed"),
         (START + "\ttext: Tabbed", "Line 4, column 1"),
         (START + "  text: *stress", r"Line 4: put text that starts with \* in quotes"),
+        (START + "  settings: {n: 10,000}", "Line 4: in braces, .* cuts off '000'. Write a number"),
+        (START + "  settings: {sets: sniekers,posterior }", "Line 4: .* cuts off 'posterior'"),
+        (START + "- {title: Hello, world}", "Line 4: .* cuts off 'world'"),
+        (START + "  values: [500, 1,500]", "Line 4: in brackets, the comma splits 1,500"),
+        (START + "  choices: [Some 1,000, All]", "Line 4: in brackets, the comma splits 1,000"),
+        (START + r'  text: "$\alpha$"', r"Line 4: in double quotes, \\a of \\alpha .* single"),
+        (START + r'  text: "One\n$2\theta$"', r"Line 4: in double quotes, \\t of \\theta"),
+        (START + r'  text: "$$\nu_1$$"', r"Line 4: in double quotes, \\n of \\nu"),
+        (START + r'  text: "$\sigma$"', "Line 4, .* backslash in single quotes"),
+        (START + r'  text: "$\xi$"', "Line 4, .* backslash in single quotes"),
         (START + "  text: " + "[" * 20 + "]" * 20, "Line 4: this is larger or more deeply nested"),
         (START + "  text: " + "[" * 100_000, "Line 4.* nest"),
     ],
@@ -92,6 +102,33 @@ def test_a_deck_saved_on_windows_is_the_same(encoding):
 def test_a_broken_deck_gets_the_place_and_the_cause(text, message):
     with pytest.raises(InputError, match=message):
         read_deck(text.encode())
+
+
+def test_several_slips_are_reported_together():
+    with pytest.raises(InputError, match=r"Line 4: .*'000'.* Line 5: .*beta"):
+        read_deck((START + "  settings: {n: 10,000}\n" + r'  text: "$\beta$"').encode())
+
+
+def test_lists_and_tex_as_people_type_them():
+    lines = [
+        "settings: {entries: [1, 2, 3], sets: [sniekers,posterior], n: , sweep_values: '50,100'}",
+        "slider: n",
+        "values: [100,200,300]",
+        "ask: How many?",
+        "choices: [Some 1 000, '2,000']",
+        r"text: '$\alpha$'",
+        r'notes: "$\\beta$\n$x$"',
+    ]
+    (step,) = read_deck((START + "".join(f"  {line}\n" for line in lines)).encode()).scenes
+    lists = {"entries": "1, 2, 3", "sets": "sniekers, posterior", "sweep_values": "50,100"}
+    assert (step.settings, step.values) == (lists, [100, 200, 300])
+    assert (step.text, step.notes) == (r"$\alpha$", "$\\beta$\n$x$")
+
+
+@pytest.mark.parametrize("text", ["$$ \nu = \\alpha\n$$", "$5 \nor\tup to $6", "$a$ \nu $b$"])
+def test_line_breaks_near_formulas_survive_a_file(text):
+    deck = check_deck({"format": 1, "scenes": [{"title": "", "text": text}]})
+    assert read_deck(write_deck(deck).encode()) == deck
 
 
 def test_a_deck_in_a_legacy_encoding_or_past_the_limit_is_refused():

@@ -1,0 +1,38 @@
+"""Settings that hold a list, which is kept as text with commas between its items."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from bandviz.errors import InputError
+
+NO_GROUPING = "Write 1000, not 1,000, and put a space after each comma between values."
+
+_LEADING_DIGITS = r"(?<![\d.])[1-9]\d{0,2}"
+_GROUPED = re.compile(_LEADING_DIGITS + r"(?:,\d{3})+(?!\d)")
+# No value of its own is written as 000 or 050.
+_SURELY_GROUPED = re.compile(_LEADING_DIGITS + r"(?:,\d{3}){0,5}[, ]0\d\d(?!\d)")
+
+
+def list_text(value: object) -> object:
+    """A list, a tuple, a range or an array as text; anything else as it is."""
+    items = value.tolist() if isinstance(value, np.ndarray) else value
+    if isinstance(items, Sequence) and not isinstance(items, str | bytes):
+        return ", ".join(map(str, items))
+    return value
+
+
+def grouped_number(text: str) -> str | None:
+    """The first number in a list that seems to have its thousands set apart.
+
+    100,200,300 is three values. But where other values have a space between them, 1,500 may be one.
+    """
+    spaced = re.search(r",\s|\d\s+\d", text)
+    found = _SURELY_GROUPED.search(text) or (_GROUPED.search(text) if spaced else None)
+    return found[0][:40] if found else None
+
+
+def refuse_grouped_number(text: str) -> None:
+    if number := grouped_number(text):
+        raise InputError(f"{number} would be read as separate values. {NO_GROUPING}")
