@@ -1,23 +1,25 @@
 """WMAP's spectra from NASA's archive: the only outside request, and made only by `download`."""
 
 import os
-import time
+import subprocess
+import sys
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-import pooch
-import requests
+from platformdirs import user_cache_dir
 
+from bandviz.cmb import transfer
 from bandviz.cmb.models import FIRST_MULTIPOLE
 from bandviz.cmb.spectrum import LIMITS, Spectrum, read_spectrum
 from bandviz.errors import InputError
+from bandviz.saving import save_file
 
 ARCHIVE = "https://lambda.gsfc.nasa.gov"
 CREDIT = "NASA / WMAP Science Team"
-# The longest silence and the longest transfer. Together they stay under a page's own time-out.
-SILENCE_SECONDS, TRANSFER_SECONDS = 8.0, 12.0
+# The longest silence and the longest download, which stays under a page's own time-out.
+SILENCE_SECONDS, TOTAL_SECONDS = 8.0, 20.0
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Release:
 
     @property
     def file(self) -> Path:
-        folder = os.environ.get("BANDVIZ_CACHE") or pooch.os_cache("bandviz")
+        folder = os.environ.get("BANDVIZ_CACHE") or user_cache_dir("bandviz")
         return Path(folder).expanduser() / self.path.rpartition("/")[2]
 
 
@@ -57,22 +59,18 @@ def download(name: str) -> Spectrum:
     archive = os.environ.get("BANDVIZ_WMAP_URL") or ARCHIVE
     if archive == "off":
         raise InputError("Downloads are switched off here (BANDVIZ_WMAP_URL=off): give a file.")
-
-    def fetch(url: str, temporary: str, _: object) -> None:
-        content = _get(url)
-        _validate(release, content)
-        Path(temporary).write_bytes(content)
-
-    url, file = f"{archive.rstrip('/')}/{release.path}", release.file
-    pooch.get_logger().setLevel("WARNING")
     try:
-        file.unlink(missing_ok=True)
-        pooch.retrieve(url, None, file.name, file.parent, downloader=fetch)
+        content = _get(f"{archive.rstrip('/')}/{release.path}")
+        spectrum = _validate(release, content)
     except InputError as error:
         raise InputError(f"The download failed, and nothing was saved. {error}") from None
+    folder = release.file.parent
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        save_file(release.file, [content])
     except OSError as error:
-        raise InputError(f"The download cannot be saved in {file.parent}: {error}") from None
-    return _validate(release, file.read_bytes())
+        raise InputError(f"The download cannot be saved in {folder}: {error.strerror}.") from None
+    return spectrum
 
 
 def _release(name: str) -> Release:
@@ -82,22 +80,17 @@ def _release(name: str) -> Release:
 
 
 def _get(url: str) -> bytes:
-    content, deadline = bytearray(), time.monotonic() + TRANSFER_SECONDS
+    limits = [str(LIMITS.size + 1), str(SILENCE_SECONDS)]
+    # With -P, the modules beside the script cannot hide those of the standard library.
+    command = [sys.executable, "-P", transfer.__file__, url, *limits]
     try:
-        with requests.get(url, timeout=SILENCE_SECONDS, stream=True) as response:
-            if not response.ok:
-                raise InputError(f"The archive answered with status {response.status_code}.")
-            for chunk in response.iter_content(256):
-                content += chunk
-                LIMITS.check_size(len(content))
-                if time.monotonic() > deadline:
-                    raise requests.Timeout
-    except requests.Timeout:
-        raise InputError("The archive did not answer in time.") from None
-    except requests.RequestException:
-        cause = "The connection broke off" if content else "The archive cannot be reached"
-        raise InputError(f"{cause}: check the network and try again.") from None
-    return bytes(content)
+        done = subprocess.run(command, capture_output=True, timeout=TOTAL_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise InputError(transfer.TOO_SLOW) from None
+    if done.returncode:
+        raise InputError(done.stderr.decode(errors="replace").strip().rpartition("\n")[2])
+    LIMITS.check_size(len(done.stdout))
+    return done.stdout
 
 
 @lru_cache(maxsize=2)

@@ -13,7 +13,8 @@ import flask
 import numpy as np
 import orjson
 from dash.development.base_component import Component
-from werkzeug.exceptions import HTTPException
+from pydantic_core import from_json
+from werkzeug.exceptions import HTTPException, UnsupportedMediaType
 
 from bandviz.errors import InputError
 from bandviz.figures.encode import packed
@@ -75,19 +76,34 @@ class Reply:
 
 
 Handler = Callable[[Request], Reply]
-_ENDPOINTS: dict[str, tuple[Handler, bool]] = {}
+
+
+@dataclass(frozen=True)
+class _Endpoint:
+    handler: Handler
+    background: bool
+    waits: bool
+
+
+_ENDPOINTS: dict[str, _Endpoint] = {}
 TURNS = Turns()
+_WAITING_TURNS = Turns()
 
 
-def endpoint(name: str, background: bool = False) -> Callable[[Handler], Handler]:
+def endpoint(
+    name: str, background: bool = False, waits: bool = False
+) -> Callable[[Handler], Handler]:
     """Serve the function at api/NAME.
 
     Counters and studies are `background`: a worker that is at work on anything else tells them to
     come back, so they cannot queue up in front of a slider.
+
+    A download `waits`: it computes nothing, so it holds up no counter. A worker runs only one at a
+    time, which keeps its other threads free.
     """
 
     def register(handler: Handler) -> Handler:
-        _ENDPOINTS[name] = handler, background
+        _ENDPOINTS[name] = _Endpoint(handler, background, waits)
         return handler
 
     return register
@@ -98,11 +114,11 @@ def add_api(server: flask.Flask, prefix: str) -> None:
 
 
 def background_endpoints() -> list[str]:
-    return [name for name, (_, background) in _ENDPOINTS.items() if background]
+    return [name for name, entry in _ENDPOINTS.items() if entry.background]
 
 
 def call(name: str, request: Request) -> Reply:
-    return _ENDPOINTS[name][0](request)
+    return _ENDPOINTS[name].handler(request)
 
 
 def script_json(value: object) -> str:
@@ -117,22 +133,22 @@ def to_json(value: object) -> bytes:
 def _answer(name: str) -> flask.Response:
     if name not in _ENDPOINTS:
         return _respond({"error": "There is no such endpoint."}, 404)
-    handler, background = _ENDPOINTS[name]
-    with TURNS.take(background) as granted:
-        if granted:
-            return _run(handler)
-    # A server may close a connection whose body is left unread.
-    flask.request.get_data()
-    return _respond({"busy": True})
-
-
-def _run(handler: Handler) -> flask.Response:
+    entry = _ENDPOINTS[name]
     try:
-        request = _read_request()
-    except InputError as error:
-        return _respond({"error": str(error)}, 400)
+        # The body is read first, so that a slow upload does not hold the worker's turn.
+        content = _read_body()
     except HTTPException as error:
         return _respond({"error": error.description}, error.code or 400)
+    turns = _WAITING_TURNS if entry.waits else TURNS
+    with turns.take(entry.background or entry.waits) as granted:
+        return _run(entry.handler, content) if granted else _respond({"busy": True})
+
+
+def _run(handler: Handler, content: bytes) -> flask.Response:
+    try:
+        request = _parse_request(content)
+    except InputError as error:
+        return _respond({"error": str(error)}, 400)
     try:
         reply = handler(request)
     except InputError as error:
@@ -141,9 +157,19 @@ def _run(handler: Handler) -> flask.Response:
     return _respond(vars(reply) | {"figures": packed(reply.figures)})
 
 
-def _read_request() -> Request:
+def _read_body() -> bytes:
     # Insisting on the JSON media type keeps other sites' forms from posting here.
-    body = flask.request.get_json()
+    if not flask.request.is_json:
+        raise UnsupportedMediaType("The request's Content-Type must be application/json.")
+    return flask.request.get_data()
+
+
+def _parse_request(content: bytes) -> Request:
+    try:
+        # Unlike the standard parser, this one refuses lone surrogates and nesting past 200 levels.
+        body = from_json(content)
+    except ValueError as error:
+        raise InputError(f"The request is not valid JSON: {error}.") from None
     settings = body.get("scene", {}) if isinstance(body, dict) else None
     if not isinstance(settings, dict):
         raise InputError("The request must be a JSON object, and its scene an object of settings.")

@@ -1,8 +1,13 @@
+import threading
+import time
+import urllib.request
+
 import pytest
 
 from bandviz.cmb import download as downloads
 from bandviz.cmb.download import RELEASES, cached, download
 from bandviz.errors import InputError
+from bandviz.web.app import create_app
 from tests.support.archive import spectrum_file
 
 WHOLE = spectrum_file()
@@ -35,7 +40,7 @@ def test_nothing_is_requested_unless_asked(archive, cli):
         ({"status": 503, "body": b"<html>Down</html>"}, "status 503"),
         ({"body": b"<html>\n<p>Sign in to the network</p>\n</html>"}, "other than a spectrum"),
         ({"body": b""}, "other than a spectrum"),
-        ({"body": WHOLE[:9000], "length": len(WHOLE)}, "broke off"),
+        ({"body": WHOLE[:9000], "length": len(WHOLE)}, "cut off"),
         ({"body": WHOLE[: WHOLE.index(b"\n", 9000) + 1]}, "cut off"),
         ({"body": WHOLE[:-38]}, "cut off"),
         ({"body": WHOLE * 40}, "larger than the limit"),
@@ -48,13 +53,41 @@ def test_a_failure_names_its_cause_and_saves_nothing(fault, cause, archive, cach
     vars(archive).update(fault)
     with pytest.raises(InputError, match=cause):
         download("wmap1")
-    assert list(cache.iterdir()) == []
+    assert not cache.exists()
 
 
-def test_a_slow_transfer_is_given_up(archive, monkeypatch):
-    monkeypatch.setattr(downloads, "TRANSFER_SECONDS", 0)
+@pytest.mark.parametrize(
+    "start", [b"HTTP/1.0 200 OK\r\nServer: ", b"HTTP/1.0 200 OK\r\n\r\n"], ids=["headers", "body"]
+)
+def test_a_trickle_is_given_up(start, archive, monkeypatch):
+    monkeypatch.setattr(downloads, "TOTAL_SECONDS", 1)
+    archive.trickle = start
     with pytest.raises(InputError, match="did not answer in time"):
         download("wmap1")
+
+
+def test_a_download_holds_up_no_counter_and_takes_one_thread(archive):
+    server = create_app("/").server
+
+    def post(name, **body):
+        return server.test_client().post(f"/api/{name}", json=body).json
+
+    archive.trickle = b"HTTP/1.0 200 OK\r\n\r\n"
+    visitor = threading.Thread(target=post, args=["cmb-download"], kwargs={"release": "wmap1"})
+    visitor.start()
+    while visitor.is_alive() and not archive.requests:
+        time.sleep(0.01)
+    assert len(post("coverage", start=0, reps=1)["data"]["outcomes"]) == 1
+    assert post("cmb-download", release="wmap9") == {"busy": True}
+    archive.closing.set()
+    visitor.join()
+
+
+def test_the_caller_neither_looks_up_a_proxy_nor_a_name(archive, monkeypatch):
+    # On macOS either can crash a forked worker.
+    monkeypatch.delattr(urllib.request, "getproxies")
+    monkeypatch.delattr("socket.getaddrinfo")
+    assert len(download("wmap1").ell) == 899
 
 
 def test_a_damaged_copy_is_ignored_and_replaced(archive):

@@ -1,4 +1,5 @@
 import gzip
+import io
 import re
 
 import pytest
@@ -38,6 +39,29 @@ def test_bodies_that_are_not_json_or_too_large_are_refused(client):
     assert (
         client.post("/api/explore", data=large, content_type="application/json").status_code == 413
     )
+
+
+@pytest.mark.parametrize(
+    "body",
+    [r'{"scene": {"\ud800": 1}}', r'{"lesson": "\udfff"}', "[" * 100_000, "[" * 900 + "]" * 900],
+    ids=["surrogate key", "surrogate value", "unclosed", "deep"],
+)
+def test_json_that_is_not_text_or_too_deep_is_refused(client, body):
+    reply = client.post("/api/deck", data=body, content_type="application/json")
+    assert reply.status_code == 400
+    assert "not valid JSON" in reply.json["error"]
+
+
+def test_a_slow_upload_holds_up_no_counter(client):
+    meanwhile = []
+
+    class Upload(io.BytesIO):
+        def readinto(self, buffer):
+            meanwhile.append(client.post("/api/coverage", json={"start": 0, "reps": 1}).json)
+            return super().readinto(buffer)
+
+    client.post("/api/explore", input_stream=Upload(b"{}"), content_type="application/json")
+    assert "data" in meanwhile[0]
 
 
 def test_a_batch_is_the_first_of_the_replicates_asked_for(client):

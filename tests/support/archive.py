@@ -1,7 +1,7 @@
 """A stand-in for NASA's archive, on loopback, and files in its format."""
 
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
@@ -30,6 +30,9 @@ class _Handler(BaseHTTPRequestHandler):
         if archive.stall == "before":
             archive.closing.wait(10)
             return
+        if archive.trickle:
+            self._trickle(archive.trickle)
+            return
         self.send_response(archive.status)
         if archive.length:
             self.send_header("Content-Length", archive.length)
@@ -41,17 +44,26 @@ class _Handler(BaseHTTPRequestHandler):
         if archive.stall == "after":
             archive.closing.wait(10)
 
+    def _trickle(self, start):
+        with suppress(ConnectionError):
+            self.wfile.write(start)
+            while not self.server.closing.wait(0.05):
+                self.wfile.write(b"1")
+
     def log_message(self, *_):
         pass
 
 
 @contextmanager
 def local_archive():
-    """Set `body`, `status`, `length` and `stall` on the result; read its `url` and `requests`."""
+    """Set `body`, `status`, `length` and `stall` on the result; read its `url` and `requests`.
+
+    With `trickle`, the reply is those bytes and then one more at a time, without end.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as archive:
         archive.url = f"http://127.0.0.1:{archive.server_port}"
         archive.body, archive.status = spectrum_file(), 200
-        archive.length = archive.stall = None
+        archive.length = archive.stall = archive.trickle = None
         archive.requests, archive.closing = [], threading.Event()
         thread = threading.Thread(target=archive.serve_forever, args=(0.01,))
         thread.start()

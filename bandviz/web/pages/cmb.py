@@ -96,7 +96,7 @@ def next_batch(request: Request) -> Reply:
     return Reply(data={"start": replicates.start, "outcomes": as_digits(outcomes.hits)})
 
 
-@endpoint("cmb-download", background=True)
+@endpoint("cmb-download", waits=True)
 def fetch(request: Request) -> Reply:
     download(request.text("release"))
     return Reply()
