@@ -29,13 +29,18 @@ def figure_html(figure: Figure) -> str:
 def figure_image(figure: Figure, kind: str) -> bytes:
     """`kind` is "svg" or "png". A headless Chrome or Chromium draws it."""
     import kaleido
+    from kaleido.errors import BrowserClosedError, BrowserFailedError, ChromeNotFoundError
 
     options: dict[str, Any] = IMAGE_SIZE | {"format": kind}
     options["scale"] = PNG_SCALE if kind == "png" else 1
     try:
         # Left on, MathJax would be fetched from the network.
         return bytes(kaleido.calc_fig_sync(packed(figure), opts=options, kopts={"mathjax": False}))
-    except kaleido.errors.ChromeNotFoundError:
+    except ChromeNotFoundError:
         raise InputError(
             f"Writing .{kind} needs Chrome or Chromium: install one, or write .html."
+        ) from None
+    except (BrowserClosedError, BrowserFailedError):
+        raise InputError(
+            f"Chrome, which draws the .{kind}, stopped: check that it starts, or write .html."
         ) from None
