@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BIOME_VERSION := 2.6.12
+BIOME_HOME := .venv/biome-$(BIOME_VERSION)
+BIOME := $(BIOME_HOME)/node_modules/.bin/biome
 
 .PHONY: run test check bench chromium
 
@@ -11,11 +14,12 @@ run: .venv/installed-base
 test: check chromium
 	$(BIN)/python -m pytest -q -n 2 --dist loadfile $(ARGS)
 
-check: .venv/installed-dev
+check: .venv/installed-dev $(BIOME)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIOME) lint --error-on-warnings --no-errors-on-unmatched
 
 bench: .venv/installed-bench chromium
 	$(BIN)/python -m tests.benchmarks $(ARGS)
@@ -27,6 +31,14 @@ chromium: .venv/installed-dev
 		apt-get update -qq && apt-get install -y -qq chromium-headless-shell >/dev/null; fi
 	@$(BIN)/python -c 'from tests.support.live import chromium_path as p; exit(not p())' \
 		|| $(BIN)/playwright install --with-deps chromium
+
+# The JavaScript linter comes from npm, which root on Debian gets too if it is missing.
+$(BIOME): | $(BIN)/pip
+	@if ! command -v npm >/dev/null && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+		apt-get update -qq && apt-get install -y -qq --no-install-recommends npm >/dev/null; fi
+	@command -v npm >/dev/null || { echo "The JavaScript linter needs npm: install Node.js." >&2; exit 1; }
+	npm install --prefix $(BIOME_HOME) --no-save --no-package-lock --no-audit --no-fund \
+		--loglevel=error @biomejs/biome@$(BIOME_VERSION)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("bandviz needs Python 3.11 or later; name one with PYTHON=")'
