@@ -54,6 +54,11 @@ class Coverage:
         return self.hits / self.reps
 
     @property
+    def whole_percent(self) -> int:
+        """The rate, rounded down so that 100 means no miss at all."""
+        return 100 * self.hits // self.reps
+
+    @property
     def interval(self) -> tuple[float, float]:
         return wilson_interval(self.hits, self.reps)
 

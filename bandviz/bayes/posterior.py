@@ -78,6 +78,12 @@ class BrownianPosterior:
         return _pinned(design(self.mean.shape[1]))
 
 
+def weight_decay(c: float, n: int) -> float:
+    """λ₊ of Proposition 3.1: the mean's weights fall by this factor from one point to the next."""
+    ratio = c / (n + 0.5)
+    return float(1 + ratio / 2 + np.sqrt(ratio * (4 + ratio)) / 2)
+
+
 def _pinned(values: Array) -> Array:
     """Prepend the value at x = 0, where Brownian motion is 0."""
     return np.concatenate([np.zeros((*values.shape[:-1], 1)), values], axis=-1)

@@ -14,9 +14,8 @@ from bandviz.sampling.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.bands.cones import Envelope
 
-# Multiples of the faintest slope that the data can show: the scan's two ends, and "any L".
-_SEARCH = (1e-3, 1e6, 1e20)
-_COARSE_STEP = 10**0.25
+# Multiples of the faintest slope that the data can show: a tenth of a decade apart, then "any L".
+_SCAN = np.append(np.logspace(-1, 7, 81), 1e20)
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ class Statement:
 
 @dataclass(frozen=True)
 class Answer:
-    # The largest L whose band supports the statement: infinite if all do, None if none does.
+    # The L up to which the bands support the statement: infinite if all do, None if none does.
     lipschitz: float | None
     text: str
 
@@ -72,21 +71,22 @@ class Answer:
 def ask(catalog: LipschitzCatalog, statement: Statement | None = None) -> Answer:
     """Put `statement`, or else the scene's claim, to the catalog."""
     statement = statement or Statement.of(catalog.scene, catalog.sample)
-    largest = _largest_supporting(catalog, statement)
+    least, largest = _supporting_range(catalog, statement)
     said = f"“{statement.words(catalog.sample.axes)}”"
+    start = f" from L = {least:.3g} on," if least else ""
     if largest is None:
         text = f"No band that these data allow supports {said}. That does not make it false."
     elif largest == inf:
-        text = f"The band supports {said} however large L is: single observations show it."
+        text = f"The band supports {said}{start} however large L is: single points show it."
     elif largest < catalog.lower_bound:
         text = (
-            f"The band supports {said} only up to L = {largest:.3g}, and the data reject every L "
-            f"below {catalog.lower_bound:.3g}: the claim has no footing."
+            f"The band supports {said}{start} only up to L = {largest:.3g}, and the data reject "
+            f"every L below {catalog.lower_bound:.3g}: the claim has no footing."
         )
     else:
         text = (
-            f"The band supports {said} up to L = {largest:.3g}. The claim rests on your reasons "
-            "for thinking f no steeper than that: the data cannot supply them."
+            f"The band supports {said}{start} up to L = {largest:.3g}. The claim rests on your "
+            "reasons for thinking f no steeper than that: the data cannot supply them."
         )
     return Answer(largest, text)
 
@@ -98,23 +98,37 @@ def answer_text(catalog: Catalog) -> str:
     return ""
 
 
-def _largest_supporting(catalog: LipschitzCatalog, statement: Statement) -> float | None:
-    def decided(lipschitz: float) -> bool:
-        envelope = catalog.bands.fit(lipschitz).envelope
-        return bool(envelope.empty) or statement.follows_from(envelope)
+def _supporting_range(
+    catalog: LipschitzCatalog, statement: Statement
+) -> tuple[float | None, float | None]:
+    """The first unbroken run of L whose bands support the statement.
 
-    # The bands are not nested, so come down from the top rather than bisect the whole range.
-    least, low, high = (catalog.bands.faintest_slope * factor for factor in _SEARCH)
-    if decided(high):
-        return inf
-    while not decided(low):
-        if low < least:
-            return None
-        high, low = low, low / _COARSE_STEP
-    while high > 1.001 * low:
-        middle = low * (high / low) ** 0.5
-        low, high = (middle, high) if decided(middle) else (low, middle)
-    # Rounded down to the three digits that are shown, so that the shown L supports the claim.
-    digits = 2 - floor(log10(low))
-    low = round(floor(low * 10.0**digits) / 10.0**digits, digits)
-    return None if catalog.bands.fit(low).envelope.empty else low
+    Its start is None where every smaller L is refuted, and its end where there is no such run.
+    The bands are not nested, so one that supports it says nothing of the next.
+    """
+
+    def verdict(lipschitz: float) -> bool | None:
+        """None if the data refute this L."""
+        envelope = catalog.bands.fit(lipschitz).envelope
+        return None if envelope.empty else statement.follows_from(envelope)
+
+    def last_before_failure(low: float, high: float) -> float | None:
+        while high > 1.001 * low:
+            middle = low * (high / low) ** 0.5
+            low, high = (low, middle) if verdict(middle) is False else (middle, high)
+        # Rounded down to the three digits that are shown, so that the shown L supports the claim.
+        digits = 2 - floor(log10(low))
+        shown = round(floor(low * 10.0**digits) / 10.0**digits, digits)
+        return shown if verdict(shown) else None
+
+    scan = [float(f"{value:.3g}") for value in catalog.bands.faintest_slope * _SCAN]
+    start, previous, failed = None, None, False
+    for value in sorted({*scan, *catalog.values}):
+        found = verdict(value)
+        if found is False and previous and (end := last_before_failure(previous, value)):
+            return start, end
+        if found is False:
+            start, previous, failed = None, None, True
+        else:
+            start, previous = (value if failed and not previous else start), value
+    return start, inf if previous else None

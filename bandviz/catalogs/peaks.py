@@ -14,8 +14,9 @@ from bandviz.sampling.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.bands.cosine import span_assumption, span_condition
 from bandviz.sets.bands.wording import REDRAWN, verdict
-from bandviz.sets.base import Assumptions, Claim, Guarantee, percent
+from bandviz.sets.base import Assumptions, Claim, Guarantee
 from bandviz.sets.results import Ball
+from bandviz.wording import percent
 
 
 class PeakCatalog(Catalog):

@@ -7,7 +7,7 @@ from bandviz.cmb.study import WINDOWS, CaseStudy, PeakEntry
 from bandviz.probes.linear import Boxcar
 from bandviz.probes.peaks import Peak
 from bandviz.scene.cmb import BARYON_SPAN
-from bandviz.sets.base import percent
+from bandviz.wording import percent
 
 ASSUMPTIONS = (
     "Errors are taken as independent, Gaussian and as published; WMAP's are slightly correlated.",

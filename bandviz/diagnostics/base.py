@@ -77,7 +77,9 @@ class Diagnostic(Resumable):
         singular = np.searchsorted(x, truth.singular_points if isinstance(truth, Truth) else ())
         even = np.searchsorted(x, np.linspace(x[0], x[-1], _WATCHED_POINTS))
         every = np.arange(len(x)) if len(x) <= _WATCHED_POINTS else even
-        return np.unique(np.clip(np.concatenate([every, singular - 1, singular]), 0, len(x) - 1))
+        return np.unique(
+            np.clip(np.concatenate([every, singular - 1, singular, singular + 1]), 0, len(x) - 1)
+        )
 
 
 class BrownianDiagnostic(Diagnostic):

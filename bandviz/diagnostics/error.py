@@ -12,7 +12,8 @@ from bandviz.errors import InputError
 from bandviz.sampling.experiment import Batch
 from bandviz.sets.results import Ball, Band
 from bandviz.studies.rates import has_brownian_prior
-from bandviz.studies.resumable import Row, rows_of, signed
+from bandviz.studies.resumable import Row, rows_of
+from bandviz.wording import signed
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +46,16 @@ class ErrorSplit(Diagnostic):
 
     @cached_property
     def _places(self) -> Index:
-        x = self.result.x
-        return np.arange(len(x)) if self.exact else self.watch(x)
+        """Points to keep sums at. They include the worst of each stretch, so no miss is lost."""
+        result = self.result
+        if self.exact:
+            return np.arange(len(result.x))
+        starts = self.watch(result.x)
+        if isinstance(result, Ball):
+            return starts
+        excess = np.where(result.judged, result.excess(self.sample), -np.inf)
+        stretches = np.split(excess, starts[1:])
+        return np.asarray(starts + [stretch.argmax() for stretch in stretches])
 
     def count_sums(self) -> int:
         return 0 if self.exact else 1 + len(self._places)
@@ -73,7 +82,7 @@ class ErrorSplit(Diagnostic):
         claimed = np.ones(len(x), dtype=bool)
         if isinstance(result, Band):
             low, high = centre - result.upper[places], centre - result.lower[places]
-            claimed = claimed if result.claimed is None else result.claimed[places]
+            claimed = result.judged[places]
         return Split(x, centre - truth, expected - truth, noise, low, high, claimed)
 
     def _exact_parts(self) -> tuple[Array, Array]:
@@ -109,15 +118,17 @@ class ErrorSplit(Diagnostic):
             # An unbiased centre leaves only rounding error.
             bias = bias if bias > 1e-9 * noise else 0
             distance = self.result.distance(self.sample.truth_at(self.result.x))
+            thinned = "about " if len(split.x) < self.sample.n else ""
             return (
                 f"In root mean square{'' if regular else ', in units of σ,'} "
-                f"the bias is {bias:.3g} and the noise {noise:.3g}; "
+                f"the bias is {thinned}{bias:.3g} and the noise {thinned}{noise:.3g}; "
                 f"the error is {distance:.3g}, against a radius of {self.result.radius:.3g}."
             )
-        room = np.where(split.error > 0, split.high, -split.low)
-        worst = np.where(usable, np.abs(split.error) - room, -np.inf).argmax()
+        over, under = split.error - split.high, split.low - split.error
+        room = np.where(over > under, split.high, -split.low)
+        worst = np.where(usable, np.maximum(over, under), -np.inf).argmax()
         larger = "bias" if abs(split.bias[worst]) > abs(split.noise[worst]) else "noise"
-        outside = abs(split.error[worst]) > room[worst]
+        outside = max(over[worst], under[worst]) > 0
         verdict = "lies furthest outside the band" if outside else "comes nearest the band's edge"
         return (
             f"The truth {verdict} at x = {self.x_text(split.x[worst])}, where the band allows an "

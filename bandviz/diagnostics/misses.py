@@ -4,16 +4,20 @@ from functools import cached_property
 
 import numpy as np
 
-from bandviz.arrays import Array, Mask
+from bandviz.arrays import Array, Index
 from bandviz.diagnostics.base import Diagnostic
 from bandviz.sampling.experiment import Batch
 from bandviz.sampling.sample import Sample
 from bandviz.sets.results import Band
 from bandviz.studies.resumable import Row, rows_of
+from bandviz.wording import rate_text
 
 
 class MissRate(Diagnostic):
-    """The miss rate at points `x` of the claimed domain. A refuted band misses everywhere."""
+    """The mean miss rate over the claimed points from each of `x` up to the next.
+
+    A refuted band misses everywhere.
+    """
 
     def unavailable(self) -> str | None:
         if self.set_type.shape == "ball":
@@ -26,27 +30,34 @@ class MissRate(Diagnostic):
         return band
 
     @cached_property
-    def x(self) -> Array:
+    def _judged(self) -> Array:
         band = self._build(self.experiment.sample())
-        claimed = band.x[_claimed(band)]
-        return claimed[self.watch(claimed)]
+        return band.x[band.judged]
+
+    @cached_property
+    def _starts(self) -> Index:
+        return self.watch(self._judged)
+
+    @property
+    def x(self) -> Array:
+        return self._judged[self._starts]
 
     def count_sums(self) -> int:
         return 2 + len(self.x)
 
     def measure(self, batch: Batch) -> Array:
         """Whole-curve hits, the covered share of the domain, and misses at each of `x`."""
-        sums = np.zeros(self.count_sums())
+        sums, sizes = np.zeros(self.count_sums()), np.diff(self._starts, append=len(self._judged))
         for row in range(len(batch)):
             sample = batch.sample(row)
             band = self._build(sample)
             if band.refuted:
                 sums[2:] += 1
                 continue
-            misses = band.misses(sample)
+            misses = band.misses(sample)[band.judged]
             sums[0] += not misses.any()
-            sums[1] += 1 - misses[_claimed(band)].mean()
-            sums[2:] += misses[np.searchsorted(band.x, self.x)]
+            sums[1] += 1 - misses.mean()
+            sums[2:] += np.add.reduceat(misses, self._starts) / sizes
         return sums
 
     @property
@@ -72,15 +83,12 @@ class MissRate(Diagnostic):
 
     def summary(self) -> str:
         text = (
-            f"In {self.done:,} replicates the band covered {self.pointwise_coverage:.2%} of its "
-            f"points on average, and the whole curve {self.whole_curve_coverage:.1%} of the time."
+            f"In {self.done:,} replicates the band covered {rate_text(self.pointwise_coverage)} of "
+            "its points on average, and the whole curve "
+            f"{rate_text(self.whole_curve_coverage)} of the time."
         )
         worst = self.miss_rate.argmax()
         if rate := self.miss_rate[worst]:
             place = self.x_text(self.x[worst])
-            text += f" It missed most often at x = {place}: {rate:.1%} of the time."
+            text += f" It missed most often at x = {place}: {rate_text(rate)} of the time."
         return text
-
-
-def _claimed(band: Band) -> Mask:
-    return np.ones(len(band.x), dtype=bool) if band.claimed is None else band.claimed

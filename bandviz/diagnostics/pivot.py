@@ -12,7 +12,8 @@ from bandviz.sampling.experiment import Batch
 from bandviz.sets.balls.base import PivotSet
 from bandviz.sets.balls.pivot import Pivot
 from bandviz.sets.registry import SETS
-from bandviz.studies.resumable import Row, rows_of, signed
+from bandviz.studies.resumable import Row, rows_of
+from bandviz.wording import rate_text, signed
 
 
 class BallPivot(Diagnostic):
@@ -86,5 +87,5 @@ class BallPivot(Diagnostic):
             f"The centre keeps {self.pivot.shrinkage.sum():.3g} terms' worth. In "
             f"{self.done:,} replicates the pivot has mean {signed(round(mean, 2))} and "
             f"standard deviation {spread:.2f}, against 0 and 1 in the limit. It passed "
-            f"z = {self.critical_value:.2f}, as a miss must, in {above:.1%} of them."
+            f"z = {self.critical_value:.2f}, as a miss must, in {rate_text(above)} of them."
         )

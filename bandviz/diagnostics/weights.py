@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.bayes.posterior import BrownianPosterior
+from bandviz.bayes.posterior import BrownianPosterior, weight_decay
 from bandviz.diagnostics.base import BrownianDiagnostic
 from bandviz.studies.resumable import Row, rows_of
 
@@ -31,9 +31,7 @@ class SmootherWeights(BrownianDiagnostic):
 
     @property
     def decay(self) -> float:
-        """λ₊ of Proposition 3.1: the weights fall by this factor from one point to the next."""
-        ratio = self.c / (self.sample.n + 0.5)
-        return float(1 + ratio / 2 + np.sqrt(ratio * (4 + ratio)) / 2)
+        return weight_decay(self.c, self.sample.n)
 
     @property
     def envelope(self) -> Array:

@@ -68,12 +68,12 @@ def _band_traces(band: Band, scene: Scene, look: Look, y_range: tuple[float, flo
 
 def _miss_traces(sample: Sample, band: Band, look: Look) -> list[Trace]:
     """The truth in red where it escapes, and a cross at the worst point of each escape."""
-    judged = np.arange(len(band.x)) if band.claimed is None else np.flatnonzero(band.claimed)
+    judged = np.flatnonzero(band.judged)
     missed = band.misses(sample)[judged]
     if not missed.any():
         return []
     x, truth = band.x[judged], sample.truth_at(band.x[judged])
-    excess = np.maximum(band.lower[judged] - truth, truth - band.upper[judged])
+    excess = band.excess(sample)[judged]
 
     # Escapes closer than a cross's width share one.
     where = np.flatnonzero(missed)

@@ -19,6 +19,9 @@ from bandviz.library.calls import Curve, on_truth
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
 from bandviz.sets.base import Outcomes
+from bandviz.sets.explanation import Explanation, explain
+from bandviz.sets.registry import SETS
+from bandviz.wording import rate_text
 
 _POINTS_DRAWN = 300
 
@@ -26,6 +29,7 @@ _POINTS_DRAWN = 300
 @dataclass(frozen=True, eq=False, repr=False)
 class CoverageResult(Result):
     outcomes: Outcomes
+    explanation: Explanation
 
     @property
     def reps(self) -> int:
@@ -66,8 +70,9 @@ class CoverageResult(Result):
         low, high = self.interval
         return (
             f"{self.scene.set} covered in {self.hits:,} of {self.reps:,} replicates: "
-            f"{self.rate:.1%} ({low:.1%} to {high:.1%}), with mean size {self.mean_size:.4g}\n"
-            + self.claim.text
+            f"{rate_text(self.rate)} ({rate_text(low)} to {rate_text(high)}), "
+            f"with mean size {self.mean_size:.4g}\n"
+            f"{self.claim.text}\n{self.explanation.after_count(self.interval)}"
         )
 
     def _draw(self, look: Look) -> Figure:
@@ -94,4 +99,6 @@ def count_coverage(truth: Curve = "series", reps: int = 1000, **settings: Any) -
     """How often a set covers `truth`, over replicates 0 to `reps` − 1."""
     scene, experiment = on_truth(truth, settings)
     outcomes = judge_replicates(scene, replicate_range(0, reps), experiment=experiment)
-    return CoverageResult(scene, experiment.sample(), None, outcomes)
+    sample = experiment.sample()
+    explanation = explain(scene, experiment, sample, SETS[scene.set].build(scene, sample))
+    return CoverageResult(scene, sample, None, outcomes, explanation)

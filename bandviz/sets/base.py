@@ -91,6 +91,10 @@ class SetType(ABC):
     def build(self, scene: Scene, sample: Sample) -> Band | Ball:
         """The set. It takes n and σ from the sample, never from the scene, and never its truth."""
 
+    def obstacles(self, scene: Scene, sample: Sample, result: Band | Ball) -> list[str]:
+        """A sentence for each visible thing that works against `result` on a simulated sample."""
+        return []
+
     def judge(self, scene: Scene, batch: Batch) -> Outcomes:
         """Build and judge each replicate. Overrides are faster and must agree with this."""
         hits, sizes = np.empty(len(batch), dtype=bool), np.empty(len(batch))
@@ -99,7 +103,3 @@ class SetType(ABC):
             result = self.build(scene, sample)
             hits[row], sizes[row] = result.covers(sample), result.size
         return Outcomes(hits, sizes)
-
-
-def percent(level: float) -> str:
-    return f"{100 * level:.4g}%"

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from functools import lru_cache, partial
+from typing import ClassVar
 
 import numpy as np
 from scipy import special
@@ -15,10 +16,11 @@ from bandviz.sampling.experiment import Batch, Experiment
 from bandviz.sampling.sample import Sample
 from bandviz.sampling.truths import PriorTruth
 from bandviz.scene import Scene
-from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, percent
+from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes
 from bandviz.sets.brownian import BrownianSet
 from bandviz.sets.doubt import studentised
 from bandviz.sets.results import Band
+from bandviz.wording import percent
 
 MarkovPosterior = BrownianPosterior | FreeLevelPosterior
 
@@ -42,6 +44,8 @@ def _fit_brownian(
 class CredibleBand(BrownianSet):
     settings = ("c", "level", "prior", "draws")
     needs_regular = None
+    # What follows when the truth is drawn from the prior.
+    equality: ClassVar[str]
 
     @abstractmethod
     def critical_value(self, posterior: MarkovPosterior | SplinePosterior, level: float) -> Array:
@@ -56,21 +60,28 @@ class CredibleBand(BrownianSet):
             return Assumptions(
                 False, "This truth is Brownian motion, far rougher than the spline prior expects."
             )
-        if isinstance(scene.c, str) or experiment.estimate_noise:
+        if isinstance(scene.c, str):
+            return Assumptions(
+                False,
+                "The truth is drawn from the prior with c = 1, but the band takes ĉ for the true "
+                "c. Where ĉ falls short the band is too narrow, so it covers less often.",
+            )
+        if experiment.estimate_noise:
             return Assumptions(
                 None,
-                "The truth is drawn from the prior, but with an estimate plugged in, "
-                "posterior mass and coverage agree only roughly.",
+                f"The truth is drawn from the prior, so {self.equality}, up to the error in σ̂.",
             )
-        return Assumptions(
-            True, "The truth is drawn from the prior, so posterior mass equals coverage."
-        )
+        return Assumptions(True, f"The truth is drawn from the prior, so {self.equality}.")
+
+    def everywhere(self, scene: Scene) -> bool:
+        """Whether the band's claim extends between the design points."""
+        return False
 
     def build(self, scene: Scene, sample: Sample) -> Band:
         posterior, grid = fit_sample(sample, scene.prior, scene.c), sample.grid
         q = studentised(self.critical_value(posterior, scene.level), sample.noise_freedom).item()
         centre, width = posterior.mean_at(grid).ravel(), q * posterior.sd_at(grid).ravel()
-        claimed = np.zeros(len(grid), dtype=bool)
+        claimed = np.full(len(grid), self.everywhere(scene))
         claimed[np.searchsorted(grid, sample.x)] = True
         return Band(
             grid,
@@ -96,6 +107,7 @@ class CredibleBand(BrownianSet):
 class Pointwise(CredibleBand):
     name = "pointwise"
     label = "Pointwise intervals"
+    equality = "each interval by itself covers at its level; all at once they need not"
 
     def critical_value(self, posterior: MarkovPosterior | SplinePosterior, level: float) -> Array:
         return np.full(np.size(posterior.c), special.ndtri((1 + level) / 2))
@@ -111,6 +123,10 @@ class Pointwise(CredibleBand):
 class Posterior(CredibleBand):
     name = "posterior"
     label = "Posterior band"
+    equality = "posterior mass equals coverage"
+
+    def everywhere(self, scene: Scene) -> bool:
+        return scene.prior == "spline"
 
     def critical_value(self, posterior: MarkovPosterior | SplinePosterior, level: float) -> Array:
         if isinstance(posterior, BrownianPosterior):
@@ -118,7 +134,7 @@ class Posterior(CredibleBand):
         return np.atleast_1d(posterior.simultaneous_quantile(level))
 
     def claim(self, scene: Scene, sample: Sample) -> Claim:
-        where = "at every x" if scene.prior == "spline" else "at all design points"
+        where = "at every x" if self.everywhere(scene) else "at all design points"
         text = (
             f"The band holds {percent(scene.level)} of the posterior for the whole curve, "
             f"{where} at once."

@@ -38,14 +38,20 @@ class Band:
         """Mean half-width where the band is judged; 0 for a refuted band, which is empty."""
         if self.refuted:
             return 0.0
-        half_width = (self.upper - self.lower) / 2
-        return float(np.mean(half_width if self.claimed is None else half_width[self.claimed]))
+        return float(np.mean((self.upper - self.lower)[self.judged]) / 2)
+
+    @property
+    def judged(self) -> Mask:
+        return np.ones(len(self.x), dtype=bool) if self.claimed is None else self.claimed
+
+    def excess(self, sample: Sample) -> Array:
+        """How far the truth lies outside the band at each `x`; negative inside."""
+        truth = sample.truth_at(self.x)
+        return np.asarray(np.maximum(self.lower - truth, truth - self.upper))
 
     def misses(self, sample: Sample) -> Mask:
         """The points of `x` at which the band makes a claim and the truth lies outside it."""
-        truth = sample.truth_at(self.x)
-        outside = (truth < self.lower) | (truth > self.upper)
-        return outside if self.claimed is None else outside & self.claimed
+        return (self.excess(sample) > 0) & self.judged
 
     def covers(self, sample: Sample) -> bool:
         return not self.refuted and not self.misses(sample).any()

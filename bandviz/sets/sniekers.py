@@ -40,8 +40,10 @@ class Sniekers(BrownianSet):
     settings = ("c", "ell", "draws")
 
     def claim(self, scene: Scene, sample: Sample) -> Claim:
+        # Rounded up, so that the words claim no point that is not judged.
+        start = np.ceil(100 * domain_start(sample.n)) / 100
         text = (
-            f"The band claims the whole curve on [{domain_start(sample.n):.2f}, 1], with coverage "
+            f"The band claims the whole curve on [{start:.2f}, 1], with coverage "
             "tending to 1 as n and ℓₙ grow; it has no level."
         )
         return Claim(text, Guarantee.ASYMPTOTIC, 1.0)

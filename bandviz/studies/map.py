@@ -39,11 +39,11 @@ class CoverageMap(Study):
     def summary(self) -> str:
         sentences = []
         for inside, where in ((True, "Where α ≥ β > ½,"), (False, "Elsewhere")):
-            rates = [result.rate for cell, result in self.counted() if _inside(cell) == inside]
+            rates = [
+                result.whole_percent for cell, result in self.counted() if _inside(cell) == inside
+            ]
             if rates:
-                sentences.append(
-                    f"{where} coverage runs from {min(rates):.0%} to {max(rates):.0%}."
-                )
+                sentences.append(f"{where} coverage runs from {min(rates)}% to {max(rates)}%.")
         if self.scene.set == Sniekers.name and isinstance(self.scene.c, str):
             scope = "promises coverage tending to 1 in that region, and is silent outside it."
         else:

@@ -86,8 +86,3 @@ def rows_of(columns: dict[str, NDArray[Any]]) -> list[Row]:
     """Columns of one length as rows of plain numbers, with None for NaN."""
     lists = [np.ma.masked_array(column, np.isnan(column)).tolist() for column in columns.values()]
     return [dict(zip(columns, row, strict=True)) for row in zip(*lists, strict=True)]
-
-
-def signed(value: float) -> str:
-    """Three significant digits for a sentence, with a true minus sign."""
-    return f"{value + 0.0:.3g}".replace("-", "−")

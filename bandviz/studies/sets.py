@@ -2,10 +2,10 @@
 
 from bandviz.scene import Scene
 from bandviz.scene.studies import parse_sets
-from bandviz.sets.base import percent
 from bandviz.studies.own_truth import OwnTruth, as_truth
 from bandviz.studies.resumable import Row
 from bandviz.studies.study import SIZE_NAMES, Study, coverage_columns, shared_cell
+from bandviz.wording import percent
 
 
 class SetComparison(Study):

@@ -14,6 +14,7 @@ from bandviz.sampling.experiment import Experiment
 from bandviz.sampling.truths import Truth
 from bandviz.scene import Scene
 from bandviz.sets.base import Assumptions, Claim, SetType
+from bandviz.sets.explanation import Explanation, explain
 from bandviz.sets.registry import SETS
 from bandviz.sets.simulation import scene_experiment
 from bandviz.studies.resumable import Resumable, Row
@@ -53,6 +54,11 @@ class Cell:
     @cached_property
     def assumptions(self) -> Assumptions:
         return self.set_type.assumptions(self.scene, self.experiment)
+
+    @cached_property
+    def explanation(self) -> Explanation:
+        sample = self.experiment.sample()
+        return explain(self.scene, self.experiment, sample, self.set_type.build(self.scene, sample))
 
     def terms(self) -> Row:
         """What the set promises here, or why it cannot run."""

@@ -13,8 +13,9 @@ from bandviz.scene.studies import parse_values
 from bandviz.sets.registry import SETS
 from bandviz.studies.own_truth import OwnTruth, as_truth
 from bandviz.studies.rates import Rate, has_log_factor, theory_rates
-from bandviz.studies.resumable import Row, signed
+from bandviz.studies.resumable import Row
 from bandviz.studies.study import Study, coverage_columns, shared_cell
+from bandviz.wording import rate_text, signed
 
 _USUAL_COUNT = 9
 # Powers of two, which every set accepts.
@@ -109,7 +110,7 @@ class Sweep(Study):
         sentences = []
         if counted := self.counted():
             ends = [
-                f"{result.rate:.1%} at {self.key} = {getattr(cell.scene, self.key):,g}"
+                f"{rate_text(result.rate)} at {self.key} = {getattr(cell.scene, self.key):,g}"
                 for cell, result in (counted[0], counted[-1])
             ]
             sentences.append(f"Coverage is {' and '.join(dict.fromkeys(ends))}.")

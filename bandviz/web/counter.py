@@ -6,9 +6,12 @@ from dash.development.base_component import Component
 
 from bandviz.arrays import Mask
 from bandviz.coverage import judge_replicates, replicate_range
-from bandviz.sets.base import Claim, Guarantee, percent
+from bandviz.sampling.sample import Sample
+from bandviz.sets.base import Claim, Guarantee
+from bandviz.sets.explanation import Explanation
 from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
 from bandviz.web.parts import attributes, button, control
+from bandviz.wording import percent
 
 _GLIMPSE_SECONDS = 0.005
 
@@ -41,10 +44,9 @@ def counter_card(*extra: Component) -> Component:
     )
 
 
-def counter_target(claim: Claim) -> dict[str, object]:
-    """What the counter compares its rate with; a view's reply carries it as `data["target"]`."""
+def target_label(claim: Claim) -> str:
     if claim.target is None:
-        return {"value": None, "label": "No whole-curve target", "limit": False}
+        return "No whole-curve target"
     words = {
         Guarantee.FINITE_SAMPLE: "If assumptions hold: ≥ {}",
         Guarantee.APPROXIMATE: "Approximate target: {}",
@@ -52,8 +54,19 @@ def counter_target(claim: Claim) -> dict[str, object]:
         Guarantee.POSTERIOR_MASS: "Posterior mass: {}",
         Guarantee.NONE: "Nominal, not guaranteed: {}",
     }
-    label = words[claim.guarantee].format(percent(claim.target))
-    return {"value": claim.target, "label": label, "limit": claim.target == 1}
+    return words[claim.guarantee].format(percent(claim.target))
+
+
+def counter_target(
+    claim: Claim, sample: Sample, explanation: Explanation | None = None
+) -> dict[str, object]:
+    """What the counter compares its rate with; a view's reply carries it as `data["target"]`."""
+    if sample.truth is None:
+        # A count around a fitted curve is no coverage, so it gets no target and no verdict.
+        return {"value": None, "label": "Around the fitted curve: no coverage claim"}
+    explanation = explanation or Explanation("")
+    verdict = {"shortfall": explanation.shortfall, "expected": explanation.expected}
+    return {"value": claim.target, "label": target_label(claim), "verdict": verdict}
 
 
 def requested_replicates(request: Request) -> range:

@@ -14,7 +14,9 @@ from bandviz.sampling.experiment import Experiment
 from bandviz.sampling.sample import Sample
 from bandviz.sampling.truths import TRUTHS
 from bandviz.scene import Scene
+from bandviz.sets.explanation import Explanation, explain
 from bandviz.sets.registry import SETS
+from bandviz.sets.results import Ball, Band
 from bandviz.sets.simulation import scene_experiment
 from bandviz.web.parts import control
 from bandviz.web.uploads import take_back
@@ -31,8 +33,8 @@ class Source:
         """What a counter repeats."""
         return scene_experiment(scene)
 
-    def assumptions(self, scene: Scene) -> str:
-        return SETS[scene.set].assumptions(scene, self.experiment(scene)).text
+    def explain(self, scene: Scene, sample: Sample, result: Band | Ball) -> Explanation:
+        return explain(scene, self.experiment(scene), sample, result)
 
     def inactive(self, scene: Scene) -> dict[str, str]:
         """The sample's settings that do nothing here, with the reason."""
@@ -59,8 +61,8 @@ class Upload(Source):
     def experiment(self, scene: Scene) -> Experiment:
         return fitted_experiment(scene, self.observations)
 
-    def assumptions(self, scene: Scene) -> str:
-        return CAVEAT
+    def explain(self, scene: Scene, sample: Sample, result: Band | Ball) -> Explanation:
+        return Explanation(CAVEAT)
 
     def inactive(self, scene: Scene) -> dict[str, str]:
         reasons = dict.fromkeys([*SIMULATION_KEYS, "pace"], "It applies to a simulation.")

@@ -203,3 +203,8 @@ def test_the_page_keeps_its_picture_without_the_server_and_recovers(visit, cli_j
         expect(page.locator("#notices")).to_be_empty()
     assert len(trace(page, "data")["x"]) == 60
     assert hits == cli_json("coverage", "--alpha", 0.5, "--n", 60, "--reps", reps)["hits"]
+
+
+def test_a_shortfall_of_an_asymptotic_claim_names_the_small_n(visit):
+    verdict = visit("/?n=30").locator("#count-verdict")
+    expect(verdict).to_contain_text("n = 30 is too small")

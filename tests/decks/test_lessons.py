@@ -58,6 +58,12 @@ def miss_rates(scene, reps):
     return experiment.x, np.mean(misses, axis=0)
 
 
+def bias_at(scene, x, reps=30, **changes):
+    centres = [built(scene, replicate=k, **changes) for k in range(reps)]
+    truth = scene_experiment(scene.replace(**changes)).sample().truth_at(x)
+    return abs(np.mean([np.interp(x, band.x, band.centre) for band in centres]) - truth)
+
+
 def case_study(scene):
     return scene_study(scene, simulated_spectrum(scene.seed, scene.replicate))
 
@@ -70,12 +76,15 @@ def _(scene):
 @claims_of("The whole curve at once")
 def _(scene):
     assert 0.06 < rate(scene) < 0.14
+    assert 24 < np.log(rate(scene)) / np.log(0.95) < 100, "dozens of separate chances"
+    assert miss_rates(scene, 200)[1].max() < 0.15, "the escapes move around"
 
 
 @claims_of("Does more data help?")
 def _(scene):
     assert 0.68 < rate(scene) < 0.8
     assert rate(scene, 200, n=5000) < 0.02
+    assert miss_rates(scene.replace(n=5000), 50)[1].mean() == pytest.approx(0.05, abs=0.01)
 
 
 @claims_of("A band for the whole curve")
@@ -101,19 +110,27 @@ def _(scene):
     assert rate(scene) < 0.02
     assert rate(scene, c=3) > 0.98
     assert built(scene, c=3).size > built(scene).size
+    assert bias_at(scene, 2 / 3, c=3) < built(scene).size < bias_at(scene, 2 / 3)
 
 
 @claims_of("Let the data choose c")
 def _(scene):
     assert rate(scene) > 0.98
-    assert rate(scene, truth="f2") < 0.1
-    assert built(scene, truth="f2").c > built(scene).c
+    jumps = scene.replace(truth=STEPS["Let the data choose c"].values[0])
+    assert rate(jumps) < 0.02
+    assert built(jumps).c > built(scene).c
+    x, missed = miss_rates(jumps, 100)
+    truth = scene_experiment(jumps).sample().truth_at(x)
+    from_a_jump = np.abs(x[:, None] - x[1:][np.diff(truth) != 0]).min(axis=1)
+    assert missed[from_a_jump < 0.02].sum() > 0.95 * missed.sum()
+    assert np.mean(np.diff(truth) == 0) > 0.9
 
 
 @claims_of("Equally rough everywhere")
 def _(scene):
     assert min(rate(scene), rate(scene, beta=0.8)) > 0.99
     assert built(scene, beta=0.6).size > built(scene).size
+    assert built(scene, beta=0.6).c > built(scene).c
 
 
 @claims_of("One sharp point")
@@ -121,6 +138,8 @@ def _(scene):
     assert rate(scene, alpha=0.3) < 0.02
     assert rate(scene, alpha=0.8) > 0.98
     assert built(scene, alpha=0.3).size < 4 / 3 * built(scene).size
+    assert bias_at(scene, 0.7, alpha=0.3) > built(scene, alpha=0.3).size
+    assert bias_at(scene, 0.9, alpha=0.3) < built(scene, alpha=0.3).size / 4
 
 
 @claims_of("More data make it worse")
@@ -128,6 +147,12 @@ def _(scene):
     assert 0.35 < rate(scene) < 0.5
     assert rate(scene, 100, n=16_000) < 0.03
     assert rate(scene, 100, n=16_000, alpha=0.75) > 0.97
+    widths = [
+        np.mean([built(scene, n=n, replicate=k).size for k in range(30)]) for n in (256, 16_000)
+    ]
+    assert widths[1] / widths[0] == pytest.approx(0.5, abs=0.05)
+    assert bias_at(scene, 0.7, n=16_000) > 0.75 * bias_at(scene, 0.7)
+    assert bias_at(scene, 0.7, n=16_000, alpha=0.75) < 0.4 * bias_at(scene, 0.7, alpha=0.75)
 
 
 @claims_of("Buying coverage back")
@@ -176,6 +201,8 @@ def _(scene):
     catalog = build_catalog(scene)
     assert (catalog.values[0], catalog.values[-1]) == pytest.approx((7.94, 0.4), abs=0.01)
     assert catalog[0].size / catalog[len(catalog) - 1].size == pytest.approx(3, abs=0.1)
+    more = build_catalog(scene.replace(n=8 * scene.n, entries="7.94"))
+    assert more[0].size / catalog[0].size == pytest.approx(8 ** (-1 / 3), abs=0.05)
 
 
 @claims_of("Assuming too much")
@@ -193,7 +220,10 @@ def _(scene):
     for version in ("honest", "smallest"):
         assert built(scene, pretest=version).size >= built(scene, set="bonferroni").size
     assert built(scene).size < built(scene, pretest="honest").size / 4
-    assert rate(scene, 3000) < 1 / 3
+    assert not built(scene).refuted, "the step speaks of the band that it opens on"
+    counted = run_coverage(scene, 3000)
+    assert counted.rate < 1 / 3
+    assert 0.4 < counted.refuted / counted.reps < 0.5
 
 
 @claims_of("Are the peaks real?")
@@ -207,6 +237,8 @@ def _(scene):
 def _(scene):
     low, high = case_study(scene).baryon_interval
     assert low < scene.baryon < high < 0.035
+    first_peak = [case_study(scene).model(baryon)[100:350].max() for baryon in (0.022, 0.044)]
+    assert first_peak[1] > first_peak[0]
 
 
 @claims_of("Where is the first peak?")

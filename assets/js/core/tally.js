@@ -40,12 +40,13 @@ bandviz.Tally = class {
   /** What the count shows, in a sentence. */
   verdict(target) {
     const { interval, percent } = this.constructor;
-    if (this.reps < 20 || !target) return "";
+    if (this.reps < 20 || !target?.verdict) return "";
     const count = `It covered in ${percent(this.hits / this.reps)} of the samples`;
     if (target.value === null) return `${count}.`;
-    if (target.limit) return `${count} at this n.`;
     const [low, high] = interval(this.hits, this.reps);
+    const cause = high < target.verdict.expected ? ` ${target.verdict.shortfall}` : "";
+    if (target.value === 1) return `${count} at this n.${cause}`;
     const relation = high < target.value ? "below" : low > target.value ? "above" : "in line with";
-    return `${count}, ${relation} ${Number((100 * target.value).toFixed(1))}%.`;
+    return `${count}, ${relation} ${Number((100 * target.value).toFixed(1))}%.${cause}`;
   }
 };

@@ -15,8 +15,10 @@ from bandviz.cli.flags import (
     read_settings,
 )
 from bandviz.coverage import run_coverage
+from bandviz.sets.explanation import Explanation, explain
 from bandviz.sets.registry import SETS
 from bandviz.sets.simulation import scene_experiment
+from bandviz.wording import rate_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,16 +34,18 @@ def run(options: argparse.Namespace) -> None:
         from bandviz.library.calls import on_data
 
         scene, observations = on_data(loaded, None, None, read_settings(options))
-        experiment, remark = fitted_experiment(scene, observations), CAVEAT
+        experiment, explanation = fitted_experiment(scene, observations), Explanation(CAVEAT)
         report_reading(loaded)
     else:
         scene = read_scene(options)
         experiment = scene_experiment(scene)
-        remark = SETS[scene.set].assumptions(scene, experiment).text
+        sample = experiment.sample()
+        explanation = explain(scene, experiment, sample, SETS[scene.set].build(scene, sample))
     set_type = SETS[scene.set]
     with tqdm(total=options.reps, unit=" replicates", leave=False, disable=None) as bar:
         result = run_coverage(scene, options.reps, experiment, bar.update)
     claim = set_type.claim(scene, experiment.sample())
+    remark = explanation.after_count(result.interval)
     if options.json:
         print_json(
             asdict(result)
@@ -52,8 +56,10 @@ def run(options: argparse.Namespace) -> None:
         return
     low, high = result.interval
     size = "radius" if set_type.shape == "ball" else "half-width"
-    print(f"{scene.set} covered in {result.hits:,} of {result.reps:,} replicates")
-    print(f"coverage {result.rate:.1%} (95% Monte Carlo interval {low:.1%} to {high:.1%})")
+    covered = "held the fitted curve" if loaded else "covered"
+    print(f"{scene.set} {covered} in {result.hits:,} of {result.reps:,} replicates")
+    rate = f"{'rate' if loaded else 'coverage'} {rate_text(result.rate)}"
+    print(f"{rate} (95% Monte Carlo interval {rate_text(low)} to {rate_text(high)})")
     if result.refuted:
         print(f"{result.refuted:,} samples refuted its assumption, and count as misses")
     if result.built:

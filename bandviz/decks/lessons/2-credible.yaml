@@ -51,10 +51,10 @@ scenes:
     with jumps?
   choices: [Yes; the estimate adapts to the jumps, No; it nearly always misses them]
   answer: 2
-  text: Change the true curve to the steps, f₂. Compare the estimate of $c$ before and after.
+  text: Change the true curve to Blocks. Compare the estimate of $c$, and see where the crosses fall.
   controls: [truth, c]
   explain: |
     The estimate of $c$ rises, but it is one number that must suit the whole curve, most of which is
-    flat. At a jump the bias stays larger than the band, which covers in under one sample in ten.
+    flat. Beside the jumps the bias stays larger than the band, which almost never covers.
   slider: truth
-  values: [f2]
+  values: [blocks]

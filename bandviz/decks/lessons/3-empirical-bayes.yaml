@@ -42,7 +42,7 @@ scenes:
   text: Raise $n$. Then set $\alpha$ to 0.75 and try again.
   controls: [n, alpha]
   explain: |
-    The band shrinks like $n^{-1/4}$, but the bias at this cusp hardly shrinks at all, so the band
+    The band halves its width on the way, but the bias at this cusp hardly shrinks, so the band
     grows more sure of a wrong answer. With $\alpha = 0.75$ the bias shrinks faster than the band, and
     coverage stays high.
   slider: n

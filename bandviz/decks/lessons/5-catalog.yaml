@@ -44,7 +44,7 @@ scenes:
   slider: lipschitz
   values: [0.5, 0.7, 0.85, 1, 1.26, 4, 8]
 - title: Testing first does not help
-  settings: {set: pretest, truth: f1, n: 100, pretest: narrow}
+  settings: {set: pretest, truth: f1, n: 100, pretest: narrow, replicate: 2}
   ask: |
     A tempting escape: assume nothing, test whether a few cosines fit, and use this narrow band if they
     do. Made honest, how does it compare with simply putting wide error bars on each point?
@@ -55,4 +55,5 @@ scenes:
   explain: |
     A test passes many curves that it cannot tell from smooth ones, and the band must allow for them.
     Ignoring that bias gives a lovely narrow band that covers this bump less than a third of the time.
+    In nearly half of the samples there is no band at all, as the accepted fits contradict each other.
   slider: pretest

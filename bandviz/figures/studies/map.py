@@ -13,8 +13,7 @@ def map_figures(study: CoverageMap, look: Look) -> list[Figure]:
     orders, results = study.orders, study.results()
     shape = len(orders), len(orders)
     rates = np.reshape([100 * result.rate if result else np.nan for result in results], shape)
-    # Rounded down, so that 100 means no miss at all.
-    numbers = [str(100 * result.hits // result.reps) if result else "" for result in results]
+    numbers = [str(result.whole_percent) if result else "" for result in results]
     counts = [
         f"{result.hits:,} of {result.reps:,}" if result else "not yet run" for result in results
     ]

@@ -13,10 +13,11 @@ from bandviz.sampling.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.balls.cosines import Cosines
 from bandviz.sets.balls.pivot import Pivot
-from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, SetType, percent
+from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, SetType
 from bandviz.sets.doubt import KNOWN, Doubt
 from bandviz.sets.metric import Metric
 from bandviz.sets.results import Ball
+from bandviz.wording import percent
 
 FINE_DETAIL = "A ripple as fine as the points' spacing is taken for noise."
 
@@ -109,8 +110,8 @@ class BallSet(SetType):
         else:
             guarantee, odds = Guarantee.ASYMPTOTIC, f"tending to {level} as n grows"
         text = (
-            f"The curve at the design points lies within the radius of the centre, in "
-            f"root-mean-square distance{units}, with probability {odds}."
+            "Under independent normal noise, the curve at the design points lies within the radius "
+            f"of the centre, in root-mean-square distance{units}, with probability {odds}."
         )
         if self.smooths and not sample.sigma_known:
             text += f" {FINE_DETAIL}"

@@ -12,10 +12,11 @@ from bandviz.sampling.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.bands.batched import BatchedBand, Edges
 from bandviz.sets.bands.quantile import chain_quantile
-from bandviz.sets.bands.wording import NO_ASSUMPTION, count, honest_claim, verdict
+from bandviz.sets.bands.wording import NO_ASSUMPTION, honest_claim, verdict
 from bandviz.sets.base import Assumptions, Claim
 from bandviz.sets.doubt import Doubt
 from bandviz.sets.results import Band
+from bandviz.wording import count
 
 
 @dataclass(frozen=True, eq=False)

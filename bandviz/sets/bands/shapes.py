@@ -13,9 +13,10 @@ from bandviz.scene.catalogs import MAX_EXTREMES
 from bandviz.sets.bands import pieces
 from bandviz.sets.bands.convexity import convex_envelope
 from bandviz.sets.bands.region import Region, confidence_region, interval_means
-from bandviz.sets.bands.wording import AT_THE_DESIGN, REDRAWN, count, honest_claim, verdict
+from bandviz.sets.bands.wording import AT_THE_DESIGN, REDRAWN, honest_claim, verdict
 from bandviz.sets.base import Assumptions, Claim, Outcomes, SetType
 from bandviz.sets.results import Band
+from bandviz.wording import count
 
 Bounds = tuple[Array, Array]
 

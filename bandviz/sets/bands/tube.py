@@ -11,8 +11,9 @@ from bandviz.sampling.experiment import Experiment
 from bandviz.sampling.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.bands.batched import BatchedBand, Edges
-from bandviz.sets.base import Assumptions, Claim, Guarantee, percent
+from bandviz.sets.base import Assumptions, Claim, Guarantee
 from bandviz.sets.results import Band
+from bandviz.wording import percent
 
 # A window at an end must hold more points than a quadratic has coefficients.
 _FEWEST_POINTS = 4.5
@@ -87,9 +88,9 @@ class Tube(BatchedBand):
     def claim(self, scene: Scene, sample: Sample) -> Claim:
         chance = "at least" if sample.sigma_known else "approximately"
         text = (
-            f"The band covers the smoother's own expectation at all design points with probability "
-            f"{chance} {percent(scene.level)}; for f itself, which the counter judges, it has no "
-            "guarantee."
+            "Under independent normal noise the band covers the smoother's own expectation at all "
+            f"design points with probability {chance} {percent(scene.level)}; for f itself, which "
+            "the counter judges, it has no guarantee."
         )
         return Claim(text, Guarantee.NONE, scene.level)
 

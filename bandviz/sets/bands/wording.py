@@ -2,7 +2,8 @@
 
 from bandviz.sampling.sample import Sample
 from bandviz.scene import Scene
-from bandviz.sets.base import Assumptions, Claim, Guarantee, percent
+from bandviz.sets.base import Assumptions, Claim, Guarantee
+from bandviz.wording import percent
 
 AT_THE_DESIGN = "f at all design points"
 NO_ASSUMPTION = Assumptions(True, "It assumes nothing about f, so the guarantee applies.")
@@ -17,7 +18,10 @@ def honest_claim(scene: Scene, sample: Sample, condition: str, what: str = AT_TH
         if sample.sigma_known
         else f"about {chance} or more, allowing for the estimated noise"
     )
-    text = f"{condition}, the band covers {what} with probability {promise}."
+    text = (
+        f"{condition}, under independent normal noise the band covers {what} with probability "
+        f"{promise}."
+    )
     return Claim(text, Guarantee.exact_if(sample.sigma_known), scene.level)
 
 
@@ -25,7 +29,3 @@ def verdict(holds: bool, fact: str) -> Assumptions:
     """`fact` follows "This truth"."""
     outcome = "holds" if holds else "fails and nothing is promised"
     return Assumptions(bool(holds), f"This truth {fact}, so the assumption {outcome}.")
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

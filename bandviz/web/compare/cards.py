@@ -10,7 +10,7 @@ from bandviz.sets.simulation import scene_experiment
 from bandviz.studies.study import SIZE_NAMES, Cell, Study
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.compare.tables import coverage_text, size_text
-from bandviz.web.counter import counter_target
+from bandviz.web.counter import target_label
 from bandviz.web.parts import attributes, button, plot
 
 
@@ -43,7 +43,7 @@ def card_texts(study: Study) -> dict[str, str]:
     texts = {}
     for cell, result in zip(study.cells, study.results(), strict=True):
         texts[f"count-{cell.scene.set}"] = _count(cell, result)
-        texts[f"terms-{cell.scene.set}"] = cell.unavailable or _terms(cell)
+        texts[f"terms-{cell.scene.set}"] = cell.unavailable or _terms(cell, result)
     return texts
 
 
@@ -58,8 +58,9 @@ def _count(cell: Cell, result: Coverage | None) -> str:
     return "\n".join(parts)
 
 
-def _terms(cell: Cell) -> str:
-    return f"{counter_target(cell.claim)['label']}. {cell.assumptions.text}"
+def _terms(cell: Cell, result: Coverage | None) -> str:
+    reasons = cell.explanation.after_count(result.interval if result else (0, 1))
+    return f"{target_label(cell.claim)}. {reasons}"
 
 
 @endpoint("compare-card", background=True)

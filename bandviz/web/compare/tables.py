@@ -11,13 +11,14 @@ from bandviz.studies.study import SIZE_NAMES, Study
 from bandviz.studies.sweep import Sweep
 from bandviz.studies.tables import TalkTables
 from bandviz.web.parts import attributes, table
+from bandviz.wording import rate_text
 
 _BLANK = "–"
 
 
 def coverage_text(result: Coverage) -> str:
     low, high = result.interval
-    return f"{result.rate:.1%} ({low:.1%} to {high:.1%})"
+    return f"{rate_text(result.rate)} ({rate_text(low)} to {rate_text(high)})"
 
 
 def size_text(result: Coverage) -> str:

@@ -11,6 +11,7 @@ from bandviz.catalogs.ask import answer_text
 from bandviz.catalogs.base import Catalog, Entry
 from bandviz.catalogs.registry import CATALOGS, build_catalog, with_catalog_set
 from bandviz.catalogs.study import CatalogStudy, Summary
+from bandviz.data.resampling import CAVEAT
 from bandviz.errors import InputError
 from bandviz.figures.catalog import Frames
 from bandviz.figures.catalog_charts import coverage_figure, size_figure
@@ -161,7 +162,7 @@ def next_counts(request: Request) -> Reply:
     catalog, fewest = study.catalog, int(study.tally[:, 0].min())
     count, own = f"At least {fewest:,} samples each." if fewest else "Counting…", None
     if catalog.sample.truth is None:
-        count += f" {request.source.assumptions(catalog.scene)}"
+        count += f" {CAVEAT}"
     elif request.scene.reveal:
         own = catalog.own_value(request.source.experiment(catalog.scene))
     return Reply(

@@ -68,7 +68,8 @@ def view(request: Request) -> Reply:
     scene, (spectrum, note) = request.scene, _spectrum(request)
     study = scene_study(scene, spectrum)
     answer, verdict = _answer(study, scene)
-    claim = SETS[_BALL].claim(scene, simulated_experiment(scene.seed).sample())
+    simulated = simulated_experiment(scene.seed).sample()
+    claim = SETS[_BALL].claim(scene, simulated)
     title = f"Simulated, replicate {scene.replicate:,}" if spectrum.simulated else spectrum.label
     return Reply(
         figures={"main-plot": cmb_figure(study, scene, request.look)},
@@ -81,7 +82,7 @@ def view(request: Request) -> Reply:
         },
         inactive=_inactive(scene, spectrum),
         data={
-            "target": counter_target(claim),
+            "target": counter_target(claim, simulated),
             "downloaded": [name for name in RELEASES if cached(name)],
         },
     )

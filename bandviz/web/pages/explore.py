@@ -9,6 +9,7 @@ from bandviz.figures.sets import set_figure
 from bandviz.sampling.sample import Sample
 from bandviz.sampling.truths import TRUTHS
 from bandviz.scene import Scene
+from bandviz.sets.explanation import Explanation
 from bandviz.sets.registry import SETS
 from bandviz.sets.results import Ball, Band
 from bandviz.web.api import Reply, Request, endpoint
@@ -44,6 +45,9 @@ def view(request: Request) -> Reply:
     result = set_type.build(scene, sample)
     first_outcomes = glimpse(request, time.perf_counter() - began)
     claim = set_type.claim(scene, sample)
+    explanation = source.explain(scene, sample, result)
+    if not scene.reveal and sample.truth is not None:
+        explanation = Explanation("")
     inactive = unused_by_set(scene)
     if sample.truth is not None:
         inactive = {k: v for k, v in inactive.items() if k not in TRUTHS[scene.truth].settings}
@@ -51,12 +55,12 @@ def view(request: Request) -> Reply:
         figures={"main-plot": source.dress(set_figure(sample, result, scene, request.look))},
         text={
             "claim": claim.text,
-            "assumptions": source.assumptions(scene) if scene.reveal else "",
+            "assumptions": explanation.text,
             "facts": " · ".join([*_facts(scene, sample, result), f"guarantee: {claim.guarantee}"]),
         },
         inactive=inactive | source.inactive(scene),
         estimates={"c": result.c} if isinstance(result, Band) and result.c else {},
-        data={"target": counter_target(claim), "glimpse": first_outcomes},
+        data={"target": counter_target(claim, sample, explanation), "glimpse": first_outcomes},
     )
 
 

@@ -3,6 +3,7 @@
 from dash import html
 from dash.development.base_component import Component
 
+from bandviz.data.resampling import CAVEAT
 from bandviz.figures.ball import Scenery
 from bandviz.probes.counting import judge_probes, scene_ball
 from bandviz.probes.questions import answerable, block_questions, peak_terms, window_questions
@@ -12,13 +13,14 @@ from bandviz.scene.probes import MODELS, MOST_PROBES, MOST_WINDOWS
 from bandviz.scene.settings import Choice
 from bandviz.sets.balls import BALLS
 from bandviz.sets.balls.base import FINE_DETAIL
-from bandviz.sets.base import Claim, Guarantee, percent
+from bandviz.sets.base import Claim, Guarantee
 from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
 from bandviz.web.counter import as_digits, counter_card, counter_target, requested_replicates
 from bandviz.web.page import Page
 from bandviz.web.pages.probes.tools import TOOLS
 from bandviz.web.parts import attributes, button, control, page_body, plot, sidebar, unused_by_set
 from bandviz.web.source import source_picker
+from bandviz.wording import percent
 
 _TOOL_KEYS = tuple(dict.fromkeys(key for tool in TOOLS.values() for key in tool.settings))
 _BALL_KEYS = ("radius", "modulator", "thresholds")
@@ -94,12 +96,12 @@ def view(request: Request) -> Reply:
             "claim": f"{shown.caveat} {_odds(claim)} {detail}".strip(),
             "probe-hint": tool.hint,
             "probes-counted": _counted(scene, sample),
-            "probes-caveat": source.assumptions(scene) if sample.truth is None else "",
+            "probes-caveat": CAVEAT if sample.truth is None else "",
         },
         props={"probe-answers": {"children": shown.details}},
         inactive=inactive | source.inactive(scene),
         estimates={"terms": peak_terms(scene, sample.n)},
-        data={"target": counter_target(claim), "geometry": geometry},
+        data={"target": counter_target(claim, sample), "geometry": geometry},
     )
 
 
