@@ -44,7 +44,7 @@ class Spectrum:
         """From three columns, checked and sorted. The monopole and dipole are dropped."""
         try:
             table = np.array(columns, dtype=float)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             table = np.empty(0)
         if table.ndim != 2 or len(table) != 3 or not (np.abs(table) < _LARGEST).all():
             raise InputError("A spectrum needs three columns of numbers: l, D_l and its error.")

@@ -55,7 +55,9 @@ def test_a_link_never_downloads_and_a_stand_in_is_labelled(spectrum, note, post,
     assert archive.requests == []
 
 
-@pytest.mark.parametrize("columns", [None, "text", [[1, 2], [3]], [[2], [None], [1]], {"a": 1}])
+@pytest.mark.parametrize(
+    "columns", [None, "text", [[1, 2], [3]], [[2], [None], [1]], {"a": 1}, [[10**400]] * 3]
+)
 def test_malformed_columns_are_refused(columns, post):
     assert "three columns" in post("cmb", {"spectrum": "file"}, file={"columns": columns})["error"]
 

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.support.archive import spectrum_file
 from tests.support.live import ROOT
 
 # Ctrl-C comes as the named module is looked for. Like many an extension, the import disguises it.
@@ -42,6 +43,13 @@ def test_output_is_utf8_whatever_the_code_page(arguments):
 def test_ctrl_c_during_start_up_is_silent(module):
     done = python("-c", INTERRUPTED_IMPORT.format(module=module), "fit")
     assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a file's name is always text")
+def test_a_file_name_in_a_legacy_encoding_goes_into_json(cli_json, tmp_path):
+    path = tmp_path / os.fsdecode("spectre mesuré.txt".encode("cp1252"))
+    path.write_bytes(spectrum_file())
+    assert cli_json("cmb", path)["rows_used"] == 899
 
 
 def test_an_image_without_chrome_is_one_line(cli, tmp_path, monkeypatch):

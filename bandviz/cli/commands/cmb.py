@@ -53,7 +53,8 @@ def _spectrum(options: argparse.Namespace, scene: Scene) -> "Spectrum":
     if len(asked) > 1:
         raise InputError("FILE, --download and --spectrum name different spectra: give one.")
     if options.file:
-        return read_spectrum(options.file, options.file.name)
+        # A file's name need not be valid text, but JSON must be.
+        return read_spectrum(options.file, options.file.name.encode(errors="replace").decode())
     if options.download:
         return download(options.download)
     if scene.spectrum == "simulated":
