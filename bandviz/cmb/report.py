@@ -16,6 +16,7 @@ def study_record(study: CaseStudy, scene: Scene) -> dict[str, Any]:
         "credit": spectrum.credit or None,
         "rows_used": len(ball.x),
         "rows_dropped": spectrum.rows_dropped,
+        "error_column": spectrum.error_column or None,
         "overlap": [study.overlap[0], study.overlap[-1]],
         "terms": ball.terms,
         "radius": ball.radius,

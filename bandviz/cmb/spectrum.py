@@ -38,9 +38,13 @@ class Spectrum:
     credit: str = ""
     simulated: bool = False
     rows_dropped: int = field(default=0, kw_only=True)
+    # Where in a file the errors stood, as in "column 3 ('se')".
+    error_column: str = field(default="", kw_only=True)
 
     @classmethod
-    def of(cls, columns: ArrayLike, label: str, rows_dropped: int = 0) -> "Spectrum":
+    def of(
+        cls, columns: ArrayLike, label: str, rows_dropped: int = 0, error_column: str = ""
+    ) -> "Spectrum":
         """From three columns, checked and sorted. The monopole and dipole are dropped."""
         try:
             table = np.array(columns, dtype=float)
@@ -50,13 +54,21 @@ class Spectrum:
             raise InputError("A spectrum needs three columns of numbers: l, D_l and its error.")
         kept = table[:, table[0] >= FIRST_MULTIPOLE]
         ell, power, errors = frozen(np.ascontiguousarray(kept[:, kept[0].argsort()]))
-        _check(ell, power, errors)
-        return cls(ell, power, errors, label, rows_dropped=rows_dropped + len(table[0]) - len(ell))
+        _check(ell, power, errors, error_column or "it")
+        dropped = rows_dropped + len(table[0]) - len(ell)
+        return cls(ell, power, errors, label, rows_dropped=dropped, error_column=error_column)
 
     @cached_property
     def _contents(self) -> tuple[object, ...]:
         numbers = np.array([self.ell, self.power, self.errors]).tobytes()
-        return numbers, self.label, self.credit, self.simulated, self.rows_dropped
+        return (
+            numbers,
+            self.label,
+            self.credit,
+            self.simulated,
+            self.rows_dropped,
+            self.error_column,
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Spectrum) and self._contents == other._contents
@@ -82,11 +94,13 @@ def read_spectrum(file: bytes | Path, label: str) -> Spectrum:
         )
     names = [name.lower() for name in table.names]
     named = [[i for i, name in enumerate(names) if name in known] for known in _COLUMN_NAMES]
-    chosen = table.select([found[0] for found in named] if all(named) else [0, 1, 2])
-    return Spectrum.of(chosen.values, label, chosen.rows_dropped)
+    positions = [found[0] for found in named] if all(named) else [0, 1, 2]
+    chosen, name = table.select(positions), table.layout.names[positions[2]]
+    error_column = f"column {positions[2] + 1}" + (f" ({name!r})" if name else "")
+    return Spectrum.of(chosen.values, label, chosen.rows_dropped, error_column)
 
 
-def _check(ell: Array, power: Array, errors: Array) -> None:
+def _check(ell: Array, power: Array, errors: Array, source: str) -> None:
     LIMITS.check_rows(len(ell))
     usable = int(np.sum(ell <= LAST_MULTIPOLE))
     if usable < FEWEST_ROWS:
@@ -99,7 +113,8 @@ def _check(ell: Array, power: Array, errors: Array) -> None:
     if (errors < _LEAST_ERROR).any():
         row = np.argmax(errors < _LEAST_ERROR)
         raise InputError(
-            f"Each error must be positive, in µK², but it is {errors[row]:g} at l = {ell[row]:g}."
+            f"Each error must be positive, in µK², but {source} is {errors[row]:g} at "
+            f"l = {ell[row]:g}."
         )
     if ((power <= ell) & (ell <= errors)).all() and (errors[:-1] <= power[1:]).all():
         raise InputError(

@@ -19,10 +19,12 @@ ASSUMPTIONS = (
 def facts(study: CaseStudy) -> list[str]:
     spectrum, ball = study.spectrum, study.ball
     dropped = [f"rows left out: {spectrum.rows_dropped:,}"] if spectrum.rows_dropped else []
+    errors = [f"errors from {spectrum.error_column}"] if spectrum.error_column else []
     credit = [f"data: {spectrum.credit}"] if spectrum.credit else []
     return [
         f"{len(ball.x):,} multipoles",
         *dropped,
+        *errors,
         f"{ball.terms} terms",
         f"radius {ball.radius:.3f} (squared {ball.radius**2:.3f})",
         *credit,

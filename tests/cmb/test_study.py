@@ -134,7 +134,9 @@ def test_the_tallest_box_lies_on_the_balls_surface():
 def test_a_spectrum_past_the_table_is_compared_on_the_overlap(tmp_path, cli, cli_json):
     path = tmp_path / "long.txt"
     path.write_bytes(spectrum_file(2000))
-    assert "compared on the overlap" in cli("cmb", path)[1]
+    out = cli("cmb", path)[1]
+    assert "compared on the overlap" in out
+    assert "errors from column 3" in out
     result, ball = cli_json("cmb", path), CaseStudy(read_spectrum(path, "")).ball
     assert (result["rows_used"], result["overlap"]) == (1999, [2, 1500])
     assert max(result["boxcar"]["l"]) <= 1500
@@ -168,7 +170,7 @@ def test_a_file_as_a_spreadsheet_saves_it_gives_the_same_spectrum():
     rows = [f"{e};{m:g};{d}" for m, d, e in zip(clean.ell, clean.power, clean.errors, strict=True)]
     text = "\r\n".join(["Error;ell;Dl", "0;0;0", "0;1;0", *rows[::-1]]).replace(".", ",")
     saved = read_spectrum(text.encode("utf-8-sig"), "")
-    assert saved.rows_dropped == 2
+    assert (saved.rows_dropped, saved.error_column) == (2, "column 1 ('Error')")
     assert np.array_equal(
         [saved.ell, saved.power, saved.errors], [clean.ell, clean.power, clean.errors]
     )
@@ -181,7 +183,7 @@ def test_a_file_as_a_spreadsheet_saves_it_gives_the_same_spectrum():
         ([f"{m} 100 5" for m in range(2, 9)], "at least 20 rows"),
         ([f"{m} 100 5" for m in range(1600, 1700)], "at least 20 rows"),
         ([f"{m // 2} 100 5" for m in range(4, 90)], "l = 2 is repeated"),
-        ([f"{m} 100 {m - 7}" for m in range(7, 50)], "it is 0 at l = 7"),
+        ([f"{m} 100 {m - 7}" for m in range(7, 50)], "column 3 is 0 at l = 7"),
         ([f"{m} 1e-10 1e-12" for m in range(2, 50)], "in µK²"),
         ([f"{m} {m - 2} {m + 2} 900 30" for m in range(10, 200, 5)], "edges of bins"),
         ([f"{m} 100 5" for m in range(2, 10_010)], "limit of 10,000"),

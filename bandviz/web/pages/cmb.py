@@ -108,7 +108,8 @@ def read_file(request: Request) -> Reply:
     """A file's numbers, which the browser keeps and sends with each request as `file`."""
     spectrum = read_spectrum(request.file("content"), "")
     columns = [spectrum.ell, spectrum.power, spectrum.errors]
-    return Reply(data={"columns": columns, "dropped": spectrum.rows_dropped})
+    facts = {"dropped": spectrum.rows_dropped, "errorColumn": spectrum.error_column}
+    return Reply(data={"columns": columns, **facts})
 
 
 def _spectrum(request: Request) -> tuple[Spectrum, str]:
@@ -122,7 +123,8 @@ def _spectrum(request: Request) -> tuple[Spectrum, str]:
         if isinstance(file, dict):
             name, dropped = str(file.get("name"))[:80], file.get("dropped")
             count = dropped if isinstance(dropped, int) else 0
-            return Spectrum.of(file.get("columns", ()), name, count), ""
+            error_column = str(file.get("errorColumn", ""))[:120]
+            return Spectrum.of(file.get("columns", ()), name, count, error_column), ""
         note = "No file is open, so this spectrum is simulated."
     return simulated_spectrum(scene.seed, scene.replicate), note
 
