@@ -8,9 +8,9 @@ from operator import itemgetter
 
 from bandviz.errors import InputError
 from bandviz.reading.cells import VALUES, Kind, Row, Rows, filled_width, is_comment, text_of
-from bandviz.reading.layout import SHORTEST_TABLE, Layout, Line
+from bandviz.reading.layout import Layout, Line
 from bandviz.reading.numbers import Cell
-from bandviz.reading.summaries import final_summaries, subtotals
+from bandviz.reading.summaries import final_labels, is_summary, subtotals
 
 _TAIL_ROWS = 30
 _BLOCK = 128
@@ -20,13 +20,20 @@ _MOST_ODD_CELLS = 400_000
 _NO_VALUE = re.compile(r"\n(?![-+.$€£]*\d)")
 _A_VALUE = re.compile(r"\n[-+.$€£]*\d")
 _COMMENT, _NOTE = re.compile(r"\n\s*[#%/!]"), re.compile(r":(\s|$)")
+# Why a row is dropped. Lines that are left out for any other reason are no rows of the table.
+RAGGED, PROSE = "the row has too few or too many cells", "the row is text, not data"
+SUMMARY, MARKED = "the row is a summary", "the row starts with a comment mark"
+REPEATED_HEADER = "the header again"
 
 
 class Body:
-    """With `one_of_many`, a second table ends this one; without, it is an error."""
+    """Each line but the header and empty ones is in `lines` or in `left_out`.
+
+    Another table starts on line `end`.
+    """
 
     def __init__(
-        self, rows: Rows, layout: Layout, chosen: list[int], spaced: bool, one_of_many: bool
+        self, rows: Rows, layout: Layout, chosen: list[int], spaced: bool, end: float
     ) -> None:
         self._layout, self._chosen, self._spaced = layout, chosen, spaced
         self._width = len(layout.names)
@@ -34,44 +41,32 @@ class Body:
         self._labelled = [i for i, kind in enumerate(layout.kinds) if kind == Kind.TEXT][:1]
         self.lines: list[int] = []
         self.columns: list[list[Cell]] = [[] for _ in chosen]
-        self._ragged: list[int] = []
-        self._prose: list[int] = []
-        self._summaries: list[int] = []
-        self._commented: list[int] = []
+        # Line to reason.
+        self.left_out: dict[int, str] = {}
+        self.second_header = 0
         # Line to label, where that mentions a total.
         self._totals: dict[int, str] = {}
         self._tail: deque[Row] = deque(maxlen=_TAIL_ROWS)
         self._odd_cells = 0
-        self._second_header: int | None = None
 
         source = rows()
         while block := list(islice(source, _BLOCK)):
             numbers, cells = zip(*block, strict=True)
-            if numbers[0] >= layout.first_line and self._is_plain(cells):
+            if layout.first_line <= numbers[0] and numbers[-1] < end and self._is_plain(cells):
                 self._keep(numbers, cells)
                 continue
             for number, row in block:
-                if number >= layout.first_line:
+                if layout.first_line <= number < end:
                     self._sort(number, row)
-        if not self._end_at_second_table(one_of_many):
-            self._drop_summaries()
-        self._check_ragged()
-
-    @property
-    def dropped(self) -> dict[str, list[int]]:
-        """Reason to line numbers."""
-        return {
-            "the row has too few or too many cells": self._ragged,
-            "the row is text, not data": self._prose[: len(self._prose) - len(self.footer)],
-            "the row is a summary": self._summaries,
-            "the row starts with a comment mark": self._commented,
-        }
-
-    @property
-    def footer(self) -> list[int]:
-        """Lines of text below the last row."""
-        last = self.lines[-1] if self.lines else 0
-        return [number for number in self._prose if number > last]
+                elif filled_width(row) and not (layout.header and layout.header.number == number):
+                    self.left_out[number] = "above the data" if number < end else "another table"
+        rows_of_any_width = self.lines + [n for n, why in self.left_out.items() if why == RAGGED]
+        last = max(rows_of_any_width, default=0)
+        footer = [n for n, why in self.left_out.items() if why == PROSE and n > last]
+        self.left_out |= dict.fromkeys(footer, "a footer")
+        if self.second_header and sum(n > self.second_header for n in rows_of_any_width) < 2:
+            self.second_header = 0
+        self._drop_summaries()
 
     def _is_plain(self, rows: Sequence[Row]) -> bool:
         """A quick sign that all these are rows of data, as nearly all are."""
@@ -103,10 +98,12 @@ class Body:
             return
         if is_comment(row):
             # Among labels, "#4" may be one.
-            if self._labelled == [0] and len(row) == self._width and _A_VALUE.search(text):
-                self._commented.append(number)
+            is_row = self._labelled == [0] and len(row) == self._width and _A_VALUE.search(text)
+            self.left_out[number] = MARKED if is_row else "a comment"
             return
         if not any(map(str.isalnum, text)):
+            if filled_width(row):
+                self.left_out[number] = "no values"
             return
         self._odd_cells += len(row)
         if self._odd_cells > _MOST_ODD_CELLS:
@@ -116,15 +113,15 @@ class Body:
             )
         line, header = Line.of(number, row), self._layout.header
         if header and list(map(text_of, row)) == list(map(text_of, header.cells)):
-            return
-        if self._is_prose(line):
-            self._prose.append(number)
-            if self._second_header is None and self._layout.is_header(line):
-                self._second_header = number
+            self.left_out[number] = REPEATED_HEADER
+        elif self._is_prose(line):
+            self.left_out[number] = PROSE
+            if not self.second_header and self._layout.is_header(line):
+                self.second_header = number
         elif self._fits(line):
             self._keep([number], [row + [""] * (self._width - len(row))])
         else:
-            self._ragged.append(number)
+            self.left_out[number] = RAGGED
 
     def _is_prose(self, line: Line) -> bool:
         """Words alone, or a note such as "Source: a survey, 2020" where a value belongs."""
@@ -147,40 +144,17 @@ class Body:
         # A remark after a full row of values.
         return Kind.TEXT not in line.kinds[:width] and line.kinds[width] == Kind.TEXT
 
-    def _end_at_second_table(self, one_of_many: bool) -> bool:
-        end = self._second_header
-        if end is None or sum(n > end for n in self.lines + self._ragged) < SHORTEST_TABLE:
-            return False
-        if not one_of_many:
-            raise InputError(
-                f"A second table starts on line {end}: set --header to the line that names the "
-                "columns of the one to read."
-            )
-        self._keep_first(sum(number < end for number in self.lines))
-        self._ragged = [number for number in self._ragged if number < end]
-        self._prose = [number for number in self._prose if number < end]
-        return True
-
     def _drop_summaries(self) -> None:
-        ending = self.lines[len(self.lines) - final_summaries(self._tail) :]
+        labels = final_labels(self._tail)
+        certain = next((i for i, label in enumerate(labels) if is_summary(label)), len(labels))
+        # Words such as Max may be names, so the numbers in their rows must decide.
+        self.doubtful_labels = labels[:certain]
+        ending = self.lines[len(self.lines) - len(labels) + certain :]
         if summaries := subtotals(self._totals).union(ending):
             kept = [number not in summaries for number in self.lines]
-            self._summaries = sorted(summaries)
+            self.left_out |= dict.fromkeys(summaries, SUMMARY)
             self.lines = list(compress(self.lines, kept))
             self.columns = [list(compress(cells, kept)) for cells in self.columns]
-
-    def _check_ragged(self) -> None:
-        if len(self._ragged) > max(SHORTEST_TABLE, len(self.lines) // 4):
-            raise InputError(
-                f"{len(self._ragged):,} rows, the first on line {self._ragged[0]}, do not have the "
-                f"table's {self._width} cells: quote cells that hold the delimiter, fill empty "
-                "ones, or set --delimiter."
-            )
-
-    def _keep_first(self, count: int) -> None:
-        del self.lines[count:]
-        for cells in self.columns:
-            del cells[count:]
 
 
 def _may_be_remark(first_cells: str) -> bool:

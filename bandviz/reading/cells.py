@@ -50,11 +50,10 @@ def text_of(cell: Cell) -> str:
 
 
 def is_comment(row: Row) -> bool:
-    first = row[0] if row else ""
-    if isinstance(first, float) or not first.lstrip().startswith(_COMMENT_MARKS):
-        return False
+    first = str(row[0]).strip() if row else ""
     # A spreadsheet's #N/A is a missing value.
-    return not (_MISSING.fullmatch(first.strip()) and any(map(str.isalpha, first)))
+    is_error = first[1:2].isalpha() and _MISSING.fullmatch(first)
+    return first.startswith(_COMMENT_MARKS) and not is_error
 
 
 def filled_width(row: Row) -> int:

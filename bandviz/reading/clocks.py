@@ -71,11 +71,16 @@ def read_clocks(cells: list[str], found: re.Match[str]) -> Array:
 
 
 def past_midnight(hours: Array) -> Array | None:
-    """The times counted on past 24, if they are one run through midnight, shorter than a day."""
-    back = np.flatnonzero(np.diff(hours) < 0)
-    if len(back) != 1 or hours.max() > 24 or hours[-1] >= hours[0]:
+    """The times counted on past 24, if the rows run through midnight, forwards or backwards."""
+    steps = np.diff(hours)
+    if (steps < 0).sum() > (steps > 0).sum():
+        return None if (later := past_midnight(hours[::-1])) is None else later[::-1]
+    # In no order, half of the steps would go back.
+    if not 0 < (steps < 0).sum() <= 0.3 * (steps != 0).sum() or hours.max() > 24:
         return None
-    later = hours + 24 * (np.arange(len(hours)) > back[0])
-    steps = np.diff(later, append=later[0] + 24)
-    # Where midnight is much the longest gap, the rows are merely out of order.
-    return None if steps[back[0]] > 1.5 * np.delete(steps, back).max() else later
+    back = steps < -np.ptp(hours) / 2
+    later = hours + 24 * np.append(0, np.cumsum(back))
+    gaps = np.diff(later, append=later[0] + 24)
+    # Where midnight is much the longest gap of one day, the rows are merely out of order.
+    shuffled = gaps[-1] > 0 and (gaps[:-1][back] > 1.5 * gaps[np.append(~back, True)].max()).all()
+    return None if shuffled or not back.any() else later

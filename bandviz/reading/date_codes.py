@@ -5,7 +5,6 @@ import re
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.errors import InputError
 
 _YEARS = (1800, 2100)
 # A spreadsheet's number for 1970-01-01, and the range that is taken for dates (1927 to 2064).
@@ -34,10 +33,16 @@ def coded_dates(values: Array, name: str) -> Array | None:
     length = len(f"{values[0]:.0f}")
     if length == 6:
         days = _months(*np.divmod(values, 100))
-        if named and days is None:
-            raise InputError(f"{name!r} has dates such as {values[0]:.0f}: write years in full.")
         return days if named or np.ptp(values // 100) else None
     return _moments(values * 10.0 ** (14 - length)) if length in (8, 12, 14) else None
+
+
+def are_short_dates(values: Array, name: str) -> bool:
+    """Whether every value may be a date such as 240131."""
+    if not values.size or (values % 1).any() or not _within(values, 10101, 999_999):
+        return False
+    days = _moments((values + 2e7) * 1e6) is not None and np.ptp(values // 100)
+    return bool(days or (_DATE_NAME.fullmatch(name) and values.min() >= 1e5))
 
 
 def _within(values: Array, low: float, high: float) -> bool:

@@ -4,7 +4,6 @@ import datetime
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -91,21 +90,18 @@ def read_dates(cells: Sequence[str], lines: Sequence[int], options: ReadOptions)
     return _calendar_days(list(places), options, locate)[positions] + hours / 24
 
 
-@lru_cache(maxsize=1000)
-def _is_calendar(day: str) -> bool:
-    if _LABEL.fullmatch(day):
-        return False
-    return all(word in _ENGLISH for word in _WORD.findall(day.lower()))
-
-
 def _match(text: str) -> re.Match[str] | None:
     found = _DATE.fullmatch(text) if len(text) < _LONGEST else None
-    return found if found and _is_calendar(found["day"]) else None
+    if not found or _LABEL.fullmatch(found["day"]):
+        return None
+    return found if all(word in _ENGLISH for word in _WORD.findall(found["day"].lower())) else None
 
 
 def _calendar_days(texts: list[str], options: ReadOptions, locate: Callable[[str], str]) -> Array:
     parts = [_parts(text) for text in texts]
-    if all(map(_is_span_of_years, filter(None, parts))) and len(parts) > 2:
+    # As in 2011/12, a season or a financial year.
+    spans = (re.fullmatch(r"(\d{4}) (\d\d)", part) for part in parts if part)
+    if len(parts) > 2 and all(span and (int(span[1]) + 1) % 100 == int(span[2]) for span in spans):
         return _parse([part[:4] for part in parts], ["%Y"])
     days = _parse(parts, _PLAIN + _NAMED_SHORT + _OTHERS)
 
@@ -124,12 +120,6 @@ def _calendar_days(texts: list[str], options: ReadOptions, locate: Callable[[str
     short = [i for i in np.flatnonzero(np.isfinite(days)) if not re.search(r"\d{4}", texts[i])]
     days[short] = _in_century(days[short], [texts[i] for i in short], options.first_year, locate)
     return days
-
-
-def _is_span_of_years(parts: str) -> bool:
-    """As in 2011/12, a season or a financial year."""
-    found = re.fullmatch(r"(\d{4}) (\d\d)", parts)
-    return found is not None and (int(found[1]) + 1) % 100 == int(found[2])
 
 
 def _months_of_short_years(

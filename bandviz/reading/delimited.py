@@ -3,8 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 from typing import cast
@@ -12,7 +11,8 @@ from typing import cast
 import chardet
 
 from bandviz.errors import InputError
-from bandviz.reading.cells import VALUES, Row, Rows, is_comment, kind_of
+from bandviz.reading.cells import VALUES, Kind, Row, Rows, is_comment, kind_of
+from bandviz.reading.layout import Layout
 from bandviz.reading.options import Limits
 from bandviz.reading.units import split_unit
 
@@ -32,6 +32,7 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 _ROW_NAMES = re.compile(r'".*\n"[^"]+".*[ ,;\t]-?\d| +\S.*\n\S')
 # A spreadsheet that took each row for one cell saves it in quotes.
 _WRAPPED = re.compile(r'"(?=.*[,;\t])(?:[^"]|"")*+"\n')
+_GROUPED = re.compile(r"[-+$€£]*[1-9]\d{0,2},\d{3}(\.\d+)?")
 _LONGEST_LINE = 100_000
 # Lines that a file may have besides its rows, before it is refused unread.
 _SPARE_LINES = 1000
@@ -39,32 +40,21 @@ _HEAD_LINES = 1000
 _SCORED_CHARACTERS = 20_000
 
 
-@dataclass(frozen=True)
 class Text:
-    data: bytes
-    encoding: str
-
-    @classmethod
-    def of(cls, data: bytes, limits: Limits) -> "Text":
+    def __init__(self, data: bytes, limits: Limits) -> None:
         limits.check_rows(max(data.count(b"\n"), data.count(b"\r")) - _SPARE_LINES)
         encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]
         if encoding is None:
-            raise InputError(
-                "The file is neither text nor an .xlsx workbook: save it as CSV or .xlsx."
-            )
-        return cls(data, encoding)
+            raise InputError("The file is neither text nor a workbook: save it as CSV or .xlsx.")
+        self.data, self.encoding = data, encoding
 
     def rows(self, delimiter: str) -> Rows:
-        quoted = b'"' in self.data
-        return lambda: _split(self._lines(), delimiter, quoted)
-
-    def find_delimiter(self) -> str:
-        return _find_delimiter(self._lines())
+        return lambda: _split(self.lines(), delimiter, b'"' in self.data)
 
     def shows_row_names(self) -> bool:
-        return bool(_ROW_NAMES.match("".join(islice(self._lines(), 2))))
+        return bool(_ROW_NAMES.match("".join(islice(self.lines(), 2))))
 
-    def _lines(self) -> Iterator[str]:
+    def lines(self) -> Iterator[str]:
         stream = io.TextIOWrapper(io.BytesIO(self.data), self.encoding, errors="replace")
         blocks = iter(partial(stream.readlines, _LONGEST_LINE), [])
         lines = chain.from_iterable(map(_checked, blocks))
@@ -72,6 +62,29 @@ class Text:
         if all(map(_WRAPPED.fullmatch, head)):
             return (line.strip()[1:-1].replace('""', '"') + "\n" for line in chain(head, lines))
         return chain(head, lines)
+
+
+def check_split_numbers(rows: Rows, lines: list[int], last: int, layout: Layout) -> None:
+    """An unquoted 1,204.5 up to column `last` pushes a number into a column that has few."""
+    width, places, kept = len(layout.names), set(range(last + 1)), set(lines)
+    kinds = [line.kinds + [Kind.MISSING] * width for line in layout.head]
+    free = next((i for i in range(last + 1, width) if any(k[i] != Kind.NUMBER for k in kinds)), 0)
+    split: dict[int, Row] = {}
+    for line, row in rows():
+        if not (free and places):
+            return
+        pushed = free < len(row) and str(row[free]).lstrip("-")[:1].isdigit()
+        if (pushed or split or line < _HEAD_LINES) and line in kept:
+            grouped = {i for i in places if _GROUPED.fullmatch(",".join(map(str, row[i : i + 2])))}
+            places = grouped if pushed else places - grouped
+            split |= {line: row} if pushed else {}
+    if split and places:
+        line, row, i = min(split), split[min(split)], max(places)
+        if len(row) > width or 2 * len(split) <= len(lines):
+            raise InputError(
+                f"{row[i]},{row[i + 1]} on line {line} may be one number or two cells: remove its "
+                "comma, or set --delimiter to comma if they are two."
+            )
 
 
 def _checked(lines: list[str]) -> list[str]:
@@ -83,52 +96,44 @@ def _checked(lines: list[str]) -> list[str]:
     return [x.replace('"', "") if x[0] == "#" and x.count('"') % 2 else x for x in lines]
 
 
-def _split(lines: Iterable[str], delimiter: str, quoted: bool = True) -> Iterator[tuple[int, Row]]:
+def _split(lines: Iterable[str], delimiter: str, quoted: bool) -> Iterator[tuple[int, Row]]:
     if delimiter == "space":
         lines = (" ".join(line.split()) + "\n" for line in lines)
     elif delimiter in _GAPS:
         lines = (_GAPS[delimiter].sub("\t", line.strip()) + "\n" for line in lines)
-    reader = csv.reader(lines, delimiter=_SIGNS[delimiter], skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=(sign := _SIGNS[delimiter]), skipinitialspace=True)
     rows = cast(Iterator[Row], reader)
     # Without quotes, each line is a row.
-    return _numbered(rows, lambda: reader.line_num, delimiter) if quoted else enumerate(rows, 1)
-
-
-def _numbered(
-    rows: Iterator[Row], lines_read: Callable[[], int], delimiter: str
-) -> Iterator[tuple[int, Row]]:
+    if not quoted:
+        yield from enumerate(rows, 1)
+        return
     start = 1
     try:
         for row in rows:
-            end = lines_read()
-            if end > start and _swallows_rows(row, delimiter):
+            if reader.line_num > start and any(
+                _swallows_rows(cell, sign, len(row)) for cell in map(str, row) if "\n" in cell
+            ):
                 raise csv.Error
             yield start, row
-            start = end + 1
+            start = reader.line_num + 1
     except csv.Error:
-        raise InputError(f'A quote (") opens on line {start} and is not closed there.') from None
+        raise InputError(f'A quote (") on line {start} is not closed: remove or pair it.') from None
 
 
-def _swallows_rows(row: Row, delimiter: str) -> bool:
-    """Whether a cell of several lines holds what look like further rows of the table."""
-    return any(
-        _score(list(line.split(_SIGNS[delimiter])), words_allowed=delimiter not in SPACED)
-        for cell in row
-        for line in str(cell).split("\n")[1:4]
-    )
+def _swallows_rows(cell: str, sign: str, width: int) -> bool:
+    """Whether a cell of several lines opens with a lone quote, or holds a row of the table."""
+    parts = cell.replace("\n", sign).split(sign)[:50]
+    is_ditto = not parts[0] and (sign in cell or not parts[-1])
+    return is_ditto or (cell.count(sign) >= max(1, width - 1) and _score(list(parts)) > 0)
 
 
-def _find_delimiter(lines: Iterator[str]) -> str:
+def find_delimiter(text: Text) -> str:
     """The one that puts the most characters into numbers and dates.
 
     General sniffers look for equal counts of cells, which decimal commas also give.
     """
-    head: list[str] = []
-    for line in lines:
-        if line.strip() and not is_comment([line]):
-            head.append(line)
-        if len(head) == _HEAD_LINES:
-            break
+    filled = (line for line in text.lines() if line.strip() and not is_comment([line]))
+    head = list(islice(filled, _HEAD_LINES))
     # The last lines of the head are the furthest from any title.
     scored, size = [], 0
     while head and size < _SCORED_CHARACTERS:
@@ -136,17 +141,13 @@ def _find_delimiter(lines: Iterator[str]) -> str:
         size += len(scored[-1])
 
     def total(delimiter: str) -> int:
-        return sum(
-            _score(row) for line in scored for _, row in _split([line], delimiter, '"' in line)
-        )
+        return sum(_score(row) for x in scored for _, row in _split([x], delimiter, '"' in x))
 
     return max(_SIGNS, key=total)
 
 
-def _score(row: Row, words_allowed: bool = True) -> int:
-    bare = [split_unit(cell)[0] for cell in row]
-    values = [str(cell).strip() for cell in bare if kind_of(cell) in VALUES]
+def _score(row: Row) -> int:
+    values = [str(cell).strip() for cell, _ in map(split_unit, row) if kind_of(cell) in VALUES]
     # In "1, 2" the comma is no decimal mark.
-    values = [value for value in values if not value.endswith(",")]
-    enough = 2 if words_allowed else max(2, len(row))
-    return sum(map(len, values)) if len(values) >= enough else 0
+    lengths = [len(value) for value in values if not value.endswith(",")]
+    return sum(lengths) if len(lengths) >= 2 else 0

@@ -23,6 +23,7 @@ _HEAD_CELLS = 40_000
 _LONGEST_NAME = 100
 # Fewer rows than this above another header are facts about the table, not a table.
 SHORTEST_TABLE = 3
+YEAR = re.compile(r"(1[6-9]|20)\d\d")
 _PROSE = re.compile(r"\b(the|of|and|by|from|for|with|is|are)\b|=|: ")
 
 
@@ -39,6 +40,10 @@ class Line:
     @property
     def values(self) -> int:
         return sum(kind in VALUES for kind in self.kinds)
+
+    @property
+    def numbers(self) -> list[str]:
+        return [text_of(c) for c, k in zip(self.cells, self.kinds, strict=True) if k == Kind.NUMBER]
 
     @classmethod
     def of(cls, number: int, cells: Row) -> "Line":
@@ -91,16 +96,17 @@ def find_layout(rows: Rows, header: str, spaced: bool, row_names: bool = False) 
     longest = max(len(line.cells) for line in body)
     if spaced:
         longest = max(width, valued + any(Kind.TEXT in line.kinds[valued:] for line in body))
-    found: Line | None = None
-    names: list[str] = []
-    others: list[list[str]] = []
-    if header != "none":
-        comments = [line for line in comments if line.number < body[0].number]
-        if above and _lacks_corner(above[-1], body, width, spaced, row_names):
-            found, names = above[-1], ["", *_names(above[-1], range(width - 1, width), spaced)]
-        else:
-            widths = range(min(width, valued + 1), longest + 1)
-            found, names, others = _header(above, comments, widths, body[0], spaced)
+    comments = [line for line in comments if line.number < body[0].number]
+    widths = range(min(width, valued + 1), longest + 1)
+    found: Line | None
+    if header != "none" and above and _lacks_corner(above[-1], body, width, spaced, row_names):
+        found, names = above[-1], ["", *_names(above[-1], range(width - 1, width), spaced)]
+        others: list[list[str]] = []
+    else:
+        heading = ([], []) if header == "none" else (above, comments)
+        found, names, others = _header(*heading, widths, body[0], spaced)
+    if not (found or header) and _is_header_of_numbers(body):
+        return find_layout(rows, str(body[0].number), spaced, row_names)
     if names:
         width = len(names)
     elif not spaced:
@@ -109,6 +115,22 @@ def find_layout(rows: Rows, header: str, spaced: bool, row_names: bool = False) 
     preamble = [line.number for line in above if Kind.TEXT in line.kinds or line is found]
     names += [""] * (width - len(names))
     return Layout(names, kinds, found, body, max(preamble, default=0) + 1, others)
+
+
+def _is_header_of_numbers(body: list[Line]) -> bool:
+    """Whether the first row names the columns by years, or by 0, 1, … as pandas does."""
+    first, numbers = body[0], body[0].numbers
+    counts = numbers == list(map(str, range(len(numbers))))
+    years = all(map(YEAR.fullmatch, numbers)) and numbers != numbers[:1] * len(numbers)
+    if len(numbers) < max(2, first.values) or not (counts or years):
+        return False
+    years_below = any(YEAR.fullmatch(cell) for line in body[1:3] for cell in line.numbers)
+    if first.cells[0] == "" if counts else len(numbers) < len(first.cells) and not years_below:
+        return True
+    raise InputError(
+        f"Line {first.number} ({', '.join(numbers[:3])}) may name the columns or be data: set "
+        f"--header to {first.number} or to none."
+    )
 
 
 def _valued_width(line: Line) -> int:
@@ -154,9 +176,7 @@ def _column_kinds(lines: list[Line]) -> list[Kind]:
     for line in lines:
         for count, kind in zip(counts, line.kinds, strict=False):
             count[kind] += kind != Kind.MISSING
-    return [
-        max(count, key=count.__getitem__) if count.total() else Kind.MISSING for count in counts
-    ]
+    return [count.most_common(1)[0][0] if count.total() else Kind.MISSING for count in counts]
 
 
 def _heads(line: Line, columns: list[int]) -> bool:
@@ -171,30 +191,27 @@ def _first_row(lines: list[Line], columns: list[int], named_line: int, headless:
         kinds = [line.kinds[column] for column in columns if column < len(line.kinds)]
         if not VALUES.intersection(kinds) or filled_width(line.cells) == 1:
             return False
-        # Pandas numbers the columns that have no name.
-        if i == 0 and list(map(text_of, line.cells)) == ["", *map(str, range(len(line.cells) - 1))]:
-            return False
         if Kind.TEXT not in kinds or kinds[0] in VALUES:
             return True
         # Words beside values: a row with a stray word, unless it is a header that names years.
-        fraction = any(re.fullmatch(r"-?\d*[.,]\d+", text_of(cell)) for cell in line.cells)
-        return fraction and (i == 0 or _heads(lines[i - 1], columns))
+        if i and _heads(lines[i - 1], columns):
+            return not all(map(YEAR.fullmatch, line.numbers))
+        return i == 0 and not all(map(str.isdecimal, line.numbers))
 
     rows = [i for i, line in enumerate(lines) if line.number != named_line and is_data(i)]
     if not rows:
         return len(lines)
     if not (named_line or headless):
-        for i in reversed(range(rows[0], rows[:SHORTEST_TABLE][-1])):
-            if _heads(lines[i], columns):
+        full = [i for i in rows if lines[i].values >= 2] or rows
+        for i in reversed(range(rows[0], full[:SHORTEST_TABLE][-1])):
+            if _heads(lines[i], columns) and all(lines[i].cells != x.cells for x in lines[:i]):
                 return next(row for row in rows if row > i)
     return rows[0]
 
 
 def _until_next_header(lines: list[Line], columns: list[int]) -> list[Line]:
-    end = next(
-        (i for i, line in enumerate(lines) if i >= SHORTEST_TABLE and _heads(line, columns)), None
-    )
-    return [line for line in lines[:end] if line.values]
+    heads = (i for i, line in enumerate(lines) if i >= SHORTEST_TABLE and _heads(line, columns))
+    return [line for line in lines[: next(heads, None)] if line.values]
 
 
 def _header(

@@ -5,13 +5,11 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Decimal
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from bandviz.arrays import Array, Mask
+from bandviz.arrays import Array
 from bandviz.errors import InputError
 
 # A workbook's numbers arrive as numbers, and need no decimal mark.
@@ -40,7 +38,6 @@ _BARE = {
 _ZERO_GROUP = {mark: re.compile(rf"0(?<![\d.,]0)\d*[{_OTHER[mark]}'’\s]\d") for mark in _OTHER}
 _LONGEST = 200
 _BLOCK = 256
-_NINES = re.compile(r"-99|-9\.99+|-?999+(\.9+)?|-99\.9+")
 
 
 def read_number(cell: Cell, mark: str) -> float:
@@ -86,20 +83,14 @@ def _plain_numbers(cells: Sequence[Any], mark: str) -> list[float]:
     if not ("_" in text or _OTHER[mark] in text):
         with suppress(ValueError):
             return list(map(float, cells if mark == "." else text.replace(",", ".").split("\n")))
-    if _ZERO_GROUP[mark].search(text.replace("\n", ";")) or not all(
-        _reads_bare(shape, mark) for shape in shapes(text)
-    ):
+    agree = (float(_bare(shape, mark)) == read_number(shape, mark) for shape in shapes(text))
+    if _ZERO_GROUP[mark].search(text.replace("\n", ";")) or not all(agree):
         raise ValueError("not plain")
     return list(map(float, _bare(text, mark).split("\n")))
 
 
 def _bare(text: str, mark: str) -> str:
     return text.translate(_BARE[mark]).replace("%", "e-2")
-
-
-@lru_cache(maxsize=1000)
-def _reads_bare(shape: str, mark: str) -> bool:
-    return float(_bare(shape, mark)) == read_number(shape, mark)
 
 
 @dataclass(frozen=True)
@@ -131,12 +122,12 @@ class Spelling:
 
 
 def decimal_mark(
-    cells: Sequence[Cell], text: str, lines: Sequence[int], table: Spelling, semicolons: bool
+    cells: Sequence[Cell], lines: Sequence[int], table: Spelling, semicolons: bool
 ) -> str:
-    """A column's mark, from its cells, which `text` joins, or else from the rest of the `table`."""
+    """A column's mark, from its cells, or else from the rest of the `table`."""
     own = Spelling.of(cells[:_BLOCK])
     # The first cells settle it, unless the other sign occurs at all.
-    if len(own.proven) != 1 or _OTHER[min(own.proven)] in text:
+    if len(own.proven) != 1 or _OTHER[min(own.proven)] in joined(cells):
         own = Spelling.of(cells)
     if len(own.proven) == 2:
         raise _mixed(cells, lines)
@@ -152,32 +143,6 @@ def decimal_mark(
     if own.doubtful and (semicolons or _wraps_at_a_thousand(cells)):
         raise _in_doubt(cells, lines, ".")
     return "."
-
-
-def check_percentages(cells: Sequence[Cell], values: Array, lines: Sequence[int]) -> None:
-    """Among 12% and 15%, a bare 4 may mean 4 or 0.04."""
-    marked = np.array(["%" in str(cell).partition("#")[0] for cell in cells])
-    counted = np.isfinite(values) & (values != 0) & ~np.isin(values, missing_codes(values))
-    bare = np.flatnonzero(counted & ~marked)
-    if bare.size and (counted & marked).any():
-        raise InputError(
-            f"Line {lines[bare[0]]} has {values[bare[0]]:g} in a column of percentages: write the "
-            "% sign in every cell or in none."
-        )
-
-
-def missing_codes(values: Array) -> list[float]:
-    """Values such as −999 that lie further from the rest than the rest spread."""
-    known = values[np.isfinite(values)]
-    if not known.size:
-        return []
-    ends = {float(known.min()), float(known.max())}
-    codes = [end for end in ends if _NINES.fullmatch(f"{Decimal(repr(end)).normalize():f}")]
-    is_code: Mask = np.isin(known, codes)
-    if not codes or is_code.all():
-        return []
-    low, high = known[~is_code].min(), known[~is_code].max()
-    return [code for code in codes if max(low - code, code - high) > high - low]
 
 
 def shape_of(text: str) -> str:

@@ -85,9 +85,7 @@ class ReadOptions:
             raise InputError(
                 f"Unknown option {brief(unknown[0])}. There are: {', '.join(OPTIONS)}."
             )
-        return cls(
-            **{key: _answer(key, value) for key, value in answers.items() if value is not None}
-        )
+        return cls(**{key: _answer(key, v) for key, v in answers.items() if v is not None})
 
     def __post_init__(self) -> None:
         for key, option in OPTIONS.items():
@@ -96,9 +94,7 @@ class ReadOptions:
                 allowed = ", ".join(option.choices)
                 raise InputError(f"{flag(key)} must be one of {allowed}; got {brief(value)}.")
         if not re.fullmatch(r"|none|[1-9][0-9]{0,8}", self.header):
-            raise InputError(
-                f"--header must be a line number from 1, or none; got {brief(self.header)}."
-            )
+            raise InputError(f"--header must be a line from 1, or none; got {brief(self.header)}.")
         if not re.fullmatch(r"|[12][0-9]{3}", self.first_year):
             raise InputError(f"--first-year must be such as 1950; got {brief(self.first_year)}.")
         self.missing_codes()

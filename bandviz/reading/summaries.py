@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -13,27 +14,25 @@ _SUMMARY = re.compile(
     r"((grand|sub)[- ]?)?(totals?|totaal|totale|totalt|sum|summ[ae]|som|somme|suma|gesamt\w*)"
     r"( (of|for) .*| g[ée]n[ée]ral| geral)?:?"
     r"|(mean|average|avg|mittelwert|durchschnitt|moyenne|promedio|gemiddelde|median|overall"
-    r"|min(imum)?|max(imum)?|sd|st(an)?d(ard)?\.?|st(an)?d?(ard)?\.? ?dev\w*\.?|count):?",
+    r"|st(an)?d?(ard)?\.? ?dev\w*\.?):?",
     re.IGNORECASE,
 )
-# These are as often categories, and count only below one of the above.
-_STATISTIC = re.compile(r"(n|se|sem|cv|var|variance|range|st\w*\.? ?err\w*):?", re.IGNORECASE)
+# These are as often names: a model called Max, or SD for South Dakota.
+_STATISTIC = re.compile(
+    r"(min(imum)?|max(imum)?|count|n|sd|std\.?|se|sem|cv|var|variance|range|st\w*\.? ?err\w*):?",
+    re.IGNORECASE,
+)
 _SUBTOTAL = re.compile(r"(.+ |sub-?)?total:?", re.IGNORECASE)
+is_summary = _SUMMARY.fullmatch
 
 
-def final_summaries(tail: Sequence[Row]) -> int:
-    """How many of the last rows are labelled as summaries. A label that recurs is a category."""
+def final_labels(tail: Sequence[Row]) -> list[str]:
+    """Those of the last rows that may be summaries. A label that recurs is a category."""
     labels = [
-        next((t for t in map(text_of, row) if _SUMMARY.fullmatch(t) or _STATISTIC.fullmatch(t)), "")
+        next((t for t in map(text_of, row) if is_summary(t) or _STATISTIC.fullmatch(t)), "")
         for row in tail
     ]
-    count = 0
-    for back, label in enumerate(reversed(labels), 1):
-        if not label or labels.count(label) > 1:
-            break
-        if _SUMMARY.fullmatch(label):
-            count = back
-    return count
+    return list(takewhile(lambda t: t and labels.count(t) == 1, reversed(labels)))[::-1]
 
 
 def subtotals(labels: dict[int, str]) -> set[int]:
@@ -46,10 +45,15 @@ def subtotals(labels: dict[int, str]) -> set[int]:
     }
 
 
-def ends_in_sums(columns: list[Array]) -> bool:
-    """Whether each column's last value is the sum of the others, as in an unlabelled total."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        return len(columns[0]) > 5 and all(
-            column[-1] != 0 and np.isclose(column[:-1].sum(), column[-1], rtol=1e-9, atol=0)
-            for column in columns
-        )
+@np.errstate(all="ignore")
+def computed_rows(table: Array, labels: list[str]) -> int:
+    """How many last rows are computed from those above: as `labels` say, or as unlabelled sums."""
+    for count, label in zip(range(len(labels), 0, -1), labels, strict=True):
+        if len(above := table[:-count]) > 1:
+            spread = above.std(axis=0, ddof=1)
+            named = {"mi": above.min(axis=0), "ma": above.max(axis=0)}
+            named |= dict.fromkeys(["n", "co"], np.array(len(above)))
+            if (abs(table[-count] - named.get(label.lower()[:2], spread)) <= spread / 50).all():
+                return count
+    sums = table[:-1].sum(axis=0)
+    return int(len(table) > 5 and sums.all() and np.allclose(sums, table[-1], rtol=1e-9, atol=0))

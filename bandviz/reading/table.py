@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import os
 import re
 import unicodedata
@@ -17,7 +18,7 @@ from typing import IO
 from bandviz.errors import InputError
 from bandviz.reading.body import Body
 from bandviz.reading.cells import Rows
-from bandviz.reading.delimited import SPACED, Text
+from bandviz.reading.delimited import SPACED, Text, check_split_numbers, find_delimiter
 from bandviz.reading.layout import Layout, NoTableError, find_layout
 from bandviz.reading.options import FILE_LIMITS, Limits, ReadOptions
 from bandviz.reading.selection import Selection, convert
@@ -42,10 +43,6 @@ class Table:
     sheets: list[str] = field(default_factory=list)
 
     @property
-    def has_header(self) -> bool:
-        return self.layout.header is not None
-
-    @property
     def names(self) -> list[str]:
         return [name or f"column {i + 1}" for i, name in enumerate(self.layout.names)]
 
@@ -63,11 +60,7 @@ class Table:
         if position is None and re.fullmatch(r"[A-Z]{1,2}", str(column)):
             position = column_number(str(column)) - 1
         if position is None or not 0 <= position < len(names):
-            wanted = (
-                brief(column)
-                if isinstance(column, str)
-                else f"at position {column}, counting from 0"
-            )
+            wanted = brief(column) if isinstance(column, str) else f"at position {column}, from 0"
             raise InputError(f"There is no column {wanted}. The columns are {_listed(names)}.")
         return position
 
@@ -76,20 +69,26 @@ class Table:
         name = self.names[position]
         return name if self.names.count(name) == 1 else position
 
-    def select(self, columns: Sequence[int | str]) -> Selection:
-        """The rows in which all these columns have a value."""
+    def select(self, columns: Sequence[int | str], end: float = math.inf) -> Selection:
+        """The rows in which all these columns have a value. Another table starts on line `end`."""
+        if end < math.inf and not self.options.header.isdecimal():
+            raise InputError(
+                f"A second table starts on line {end}: set --header to the line that names the "
+                "columns of the one to read."
+            )
         chosen = [self.find(column) for column in columns]
-        one_of_many = self.options.header.isdecimal()
-        body = Body(self.rows, self.layout, chosen, self.delimiter in SPACED, one_of_many)
+        body = Body(self.rows, self.layout, chosen, self.delimiter in SPACED, end)
+        if body.second_header:
+            return self.select(chosen, body.second_header)
         self.limits.check_rows(len(body.lines))
+        if self.delimiter == "comma" and not self.options.delimiter:
+            check_split_numbers(self.rows, body.lines, max(chosen), self.layout)
         names = [self.names[i] for i in chosen]
         return convert(body, names, self.layout, self.options, self.delimiter == "semicolon")
 
 
 def read_table(
-    source: Source,
-    options: ReadOptions | None = None,
-    limits: Limits = FILE_LIMITS,
+    source: Source, options: ReadOptions | None = None, limits: Limits = FILE_LIMITS
 ) -> Table:
     """Find the table in a file's bytes, or in the file at a path. The contents tell the format."""
     options = options or ReadOptions()
@@ -97,12 +96,10 @@ def read_table(
     if data.startswith(_ZIP):
         return _read_sheet(Workbook(data, limits), options, limits)
     if data.startswith(_OLD_OFFICE):
-        raise InputError(
-            "The file is an .xls or protected workbook: save it as plain .xlsx or CSV."
-        )
+        raise InputError("The workbook is .xls or protected: save it as plain .xlsx or CSV.")
     if options.sheet:
         raise InputError("--sheet is set, but the file is not a workbook.")
-    return _read_text(Text.of(data, limits), options, limits)
+    return _read_text(Text(data, limits), options, limits)
 
 
 def _read_text(text: Text, options: ReadOptions, limits: Limits) -> Table:
@@ -113,7 +110,7 @@ def _read_text(text: Text, options: ReadOptions, limits: Limits) -> Table:
             _check_two_columns(rows, layout)
         return Table(rows, layout, options, limits, delimiter)
 
-    delimiter = options.delimiter or text.find_delimiter()
+    delimiter = options.delimiter or find_delimiter(text)
     try:
         return divided_by(delimiter)
     except InputError:
@@ -172,17 +169,14 @@ def _read_sheet(book: Workbook, options: ReadOptions, limits: Limits) -> Table:
     if options.sheet:
         position = _match(options.sheet, book.sheets, "sheet")
         if position is None or not 0 <= position < len(book.sheets):
-            raise InputError(
-                f"There is no sheet {brief(options.sheet)}. The sheets are {_listed(book.sheets)}."
-            )
+            wanted = brief(options.sheet)
+            raise InputError(f"There is no sheet {wanted}. The sheets are {_listed(book.sheets)}.")
         candidates = [book.sheets[position]]
     for sheet in candidates:
         rows = without_units(book.rows(sheet))
-        try:
+        with suppress(NoTableError):
             layout = find_layout(rows, options.header, spaced=False)
-        except NoTableError:
-            continue
-        return Table(rows, layout, options, limits, sheet=sheet, sheets=book.sheets)
+            return Table(rows, layout, options, limits, sheet=sheet, sheets=book.sheets)
     raise InputError(f"No table with two columns of numbers or dates is in {_listed(candidates)}.")
 
 

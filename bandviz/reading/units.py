@@ -10,7 +10,7 @@ from bandviz.reading.numbers import Cell
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|\S*[/°%µ²³]\S*|[kcmnu]?(s|m|g|l|L|Hz|Pa|V|W|AU|bar)|[KCFAN]|mA|sec|min|h|hr|d|yr"
-    r"|ppm|ppb|hPa|psi|rpm|dB|USD|EUR|UTC|yyyy\S*"
+    r"|ppm|ppb|hPa|psi|rpm|dB|USD|EUR|UTC|(?i:yy\S*|mm|dd|hh\S*)"
     r"|(?i:deg ?[CF]?|(second|minute|hour|day|year|met(er|re)|unit|volt|amp|degree)s?)"
     # What data loggers and the USGS write below their names.
     r"|TS|RN|Avg|Smp|Tot|\d+[sdn]"

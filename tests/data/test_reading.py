@@ -209,11 +209,6 @@ def test_missing_codes_can_be_named_or_kept():
     assert read(inserted("9,999")).observations.rows_dropped == 0
 
 
-def test_a_first_row_that_may_number_the_columns_is_pointed_out():
-    assert "--header to 1" in read(table(names=("0", "1"))).notes[0]
-    assert read(table(names=("0", "1")), header=1).observations.y.tolist() == Y
-
-
 def test_a_row_of_totals_is_no_observation():
     text = "site,x,y\n" + "".join(f"A,{a},{b}\n" for a, b in ROWS[1:]) + "Total,37.5,1238.6\n"
     assert read(text).observations.x.tolist() == X
