@@ -38,7 +38,7 @@
     if (!picture) return;
     PLOTS.forEach((id, at) => (byId(id).hidden = !picture.figures[at]));
     picture.figures.slice(0, PLOTS.length).forEach(({ data, layout }, at) => {
-      bandviz.plot.draw(PLOTS[at], { data: structuredClone(data.map((trace) => frame.traces[trace])), layout });
+      bandviz.plot.draw(PLOTS[at], { data: data.map((trace) => frame.traces[trace]), layout });
     });
   }
 
@@ -89,7 +89,7 @@
   async function open(at, toStage) {
     const [moved, asked] = [at !== index, stage === "ask"];
     [index, stage, guess] = [at, toStage, moved ? null : guess];
-    history.replaceState(null, "", `#${index + 1}-${stage}`);
+    bandviz.address.replace(`#${index + 1}-${stage}`);
     stepCard.drawPlace(title, index, steps.length);
     if (moved) {
       animate(false);

@@ -1,5 +1,7 @@
 """Driving the Catalog page."""
 
+from tests.support.drawn import OUTLINE
+
 _RECORD = """([count, pause]) => new Promise((resolve) => {
     const graph = bandviz.plot.graph("main-plot");
     const play = document.getElementById("catalog-play");
@@ -14,7 +16,7 @@ _RECORD = """([count, pause]) => new Promise((resolve) => {
             axes: [xaxis.range, yaxis.range, xaxis._length, yaxis._length].join(),
             markers: [...graph.querySelector(".trace").querySelectorAll(".point, .dots")]
                 .reduce((sum, path) => sum + path.getAttribute("d").split("M").length - 1, 0),
-            band: graph.querySelector(".js-fill")?.getAttribute("d").length ?? 0,
+            band: (OUTLINE)(),
             banner: notes.find((note) => note.style.opacity !== "0")?.textContent ?? "",
         });
         if (frames.length < count) return;
@@ -23,7 +25,7 @@ _RECORD = """([count, pause]) => new Promise((resolve) => {
         resolve(frames);
     }, listening.signal);
     play.click();
-})"""
+})""".replace("OUTLINE", OUTLINE)
 
 
 def loaded(page):

@@ -16,8 +16,8 @@ bandviz.dots = (() => {
       const points = group.__data__;
       const { meta, xaxis, yaxis } = points[0].trace;
       if (!meta?.dots) continue;
-      const [across, up] = [xaxis, yaxis].map((id) => graph._fullLayout[id.replace(/^./, "$&axis")]);
-      const moves = points.map(({ x, y }) => `M${across.c2p(x)},${up.c2p(y)}h0`);
+      const [across, up] = [xaxis, yaxis].map(bandviz.plot.geometry(graph).axis);
+      const moves = points.map(({ x, y }) => `M${across.calculatedToPixel(x)},${up.calculatedToPixel(y)}h0`);
       for (let share = 0; share < PATHS; share++) {
         const path = document.createElementNS(group.namespaceURI, "path");
         path.setAttribute("class", "dots");

@@ -2,17 +2,32 @@
 bandviz.plot = (() => {
   const { element } = bandviz;
   const REST = 700;
+  const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
   const states = new WeakMap();
   // The ends of the main plot's x and y axes, while the user or the link has zoomed it.
   let zoom = null;
   const isMain = (host) => host.classList.contains("main");
   const resizer = new ResizeObserver((entries) => {
     for (const { target, contentRect } of entries) {
-      const { width, height } = target._fullLayout ?? contentRect;
+      const { width, height } = geometry(target) ?? contentRect;
       const moved = Math.abs(width - contentRect.width) + Math.abs(height - contentRect.height) > 1;
       if (moved && contentRect.width && contentRect.height) Plotly.Plots.resize(target);
     }
   });
+
+  /**
+   * Where Plotly has put things, in pixels; null before the first draw. It has no public way to
+   * say, so this function alone reads its private layout. An axis counts from its own `offset`.
+   */
+  function geometry(graph) {
+    const layout = graph._fullLayout;
+    if (!layout) return null;
+    function axis(id) {
+      const { _offset, d2p, p2d, c2p } = layout[id.replace(/^./, "$&axis")];
+      return { offset: _offset, toPixel: d2p, toValue: p2d, calculatedToPixel: c2p };
+    }
+    return { width: layout.width, height: layout.height, top: layout._size.t, innerHeight: layout._size.h, axis };
+  }
 
   function prepare(host) {
     const key = element("div", { class: "plot-key" });
@@ -55,8 +70,8 @@ bandviz.plot = (() => {
     const first = !state.figure;
     state.figure = figure;
     drawKey(state, figure.data);
-    // Plotly writes into the layout that it is given.
-    const layout = structuredClone(figure.layout);
+    // Plotly writes into the traces, arrays and layout that it is given, so it only ever gets copies.
+    const { data: traces, layout } = structuredClone(figure);
     layout.uirevision ??= `view ${state.revision}`;
     if (isMain(host) && layout.yaxis?.range) {
       state.range = heldRange(state, layout.yaxis.range);
@@ -66,9 +81,12 @@ bandviz.plot = (() => {
     }
     host.style.setProperty("--answer-height", layout.meta?.answerHeight ?? "0px");
     state.dragged = Boolean(bandviz.controls?.dragging());
-    const data = first || settled ? figure.data : figure.data.map(bandviz.dots.withoutMarkers);
+    const data = first || settled ? traces : traces.map(bandviz.dots.withoutMarkers);
     clearTimeout(state.settling);
     if (data.some((trace) => trace.meta?.dots)) settleLater(host, state);
+    // A shift that is still queued would land on top of this figure.
+    if (state.shifting) await state.shifting;
+    if (states.get(host) !== state) return;
     await Plotly.react(state.graph, data, layout, bandviz.config.plot);
     if (!first) return;
     state.graph.on("plotly_afterplot", () => bandviz.dots.draw(state.graph));
@@ -76,6 +94,29 @@ bandviz.plot = (() => {
     state.graph.on("plotly_doubleclick", () => setTimeout(() => refit(host)));
     bandviz.emit("plot", { id, graph: state.graph });
     if (zoom && isMain(host)) await draw(id, state.figure);
+  }
+
+  /**
+   * Draw a figure that differs from the one on show only in its traces' x and y and its
+   * annotations' opacity. Nothing else is laid out again, which saves two thirds of the time.
+   */
+  async function shift(id, figure) {
+    const state = states.get(bandviz.byId(id));
+    const before = state.figure;
+    // A redraw, after a rest or a double click, must be of this figure.
+    state.figure = figure;
+    figure.layout.annotations.forEach(({ opacity }, index) => {
+      if (opacity === before.layout.annotations[index].opacity) return;
+      Plotly.relayout(state.graph, `annotations[${index}].opacity`, opacity);
+    });
+    const points = ({ x, y }) => JSON.stringify({ x, y });
+    const traces = [...figure.data.keys()].filter((index) => points(figure.data[index]) !== points(before.data[index]));
+    const data = traces.map((index) => JSON.parse(points(figure.data[index])));
+    // Plotly has drawn by the next screen refresh, but reports it later still. If the next shift
+    // comes first, it rejects this one without a reason.
+    if (data.length) Plotly.animate(state.graph, { data, traces }, AT_ONCE).catch((error) => error && reportError(error));
+    await (state.shifting = bandviz.nextFrame());
+    state.shifting = null;
   }
 
   /** Bring back Plotly's own markers, which its camera needs, once the picture and the hand rest. */
@@ -141,5 +182,5 @@ bandviz.plot = (() => {
     }
   });
 
-  return { draw, graph: (id) => states.get(bandviz.byId(id))?.graph, forget: (id) => forget(bandviz.byId(id)) };
+  return { draw, shift, geometry, graph: (id) => states.get(bandviz.byId(id))?.graph, forget: (id) => forget(bandviz.byId(id)) };
 })();

@@ -10,8 +10,8 @@ bandviz.catalogCharts = (signal, onPick) => {
 
   /** Pixels from the graph's left edge to each entry. */
   function offsets(graph) {
-    const axis = graph._fullLayout.xaxis;
-    return values.map((value) => axis._offset + axis.d2p(value));
+    const axis = bandviz.plot.geometry(graph).axis("x");
+    return values.map((value) => axis.offset + axis.toPixel(value));
   }
 
   // The cursor is no part of the figure, so a frame costs the charts no redraw.
@@ -19,8 +19,8 @@ bandviz.catalogCharts = (signal, onPick) => {
     const graph = bandviz.plot.graph(id);
     const cursor = graph?.querySelector(".catalog-cursor");
     if (!cursor || current >= values.length) return;
-    const { t, h } = graph._fullLayout._size;
-    cursor.style.cssText = `height: ${h}px; translate: ${offsets(graph)[current]}px ${t}px`;
+    const { top, innerHeight } = bandviz.plot.geometry(graph);
+    cursor.style.cssText = `height: ${innerHeight}px; translate: ${offsets(graph)[current]}px ${top}px`;
   }
 
   bandviz.on("plot", ({ id, graph }) => {

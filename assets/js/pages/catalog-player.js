@@ -92,6 +92,7 @@ bandviz.catalogPlayer = (signal, onShow) => {
     /** Drop the frames of a scene that has gone. */
     clear() {
       frames = [];
+      stage.forget();
       scrubber.dataset.loaded = 0;
     },
     /** A new catalog of `length` entries, of which the page already shows number `drawn`. */

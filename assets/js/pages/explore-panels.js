@@ -17,8 +17,8 @@ bandviz.pages.register("explore", (signal) => {
     if (id !== "panel-plot-0") return;
     graph.addEventListener("click", (event) => {
       if (open() !== "weights" || event.target.closest(".modebar")) return;
-      const { xaxis } = graph._fullLayout;
-      const x = xaxis.p2d(event.clientX - graph.getBoundingClientRect().left - xaxis._offset);
+      const xaxis = bandviz.plot.geometry(graph).axis("x");
+      const x = xaxis.toValue(event.clientX - graph.getBoundingClientRect().left - xaxis.offset);
       scene.update({ at: Number(Math.min(1, Math.max(0, x)).toFixed(3)) });
     });
   }, signal);

@@ -17,6 +17,7 @@ _STYLES = ("base", "controls", "counter", "decks", "stage")
 _MATH_FONT = "fonts/stix-two-math-subset.woff2"
 _SCRIPTS = (
     "js/bandviz.js",
+    "js/core/address.js",
     "js/core/dots.js",
     "js/core/plot.js",
     "js/core/tally.js",
