@@ -22,6 +22,12 @@ def test_the_map_downloads_and_a_click_opens_its_cell_in_explore(visit):
     query = {key: value for key, (value,) in parse_qs(urlsplit(page.url).query).items()}
     assert Scene(**query).model_dump() == scene.model_dump()
 
+    page.route("**/compare-step", lambda route: route.abort())
+    page.go_back()
+    page.wait_for_selector("#compare-progress[data-state]")
+    finish(page, "compare")
+    assert download_rows(page, "compare") == rows
+
 
 def test_sets_are_picked_drawn_and_explained(visit):
     page = visit("/compare?n=100&reps=20&sets=sniekers,wavelet-ball")

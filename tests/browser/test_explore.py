@@ -124,6 +124,23 @@ def test_the_counter_rests_once_more_replicates_add_nothing(visit):
     page = visit("/?n=10&set=pointwise&c=1", full_speed=True)
     expect(page.locator("#coverage")).to_have_attribute("data-state", "resting", timeout=60_000)
     assert count(page)[0] == 40_000
+    choose(page, "pace", "slow")
+    expect(page.locator("#facts")).to_contain_text("Replicate 40,00")
+
+
+def test_the_slow_pace_waits_on_a_linked_or_typed_sample(visit):
+    page = visit("/?truth=prior&c=1&set=posterior&replicate=4642&pace=slow")
+    state = page.locator("#coverage")
+    expect(state).to_have_attribute("data-state", "paused")
+    expect(page.locator("#facts")).to_contain_text("Replicate 4,642")
+    assert "replicate=4642" in page.url
+    page.click("#counter-play")
+    count(page, 1)
+    type_value(page, "replicate", 77)
+    expect(state).to_have_attribute("data-state", "paused")
+    expect(page.locator("#facts")).to_contain_text("Replicate 77")
+    choose(page, "pace", "fast")
+    count(page, 50)
 
 
 def test_c_shows_the_estimate_until_it_is_moved(visit, cli_json):

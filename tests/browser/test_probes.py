@@ -81,6 +81,12 @@ def test_a_dragged_probe_has_the_librarys_numbers_and_survives_in_the_link(visit
     settle(page)
     assert page.inner_text("#answer") == answer
 
+    # Both presses come before the table is drawn again.
+    type_value(page, "probes", "0 to 0.2,  0.3  to 0.5, 0.6 to 0.8")
+    expect(page.locator("#probe-answers tbody tr")).to_have_count(3)
+    page.get_by_role("button", name="Remove").evaluate_all("([a, b]) => (a.click(), b.click())")
+    assert listed(page, "probes") == ["0.6 to 0.8"]
+
 
 def test_peaks_boxcar_and_messages(visit):
     page = paused(visit("/probes?tool=peaks&windows=0.1+to+0.5"))

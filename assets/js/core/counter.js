@@ -18,6 +18,9 @@ bandviz.counter = (() => {
     let glimpse = null;
     let target = null;
     let playing = true;
+    // The slow pace would replace a chosen sample at once, so it waits on one, such as a link's.
+    let chosen = "replicate" in scene.given();
+    let judged = null;
     let refused = false;
     let steps = 0;
     let restAt = ENOUGH;
@@ -25,7 +28,9 @@ bandviz.counter = (() => {
     let wake = () => {};
 
     const resting = () => tally.reps >= restAt;
-    const running = () => playing && !resting() && !refused;
+    // A user's data have no other sample to show, and no control for the pace.
+    const slow = () => scene.get("pace") === "slow" && document.body.dataset.source !== "upload";
+    const running = () => playing && !resting() && !refused && !(slow() && chosen);
 
     function draw() {
       card.dataset.reps = tally.reps;
@@ -51,7 +56,7 @@ bandviz.counter = (() => {
     async function countBatch() {
       const counted = tally;
       const stepping = steps > 0;
-      const single = stepping || scene.get("pace") === "slow";
+      const single = stepping || slow();
       const wanted = () => !signal.aborted && counted === tally && (stepping || running());
       const fields = { start: tally.reps, reps: single ? 1 : restAt - tally.reps };
       // The view gives the reason for a refusal.
@@ -60,7 +65,11 @@ bandviz.counter = (() => {
       if (reply && wanted() && tally.add(reply.data.start, reply.data.outcomes)) {
         onBatch?.(reply.data);
         if (stepping) steps--;
-        if (single) scene.update({ replicate: reply.data.start });
+        if (single) {
+          judged = reply.data.start;
+          scene.update({ replicate: judged });
+          judged = null;
+        }
         if (single && !stepping) notBefore = performance.now() + SLOW_PAUSE;
       }
       if (!signal.aborted) draw();
@@ -74,11 +83,16 @@ bandviz.counter = (() => {
       }
     }
 
+    /** End every wait but the user's own Pause. */
+    function carryOn() {
+      if (resting()) restAt = tally.reps + ENOUGH;
+      [chosen, refused, notBefore] = [false, false, 0];
+    }
+
     const actions = {
       play() {
         playing = !running();
-        if (resting()) restAt = tally.reps + ENOUGH;
-        refused = false;
+        carryOn();
       },
       step() {
         playing = false;
@@ -92,8 +106,7 @@ bandviz.counter = (() => {
     };
 
     function showSample(replicate) {
-      // In slow mode the next sample would replace it at once.
-      if (scene.get("pace") === "slow") playing = false;
+      chosen = true;
       scene.update({ replicate });
     }
 
@@ -105,7 +118,10 @@ bandviz.counter = (() => {
     });
     bandviz.on("scene", ({ keys }) => {
       const matters = (key) => !bandviz.config.settings[key].displayOnly && !ignore.includes(key);
+      if (keys.includes("pace")) carryOn();
+      if (keys.includes("replicate")) chosen = judged === null && "replicate" in scene.given();
       if (keys.some(matters)) reset();
+      else draw();
     }, signal);
     bandviz.on("source", reset, signal);
     bandviz.on("drag-end", draw, signal);

@@ -4,6 +4,9 @@ bandviz.progress = (() => {
   // Long enough for a counter, ours or another user's, to take its turn.
   const BETWEEN_STEPS = 30;
   const BETWEEN_DRAWS = 250;
+  const MOST_KEPT = 30;
+  // Work by all that decides it, the last used last. Back, or a return to its settings, finds it again.
+  const kept = new Map();
 
   /**
    * Drive `progress_bar(name)` and the endpoints of `serve_in_steps(name, …)`, drawing into the
@@ -37,7 +40,7 @@ bandviz.progress = (() => {
 
     function stepAfter(milliseconds) {
       clearTimeout(timer);
-      timer = setTimeout(step, milliseconds);
+      timer = setTimeout(() => step(), milliseconds);
     }
 
     /** Follow an endpoint; `handle(reply)` gets only replies that belong to the present work. */
@@ -50,14 +53,25 @@ bandviz.progress = (() => {
       });
     }
 
+    /** Take up the work for the present settings, from where it was left. */
     function restart() {
-      work = {};
+      // A drag passes many settings, whose first steps must not push out a long study.
+      if (!work.stepped) kept.delete(work.key);
+      const deciding = Object.keys(bandviz.config.settings).filter((key) => !ignore.includes(key) && !keeps(key));
+      const source = bandviz.pages.current().takesData && bandviz.source.current()?.key;
+      const key = JSON.stringify([name, source, deciding.map(bandviz.scene.get)]);
+      work = kept.get(key) ?? { key };
+      kept.delete(key);
+      kept.set(key, work);
+      if (kept.size > MOST_KEPT) kept.delete(kept.keys().next().value);
       show();
+      if (running()) stepAfter(QUIET_AFTER_CHANGE);
     }
 
     // Before the views' own listeners, so that they never send an old tally with a new scene.
     bandviz.on("scene", ({ keys }) => keys.every((key) => ignore.includes(key) || keeps(key)) || restart(), signal);
     bandviz.on("source", restart, signal);
+    restart();
 
     const draw = follow(name, ({ data }) => {
       drawnAt = performance.now();
@@ -76,7 +90,7 @@ bandviz.progress = (() => {
 
     const step = follow(`${name}-step`, ({ data }) => {
       if (work.stopped) return;
-      Object.assign(work, data);
+      Object.assign(work, data, { stepped: true });
       if (!unfinished() || performance.now() > drawnAt + BETWEEN_DRAWS) draw();
       show();
       stepAfter(BETWEEN_STEPS);
@@ -98,7 +112,6 @@ bandviz.progress = (() => {
       }
     }, signal);
     document.addEventListener("visibilitychange", () => step(), { signal });
-    show();
   }
 
   /** Mark the button in `tabs` whose value is the scene's `key`, now and at each change. */

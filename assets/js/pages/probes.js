@@ -38,6 +38,11 @@ bandviz.pages.register("probes", (signal) => {
   showTally();
   bandviz.on("source", insistOnBall, signal);
   bandviz.on("scene", showTool, signal);
+  bandviz.on("action:remove-probe", ({ name, value }) => {
+    const items = scene.get(name).split(",").map((item) => item.trim().replace(/\s+/g, " ")).filter(Boolean);
+    const at = items.indexOf(value);
+    if (at >= 0) scene.update({ [name]: items.filter((_, index) => index !== at).join(", "), focus: null });
+  }, signal);
   bandviz.probeDrag(byId("main-plot"), signal);
   bandviz.view.follow("probes", signal, { ignore: ["pace"] });
   bandviz.counter.mount(signal, {

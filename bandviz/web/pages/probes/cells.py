@@ -58,6 +58,6 @@ def chooser(label: str, chosen: bool, **sets: str | int) -> Component:
 
 def remover(key: str, listed: str, question: Question) -> Component:
     """A button that takes `question` out of the setting `key`, whose value is `listed`."""
-    rest = [item for k, item in enumerate(list_items(listed), 1) if k != question.number]
-    sets = {key: ", ".join(rest), "focus": None}
-    return button(f"Remove {question.number}", sets=sets, symbol="x-lg", icon_only=True)
+    # It names the item, since the list may have changed again by the time that it is pressed.
+    label, item = f"Remove {question.number}", list_items(listed)[question.number - 1]
+    return button(label, "remove-probe", symbol="x-lg", icon_only=True, name=key, value=item)
