@@ -5,12 +5,14 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     StringConstraints,
     ValidationError,
     model_validator,
 )
+from pydantic_core import PydanticOmit
 
 from bandviz.errors import InputError
 from bandviz.scene import SETTINGS, Scene
@@ -51,6 +53,18 @@ def _checked_key(key: str) -> str:
         # The scene words the complaint.
         Scene(**{key: None})
     return key
+
+
+def _is_gap(scene: object) -> bool:
+    """Whether an entry of `scenes` is null, as JSON has it or as YAML spells it."""
+    return scene in (None, "", "~", "null", "Null", "NULL")
+
+
+def _without_gap(scene: object) -> object:
+    """A null scene holds nothing, so the deck opens without it. Faults keep their places."""
+    if _is_gap(scene):
+        raise PydanticOmit
+    return scene
 
 
 Line = Annotated[str, StringConstraints(max_length=LINE)]
@@ -105,17 +119,12 @@ class Deck(_Part):
     format: int
     title: Line = "Untitled deck"
     summary: Passage = ""
-    scenes: Annotated[list[Step], Field(min_length=1, max_length=MOST_SCENES)]
+    scenes: Annotated[
+        list[Annotated[Step, BeforeValidator(_without_gap)]],
+        Field(min_length=1, max_length=MOST_SCENES),
+    ]
     # A user's own data by name, as CSV text with columns x, y and, optionally, the error.
     data: Annotated[dict[Line, str], Field(max_length=MOST_SCENES)] = {}
-
-    @model_validator(mode="after")
-    def _check_data(self) -> Self:
-        for index, step in enumerate(self.scenes):
-            if step.data and step.data not in self.data:
-                cause = f"the deck has no data named {step.data!r}."
-                raise DeckError(("scenes", index, "data"), cause)
-        return self
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:
@@ -148,11 +157,17 @@ def check_deck(content: object) -> Deck:
         )
         raise DeckError(("format",), cause if newer else f"format must be {DECK_FORMAT}.")
     try:
-        return Deck.model_validate(content)
+        deck = Deck.model_validate(content)
     except ValidationError as error:
         # A misspelt key also leaves one missing; the misspelling is the cause.
         fault = min(error.errors(), key=lambda fault: fault["type"] == "missing")
         raise _explained(fault["loc"], fault["type"], fault["msg"], fault.get("ctx", {})) from None
+    indices = (index for index, scene in enumerate(content["scenes"]) if not _is_gap(scene))
+    for index, step in zip(indices, deck.scenes, strict=True):
+        if step.data and step.data not in deck.data:
+            cause = f"the deck has no data named {step.data!r}."
+            raise DeckError(("scenes", index, "data"), cause)
+    return deck
 
 
 def _explained(place: Place, kind: str, message: str, context: dict[str, Any]) -> DeckError:

@@ -9,9 +9,20 @@ from bandviz.catalogs.registry import build_catalog
 from bandviz.coverage import run_coverage
 from bandviz.scene import Scene
 from tests.support.catalog_page import loaded, record_frames
+from tests.support.drawn import OUTLINE, assert_band_is_drawn
 from tests.support.pages import choose, settle, trace, type_value
 
 TALK = Scene(truth="wave", sigma=0.1)
+
+
+def band_of(entry):
+    return None if entry.refuted else entry.result
+
+
+def assert_frames_are_the_librarys(frames, catalog):
+    by_label = {entry.label: entry for entry in catalog}
+    for frame in frames:
+        assert_band_is_drawn(frame["band"], band_of(by_label[frame["label"]]))
 
 
 def test_it_plays_and_scrubs_by_keyboard_with_the_server_silent(visit):
@@ -22,14 +33,14 @@ def test_it_plays_and_scrubs_by_keyboard_with_the_server_silent(visit):
     asked = []
     page.route("**/api/**", lambda route: asked.append(route.request.url))
 
-    frames = record_frames(page, 17)
+    # Two loops, which outlast the redraw that brings back Plotly's own markers.
+    frames = record_frames(page, 28)
     labels = [entry.label for entry in catalog]
-    assert [frame["label"] for frame in frames] == (labels * 2)[1:18]
+    assert [frame["label"] for frame in frames] == (labels * 3)[1:29]
     assert len({frame["axes"] for frame in frames}) == 1
     assert {frame["markers"] for frame in frames} == {500}
     entries = [catalog[labels.index(frame["label"])] for frame in frames]
-    assert [frame["band"] < 99 for frame in frames] == [bool(entry.refuted) for entry in entries]
-    assert len({frame["band"] for frame in frames}) > 10
+    assert_frames_are_the_librarys(frames, catalog)
     banners = {"stands": "", "rejected": "Reject", "refuted": "Refute"}
     assert [frame["banner"][:6] for frame in frames] == [banners[e.status] for e in entries]
 
@@ -46,6 +57,13 @@ def test_it_plays_and_scrubs_by_keyboard_with_the_server_silent(visit):
     page.get_by_role("button", name="Next entry").click()
     expect(value).to_have_text("L = 3.98")
     page.wait_for_url("**frame=3*")
+
+    # A second play passes the frames on which both plays began.
+    assert_frames_are_the_librarys(record_frames(page, len(catalog) + 2), catalog)
+    for index in (1, 4, 9):
+        scrubber.fill(str(index))
+        expect(value).to_have_text(labels[index])
+        assert_band_is_drawn(page.evaluate(OUTLINE), band_of(catalog[index]))
     assert asked == []
 
 
@@ -55,7 +73,24 @@ def test_less_motion_means_one_slow_pass(visit):
     first, second = record_frames(page, 2, pause=False)
     assert (first["label"], second["label"]) == ("L = 0.5", "L = 0.4")
     assert second["time"] - first["time"] > 750
+    assert_frames_are_the_librarys([first, second], build_catalog(TALK))
     expect(page.locator("#catalog-play")).to_have_attribute("data-state", "paused")
+
+
+def test_the_address_keeps_within_safaris_limit_and_ends_up_right(visit):
+    page = visit("/lessons")
+    page.clock.install()
+    page.evaluate("""() => {
+        const replace = history.replaceState.bind(history);
+        window.changes = window.frame = 0;
+        history.replaceState = (...values) => (changes++, replace(...values));
+        window.playback = setInterval(() => bandviz.scene.update({frame: ++frame}), 100);
+    }""")
+    page.clock.run_for(30_000)
+    assert 30 < page.evaluate("changes") < 80
+    last = page.evaluate("clearInterval(playback), frame")
+    page.clock.run_for(1000)
+    assert page.evaluate("location.search") == f"?frame={last}"
 
 
 def test_the_charts_and_the_answer_are_the_librarys(visit):

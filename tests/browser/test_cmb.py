@@ -79,6 +79,9 @@ def test_a_spectrum_can_be_opened_or_dropped(visit):
     drop(spectrum_file(1600).decode())
     wait_for_text(page, "#sentence", "compared on the overlap")
     assert page.inner_text("#notices") == ""
+    page.wait_for_url("**spectrum=file*")
+    page.reload()
+    wait_for_text(page, "#facts", "dropped.txt")
 
     choose(page, "spectrum", "simulated")
     assert count(page, 1)[0] > 0

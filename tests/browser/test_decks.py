@@ -1,9 +1,13 @@
+import json
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from bandviz.catalogs.registry import build_catalog
 from bandviz.decks.files import lessons, read_deck
+from bandviz.scene import Scene
+from tests.support.drawn import OUTLINE, assert_band_is_drawn
 from tests.support.live import serving
 from tests.support.pages import assert_fills_screen, count, settle, trace, type_value
 
@@ -25,6 +29,14 @@ def press(page, *keys):
 
 def load(page, content, name="deck.yaml"):
     page.set_input_files("#deck-file", {"name": name, "mimeType": "text/plain", "buffer": content})
+
+
+def answer(page, act, agree):
+    """Do what makes the page ask a question, answer it, and give its words."""
+    page.once("dialog", lambda dialog: dialog.accept() if agree else dialog.dismiss())
+    with page.expect_event("dialog") as asked:
+        act()
+    return asked.value.message
 
 
 def titles(page):
@@ -111,7 +123,7 @@ def test_any_view_fills_each_screen_on_stage(visit, path):
 
 def test_a_deck_is_built_edited_kept_and_downloaded(visit):
     page = visit("/?alpha=0.4")
-    page.click("#add-view")
+    page.dblclick("#add-view")
     page.get_by_role("link", name="Probes").click()
     settle(page)
     type_value(page, "n", 256)
@@ -139,6 +151,71 @@ def test_a_deck_is_built_edited_kept_and_downloaded(visit):
     expect(page.locator(".deck-scene")).to_have_count(3)
     page.click("#deck-undo")
     expect(page.locator(".deck-scene")).to_have_count(2)
+
+    page.get_by_label("Delete scene 1").dblclick()
+    copy = page.get_by_role("button", name="Edit a copy").first
+    for replace in (copy.click, lambda: load(page, FIXTURE.read_bytes())):
+        assert "your deck “My deck” (1 scene)" in answer(page, replace, agree=False)
+        assert titles(page) == ["Cusp: a miss"]
+    answer(page, copy.click, agree=True)
+    expect(page.locator(".deck-scene")).to_have_count(len(lessons()["pointwise"].scenes))
+
+
+def stored_scenes(page):
+    scenes = page.evaluate("JSON.parse(localStorage['bandviz.deck']).scenes")
+    return [(scene["title"], scene["settings"]["n"]) for scene in scenes]
+
+
+def test_two_tabs_share_a_deck_that_was_stored_without_ids_and_with_a_null_scene(visit):
+    one, two, three = ({"title": f"T{n}", "settings": {"n": n}} for n in (10, 20, 30))
+    stored = {"format": 1, "title": "Old", "scenes": [one, two, None, three], "data": {}}
+    editor = visit("/lessons")
+    editor.evaluate("text => localStorage['bandviz.deck'] = text", json.dumps(stored))
+    editor.reload()
+    settle(editor)
+    assert titles(editor) == ["T10", "T20", "T30"]
+    other = editor.context.new_page()
+    other.goto(editor.url + "?deck=mine&step=1")
+    expect(other.locator("#step-words h2")).to_have_text("T10")
+
+    def save(n, news):
+        settle(other)
+        type_value(other, "n", n)
+        other.click("#step-save")
+        expect(other.locator("#notices")).to_contain_text(news)
+
+    editor.get_by_label("Move scene 1 down").click()
+    save(11, "Saved as scene 2")
+    assert stored_scenes(other) == [("T20", 20), ("T10", 11), ("T30", 30)]
+    other.get_by_role("button", name="Restore the scene").click()
+    other.wait_for_url("**step=2*")
+    expect(other.locator("#value-n")).to_have_value("11")
+
+    editor.get_by_label("Move scene 2 down").click()
+    other.reload()
+    save(12, "Saved as scene 3")
+    editor.get_by_label("Delete scene 3").click()
+    editor.get_by_label("Delete scene 1").click()
+    save(13, "has been deleted")
+    assert stored_scenes(other) == [("T30", 30), ("Explore 2", 13)]
+
+
+def test_a_decks_data_take_the_place_of_an_open_file_only_by_consent(visit):
+    page = visit("/?n=10")
+    page.click("#source-open")
+    page.click("#read-example")
+    page.click("#read-use")
+    page.get_by_role("link", name="Lessons").click()
+    load(page, FIXTURE.read_bytes())
+    page.get_by_label("Open scene 3").click()
+    leave = page.get_by_role("button", name="Open with all controls").click
+    assert "will take the place of" in answer(page, leave, agree=False)
+    page.get_by_role("link", name="Explore").click()
+    expect(page.locator("#source-name")).to_contain_text("264 rows")
+    page.go_back()
+    answer(page, leave, agree=True)
+    page.click("#source-open")
+    expect(page.locator("#read-status")).to_contain_text("trial: 10 rows")
 
 
 def open_from_disk(browser, path):
@@ -181,10 +258,12 @@ def test_an_exported_talk_runs_from_disk_with_no_network(visit, browser, tmp_pat
 
     page.keyboard.press("PageDown")
     page.keyboard.press("PageDown")
-    for entry in ("L = 2 ", "L = 1.5 "):
-        page.wait_for_function(
-            "text => bandviz.byId('facts').textContent.includes(text)", arg=entry
-        )
+    catalog = build_catalog(Scene(**read_deck(FIXTURE.read_bytes()).scenes[1].settings))
+    shown = f"text => bandviz.byId('facts').textContent.includes(text) && ({OUTLINE})()"
+    # Into the second loop.
+    for entry in (catalog[1], catalog[2], catalog[0], catalog[1]):
+        outline = page.wait_for_function(shown, arg=f"{entry.label} ").json_value()
+        assert_band_is_drawn(outline, entry.result)
     page.keyboard.press("PageDown")
     page.reload()
     expect(page.locator("#step-words h2")).to_have_text("Our measurements")

@@ -7,6 +7,7 @@ import urllib.request
 import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from tests.support.pages import count, settle, trace
 
@@ -103,10 +104,51 @@ def test_the_data_follow_one_tab_to_every_page_and_no_further(visit, file):
     page.reload()
     settle(page)
     assert "secret trial.csv" in page.inner_text("#source-name")
+    read(page, lambda: page.click("#source-open"))
+    assert "60 rows, 1 dropped" in page.inner_text("#read-status")
+    assert page.inner_text("#read-y option:checked") == HOSTILE
+    page.click("#read-cancel")
     page.click("#source-forget")
     settle(page)
     assert len(trace(page, "data")["x"]) == 500
     assert page.evaluate("sessionStorage.length") == 0
+
+
+def test_a_file_too_large_for_session_storage_outlives_a_reload_but_not_its_tab(visit):
+    rows = "".join(f"{i},{i % 7},{i % 11},1\n" for i in range(300))
+    page = visit("/")
+    page.click("#counter-play")
+    # With only 2,000 characters of room left, 300 rows go the way of 190,000.
+    page.evaluate("""() => {
+        let filler = "";
+        for (let size = 2 ** 23; size > 100; size /= 2) {
+            try { sessionStorage.filler = filler + "x".repeat(size); } catch { continue; }
+            filler = sessionStorage.filler;
+        }
+        sessionStorage.filler = filler.slice(2000);
+    }""")
+    page.click("#source-open")
+    big = {"name": "big.csv", "mimeType": "text/csv", "buffer": f"t,a,b,w\n{rows}".encode()}
+    read(page, lambda: page.set_input_files("#read-file", big))
+    read(page, lambda: page.select_option("#read-error", label="w"))
+    page.click("#read-use")
+    # A read waits for the writes before it.
+    page.evaluate("bandviz.kept.get('nothing')")
+    page.reload()
+    expect(page.locator("#source-name")).to_contain_text("big.csv300 rows")
+    read(page, lambda: page.click("#source-open"))
+    assert page.locator("#read-y option").all_inner_texts() == ["t", "a", "b", "w"]
+    assert page.input_value("#read-error") == "3"
+
+    # What outlasts the tab is not readable, and its loss is not silent.
+    lasting = """async () => Promise.all((await bandviz.store.keys()).map(async (key) => {
+        const text = new TextDecoder().decode(await bandviz.store.get(key));
+        await bandviz.store.set(key, null);
+        return text.includes("big.csv") || text.includes('"content"');
+    }))"""
+    assert set(page.evaluate(lasting)) == {False}
+    page.reload()
+    expect(page.locator("#notices")).to_contain_text("could not keep “big.csv”")
 
 
 def test_pasted_cells_with_unclear_dates_wait_for_an_answer(visit):

@@ -69,10 +69,13 @@ def a_dropped_spectrum_stays_in_the_deck(page):
     facts, power = page.inner_text("#facts"), trace(page, "data")
     page.click("#add-view")
     expect(page.locator("#notices")).to_contain_text("with your data")
+    # As in a new tab, only the deck now has the spectrum.
+    page.evaluate("sessionStorage.clear()")
     page.reload()
     settle(page)
     go(page, "lessons", deck="mine")
-    expect(page.locator("#facts")).to_have_text(facts)
+    # A deck holds the three columns that were used, and not their places in the file.
+    expect(page.locator("#facts")).to_have_text(facts.replace(" · errors from column 3", ""))
     assert trace(page, "data") == power
 
 
@@ -80,12 +83,12 @@ def undo_reaches_past_two_replacements(page):
     go(page, "lessons")
     first = page.get_by_label("Scene 1", exact=True)
     first.fill("My spectrum")
+    page.on("dialog", lambda dialog: dialog.accept())
     for lesson, title in (("balls", "A set of curves"), ("universe", "Are the peaks real?")):
         page.click(f"#lesson-{lesson} [data-action=copy-lesson]")
         expect(first).to_have_value(title)
     for way in ("undo", "undo", "undo", "redo"):
         page.click(f"#deck-{way}")
-    page.on("dialog", lambda dialog: dialog.accept())
     with page.expect_download() as download:
         page.click("#deck-download")
     deck = read_deck(download.value.path().read_bytes())

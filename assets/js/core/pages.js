@@ -3,7 +3,7 @@ bandviz.pages = (() => {
   const { prefix } = bandviz.config;
   // What a visitor carries from one page to the next: the simulated experiment.
   const SHARED = ["truth", "n", "sigma", "seed", "level", "alpha", "beta"];
-  const FRAME_KEYS = ["deck", "step", "stage", "mode", "zoom"];
+  const FRAME_KEYS = ["deck", "step", "scene", "stage", "mode", "zoom"];
   const scripts = new Map();
   let current = null;
   let lifetime = new AbortController();
@@ -25,7 +25,7 @@ bandviz.pages = (() => {
     clearTimeout(pendingWrite);
     pendingWrite = null;
     // While another page opens, the address may already be that page's.
-    if (shown === opening) history.replaceState(null, "", address());
+    if (shown === opening) bandviz.address.replace(address());
   }
 
   async function until(condition) {
@@ -38,6 +38,7 @@ bandviz.pages = (() => {
     const turn = ++opening;
     const wanted = () => turn === opening;
     const [page] = await Promise.all([bandviz.api.ask("page", { path, query }, wanted), until(() => bandviz.byId("page"))]);
+    await bandviz.kept.restore();
     if (!wanted()) return;
 
     lifetime.abort();
@@ -50,7 +51,7 @@ bandviz.pages = (() => {
     [current, frame, shown] = [page, asked, turn];
     document.documentElement.dataset.mode = frame.mode ?? "";
     bandviz.scene.open(current);
-    history[record === "push" ? "pushState" : "replaceState"](null, "", address());
+    bandviz.address[record === "push" ? "push" : "replace"](address());
     document.title = `${current.title} · bandviz`;
     for (const link of document.querySelectorAll("header [data-page]")) {
       link.setAttribute("aria-current", link.dataset.page === current.name ? "page" : "false");
@@ -89,7 +90,7 @@ bandviz.pages = (() => {
   });
   addEventListener("popstate", openAddress);
   document.addEventListener("DOMContentLoaded", openAddress);
-  // Browsers limit how often the address may change.
+  // A drag changes the scene many times a second.
   bandviz.on("scene", () => (pendingWrite ??= setTimeout(writeAddress, 200)));
 
   bandviz.on("action:share", async () => {

@@ -6,6 +6,8 @@ bandviz.reader = (() => {
   let limits = null;
   // The file on show: its `origin`, base64 `content`, the user's `reading` and what was `found`.
   let file = null;
+  // The data in use that came from that file.
+  let accepted = null;
   let turn = 0;
 
   const { ask } = bandviz.api;
@@ -70,6 +72,23 @@ bandviz.reader = (() => {
   async function open() {
     const dialog = await (opened ??= build());
     if (!dialog.open) dialog.showModal();
+  }
+
+  /** Open on the file of the data in use, read as it was. */
+  async function change() {
+    await open();
+    const data = bandviz.source.current();
+    if (!data || data === accepted) return;
+    forget();
+    const mine = turn;
+    byId("read-status").replaceChildren("Reading…");
+    const kept = await bandviz.source.file();
+    if (mine !== turn) return;
+    [file, accepted] = [kept, data];
+    for (const input of document.querySelectorAll("#read-options :is(input, select)")) {
+      input.value = file.reading[input.id.replace("read-", "")] ?? "";
+    }
+    read();
   }
 
   const takeText = (text, name = "Pasted cells") => take(new Blob([text]), { name, text });
@@ -149,18 +168,19 @@ bandviz.reader = (() => {
 
   function accept() {
     byId("reader").close();
-    bandviz.source.use({ ...file.found.upload, reading: file.found.reading, origin: file.origin });
+    accepted = { ...file.found.upload, reading: file.found.reading, origin: file.origin };
+    bandviz.source.use(accepted, { content: file.content, reading: file.reading });
   }
 
   function forget() {
     turn++;
-    file = null;
+    file = accepted = null;
     if (!byId("reader")) return;
     for (const input of document.querySelectorAll("#read-options :is(input, select), #read-paste")) input.value = "";
     show({});
   }
 
-  bandviz.on("action:open-data", open);
+  bandviz.on("action:open-data", change);
   const hasFiles = (event) => byId("source-bar") && event.dataTransfer.types.includes("Files");
   document.addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault());
   document.addEventListener("drop", (event) => {

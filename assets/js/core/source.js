@@ -2,7 +2,6 @@
 // A user's data live in this tab alone: they are in no link, and a worker only borrows them.
 bandviz.source = (() => {
   const { element, byId } = bandviz;
-  const STORED = "bandviz.upload";
   // Settings in the units of the data, which mean nothing once the data change.
   const IN_DATA_UNITS = ["c", "replicate", "lipschitz", "entries", "frame", "claim_value", "x_from", "x_to", "probes", "windows"];
   let upload = null;
@@ -10,27 +9,25 @@ bandviz.source = (() => {
   let lent = null;
   let loans = 0;
 
-  try {
-    upload = JSON.parse(sessionStorage.getItem(STORED));
-  } catch {
-    // Some iframes have no storage.
-  }
+  bandviz.kept.onRestore("upload", (kept) => (upload = kept));
 
   const current = () => (lent ? lent.data : upload);
+  const asSnapshotIsRead = ({ copy }) => ({ header: 1, missing: "none", x: 0, y: 1, ...(copy.columns[2] && { error: 2 }) });
 
-  function remember() {
-    try {
-      sessionStorage.removeItem(STORED);
-      if (upload) sessionStorage.setItem(STORED, JSON.stringify(upload));
-    } catch {
-      // Too large to outlive a reload.
-    }
+  function remember(file = null) {
+    // The data come first to the room that there is; their file is needed only to pick other columns.
+    bandviz.kept.set("upload-file", null);
+    bandviz.kept.set("upload", upload, upload?.origin.name);
+    bandviz.kept.set("upload-file", file);
   }
 
-  /** Show `next`, a reply of the "read" endpoint with its `origin`; null returns to simulation. */
-  function use(next) {
+  /**
+   * Show `next`, a reply of the "read" endpoint with its `origin`; null returns to simulation.
+   * `file` holds the base64 `content` and the `reading` that it was made from.
+   */
+  function use(next, file) {
     [upload, lent] = [next, null];
-    remember();
+    remember(file);
     const stale = IN_DATA_UNITS.filter((key) => key in bandviz.config.settings);
     if (next?.unavailable[bandviz.scene.get("set")]) stale.push("set");
     bandviz.scene.update(Object.fromEntries(stale.map((key) => [key, null])));
@@ -54,13 +51,27 @@ bandviz.source = (() => {
     if (lent?.csv === csv) return;
     const data = kept && (await bandviz.api.ask("borrow", { csv }));
     if (turn !== loans) return;
-    const reading = { header: 1, missing: "none", x: 0, y: 1, ...(data?.copy.columns[2] && { error: 2 }) };
-    lent = { csv, data: kept ? { ...data, reading, origin: { name: kept.name, text: csv } } : null };
+    lent = { csv, data: kept ? { ...data, reading: asSnapshotIsRead(data), origin: { name: kept.name, text: csv } } : null };
     if (current() !== before) announce();
   }
 
+  /** The file of the data in use, for the dialog. A deck's data have none, so their snapshot stands in. */
+  async function file() {
+    const data = current();
+    const kept = data === upload && (await bandviz.kept.get("upload-file"));
+    if (kept) return { ...kept, origin: data.origin };
+    const { name, csv } = await snapshot();
+    return { origin: { name, text: csv }, content: await bandviz.base64(new Blob([csv])), reading: asSnapshotIsRead(data) };
+  }
+
+  const sameRows = (a, b) => JSON.stringify(a?.copy) === JSON.stringify(b?.copy);
+
+  /** The name of the user's upload, if something else is shown in its place. */
+  const waiting = () => (upload && !sameRows(upload, current()) ? upload.origin.name : null);
+
   /** Make the borrowed data the tab's own. */
   function keep() {
+    if (sameRows(upload, current())) return;
     upload = current();
     remember();
   }
@@ -112,7 +123,10 @@ bandviz.source = (() => {
     use,
     current,
     snapshot,
+    file,
     borrow,
+    borrowed: () => lent?.data,
+    waiting,
     keep,
     giveBack,
     rowCount,

@@ -6,16 +6,16 @@ bandviz.deckEditor = (host, redraw) => {
   function field(tag, label, value, change, attributes = {}) {
     const input = element(tag, { class: "form-control form-control-sm", ...attributes });
     input.value = value ?? "";
-    input.oninput = () => myDeck.edit((deck) => change(deck, input.value), input);
+    input.oninput = () => change(input.value, input);
     return element("label", {}, element("span", {}, label), input);
   }
 
-  function sliderMenu(step, index) {
+  function sliderMenu(step) {
     const menu = element("select", { class: "form-select form-select-sm" }, new Option("None", ""));
     const offered = new Set([...limits.sliders[step.page ?? "explore"], ...(step.slider ? [step.slider] : [])]);
     menu.append(...[...offered].map((key) => new Option(settings[key].label, key)));
     menu.value = step.slider ?? "";
-    menu.onchange = () => myDeck.edit((deck) => Object.assign(deck.scenes[index], { slider: menu.value || null, values: [] }));
+    menu.onchange = () => myDeck.editScene(step.id, (own) => Object.assign(own, { slider: menu.value || null, values: [] }));
     return element("label", {}, element("span", {}, "Slider in the exported talk"), menu);
   }
 
@@ -26,17 +26,23 @@ bandviz.deckEditor = (host, redraw) => {
 
   function sceneForm(step, index, steps) {
     const number = index + 1;
-    const set = (key) => (deck, value) => (deck.scenes[index][key] = value);
-    const shift = (by) => () => {
-      myDeck.edit(({ scenes }) => scenes.splice(index + by, 0, ...scenes.splice(index, 1)));
+    const set = (key) => (value, input) => myDeck.editScene(step.id, (own) => (own[key] = value), input);
+    // The second click of a double click lands on the scene that has taken this one's place.
+    const rearrange = (change, after) => ({ detail }) => {
+      if (detail > 1) return;
+      myDeck.editScene(step.id, change);
       redraw();
-      host.querySelectorAll("li")[index + by].querySelector("input").focus();
+      after?.();
     };
-    const remove = () => (myDeck.edit(({ scenes }) => scenes.splice(index, 1)), redraw());
+    const shift = (by) => rearrange(
+      (_, scenes, at) => scenes.splice(Math.max(at + by, 0), 0, ...scenes.splice(at, 1)),
+      () => host.querySelectorAll("li")[index + by]?.querySelector("input").focus(),
+    );
+    const remove = rearrange((_, scenes, at) => scenes.splice(at, 1));
     const tools = element(
       "div",
       { class: "button-row" },
-      tool(`Open scene ${number}`, "eye", () => bandviz.pages.go("lessons", { deck: "mine", step: number })),
+      tool(`Open scene ${number}`, "eye", () => bandviz.pages.go("lessons", { deck: "mine", step: number, scene: step.id })),
       tool(`Move scene ${number} up`, "arrow-up", shift(-1), index === 0),
       tool(`Move scene ${number} down`, "arrow-down", shift(1), number === steps.length),
       tool(`Delete scene ${number}`, "trash", remove),
@@ -56,12 +62,13 @@ bandviz.deckEditor = (host, redraw) => {
       field("textarea", "Speaker notes", step.notes, set("notes"), passage),
       ...prediction,
       element("p", { class: "quiet" }, summary.join(" · ")),
-      sliderMenu(step, index),
+      sliderMenu(step),
     );
   }
 
   const deck = myDeck.read();
-  const title = field("input", "Deck title", deck.title, (own, value) => (own.title = value), { maxlength: limits.line });
+  const retitle = (value, input) => myDeck.edit((own) => (own.title = value), input);
+  const title = field("input", "Deck title", deck.title, retitle, { maxlength: limits.line });
   const hint = "Your deck is empty. Set up a view on any page and press “Add to deck”, or load a file.";
   const scenes = element("ol", {}, ...deck.scenes.map(sceneForm));
   host.replaceChildren(...(deck.scenes.length ? [title, scenes] : [element("p", { class: "quiet" }, hint)]));

@@ -5,12 +5,30 @@ bandviz.myDeck = (() => {
   const MOST_UNDOS = 30;
   const empty = () => ({ format, title: "My deck", scenes: [] });
 
+  // Two presses within this time that add the same view are one double click.
+  const DOUBLE_PRESS = 700;
+  const newId = () => Math.random().toString(36).slice(2, 10);
+
+  /**
+   * `deck` with an `id` on each scene, by which every tab finds it wherever it has moved. Ids stay
+   * in this browser. A stored deck of format 1 may lack them, and may hold null for a scene.
+   */
+  function identified(deck, makeId = newId) {
+    const scenes = deck.scenes.filter(Boolean).map((step, index) => ({ id: makeId(index), ...step }));
+    return { ...deck, scenes };
+  }
+
+  /** `deck` as a file or the server has it. */
+  const withoutIds = (deck) => ({ ...deck, scenes: deck.scenes.map(({ id, ...step }) => step) });
+
   // Read afresh each time, so that two tabs add to one deck. `data` maps a name to the key under
-  // which the store, which has more room, holds its text.
-  const read = () => JSON.parse(storage.get("deck") ?? "null") ?? empty();
+  // which the store, which has more room, holds its text. Until the first change stores the ids,
+  // all tabs must make the same ones.
+  const read = () => identified(JSON.parse(storage.get("deck") ?? "null") ?? empty(), (index) => `s${index + 1}`);
   // The decks that Undo and Redo lead to, nearest first.
   const trail = (way) => JSON.parse(storage.get(`deck-${way}`) ?? "[]");
   let lastField = null;
+  let adding = null;
 
   /** Keep as many of `decks` as there is room for; false if there is none for the nearest. */
   function setTrail(way, decks) {
@@ -44,10 +62,19 @@ bandviz.myDeck = (() => {
     return true;
   }
 
+  /** Apply `change(scene, scenes, index)` to the scene with this id, unless another tab has deleted it. */
+  function editScene(id, change, field) {
+    if (!read().scenes.some((step) => step.id === id)) return false;
+    return edit(({ scenes }) => {
+      const index = scenes.findIndex((step) => step.id === id);
+      change(scenes[index], scenes, index);
+    }, field);
+  }
+
   function travel(way, back) {
     const [deck, ...further] = trail(way);
     lastField = null;
-    if (deck && save(deck, back)) setTrail(way, further);
+    if (deck && save(identified(deck), back)) setTrail(way, further);
   }
 
   async function keepData(csv) {
@@ -70,13 +97,13 @@ bandviz.myDeck = (() => {
 
   /** The deck as a file holds it, with its data. */
   async function whole() {
-    const deck = read();
+    const deck = withoutIds(read());
     return { ...deck, data: await mapValues(deck.data, async (key) => (await bandviz.store.get(key)) ?? "") };
   }
 
   async function replace(deck) {
     const data = await mapValues(deck.data, keepData);
-    return edit((old) => Object.assign(old, { title: "Untitled deck", summary: "" }, deck, { data }));
+    return edit((old) => Object.assign(old, { title: "Untitled deck", summary: "" }, identified(deck), { data }));
   }
 
   /** The name under which the deck holds these data, storing them if they are new. */
@@ -89,33 +116,42 @@ bandviz.myDeck = (() => {
     return [free, await keepData(csv)];
   }
 
-  /** Keep the view on show in scene `index`, or with null in a new one. */
-  async function keepView(index) {
-    if (index === null && read().scenes.length >= mostScenes) {
-      throw new bandviz.api.Refusal(`A deck holds at most ${mostScenes} scenes.`);
-    }
+  /** Keep the view on show in the scene with this id, or in a new one if the deck has none such. */
+  async function keepView(id, isNew) {
     const page = bandviz.pages.current();
     const view = { page: page.name, settings: bandviz.scene.stated() };
-    const snapshot = page.takesData ? await bandviz.source.snapshot() : page.name === "cmb" && bandviz.spectrumSnapshot();
+    const zoomed = bandviz.pages.frame().zoom;
+    const snapshot = page.takesData ? await bandviz.source.snapshot() : page.name === "cmb" && bandviz.spectrum.snapshot();
     const [name, key] = snapshot ? await dataEntry(snapshot) : [];
-    let number;
+    let news;
     const saved = edit((deck) => {
-      number = (index ?? deck.scenes.length) + 1;
-      deck.scenes[number - 1] = { title: `${page.title} ${number}`, ...deck.scenes[number - 1], ...view, data: name };
+      const found = deck.scenes.findIndex((step) => step.id === id);
+      const index = found < 0 ? deck.scenes.length : found;
+      if (index >= mostScenes) throw new bandviz.api.Refusal(`A deck holds at most ${mostScenes} scenes.`);
+      deck.scenes[index] = { id, title: `${page.title} ${index + 1}`, ...deck.scenes[index], ...view, data: name };
       if (name) deck.data = { ...deck.data, [name]: key };
+      const done = found >= 0 ? "Saved" : isNew ? "Added" : "That scene has been deleted, so this view is added";
+      news = `${done} as scene ${index + 1} of your deck`;
     });
-    const extent = (name ? ", with your data" : "") + (bandviz.pages.frame().zoom ? ", without the zoom" : "");
-    const news = `${index === null ? "Added" : "Saved"} as scene ${number} of your deck${extent}. Edit it under Lessons.`;
-    if (saved) notices.show("deck", news, { kind: "info", seconds: 4 });
+    const extent = (name ? ", with your data" : "") + (zoomed ? ", without the zoom" : "");
+    if (saved) notices.show("deck", `${news}${extent}. Edit it under Lessons.`, { kind: "info", seconds: 4 });
   }
 
-  const saveView = (index) => keepView(index).catch(bandviz.api.report("deck"));
-  bandviz.on("action:add-view", () => saveView(null));
+  const saveView = (id, isNew = false) => keepView(id, isNew).catch(bandviz.api.report("deck"));
+
+  bandviz.on("action:add-view", async () => {
+    const view = JSON.stringify([bandviz.pages.current().name, bandviz.scene.stated(), bandviz.source.current()?.key]);
+    if (adding?.view === view && performance.now() < adding.until) return;
+    const press = (adding = { view, until: Infinity });
+    await saveView(newId(), true).finally(() => (press.until = performance.now() + DOUBLE_PRESS));
+  });
 
   return {
     read,
     whole,
+    withoutIds,
     edit,
+    editScene,
     replace,
     saveView,
     can: (way) => trail(way).length > 0,

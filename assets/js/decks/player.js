@@ -17,13 +17,38 @@ bandviz.player = (() => {
   const presenting = () => root.dataset.mode === "present";
 
   async function load(name) {
-    const fields = name === MINE ? { deck: bandviz.myDeck.read() } : { lesson: name };
-    if (fields.deck?.scenes.length === 0) {
+    const own = name === MINE ? bandviz.myDeck.read() : null;
+    if (own?.scenes.length === 0) {
       throw new bandviz.api.Refusal("This link is to a deck kept in another browser; here is its scene alone.");
     }
-    const key = JSON.stringify(fields);
-    if (!rendered.has(key)) rendered.set(key, await bandviz.api.ask("deck", fields));
+    const key = JSON.stringify(own ?? name);
+    if (!rendered.has(key)) {
+      const made = await bandviz.api.ask("deck", own ? { deck: bandviz.myDeck.withoutIds(own) } : { lesson: name });
+      own?.scenes.forEach(({ id }, at) => (made.steps[at].id = id));
+      rendered.set(key, made);
+    }
     return rendered.get(key);
+  }
+
+  const indexOf = (steps, id) => steps.findIndex((each) => each.id === id);
+
+  /** The deck and the index that these frame keys name. A scene's id outranks its number. */
+  async function locate(frame) {
+    const found = await load(frame.deck);
+    if (frame.deck !== MINE || !frame.scene) {
+      return [found, Math.min(Math.max(Math.trunc(frame.step) || 1, 1), found.steps.length) - 1];
+    }
+    const at = indexOf(found.steps, frame.scene);
+    if (at < 0) throw new bandviz.api.Refusal("This scene is no longer in your deck; here is its view alone.");
+    return [found, at];
+  }
+
+  /** Take in the changes to the user's deck since this scene opened, in this tab or another. */
+  async function catchUp() {
+    if (!step()?.id) return;
+    const latest = await load(MINE).catch(bandviz.api.onRefusal(() => {}));
+    const at = latest && latest !== deck ? indexOf(latest.steps, step()?.id) : -1;
+    if (at >= 0) place(latest, at, stage);
   }
 
   function place(next, at, toStage) {
@@ -36,9 +61,9 @@ bandviz.player = (() => {
   /** Get ready for a page that is about to open with these frame keys, if it is still `wanted()`. */
   async function prepare(frame, wanted) {
     const report = bandviz.api.onRefusal((reason) => bandviz.notices.show("deck", reason, { seconds: 12 }));
-    const next = frame.deck && (await load(frame.deck).catch(report));
+    const [next, at = 0] = (frame.deck && (await locate(frame).catch(report))) || [];
     if (!wanted()) return;
-    place(next, Math.min(Math.max(Math.trunc(frame.step) || 1, 1), next?.steps.length ?? 1) - 1, frame.stage);
+    place(next, at, frame.stage);
     if (deck) await lendData(step().data, wanted).catch(report);
     else bandviz.source.giveBack();
   }
@@ -50,10 +75,11 @@ bandviz.player = (() => {
 
   function openStep(record) {
     const { deck: name, mode = "" } = pages.frame();
-    return pages.go(step().path, { ...step().settings, deck: name, step: index + 1, stage, mode }, record);
+    return pages.go(step().path, { ...step().settings, deck: name, step: index + 1, scene: step().id ?? "", stage, mode }, record);
   }
 
-  function move(direction) {
+  async function move(direction) {
+    await catchUp();
     const next = deck && pages.frame().deck && bandviz.stepCard.neighbour(deck.steps, index, stage, direction);
     if (!next) return;
     const [from, asked] = [index, stage === "ask"];
@@ -62,7 +88,7 @@ bandviz.player = (() => {
     if (index !== from || !pages.ready()) return void openStep();
     // The count was hidden during the question: let it be seen from the start.
     if (asked) bandviz.emit("action:reset");
-    pages.setFrame({ stage });
+    pages.setFrame({ step: index + 1, stage });
     drawStep();
     byId("step-words").querySelector("h2").focus();
   }
@@ -104,6 +130,7 @@ bandviz.player = (() => {
     const bare = step() && !Object.keys(bandviz.scene.given()).length && Object.keys(step().settings).length;
     if (deck && (name !== step().page || bare)) return openStep("replace");
     if (name === "lessons" && presenting()) return pages.go("lessons", { mode: "" }, "replace");
+    if (step()?.id) pages.setFrame({ step: index + 1, scene: step().id });
     opening = bandviz.scene.given();
     root.dataset.deck = deck ? "open" : presenting() ? "view" : "none";
     delete root.dataset.stage;
@@ -117,15 +144,25 @@ bandviz.player = (() => {
 
   bandviz.on("action:next", () => move(1));
   bandviz.on("action:previous", () => move(-1));
-  bandviz.on("action:restore", () => {
+  bandviz.on("action:restore", async () => {
+    await catchUp();
     if (deck) openStep("replace");
     else pages.go(pages.current().path, { ...opening, ...pages.frame(), zoom: "" }, "replace");
   });
   bandviz.on("action:truth", () => bandviz.scene.update({ reveal: !bandviz.scene.get("reveal") }));
   bandviz.on("action:notes", () => bandviz.keys.showNotes(step()?.notes));
-  bandviz.on("action:save-view", () => bandviz.myDeck.saveView(index));
+  bandviz.on("action:save-view", () => bandviz.myDeck.saveView(step().id));
   bandviz.on("action:leave-deck", () => {
-    if (step().data && pages.current().takesData) bandviz.source.keep();
+    const { name, takesData } = pages.current();
+    const holder = takesData ? bandviz.source : name === "cmb" && bandviz.spectrum;
+    const waiting = holder && holder.waiting();
+    if (holder && step().data) {
+      if (waiting && !confirm(`This scene's data will take the place of “${waiting}”, which you opened in this tab. Go on?`)) return;
+      holder.keep();
+    } else if (takesData && waiting) {
+      const text = `This page now shows “${waiting}”, which you opened in this tab. Close it (✕) to see the scene's simulation.`;
+      bandviz.notices.show("deck", text, { kind: "info", seconds: 8 });
+    }
     reopen({});
   });
   bandviz.on("action:present", () => {

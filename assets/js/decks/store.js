@@ -27,6 +27,7 @@ bandviz.store = (() => {
 
   return {
     get: (key) => run("readonly", (texts) => texts.get(key)),
+    keys: () => run("readonly", (texts) => texts.getAllKeys()),
     /** A null text deletes the entry. */
     set: (key, text) => run("readwrite", (texts) => (text === null ? texts.delete(key) : texts.put(text, key))),
   };

@@ -2,13 +2,29 @@
 (() => {
   const { api, byId, notices, scene } = bandviz;
   const TOPIC = "cmb-data";
-  let file = null;
+  // The user's own spectrum waits while a deck shows one of its own.
+  let own = null;
+  let lent = null;
+  const shown = () => (scene.get("spectrum") === "file" ? (lent ?? own) : null);
 
-  /** The spectrum on show as {name, csv}, for a deck to keep; null unless it is from a file. */
-  bandviz.spectrumSnapshot = () => {
-    if (!file || scene.get("spectrum") !== "file") return null;
-    const rows = file.columns[0].map((_, row) => file.columns.map((column) => column[row]).join());
-    return { name: file.name, csv: ["l,D_l,error", ...rows].join("\n") };
+  function keep(file) {
+    [own, lent] = [file, null];
+    bandviz.kept.set("spectrum", own, own.name);
+  }
+
+  bandviz.kept.onRestore("spectrum", (kept) => (own = kept));
+  bandviz.spectrum = {
+    /** The spectrum on show as {name, csv}, for a deck to keep; null unless it is from a file. */
+    snapshot() {
+      const file = shown();
+      if (!file) return null;
+      const rows = file.columns[0].map((_, row) => file.columns.map((column) => column[row]).join());
+      return { name: file.name, csv: ["l,D_l,error", ...rows].join("\n") };
+    },
+    /** The name of the user's file, if a deck's is shown in its place. */
+    waiting: () => (own && lent && String(own.columns) !== String(lent.columns) ? own.name : null),
+    /** Make the deck's spectrum the tab's own. */
+    keep: () => lent && keep(lent),
   };
 
   function fromSnapshot({ name, text }) {
@@ -22,12 +38,12 @@
   bandviz.pages.register("cmb", (signal) => {
     const page = byId("cmb-data").closest(".visit");
     const post = (name, fields) => api.post(name, { source: null, ...fields }, () => !signal.aborted);
-    const fromDeck = bandviz.pages.frame().deck && bandviz.source.current();
-    if (fromDeck) file = fromSnapshot(fromDeck.origin);
+    const fromDeck = bandviz.source.borrowed();
+    lent = fromDeck ? fromSnapshot(fromDeck.origin) : null;
 
     const refresh = bandviz.view.follow("cmb", signal, {
       ignore: ["pace"],
-      fields: () => ({ source: null, file: scene.get("spectrum") === "file" ? file : null }),
+      fields: () => ({ source: null, file: shown() }),
       onReply({ data }) {
         page.classList.toggle("cmb-real", scene.get("spectrum") !== "simulated");
         const offers = [...page.querySelectorAll("[data-action=cmb-download]")];
@@ -51,7 +67,7 @@
       }
       const reply = await post("cmb-file", { content: await base64(chosen) });
       if (!reply || signal.aborted) return;
-      file = { name: chosen.name, ...reply.data };
+      keep({ name: chosen.name, ...reply.data });
       show("file");
     }
 

@@ -28,9 +28,16 @@ bandviz.pages.register("lessons", (signal) => {
     return !names.length || confirm(`This deck holds your data (${names.join(", ")}). Anyone who gets the file can read them. Write it?`);
   }
 
-  async function adopt(deck, name) {
-    const had = myDeck.read().scenes.length;
+  // Loading a file need not ask while the deck is as it was last loaded or downloaded.
+  const stamp = () => JSON.stringify(myDeck.withoutIds(myDeck.read()));
+  const isInAFile = () => bandviz.storage.get("deck-filed") === stamp();
+
+  async function adopt(deck, name, asking) {
+    const { title, scenes: { length: had } } = myDeck.read();
+    const question = `${name} will take the place of your deck “${title}” (${had} ${had === 1 ? "scene" : "scenes"}). Go on?`;
+    if (had && asking && !confirm(question)) return;
     if (!(await myDeck.replace(deck))) return;
+    bandviz.storage.set("deck-filed", stamp());
     draw();
     const news = `${name} is now your deck.${had ? " Undo brings back the one you had." : ""}`;
     notices.show("deck", news, { kind: "info", seconds: 6 });
@@ -41,7 +48,7 @@ bandviz.pages.register("lessons", (signal) => {
       throw new bandviz.api.Refusal(`A deck may be at most ${bandviz.config.deck.mostBytes / 2 ** 20} MB.`);
     }
     const { deck } = await ask("deck-read", { content: await bandviz.base64(file) });
-    await adopt(deck, file.name);
+    await adopt(deck, file.name, !isInAFile());
   }
 
   async function writeTalk(deck) {
@@ -69,12 +76,13 @@ bandviz.pages.register("lessons", (signal) => {
   const actions = {
     "export-deck": async () => writeTalk(await myDeck.whole()),
     "export-lesson": async (button) => writeTalk(await lesson(button)),
-    "copy-lesson": async (button) => adopt(await lesson(button), "A copy of this lesson"),
+    "copy-lesson": async (button) => adopt(await lesson(button), "A copy of this lesson", true),
     async "download-deck"() {
-      const deck = await myDeck.whole();
+      const [filed, deck] = [stamp(), await myDeck.whole()];
       if (!agreesToShare(deck)) return;
       const { text } = await ask("deck-write", { deck });
       bandviz.download(fileName(deck.title, "yaml"), text, "application/yaml");
+      bandviz.storage.set("deck-filed", filed);
     },
   };
   for (const [name, act] of Object.entries(actions)) bandviz.on(`action:${name}`, guarded(act), signal);
