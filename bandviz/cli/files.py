@@ -8,7 +8,7 @@ from bandviz.errors import InputError
 from bandviz.reading.options import OPTIONS, flag
 
 if TYPE_CHECKING:
-    from bandviz.data.loading import Loaded
+    from bandviz.reading.loading import Loaded
 
 _COLUMNS = {
     "x": "the column of x, by name or by number from 1 (default: the first that fits)",

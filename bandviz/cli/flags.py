@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from bandviz.sampling.truths import TRUTHS
+from bandviz.model.truths import TRUTHS
 from bandviz.scene.model import DEFAULTS, SETTINGS, Scene
 from bandviz.sets.registry import SETS
 

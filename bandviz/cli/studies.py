@@ -8,7 +8,7 @@ from tqdm import tqdm
 from bandviz.cli.flags import add_json_flag, add_scene_flags, experiment_keys, print_json
 from bandviz.cli.output import check_output
 from bandviz.saving import save_file
-from bandviz.studies.resumable import Resumable, Row
+from bandviz.analysis.runner import Resumable, Row
 
 
 def add_study_flags(

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 
 from bandviz.arrays import Array, interpolate_rows
-from bandviz.scene.cmb import CONCORDANCE_BARYON
+from bandviz.cmb.options import CONCORDANCE_BARYON
 
 TABLE_FILE = Path(__file__).with_name("camb_table.npz")
 FIRST_MULTIPOLE, LAST_MULTIPOLE = 2, 1500

@@ -7,9 +7,9 @@ import numpy as np
 from bandviz.arrays import Array, frozen
 from bandviz.cmb.models import FIRST_MULTIPOLE, concordance
 from bandviz.cmb.spectrum import Spectrum
-from bandviz.coverage import batches
-from bandviz.sampling.experiment import Experiment
-from bandviz.sampling.truths import Truth
+from bandviz.analysis.coverage import batches
+from bandviz.model.experiment import Experiment
+from bandviz.model.truths import Truth
 from bandviz.scene import Scene
 from bandviz.sets.balls.base import scene_radius
 from bandviz.sets.balls.cosines import Cosines

@@ -16,7 +16,7 @@ from bandviz.probes.models import ModelCheck
 from bandviz.probes.peaks import Peak, height_ratio, most_terms, probe_peaks
 from bandviz.probes.peaks_count import check_peak_count
 from bandviz.scene import Scene
-from bandviz.scene.cmb import BARYON_SPAN, CONCORDANCE_BARYON
+from bandviz.cmb.options import BARYON_SPAN, CONCORDANCE_BARYON
 from bandviz.sets.balls.weighted import weighted_ball
 from bandviz.sets.results import Ball
 

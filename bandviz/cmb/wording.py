@@ -6,7 +6,7 @@ from bandviz.cmb.models import LAST_MULTIPOLE
 from bandviz.cmb.study import WINDOWS, CaseStudy, PeakEntry
 from bandviz.probes.linear import Boxcar
 from bandviz.probes.peaks import Peak
-from bandviz.scene.cmb import BARYON_SPAN
+from bandviz.cmb.options import BARYON_SPAN
 from bandviz.wording import percent
 
 ASSUMPTIONS = (

@@ -16,7 +16,7 @@ from pydantic_core import PydanticOmit
 
 from bandviz.errors import InputError
 from bandviz.scene import SETTINGS, Scene
-from bandviz.scene.settings import Text
+from bandviz.settings.kinds import Text
 
 DECK_FORMAT = 1
 MOST_SCENES = 100

@@ -11,8 +11,8 @@ from bandviz.figures.look import Figure, Look, Trace
 from bandviz.figures.traces import curve, curves, data_points, named, sample_layout, sample_range
 from bandviz.probes.linear import Interval, Span, block_average, block_weights
 from bandviz.probes.surface import surface_curves
-from bandviz.sampling.noise import Stream, generator
-from bandviz.sampling.sample import Sample
+from bandviz.model.streams import Stream, generator
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.results import Ball
 

@@ -18,8 +18,8 @@ from bandviz.figures.traces import (
     veil,
     verdict_banner,
 )
-from bandviz.sampling.noise import Stream, generator
-from bandviz.sampling.sample import Sample
+from bandviz.model.streams import Stream, generator
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.results import Band
 

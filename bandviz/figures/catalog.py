@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from bandviz.catalogs.ask import Statement
-from bandviz.catalogs.base import Catalog, Entry
-from bandviz.catalogs.lipschitz import LipschitzCatalog
-from bandviz.catalogs.peaks import PeakCatalog
+from bandviz.analysis.catalogs.ask import Statement
+from bandviz.analysis.catalogs.base import Catalog, Entry
+from bandviz.analysis.catalogs.lipschitz import LipschitzCatalog
+from bandviz.analysis.catalogs.peaks import PeakCatalog
 from bandviz.figures.band import band_figure
 from bandviz.figures.look import Figure, Look, Trace
 from bandviz.figures.traces import (

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from bandviz.catalogs.base import Catalog
-from bandviz.catalogs.study import CatalogStudy, Summary
-from bandviz.coverage import wilson_interval
+from bandviz.analysis.catalogs.base import Catalog
+from bandviz.analysis.catalogs.study import CatalogStudy, Summary
+from bandviz.analysis.coverage import wilson_interval
 from bandviz.figures.look import Figure, Look, Trace
 from bandviz.figures.traces import curve, named
 

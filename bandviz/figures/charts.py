@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bandviz.arrays import Array
-from bandviz.coverage import Coverage
+from bandviz.analysis.coverage import Coverage
 from bandviz.figures.look import Look, Trace
 from bandviz.figures.traces import named
 

@@ -13,7 +13,7 @@ from bandviz.figures.look import Figure, Look, Trace
 from bandviz.figures.traces import curve, named, ribbon
 from bandviz.probes.linear import Span
 from bandviz.scene import Scene
-from bandviz.scene.cmb import BARYON_SPAN
+from bandviz.cmb.options import BARYON_SPAN
 
 _PANEL = [0, 0.28]
 _PEAK_ROLES = {"first": "probe", "second": "draws"}

@@ -10,7 +10,7 @@ from bandviz.figures.ball import GAP, Scenery, outline, true_values
 from bandviz.figures.gauge import add_gauge
 from bandviz.figures.look import Figure
 from bandviz.figures.traces import curve, curves
-from bandviz.probes.counting import peak_holds
+from bandviz.probes.judging import peak_holds
 from bandviz.probes.linear import Boxcar, Interval, Span, block_average
 from bandviz.probes.models import ModelCheck
 from bandviz.probes.peaks import Peak, curve_peak

@@ -3,7 +3,7 @@
 from bandviz.figures.ball import ball_figure
 from bandviz.figures.band import band_figure
 from bandviz.figures.look import Figure, Look
-from bandviz.sampling.sample import Sample
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.results import Ball, Band
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from bandviz.arrays import Array, Index
 from bandviz.figures.look import Look, Trace
-from bandviz.sampling.sample import Sample
+from bandviz.model.sample import Sample
 
 # Above this many points, markers are too slow to draw and too dense to read.
 MOST_MARKERS = 1200

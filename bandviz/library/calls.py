@@ -4,19 +4,19 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from bandviz.data.example import example_csv
-from bandviz.data.loading import Loaded, Pick, load
-from bandviz.data.observations import SIMULATION_KEYS, Observations
+from bandviz.reading.example import example_csv
+from bandviz.reading.loading import Loaded, Pick, load
+from bandviz.model.observations import SIMULATION_KEYS, Observations
 from bandviz.errors import InputError
 from bandviz.library.result import Fit
 from bandviz.reading.options import ReadOptions
 from bandviz.reading.table import Source, read_table
-from bandviz.sampling.experiment import Experiment
-from bandviz.sampling.sample import Sample
-from bandviz.sampling.truths import Truth
+from bandviz.model.experiment import Experiment
+from bandviz.model.sample import Sample
+from bandviz.model.truths import Truth
 from bandviz.scene import Scene
-from bandviz.sets.simulation import scene_experiment
-from bandviz.studies.own_truth import OwnTruth, as_truth
+from bandviz.analysis.setup import scene_experiment
+from bandviz.model.own_truth import OwnTruth, as_truth
 
 # A built-in truth's name, or the user's function.
 Curve = str | OwnTruth

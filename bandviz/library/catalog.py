@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bandviz.catalogs.ask import answer_text
-from bandviz.catalogs.base import Catalog, Entry
-from bandviz.catalogs.registry import build_catalog, with_catalog_set
-from bandviz.catalogs.study import CatalogStudy
-from bandviz.data.loading import Loaded
+from bandviz.analysis.catalogs.ask import answer_text
+from bandviz.analysis.catalogs.base import Catalog, Entry
+from bandviz.analysis.catalogs.registry import build_catalog, with_catalog_set
+from bandviz.analysis.catalogs.study import CatalogStudy
+from bandviz.reading.loading import Loaded
 from bandviz.figures.catalog import Frames
 from bandviz.figures.look import Figure, Look
 from bandviz.library.calls import Curve, on_either, without_sigma

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bandviz.data.observations import SIMULATION_KEYS
+from bandviz.model.observations import SIMULATION_KEYS
 from bandviz.scene import SETTINGS, Scene
 from bandviz.sets.registry import SETS
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bandviz.arrays import Index
-from bandviz.coverage import (
+from bandviz.analysis.coverage import (
     Coverage,
     judge_replicates,
     outcome_sums,

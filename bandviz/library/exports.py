@@ -1,12 +1,12 @@
 """Every name of the `bandviz` namespace."""
 
-from bandviz.data.loading import Loaded
-from bandviz.diagnostics.coefficients import TruthCoefficients
-from bandviz.diagnostics.error import ErrorSplit
-from bandviz.diagnostics.misses import MissRate
-from bandviz.diagnostics.pivot import BallPivot
-from bandviz.diagnostics.scale import ScaleChoice
-from bandviz.diagnostics.weights import SmootherWeights
+from bandviz.reading.loading import Loaded
+from bandviz.analysis.diagnostics.coefficients import TruthCoefficients
+from bandviz.analysis.diagnostics.error import ErrorSplit
+from bandviz.analysis.diagnostics.misses import MissRate
+from bandviz.analysis.diagnostics.pivot import BallPivot
+from bandviz.analysis.diagnostics.scale import ScaleChoice
+from bandviz.analysis.diagnostics.weights import SmootherWeights
 from bandviz.errors import InputError
 from bandviz.library.calls import example, fit, read, simulate
 from bandviz.library.catalog import CatalogResult, catalog
@@ -15,12 +15,12 @@ from bandviz.library.probe import ProbeResult, probe
 from bandviz.library.result import Fit
 from bandviz.probes.linear import linear_probe
 from bandviz.probes.models import check_family
-from bandviz.sampling.truths import Truth
+from bandviz.model.truths import Truth
 from bandviz.scene import Scene
-from bandviz.studies.map import CoverageMap
-from bandviz.studies.sets import SetComparison
-from bandviz.studies.sweep import Sweep
-from bandviz.studies.tables import TalkTables
+from bandviz.analysis.studies.map import CoverageMap
+from bandviz.analysis.studies.sets import SetComparison
+from bandviz.analysis.studies.sweep import Sweep
+from bandviz.analysis.studies.tables import TalkTables
 
 __all__ = [
     "BallPivot",

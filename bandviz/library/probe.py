@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bandviz.data.loading import Loaded
+from bandviz.reading.loading import Loaded
 from bandviz.errors import InputError
 from bandviz.figures.ball import Scenery
 from bandviz.figures.look import Figure, Look
@@ -26,7 +26,7 @@ from bandviz.probes.questions import (
     peak_terms,
     window_questions,
 )
-from bandviz.scene.probes import list_items
+from bandviz.probes.stretches import list_items
 from bandviz.sets.results import Ball
 
 

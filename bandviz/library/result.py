@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bandviz.arrays import Array, Index
-from bandviz.data.observations import Observations
+from bandviz.model.observations import Observations
 from bandviz.errors import InputError
 from bandviz.figures.encode import packed
 from bandviz.figures.files import figure_html, figure_image, standalone
@@ -19,8 +19,8 @@ from bandviz.figures.look import PALETTES, Figure, Look
 from bandviz.figures.sets import set_figure
 from bandviz.figures.units import of_observations
 from bandviz.library.tables import Columns, along_x, csv_parts
-from bandviz.sampling.axes import to_moments
-from bandviz.sampling.sample import Sample
+from bandviz.model.axes import to_moments
+from bandviz.model.sample import Sample
 from bandviz.saving import save_file
 from bandviz.scene import Scene
 from bandviz.sets.base import Claim

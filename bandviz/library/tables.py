@@ -7,7 +7,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from bandviz.sampling.axes import coarsest_moments
+from bandviz.model.axes import coarsest_moments
 
 # Numbers, or words without commas or quotes.
 Columns = dict[str, NDArray[Any]]

@@ -10,7 +10,7 @@ from scipy import linalg, optimize
 
 from bandviz.arrays import Array
 from bandviz.errors import InputError
-from bandviz.scene.probes import MAX_DEGREE
+from bandviz.probes.stretches import MAX_DEGREE
 from bandviz.sets.results import Ball
 
 

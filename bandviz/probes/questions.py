@@ -10,7 +10,7 @@ from bandviz.probes.linear import Span, block_weights
 from bandviz.probes.models import ModelCheck, check_bump, check_monotone, check_polynomial
 from bandviz.probes.peaks import most_terms, window_points
 from bandviz.scene import Scene
-from bandviz.scene.probes import Stretch, read_probes, read_windows
+from bandviz.probes.stretches import Stretch, read_probes, read_windows
 from bandviz.sets.results import Ball
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from bandviz.scene.settings import Choice, Number, SettingGroup
+from bandviz.settings.kinds import Choice, Number, SettingGroup
 
 
 class BallSettings(SettingGroup):

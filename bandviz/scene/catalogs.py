@@ -4,8 +4,8 @@ import math
 from datetime import datetime
 from typing import Annotated
 
-from bandviz.scene.lists import refuse_grouped_number
-from bandviz.scene.settings import Choice, Number, SettingGroup, Switch, Text
+from bandviz.settings.lists import refuse_grouped_number
+from bandviz.settings.kinds import Choice, Number, SettingGroup, Switch, Text
 
 MAX_EXTREMES = 50
 MAX_ENTRIES = 30
@@ -23,7 +23,7 @@ def parse_entries(text: str) -> tuple[float, ...]:
 
 
 def _catalog_labels() -> dict[str, str]:
-    from bandviz.catalogs.registry import CATALOGS
+    from bandviz.analysis.catalogs.registry import CATALOGS
 
     return {name: kind.label for name, kind in CATALOGS.items()}
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from bandviz.scene.settings import Choice, Number, SettingGroup, Switch
+from bandviz.settings.kinds import Choice, Number, SettingGroup, Switch
 
 MAX_REPLICATE = 10**9
 
@@ -14,7 +14,7 @@ def _set_labels() -> dict[str, str]:
 
 
 def _truth_labels() -> dict[str, str]:
-    from bandviz.sampling.truths import TRUTHS
+    from bandviz.model.truths import TRUTHS
 
     return {name: family.label for name, family in TRUTHS.items()}
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from bandviz.scene.settings import Choice, SettingGroup
+from bandviz.settings.kinds import Choice, SettingGroup
 
 
 class DataSettings(SettingGroup):

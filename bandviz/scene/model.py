@@ -10,11 +10,11 @@ from pydantic import ValidationError
 from bandviz.errors import InputError
 from bandviz.scene.balls import BallSettings
 from bandviz.scene.catalogs import CatalogSettings
-from bandviz.scene.cmb import CmbSettings
+from bandviz.cmb.options import CmbSettings
 from bandviz.scene.core import CoreSettings, ViewSettings
 from bandviz.scene.data import DataSettings
-from bandviz.scene.probes import ProbeSettings
-from bandviz.scene.settings import Setting
+from bandviz.probes.stretches import ProbeSettings
+from bandviz.settings.kinds import Setting
 from bandviz.scene.studies import StudySettings
 
 

@@ -3,8 +3,8 @@
 import math
 from typing import Annotated
 
-from bandviz.scene.lists import refuse_grouped_number
-from bandviz.scene.settings import Choice, Number, SettingGroup, Text
+from bandviz.settings.lists import refuse_grouped_number
+from bandviz.settings.kinds import Choice, Number, SettingGroup, Text
 
 MOST_SWEEP_VALUES = 16
 
@@ -48,7 +48,7 @@ def parse_values(text: str) -> list[float]:
 
 def _sweep_labels() -> dict[str, str]:
     from bandviz.scene.model import SETTINGS
-    from bandviz.studies.sweep import sweep_keys
+    from bandviz.analysis.studies.sweep import sweep_keys
 
     return {key: SETTINGS[key].label for key in sweep_keys()}
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from bandviz.arrays import Array, Mask
 from bandviz.errors import InputError
-from bandviz.sampling.experiment import Batch, Experiment
-from bandviz.sampling.sample import Sample
+from bandviz.model.experiment import Batch, Experiment
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.results import Ball, Band
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.bayes import eigenbasis
-from bandviz.bayes.empirical import search_range
-from bandviz.bayes.posterior import BrownianPosterior, weight_decay
-from bandviz.sampling.sample import Sample
+from bandviz.priors import eigenbasis
+from bandviz.priors.empirical import search_range
+from bandviz.priors.pinned import BrownianPosterior, weight_decay
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.base import SetType
 from bandviz.sets.results import Ball, Band

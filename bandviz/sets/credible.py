@@ -8,17 +8,17 @@ import numpy as np
 from scipy import special
 
 from bandviz.arrays import Array
-from bandviz.bayes.free_level import FreeLevelPosterior
-from bandviz.bayes.posterior import BrownianPosterior
-from bandviz.bayes.simultaneous import simultaneous_quantile
-from bandviz.bayes.spline import SplinePosterior
-from bandviz.sampling.experiment import Batch, Experiment
-from bandviz.sampling.sample import Sample
-from bandviz.sampling.truths import PriorTruth
+from bandviz.priors.free_level import FreeLevelPosterior
+from bandviz.priors.pinned import BrownianPosterior
+from bandviz.priors.simultaneous import simultaneous_quantile
+from bandviz.priors.spline import SplinePosterior
+from bandviz.model.experiment import Batch, Experiment
+from bandviz.model.sample import Sample
+from bandviz.model.truths import PriorTruth
 from bandviz.scene import Scene
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes
 from bandviz.sets.brownian import BrownianSet
-from bandviz.sets.doubt import studentised
+from bandviz.model.freedom import studentised
 from bandviz.sets.results import Band
 from bandviz.wording import percent
 

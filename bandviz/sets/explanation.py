@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bandviz.sampling.experiment import Experiment
-from bandviz.sampling.sample import Sample
+from bandviz.model.experiment import Experiment
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.base import Guarantee
 from bandviz.sets.registry import SETS

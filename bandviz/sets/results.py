@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from bandviz.arrays import Array, Mask
-from bandviz.sampling.sample import Sample
+from bandviz.model.sample import Sample
 from bandviz.sets.metric import Metric
 
 

@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.bayes.posterior import BrownianPosterior
-from bandviz.sampling.experiment import Batch, Experiment
-from bandviz.sampling.sample import Sample
-from bandviz.sampling.truths import PriorTruth
+from bandviz.priors.pinned import BrownianPosterior
+from bandviz.model.experiment import Batch, Experiment
+from bandviz.model.sample import Sample
+from bandviz.model.truths import PriorTruth
 from bandviz.scene import Scene
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes
 from bandviz.sets.brownian import BrownianSet, band_around

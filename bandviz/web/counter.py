@@ -5,8 +5,8 @@ from dash import html
 from dash.development.base_component import Component
 
 from bandviz.arrays import Mask
-from bandviz.coverage import judge_replicates, replicate_range
-from bandviz.sampling.sample import Sample
+from bandviz.analysis.coverage import judge_replicates, replicate_range
+from bandviz.model.sample import Sample
 from bandviz.sets.base import Claim, Guarantee
 from bandviz.sets.explanation import Explanation
 from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint

@@ -20,7 +20,7 @@ from bandviz.decks.model import (
 from bandviz.decks.prose import step_words
 from bandviz.errors import InputError
 from bandviz.scene import SETTINGS
-from bandviz.scene.settings import Text
+from bandviz.settings.kinds import Text
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.page import all_pages
 from bandviz.web.parts import attributes, button, link

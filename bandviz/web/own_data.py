@@ -7,9 +7,9 @@ from typing import Any
 import flask
 
 from bandviz.data import example
-from bandviz.data.loading import ROLES, Pick, choose_columns, load
-from bandviz.data.observations import Observations
-from bandviz.data.snapshot import read_snapshot, write_snapshot
+from bandviz.reading.loading import ROLES, Pick, choose_columns, load
+from bandviz.model.observations import Observations
+from bandviz.reading.snapshot import read_snapshot, write_snapshot
 from bandviz.errors import InputError
 from bandviz.figures.files import IMAGE_SIZE, PNG_SCALE, figure_html, standalone
 from bandviz.library.code import python_code

@@ -7,7 +7,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from bandviz.errors import InputError
-from bandviz.studies.resumable import Resumable
+from bandviz.analysis.runner import Resumable
 from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
 from bandviz.web.parts import attributes, button
 

@@ -11,7 +11,7 @@ from bandviz.decks.files import lessons
 from bandviz.figures.look import PLOT_CONFIG
 from bandviz.scene.link import read_query
 from bandviz.scene.model import DEFAULTS, SETTINGS
-from bandviz.scene.settings import Choice, Number
+from bandviz.settings.kinds import Choice, Number
 from bandviz.sets.registry import SETS
 from bandviz.web.api import Reply, Request, background_endpoints, endpoint
 from bandviz.web.decks import deck_config, deck_panel

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.data.observations import SIMULATION_KEYS, Observations
-from bandviz.data.resampling import CAVEAT, fitted_experiment
-from bandviz.data.snapshot import read_snapshot
+from bandviz.model.observations import SIMULATION_KEYS, Observations
+from bandviz.analysis.sources import CAVEAT, fitted_experiment
+from bandviz.reading.snapshot import read_snapshot
 from bandviz.figures.look import Figure
 from bandviz.figures.units import of_observations
-from bandviz.sampling.experiment import Experiment
-from bandviz.sampling.sample import Sample
-from bandviz.sampling.truths import TRUTHS
+from bandviz.model.experiment import Experiment
+from bandviz.model.sample import Sample
+from bandviz.model.truths import TRUTHS
 from bandviz.scene import Scene
 from bandviz.sets.explanation import Explanation, explain
 from bandviz.sets.registry import SETS
 from bandviz.sets.results import Ball, Band
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 from bandviz.web.parts import control
 from bandviz.web.uploads import take_back
 

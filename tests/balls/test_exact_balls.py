@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from scipy import fft, optimize, stats
 
-from bandviz.coverage import run_coverage
-from bandviz.sampling.experiment import Experiment
-from bandviz.sampling.truths import Truth
+from bandviz.analysis.coverage import run_coverage
+from bandviz.model.experiment import Experiment
+from bandviz.model.truths import Truth
 from bandviz.scene import Scene
 from bandviz.sets.balls.baraud import ladder, squared_radius
 from bandviz.sets.registry import SETS
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 
 
 def test_baraud_radii_match_the_reference_tables():

@@ -5,13 +5,13 @@ import pytest
 import pywt
 from scipy import optimize, stats
 
-from bandviz.coverage import judge_replicates, run_coverage
+from bandviz.analysis.coverage import judge_replicates, run_coverage
 from bandviz.errors import InputError
 from bandviz.scene import Scene
 from bandviz.sets.balls.modulators import modulate, monotone_shrinkage
 from bandviz.sets.balls.wavelet_ball import wavelet_levels
 from bandviz.sets.registry import SETS
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 from tests.support.bands import assert_at_least
 
 Z95 = stats.norm.ppf(0.95)

@@ -1,7 +1,7 @@
 import pytest
 
-from bandviz.coverage import Coverage, run_coverage
-from bandviz.reproduce import ROWS, Row, compare
+from bandviz.analysis.coverage import Coverage, run_coverage
+from bandviz.analysis.published import ROWS, Row, compare
 
 
 @pytest.mark.parametrize("row", [row for row in ROWS if row.noise == "known"], ids=str)

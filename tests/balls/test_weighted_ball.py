@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 from scipy import linalg, stats
 
-from bandviz.coverage import run_coverage
+from bandviz.analysis.coverage import run_coverage
 from bandviz.errors import InputError
-from bandviz.sampling.experiment import Experiment
-from bandviz.sampling.truths import Truth
+from bandviz.model.experiment import Experiment
+from bandviz.model.truths import Truth
 from bandviz.scene import Scene
 from bandviz.sets.balls import BALLS
 from bandviz.sets.balls.weighted import weighted_ball
 from bandviz.sets.base import Guarantee, SetType
 from bandviz.sets.registry import SETS
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 
 N = 120
 X = np.sort(np.random.default_rng(0).uniform(1950, 2020, N))

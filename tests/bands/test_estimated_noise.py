@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandviz.coverage import run_coverage
-from bandviz.data.observations import Observations
-from bandviz.data.resampling import fitted_experiment
-from bandviz.sampling.noise import estimate_sigma, sigma_freedom
-from bandviz.sampling.truths import TRUTHS
+from bandviz.analysis.coverage import run_coverage
+from bandviz.model.observations import Observations
+from bandviz.analysis.sources import fitted_experiment
+from bandviz.model.streams import estimate_sigma, sigma_freedom
+from bandviz.model.truths import TRUTHS
 from bandviz.scene import Scene
 from bandviz.sets.balls.selection import simultaneous_z
-from bandviz.sets.bands.slopes import lipschitz_lower_bound
-from bandviz.sets.doubt import Doubt
-from bandviz.sets.simulation import scene_experiment
+from bandviz.sets.bands.lipschitz.slopes import lipschitz_lower_bound
+from bandviz.model.freedom import Doubt
+from bandviz.analysis.setup import scene_experiment
 from tests.support.bands import assert_at_least
 from tests.support.estimated_noise import hits_on_data
 

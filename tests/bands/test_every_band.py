@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bandviz.errors import InputError
-from bandviz.sampling.truths import TRUTHS, Truth
+from bandviz.model.truths import TRUTHS, Truth
 from bandviz.scene import Scene
 from bandviz.sets.bands import BANDS
 from bandviz.sets.base import SetType
 from bandviz.sets.registry import SETS
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 from tests.support.bands import built, uneven
 
 NAMES = [band.name for band in BANDS]

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from scipy import optimize
 
-from bandviz.coverage import run_coverage
-from bandviz.sampling.sample import Sample
-from bandviz.sampling.truths import Truth
+from bandviz.analysis.coverage import run_coverage
+from bandviz.model.sample import Sample
+from bandviz.model.truths import Truth
 from bandviz.scene import Scene
 from bandviz.sets.bands import pieces
-from bandviz.sets.bands.convexity import convex_envelope
-from bandviz.sets.bands.region import confidence_region, interval_means, regular_margins
+from bandviz.sets.bands.shapes.convexity import convex_envelope
+from bandviz.sets.bands.shapes.region import confidence_region, interval_means, regular_margins
 from bandviz.sets.registry import SETS
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 from tests.support.bands import assert_at_least, assert_honest, built, through, uneven
 
 

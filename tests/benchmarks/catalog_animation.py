@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandviz.data.observations import Observations
+from bandviz.model.observations import Observations
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
 from tests.support.benchmark import Row, median_seconds

@@ -7,7 +7,7 @@ import time
 
 import numpy as np
 
-from bandviz.data.observations import Observations
+from bandviz.model.observations import Observations
 from bandviz.probes.peaks import most_terms
 from bandviz.reading.options import UPLOAD_LIMITS
 from bandviz.web.app import create_app

@@ -9,11 +9,11 @@ from scipy.optimize import minimize_scalar
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import ConstantKernel, Matern
 
-from bandviz.bayes import eigenbasis, empirical
-from bandviz.bayes.posterior import BrownianPosterior
-from bandviz.coverage import run_coverage
+from bandviz.priors import eigenbasis, empirical
+from bandviz.priors.pinned import BrownianPosterior
+from bandviz.analysis.coverage import run_coverage
 from bandviz.scene import Scene
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 from tests.support.benchmark import Row, median_seconds
 
 # The peers have no Brownian kernel. The nearest is an Ornstein–Uhlenbeck process of slow decay.

@@ -5,8 +5,8 @@ import numpy as np
 from bandviz.decks.model import MOST_SLIDER_VALUES, Deck, Step
 from bandviz.scene.catalogs import MAX_ENTRIES
 from bandviz.web.source import Source, source_from_csv
-from bandviz.web.talk.document import talk_shell
-from bandviz.web.talk.frames import Filming
+from bandviz.web.export.document import talk_shell
+from bandviz.web.export.frames import Filming
 from tests.support.benchmark import Row
 
 LIMIT = 15e6

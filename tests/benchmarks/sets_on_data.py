@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandviz.sampling.truths import TRUTHS
+from bandviz.model.truths import TRUTHS
 from bandviz.scene import Scene
 from tests.support.benchmark import Row
 from tests.support.estimated_noise import hits_on_data

@@ -3,7 +3,7 @@
 import time
 
 from bandviz.scene import Scene
-from bandviz.studies.map import CoverageMap
+from bandviz.analysis.studies.map import CoverageMap
 from tests.support.benchmark import Row, median_seconds
 from tests.support.live import chromium, serving
 from tests.support.pages import settle

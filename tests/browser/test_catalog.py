@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from bandviz.catalogs.ask import ask
-from bandviz.catalogs.registry import build_catalog
-from bandviz.coverage import run_coverage
+from bandviz.analysis.catalogs.ask import ask
+from bandviz.analysis.catalogs.registry import build_catalog
+from bandviz.analysis.coverage import run_coverage
 from bandviz.scene import Scene
 from tests.support.catalog_page import loaded, record_frames
 from tests.support.drawn import OUTLINE, assert_band_is_drawn

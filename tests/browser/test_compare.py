@@ -1,6 +1,6 @@
 from urllib.parse import parse_qs, urlsplit
 
-from bandviz.coverage import run_coverage
+from bandviz.analysis.coverage import run_coverage
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
 from tests.support.live import serving

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from bandviz.coverage import judge_replicates
+from bandviz.analysis.coverage import judge_replicates
 from bandviz.scene import Scene
 from tests.support.live import serving
 from tests.support.pages import add_latency, choose, count, drag, settle, trace, type_value

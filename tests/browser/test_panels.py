@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bandviz.diagnostics.misses import MissRate
+from bandviz.analysis.diagnostics.misses import MissRate
 from bandviz.scene import Scene
 from tests.support.pages import choose, count, settle, trace, type_value
 from tests.support.studies import download_rows, finish, progress

@@ -3,17 +3,17 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 
-from bandviz.catalogs.ask import Statement, ask
-from bandviz.catalogs.registry import CATALOGS, build_catalog, with_catalog_set
-from bandviz.catalogs.study import CatalogStudy
-from bandviz.coverage import run_coverage
-from bandviz.data.observations import Observations
+from bandviz.analysis.catalogs.ask import Statement, ask
+from bandviz.analysis.catalogs.registry import CATALOGS, build_catalog, with_catalog_set
+from bandviz.analysis.catalogs.study import CatalogStudy
+from bandviz.analysis.coverage import run_coverage
+from bandviz.model.observations import Observations
 from bandviz.errors import InputError
 from bandviz.figures.catalog import Frames
 from bandviz.figures.look import Look
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 from tests.support.bands import assert_at_least
 
 

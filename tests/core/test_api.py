@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bandviz.coverage import judge_replicates
+from bandviz.analysis.coverage import judge_replicates
 from bandviz.scene import Scene
 from bandviz.web import api
 from bandviz.web.app import MAX_REQUEST_BYTES, create_app

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandviz.bayes.posterior import BrownianPosterior
-from bandviz.coverage import batches, judge_replicates, run_coverage, wilson_interval
-from bandviz.sampling.noise import Stream, generator, normals
-from bandviz.sampling.series import sine_series
+from bandviz.priors.pinned import BrownianPosterior
+from bandviz.analysis.coverage import batches, judge_replicates, run_coverage, wilson_interval
+from bandviz.model.streams import Stream, generator, normals
+from bandviz.model.series import sine_series
 from bandviz.scene import Scene
 from bandviz.sets.base import SetType
 from bandviz.sets.registry import SETS
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 
 
 def standard_errors_from(result, level):

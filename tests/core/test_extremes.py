@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from bandviz.figures.encode import packed
 from bandviz.figures.look import Look
 from bandviz.figures.sets import set_figure
-from bandviz.sampling.truths import TRUTHS
+from bandviz.model.truths import TRUTHS
 from bandviz.scene import SETTINGS, Scene
 from bandviz.scene.model import DEFAULTS
-from bandviz.scene.settings import Choice, Number
+from bandviz.settings.kinds import Choice, Number
 from bandviz.sets.registry import SETS
 from bandviz.sets.results import Ball
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 
 
 def extremes_of(key):

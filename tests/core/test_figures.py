@@ -11,7 +11,7 @@ from bandviz.figures.look import PALETTES, Look
 from bandviz.figures.traces import data_points, thin
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 from bandviz.web.static import ASSETS
 
 

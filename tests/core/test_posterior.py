@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize_scalar
 
-from bandviz.bayes import eigenbasis
-from bandviz.bayes.empirical import estimate_scale, search_range
-from bandviz.bayes.posterior import BrownianPosterior
-from bandviz.bayes.simultaneous import simultaneous_quantile
+from bandviz.priors import eigenbasis
+from bandviz.priors.empirical import estimate_scale, search_range
+from bandviz.priors.pinned import BrownianPosterior
+from bandviz.priors.simultaneous import simultaneous_quantile
 
 
 def dense_posterior(y, sigma, c, points):

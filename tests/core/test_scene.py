@@ -4,7 +4,7 @@ from bandviz.errors import InputError
 from bandviz.scene import SETTINGS, Scene
 from bandviz.scene.link import read_query
 from bandviz.scene.model import DEFAULTS
-from bandviz.scene.settings import Number
+from bandviz.settings.kinds import Number
 
 
 def test_defaults_are_the_promised_ones_and_pass_their_own_checks():

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bandviz
-from bandviz.data.observations import Observations
-from bandviz.data.resampling import fitted_experiment
+from bandviz.model.observations import Observations
+from bandviz.analysis.sources import fitted_experiment
 from bandviz.errors import InputError
 from bandviz.scene import Scene
 from bandviz.sets.base import SetType

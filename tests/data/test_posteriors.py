@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import interpolate, optimize
 
-from bandviz.bayes.free_level import FreeLevelPosterior
-from bandviz.bayes.spline import SplinePosterior
+from bandviz.priors.free_level import FreeLevelPosterior
+from bandviz.priors.spline import SplinePosterior
 from bandviz.errors import InputError
 
 

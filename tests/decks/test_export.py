@@ -7,17 +7,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bandviz.catalogs.ask import answer_text
-from bandviz.catalogs.registry import build_catalog
-from bandviz.coverage import judge_replicates, run_coverage
+from bandviz.analysis.catalogs.ask import answer_text
+from bandviz.analysis.catalogs.registry import build_catalog
+from bandviz.analysis.coverage import judge_replicates, run_coverage
 from bandviz.decks.model import Step
 from bandviz.scene import Scene
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 from bandviz.web.page import all_pages
 from bandviz.web.source import Source
-from bandviz.web.talk.frames import Filming
-from bandviz.web.talk.packing import pack_frame
-from bandviz.web.talk.tracks import slider_values
+from bandviz.web.export.frames import Filming
+from bandviz.web.export.packing import pack_frame
+from bandviz.web.export.tracks import slider_values
 
 FIXTURE = Path(__file__).parent / "format-1" / "deck.yaml"
 

@@ -10,7 +10,7 @@ from bandviz.errors import InputError
 from bandviz.scene import Scene
 from bandviz.scene.link import read_query
 from bandviz.sets.registry import SETS
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 from bandviz.web.page import all_pages
 
 FORMAT_1 = Path(__file__).parent / "format-1"

@@ -3,18 +3,18 @@
 import numpy as np
 import pytest
 
-from bandviz.catalogs.registry import build_catalog
+from bandviz.analysis.catalogs.registry import build_catalog
 from bandviz.cmb.simulation import simulated_spectrum
 from bandviz.cmb.study import scene_peaks, scene_study
-from bandviz.coverage import run_coverage
+from bandviz.analysis.coverage import run_coverage
 from bandviz.decks.files import lessons
 from bandviz.decks.prose import step_words
-from bandviz.probes.counting import judge_probes
+from bandviz.probes.judging import judge_probes
 from bandviz.probes.linear import block_average
 from bandviz.probes.models import check_bump, check_polynomial
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 from bandviz.web.api import Request, call
 from bandviz.web.page import all_pages
 

@@ -1,23 +1,23 @@
 import numpy as np
 import pytest
 
-from bandviz.bayes.eigenbasis import design
-from bandviz.coverage import run_coverage
-from bandviz.data.observations import Observations
-from bandviz.data.resampling import fitted_experiment
-from bandviz.diagnostics.coefficients import TruthCoefficients
-from bandviz.diagnostics.error import ErrorSplit
-from bandviz.diagnostics.misses import MissRate
-from bandviz.diagnostics.pivot import BallPivot
-from bandviz.diagnostics.registry import DIAGNOSTICS
-from bandviz.diagnostics.scale import ScaleChoice
-from bandviz.diagnostics.weights import SmootherWeights
+from bandviz.priors.eigenbasis import design
+from bandviz.analysis.coverage import run_coverage
+from bandviz.model.observations import Observations
+from bandviz.analysis.sources import fitted_experiment
+from bandviz.analysis.diagnostics.coefficients import TruthCoefficients
+from bandviz.analysis.diagnostics.error import ErrorSplit
+from bandviz.analysis.diagnostics.misses import MissRate
+from bandviz.analysis.diagnostics.pivot import BallPivot
+from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
+from bandviz.analysis.diagnostics.scale import ScaleChoice
+from bandviz.analysis.diagnostics.weights import SmootherWeights
 from bandviz.errors import InputError
-from bandviz.sampling.truths import Truth, self_similar_series
+from bandviz.model.truths import Truth, self_similar_series
 from bandviz.scene import Scene
 from bandviz.scene.studies import PANEL_LABELS
 from bandviz.sets.registry import SETS
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 
 
 def dense_weights(n, c, points):

@@ -5,17 +5,17 @@ import numpy as np
 import pytest
 
 from bandviz import reproduce
-from bandviz.coverage import run_coverage
+from bandviz.analysis.coverage import run_coverage
 from bandviz.errors import InputError
-from bandviz.sampling.truths import Truth, self_similar_series
+from bandviz.model.truths import Truth, self_similar_series
 from bandviz.scene import Scene
 from bandviz.sets.credible import Posterior
 from bandviz.sets.registry import SETS
-from bandviz.sets.simulation import scene_experiment
-from bandviz.studies.map import CoverageMap
-from bandviz.studies.sets import SetComparison
-from bandviz.studies.sweep import Sweep, sweep_keys
-from bandviz.studies.tables import TalkTables
+from bandviz.analysis.setup import scene_experiment
+from bandviz.analysis.studies.map import CoverageMap
+from bandviz.analysis.studies.sets import SetComparison
+from bandviz.analysis.studies.sweep import Sweep, sweep_keys
+from bandviz.analysis.studies.tables import TalkTables
 
 
 def rates(study):

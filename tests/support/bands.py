@@ -3,12 +3,12 @@
 import numpy as np
 from scipy import stats
 
-from bandviz.coverage import run_coverage
-from bandviz.sampling.experiment import Experiment
-from bandviz.sampling.truths import Truth
+from bandviz.analysis.coverage import run_coverage
+from bandviz.model.experiment import Experiment
+from bandviz.model.truths import Truth
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 
 
 def built(**settings):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bandviz.data.observations import Observations
+from bandviz.model.observations import Observations
 from bandviz.sets.registry import SETS
 
 

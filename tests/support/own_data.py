@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from bandviz.coverage import run_coverage
-from bandviz.data.observations import Observations
-from bandviz.sampling.experiment import Experiment
-from bandviz.sampling.truths import Truth
+from bandviz.analysis.coverage import run_coverage
+from bandviz.model.observations import Observations
+from bandviz.model.experiment import Experiment
+from bandviz.model.truths import Truth
 from bandviz.scene import Scene
 
 CURVES = {

@@ -2,13 +2,13 @@
 
 import argparse
 
-from bandviz.catalogs.registry import CATALOGS, build_catalog, with_catalog_set
-from bandviz.catalogs.study import CatalogStudy
+from bandviz.analysis.catalogs.registry import CATALOGS, build_catalog, with_catalog_set
+from bandviz.analysis.catalogs.study import CatalogStudy
 from bandviz.cli.files import add_file_flags, read_file, report_reading
 from bandviz.cli.flags import add_json_flag, add_scene_flags, read_scene, read_settings
 from bandviz.cli.output import check_output
 from bandviz.cli.studies import add_csv_flag, run_study
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 
 _SAMPLE = ("truth", "alpha", "beta", "n", "sigma", "noise", "scatter", "seed", "replicate")
 

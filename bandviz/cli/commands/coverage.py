@@ -14,10 +14,10 @@ from bandviz.cli.flags import (
     read_scene,
     read_settings,
 )
-from bandviz.coverage import run_coverage
+from bandviz.analysis.coverage import run_coverage
 from bandviz.sets.explanation import Explanation, explain
 from bandviz.sets.registry import SETS
-from bandviz.sets.simulation import scene_experiment
+from bandviz.analysis.setup import scene_experiment
 from bandviz.wording import rate_text
 
 
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     if loaded := read_file(options):
-        from bandviz.data.resampling import CAVEAT, fitted_experiment
+        from bandviz.analysis.sources import CAVEAT, fitted_experiment
         from bandviz.library.calls import on_data
 
         scene, observations = on_data(loaded, None, None, read_settings(options))

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from bandviz.decks.files import open_deck
-    from bandviz.web.talk.document import talk_document
+    from bandviz.web.export.document import talk_document
 
     deck, output = open_deck(options.deck), options.output
     check_output(output, ["html", "htm"], options.deck)

@@ -13,11 +13,11 @@ from bandviz.cli.flags import (
     read_settings,
 )
 from bandviz.cli.output import check_output
-from bandviz.sampling.axes import date_texts
+from bandviz.model.axes import date_texts
 from bandviz.sets.results import Ball
 
 if TYPE_CHECKING:
-    from bandviz.data.loading import Loaded
+    from bandviz.reading.loading import Loaded
     from bandviz.library.result import Fit
 
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from bandviz.cli.flags import add_json_flag, add_scene_flags, print_json, read_scene
 from bandviz.cli.studies import add_csv_flag, finish
-from bandviz.reproduce import (
+from bandviz.analysis.published import (
     PUBLISHED_CHI2_RADIUS,
     PUBLISHED_REPS,
     ROWS,
@@ -14,7 +14,7 @@ from bandviz.reproduce import (
     N,
 )
 from bandviz.sets.balls.chi2 import chi2_radius
-from bandviz.studies.tables import TalkTables
+from bandviz.analysis.studies.tables import TalkTables
 
 _COLUMNS = "{:<24}{:<7}{:<7}{:<16}{:<7}{:<16}{}"
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bandviz.diagnostics.error import ErrorSplit
-from bandviz.diagnostics.misses import MissRate
-from bandviz.diagnostics.weights import SmootherWeights
+from bandviz.analysis.diagnostics.error import ErrorSplit
+from bandviz.analysis.diagnostics.misses import MissRate
+from bandviz.analysis.diagnostics.weights import SmootherWeights
 from bandviz.figures.charts import guide, percent_axis
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.traces import curve, ribbon, sample_layout

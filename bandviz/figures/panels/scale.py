@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bandviz.bayes.empirical import METHODS
-from bandviz.diagnostics.scale import ScaleChoice
+from bandviz.priors.empirical import METHODS
+from bandviz.analysis.diagnostics.scale import ScaleChoice
 from bandviz.figures.charts import bars, dots, guide, key_entry, log_axis
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.traces import curve

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.diagnostics.coefficients import TruthCoefficients
-from bandviz.diagnostics.pivot import BallPivot
+from bandviz.analysis.diagnostics.coefficients import TruthCoefficients
+from bandviz.analysis.diagnostics.pivot import BallPivot
 from bandviz.figures.charts import bars, dots, guide, log_axis
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.traces import curve, thin

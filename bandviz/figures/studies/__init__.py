@@ -8,7 +8,7 @@ from bandviz.figures.studies.map import map_figures
 from bandviz.figures.studies.sets import comparison_figures
 from bandviz.figures.studies.sweep import sweep_figures
 from bandviz.figures.studies.tables import table_figures
-from bandviz.studies.study import Study
+from bandviz.analysis.studies.study import Study
 
 # Each takes the study of the same name, and gives one figure or two.
 STUDY_FIGURES: dict[str, Callable[[Any, Look], list[Figure]]] = {

@@ -6,7 +6,7 @@ from bandviz.figures.charts import dots
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.traces import curve
 from bandviz.scene import SETTINGS
-from bandviz.studies.map import CoverageMap
+from bandviz.analysis.studies.map import CoverageMap
 
 
 def map_figures(study: CoverageMap, look: Look) -> list[Figure]:

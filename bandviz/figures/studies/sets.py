@@ -4,12 +4,12 @@ import numpy as np
 from scipy import optimize
 
 from bandviz.arrays import Array
-from bandviz.coverage import Coverage
+from bandviz.analysis.coverage import Coverage
 from bandviz.figures.charts import dots, guide, key_entry, log_axis, percent_axis, whiskers
 from bandviz.figures.look import Figure, Look, Trace
 from bandviz.sets.base import Guarantee
-from bandviz.studies.sets import SetComparison
-from bandviz.studies.study import SIZE_NAMES, Cell
+from bandviz.analysis.studies.sets import SetComparison
+from bandviz.analysis.studies.study import SIZE_NAMES, Cell
 
 _ROLES = {
     Guarantee.FINITE_SAMPLE: "model",

@@ -7,9 +7,9 @@ import numpy as np
 from bandviz.figures.charts import dots, log_axis, percent_axis, whiskers
 from bandviz.figures.look import Figure, Look, Trace
 from bandviz.figures.traces import curve
-from bandviz.studies.rates import has_log_factor
-from bandviz.studies.study import SIZE_NAMES
-from bandviz.studies.sweep import Sweep
+from bandviz.analysis.studies.rates import has_log_factor
+from bandviz.analysis.studies.study import SIZE_NAMES
+from bandviz.analysis.studies.sweep import Sweep
 
 _THEORY_ROLES = ("model", "probe")
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from bandviz.figures.charts import dots, guide, percent_axis, whiskers
 from bandviz.figures.look import Figure, Look
-from bandviz.reproduce import ROWS
-from bandviz.studies.tables import TalkTables
+from bandviz.analysis.published import ROWS
+from bandviz.analysis.studies.tables import TalkTables
 
 
 def table_figures(study: TalkTables, look: Look) -> list[Figure]:

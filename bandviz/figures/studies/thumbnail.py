@@ -3,7 +3,7 @@
 from bandviz.figures.band import band_figure
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.traces import banner, curve, data_points, sample_layout, sample_range
-from bandviz.sampling.sample import Sample
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.results import Ball, Band
 

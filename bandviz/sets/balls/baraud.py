@@ -8,10 +8,10 @@ import numpy as np
 from scipy import special
 
 from bandviz.arrays import Array, Index, Mask, frozen
-from bandviz.sampling.sample import Sample
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.balls.base import ExactBall, Fits, Rows
-from bandviz.sets.doubt import KNOWN, Doubt
+from bandviz.model.freedom import KNOWN, Doubt
 from bandviz.sets.results import Ball
 
 # γ. It changes the radius but not the coverage.

@@ -8,13 +8,13 @@ from typing import ClassVar
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.sampling.experiment import Batch, Experiment
-from bandviz.sampling.sample import Sample
+from bandviz.model.experiment import Batch, Experiment
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.balls.cosines import Cosines
 from bandviz.sets.balls.pivot import Pivot
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, SetType
-from bandviz.sets.doubt import KNOWN, Doubt
+from bandviz.model.freedom import KNOWN, Doubt
 from bandviz.sets.metric import Metric
 from bandviz.sets.results import Ball
 from bandviz.wording import percent

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from bandviz.sampling.sample import Sample
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.balls.base import ExactBall, Fits, Rows
-from bandviz.sets.doubt import KNOWN, Doubt
+from bandviz.model.freedom import KNOWN, Doubt
 from bandviz.sets.results import Ball
 
 

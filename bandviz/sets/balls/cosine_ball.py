@@ -1,14 +1,14 @@
 """`pivot-ball`: Beran and Dümbgen's ball around a modulator of the cosine basis."""
 
 from bandviz.arrays import Array
-from bandviz.sampling.experiment import Experiment
-from bandviz.sampling.sample import Sample
+from bandviz.model.experiment import Experiment
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.balls.base import PivotSet, Rows, scene_radius
 from bandviz.sets.balls.modulators import modulate
 from bandviz.sets.balls.pivot import Guard, Pivot
 from bandviz.sets.base import Assumptions
-from bandviz.sets.doubt import Doubt
+from bandviz.model.freedom import Doubt
 from bandviz.sets.results import Ball
 
 

@@ -7,7 +7,7 @@ from scipy import special
 
 from bandviz.arrays import Array
 from bandviz.sets.balls.selection import simultaneous_z
-from bandviz.sets.doubt import KNOWN, Doubt, studentised
+from bandviz.model.freedom import KNOWN, Doubt, studentised
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from bandviz.sets.bands.besov import Besov
 from bandviz.sets.bands.bonferroni import Bonferroni
 from bandviz.sets.bands.cosine import Cosine
-from bandviz.sets.bands.lipschitz import Lipschitz
+from bandviz.sets.bands.lipschitz.band import Lipschitz
 from bandviz.sets.bands.pretest import Pretest
-from bandviz.sets.bands.shapes import Convex, Extremes, Monotone
+from bandviz.sets.bands.shapes.bands import Convex, Extremes, Monotone
 from bandviz.sets.bands.tube import Tube
 from bandviz.sets.base import SetType
 

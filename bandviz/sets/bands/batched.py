@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandviz.arrays import Array, Mask
-from bandviz.sampling.experiment import Batch
-from bandviz.sampling.sample import Sample
+from bandviz.model.experiment import Batch
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.bands.quantile import bonferroni
 from bandviz.sets.base import Outcomes, SetType
-from bandviz.sets.doubt import Doubt
+from bandviz.model.freedom import Doubt
 from bandviz.sets.results import Band
 
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from bandviz.arrays import Array, Index, frozen
-from bandviz.sampling.experiment import Experiment
-from bandviz.sampling.sample import Sample
+from bandviz.model.experiment import Experiment
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.bands.batched import BatchedBand, Edges
 from bandviz.sets.bands.quantile import sidak

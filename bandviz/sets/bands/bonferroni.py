@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bandviz.arrays import Array
-from bandviz.sampling.experiment import Experiment
-from bandviz.sampling.sample import Sample
+from bandviz.model.experiment import Experiment
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.bands.batched import BatchedBand, Edges
 from bandviz.sets.bands.wording import NO_ASSUMPTION, honest_claim

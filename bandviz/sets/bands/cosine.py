@@ -7,14 +7,14 @@ import numpy as np
 from scipy import fft
 
 from bandviz.arrays import Array, frozen
-from bandviz.sampling.experiment import Experiment
-from bandviz.sampling.sample import Sample
+from bandviz.model.experiment import Experiment
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.bands.batched import BatchedBand, Edges
 from bandviz.sets.bands.quantile import chain_quantile
 from bandviz.sets.bands.wording import NO_ASSUMPTION, honest_claim, verdict
 from bandviz.sets.base import Assumptions, Claim
-from bandviz.sets.doubt import Doubt
+from bandviz.model.freedom import Doubt
 from bandviz.sets.results import Band
 from bandviz.wording import count
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.sampling.sample import Sample
+from bandviz.model.sample import Sample
 
 
 def least_sigma(sample: Sample) -> float:

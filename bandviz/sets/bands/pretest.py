@@ -8,8 +8,8 @@ import numpy as np
 from scipy import optimize, special
 
 from bandviz.arrays import Array, Mask
-from bandviz.sampling.experiment import Experiment
-from bandviz.sampling.sample import Sample
+from bandviz.model.experiment import Experiment
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.bands import cosine
 from bandviz.sets.bands.batched import BatchedBand, Edges

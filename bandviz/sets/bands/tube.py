@@ -7,8 +7,8 @@ import numpy as np
 from scipy import fft, optimize, special
 
 from bandviz.arrays import Array
-from bandviz.sampling.experiment import Experiment
-from bandviz.sampling.sample import Sample
+from bandviz.model.experiment import Experiment
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.bands.batched import BatchedBand, Edges
 from bandviz.sets.base import Assumptions, Claim, Guarantee

@@ -1,6 +1,6 @@
 """Sentences that the honest bands share."""
 
-from bandviz.sampling.sample import Sample
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.base import Assumptions, Claim, Guarantee
 from bandviz.wording import percent

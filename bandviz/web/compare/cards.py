@@ -3,11 +3,11 @@
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.coverage import Coverage
+from bandviz.analysis.coverage import Coverage
 from bandviz.figures.studies.thumbnail import thumbnail
 from bandviz.sets.registry import SETS
-from bandviz.sets.simulation import scene_experiment
-from bandviz.studies.study import SIZE_NAMES, Cell, Study
+from bandviz.analysis.setup import scene_experiment
+from bandviz.analysis.studies.study import SIZE_NAMES, Cell, Study
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.compare.tables import coverage_text, size_text
 from bandviz.web.counter import target_label

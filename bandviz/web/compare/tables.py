@@ -5,11 +5,11 @@ import math
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.coverage import Coverage
-from bandviz.reproduce import PUBLISHED_REPS, ROWS, N
-from bandviz.studies.study import SIZE_NAMES, Study
-from bandviz.studies.sweep import Sweep
-from bandviz.studies.tables import TalkTables
+from bandviz.analysis.coverage import Coverage
+from bandviz.analysis.published import PUBLISHED_REPS, ROWS, N
+from bandviz.analysis.studies.study import SIZE_NAMES, Study
+from bandviz.analysis.studies.sweep import Sweep
+from bandviz.analysis.studies.tables import TalkTables
 from bandviz.web.parts import attributes, table
 from bandviz.wording import rate_text
 

@@ -7,11 +7,11 @@ from dash import html
 from dash.development.base_component import Component
 from pydantic import TypeAdapter, ValidationError
 
-from bandviz.catalogs.ask import answer_text
-from bandviz.catalogs.base import Catalog, Entry
-from bandviz.catalogs.registry import CATALOGS, build_catalog, with_catalog_set
-from bandviz.catalogs.study import CatalogStudy, Summary
-from bandviz.data.resampling import CAVEAT
+from bandviz.analysis.catalogs.ask import answer_text
+from bandviz.analysis.catalogs.base import Catalog, Entry
+from bandviz.analysis.catalogs.registry import CATALOGS, build_catalog, with_catalog_set
+from bandviz.analysis.catalogs.study import CatalogStudy, Summary
+from bandviz.analysis.sources import CAVEAT
 from bandviz.errors import InputError
 from bandviz.figures.catalog import Frames
 from bandviz.figures.catalog_charts import coverage_figure, size_figure

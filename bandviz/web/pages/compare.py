@@ -6,9 +6,9 @@ from dash.development.base_component import Component
 from bandviz.figures.studies import STUDY_FIGURES
 from bandviz.scene import Scene
 from bandviz.scene.studies import STUDY_LABELS, parse_sets
-from bandviz.studies.registry import STUDIES
-from bandviz.studies.study import Study
-from bandviz.studies.sweep import sweep_keys
+from bandviz.analysis.studies.registry import STUDIES
+from bandviz.analysis.studies.study import Study
+from bandviz.analysis.studies.sweep import sweep_keys
 from bandviz.web.api import Reply, Request
 from bandviz.web.compare.cards import card_texts, cards
 from bandviz.web.compare.tables import study_table

@@ -6,8 +6,8 @@ from dash import html
 from dash.development.base_component import Component
 
 from bandviz.figures.sets import set_figure
-from bandviz.sampling.sample import Sample
-from bandviz.sampling.truths import TRUTHS
+from bandviz.model.sample import Sample
+from bandviz.model.truths import TRUTHS
 from bandviz.scene import Scene
 from bandviz.sets.explanation import Explanation
 from bandviz.sets.registry import SETS

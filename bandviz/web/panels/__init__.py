@@ -3,8 +3,8 @@
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.diagnostics.base import Diagnostic
-from bandviz.diagnostics.registry import DIAGNOSTICS
+from bandviz.analysis.diagnostics.base import Diagnostic
+from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
 from bandviz.errors import InputError
 from bandviz.figures.panels import MOST_FIGURES, PANEL_FIGURES
 from bandviz.scene.studies import PANEL_LABELS

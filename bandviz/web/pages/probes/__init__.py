@@ -3,14 +3,14 @@
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.data.resampling import CAVEAT
+from bandviz.analysis.sources import CAVEAT
 from bandviz.figures.ball import Scenery
-from bandviz.probes.counting import judge_probes, scene_ball
+from bandviz.probes.judging import judge_probes, scene_ball
 from bandviz.probes.questions import answerable, block_questions, peak_terms, window_questions
-from bandviz.sampling.sample import Sample
+from bandviz.model.sample import Sample
 from bandviz.scene import SETTINGS, Scene
-from bandviz.scene.probes import MODELS, MOST_PROBES, MOST_WINDOWS
-from bandviz.scene.settings import Choice
+from bandviz.probes.stretches import MODELS, MOST_PROBES, MOST_WINDOWS
+from bandviz.settings.kinds import Choice
 from bandviz.sets.balls import BALLS
 from bandviz.sets.balls.base import FINE_DETAIL
 from bandviz.sets.base import Claim, Guarantee

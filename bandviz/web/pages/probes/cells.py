@@ -7,8 +7,8 @@ from dash.development.base_component import Component
 
 from bandviz.probes.linear import Span
 from bandviz.probes.questions import Question
-from bandviz.sampling.sample import Sample
-from bandviz.scene.probes import list_items
+from bandviz.model.sample import Sample
+from bandviz.probes.stretches import list_items
 from bandviz.web.parts import attributes, button
 
 

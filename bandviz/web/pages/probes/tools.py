@@ -12,7 +12,7 @@ from dash.development.base_component import Component
 from bandviz.figures.ball import Scenery
 from bandviz.figures.look import Figure
 from bandviz.figures.probes import blocks_figure, boxcar_figure, model_figure, peaks_figure
-from bandviz.probes.counting import cosine_gap, peak_holds
+from bandviz.probes.judging import cosine_gap, peak_holds
 from bandviz.probes.linear import Interval, block_weights, boxcar_sweep, linear_probe
 from bandviz.probes.peaks import Peak, curve_peak, height_ratio, probe_peaks
 from bandviz.probes.questions import (
@@ -23,9 +23,9 @@ from bandviz.probes.questions import (
     peak_terms,
     window_questions,
 )
-from bandviz.sampling.sample import Sample
+from bandviz.model.sample import Sample
 from bandviz.scene import Scene
-from bandviz.scene.probes import MODELS
+from bandviz.probes.stretches import MODELS
 from bandviz.web.pages.probes.cells import (
     chooser,
     interval_text,

@@ -1,0 +1,1 @@
+"""The one replicate runner, and what it runs: coverage, studies, diagnostics and catalogs."""

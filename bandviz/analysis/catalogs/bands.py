@@ -1,0 +1,130 @@
+"""The catalogs over shapes, Besov radii and cosine terms."""
+
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from bandviz.analysis.catalogs.base import Catalog, Entry, Example, descending, term_ladder
+from bandviz.model.experiment import Experiment
+from bandviz.scene import Scene
+from bandviz.scene.catalogs import MAX_EXTREMES
+from bandviz.sets.bands.besov import besov_lower_bound, besov_radius
+from bandviz.sets.bands.cosine import lack_of_fit
+from bandviz.sets.bands.shapes.monotone_runs import fewest_extremes
+from bandviz.sets.bands.shapes.region import confidence_region
+from bandviz.sets.bands.shapes.bands import count_extremes
+from bandviz.sets.results import Band
+
+
+class SettingCatalog(Catalog):
+    """One set type, with one of its settings swept."""
+
+    key: ClassVar[str]
+
+    def scene_at(self, value: float) -> Scene:
+        return self.scene.replace(**{self.key: value})
+
+    def rejection(self, value: float) -> str | None:
+        return None
+
+    def entry(self, value: float) -> Entry:
+        band = self.set_type.build(self.scene_at(value), self.sample)
+        assert isinstance(band, Band)
+        size = None if band.refuted else band.size
+        return Entry(value, self.label_of(value), band, size, self.rejection(value))
+
+
+class ExtremesCatalog(SettingCatalog):
+    name = set_name = key = "extremes"
+    label = "Number of extremes k"
+    symbol = "k"
+    axis = "assumed extremes k"
+    logarithmic = False
+    example = Example("peaks", n=500, sigma=0.3)
+
+    @cached_property
+    def lower_bound(self) -> int:
+        return fewest_extremes(confidence_region(self.sample, self.scene.level), MAX_EXTREMES)
+
+    def own_value(self, experiment: Experiment) -> float | None:
+        curve = experiment.curve
+        return None if curve is None else count_extremes(curve[experiment.design_index])
+
+    def fitting_values(self) -> tuple[float, ...]:
+        # Two spare extremes allow a spike anywhere, so the bands stop changing there.
+        top = min(self.lower_bound + 3, MAX_EXTREMES)
+        return tuple(range(top, max(top - 7, -1), -1))
+
+
+class MirrorCatalog(SettingCatalog):
+    """A shape (0) and its mirror image (1)."""
+
+    key = "mirror"
+    symbol = axis = "shape"
+    logarithmic = False
+    settings = ()
+    shapes: ClassVar[tuple[str, str]]
+
+    def fitting_values(self) -> tuple[float, ...]:
+        return 0, 1
+
+    def label_of(self, value: float) -> str:
+        return self.shapes[int(value)]
+
+
+class MonotoneCatalog(MirrorCatalog):
+    name = set_name = "monotone"
+    label = "Rising or falling"
+    shapes = ("rising", "falling")
+    example = Example("sigmoid", n=500, sigma=0.3)
+
+
+class ConvexCatalog(MirrorCatalog):
+    name = set_name = "convex"
+    label = "Convex or concave"
+    shapes = ("convex", "concave")
+    example = Example("parabola", n=250, sigma=0.3)
+
+
+class BesovCatalog(SettingCatalog):
+    name = set_name = key = "besov"
+    label = "Wavelet (Besov) radius C"
+    symbol = "C"
+    axis = "assumed radius C"
+    settings = ("entries", "besov_order", "besov_basis", "besov_rule")
+    example = Example("f1", n=1024, sigma=0.3)
+
+    @cached_property
+    def lower_bound(self) -> float:
+        return besov_lower_bound(self.scene, self.sample)
+
+    def own_value(self, experiment: Experiment) -> float | None:
+        curve = experiment.curve
+        return None if curve is None else besov_radius(self.scene, curve[experiment.design_index])
+
+    def fitting_values(self) -> tuple[float, ...]:
+        resolution = 3 * float(self.sample.sigma) / np.sqrt(self.sample.n)
+        return descending(16 * max(self.lower_bound, resolution), 11, tenths=2)
+
+    def rejection(self, value: float) -> str | None:
+        reason = f"A separate test rules out C below {self.lower_bound:.3g}."
+        return reason if value < self.lower_bound else None
+
+
+class CosineCatalog(SettingCatalog):
+    name = set_name = "cosine"
+    key = "terms"
+    label = "Cosine terms J"
+    symbol = "J"
+    axis = "assumed terms J"
+    example = Example("f1", n=100, sigma=0.3)
+
+    def fitting_values(self) -> tuple[float, ...]:
+        ladder = term_ladder(self.sample.n)
+        fewest = next(terms for terms in reversed(ladder) if not self.rejection(terms))
+        return tuple(terms for terms in ladder if terms <= max(128, 8 * fewest))[:14]
+
+    def rejection(self, value: float) -> str | None:
+        reason = lack_of_fit(self.sample, int(value), self.scene.level)
+        return reason and f"{reason}."

@@ -1,0 +1,79 @@
+"""The Lipschitz catalog."""
+
+from functools import cached_property
+from math import isfinite
+
+from bandviz.analysis.catalogs.base import Catalog, Entry, Example, descending
+from bandviz.model.experiment import Experiment
+from bandviz.scene import Scene
+from bandviz.sets.bands.lipschitz.band import LipschitzBands
+from bandviz.sets.bands.lipschitz.slopes import lipschitz_lower_bound, true_lipschitz
+
+TALK_VALUES = (7.94, 6.31, 5.01, 3.98, 3.16, 2.51, 2, 1.58, 1.26, 1, 0.79, 0.63, 0.5, 0.4)
+# As printed in Genovese and Wasserman's talk. It gives no n or σ; these two come closest.
+_TALK_WIDTHS = (
+    0.14,
+    0.129,
+    0.118,
+    0.109,
+    0.1,
+    0.092,
+    0.084,
+    0.077,
+    0.071,
+    0.065,
+    0.06,
+    0.055,
+    0.051,
+    0.046,
+)
+TALK_WIDTHS = dict(zip(TALK_VALUES, _TALK_WIDTHS, strict=True))
+_TALK_N, _TALK_SIGMA = 500, 0.1
+
+
+class LipschitzCatalog(Catalog):
+    name = set_name = "lipschitz"
+    label = "Lipschitz constant L"
+    symbol = "L"
+    axis = "assumed slope L"
+    settings = ("entries", "claim")
+    example = Example("wave", n=_TALK_N, sigma=_TALK_SIGMA)
+
+    @cached_property
+    def bands(self) -> LipschitzBands:
+        return LipschitzBands(self.sample, self.scene.level)
+
+    @cached_property
+    def lower_bound(self) -> float:
+        return lipschitz_lower_bound(self.sample, self.scene.level)
+
+    @property
+    def _as_in_talk(self) -> bool:
+        sample = self.sample
+        return sample.regular and sample.n == _TALK_N and self.scene.sigma == _TALK_SIGMA
+
+    def own_value(self, experiment: Experiment) -> float | None:
+        own = true_lipschitz(experiment)
+        return own if isfinite(own) else None
+
+    def fitting_values(self) -> tuple[float, ...]:
+        if self._as_in_talk and self.lower_bound < TALK_VALUES[0] / 2:
+            return TALK_VALUES
+        # Even flat data cannot tell slopes below about this from 0.
+        resolution = 20 * self.bands.faintest_slope
+        return descending(8 * max(self.lower_bound, resolution), 14)
+
+    def scene_at(self, value: float) -> Scene:
+        return self.scene.replace(lipschitz=value)
+
+    def entry(self, value: float) -> Entry:
+        fit = self.bands.fit(self.scene_at(value).lipschitz)
+        too_small = f"A separate test rules out L below {self.lower_bound:.3g}."
+        return Entry(
+            value,
+            self.label_of(value),
+            self.bands.band(fit, self.lower_bound),
+            fit.typical_width,
+            too_small if value < self.lower_bound else None,
+            TALK_WIDTHS.get(value) if self._as_in_talk and self.scene.level == 0.95 else None,
+        )

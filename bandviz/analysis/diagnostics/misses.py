@@ -1,0 +1,94 @@
+"""Where along x a band misses."""
+
+from functools import cached_property
+
+import numpy as np
+
+from bandviz.arrays import Array, Index
+from bandviz.analysis.diagnostics.base import Diagnostic
+from bandviz.model.experiment import Batch
+from bandviz.model.sample import Sample
+from bandviz.sets.results import Band
+from bandviz.analysis.runner import Row, rows_of
+from bandviz.wording import rate_text
+
+
+class MissRate(Diagnostic):
+    """The mean miss rate over the claimed points from each of `x` up to the next.
+
+    A refuted band misses everywhere.
+    """
+
+    def unavailable(self) -> str | None:
+        if self.set_type.shape == "ball":
+            return "A ball claims nothing at any one x, so it has no miss rate along x."
+        return None
+
+    def _build(self, sample: Sample) -> Band:
+        band = self.set_type.build(self.scene, sample)
+        assert isinstance(band, Band)
+        return band
+
+    @cached_property
+    def _judged(self) -> Array:
+        band = self._build(self.experiment.sample())
+        return band.x[band.judged]
+
+    @cached_property
+    def _starts(self) -> Index:
+        return self.watch(self._judged)
+
+    @property
+    def x(self) -> Array:
+        return self._judged[self._starts]
+
+    def count_sums(self) -> int:
+        return 2 + len(self.x)
+
+    def measure(self, batch: Batch) -> Array:
+        """Whole-curve hits, the covered share of the domain, and misses at each of `x`."""
+        sums, sizes = np.zeros(self.count_sums()), np.diff(self._starts, append=len(self._judged))
+        for row in range(len(batch)):
+            sample = batch.sample(row)
+            band = self._build(sample)
+            if band.refuted:
+                sums[2:] += 1
+                continue
+            misses = band.misses(sample)[band.judged]
+            sums[0] += not misses.any()
+            sums[1] += 1 - misses.mean()
+            sums[2:] += np.add.reduceat(misses, self._starts) / sizes
+        return sums
+
+    @property
+    def whole_curve_coverage(self) -> float:
+        return float(self.means[0])
+
+    @property
+    def pointwise_coverage(self) -> float:
+        """Averaged over every point at which the band is judged."""
+        return float(self.means[1])
+
+    @property
+    def miss_rate(self) -> Array:
+        return self.means[2:]
+
+    def rows(self) -> list[Row]:
+        overall = {
+            "average_pointwise_coverage": self.pointwise_coverage,
+            "whole_curve_coverage": self.whole_curve_coverage,
+            "reps": self.done,
+        }
+        return [row | overall for row in rows_of({"x": self.x, "miss_rate": self.miss_rate})]
+
+    def summary(self) -> str:
+        text = (
+            f"In {self.done:,} replicates the band covered {rate_text(self.pointwise_coverage)} of "
+            "its points on average, and the whole curve "
+            f"{rate_text(self.whole_curve_coverage)} of the time."
+        )
+        worst = self.miss_rate.argmax()
+        if rate := self.miss_rate[worst]:
+            place = self.x_text(self.x[worst])
+            text += f" It missed most often at x = {place}: {rate_text(rate)} of the time."
+        return text

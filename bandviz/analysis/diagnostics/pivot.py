@@ -1,0 +1,91 @@
+"""Inside a pivot ball: its coefficients, their shrinkage, and the law of its pivot."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+from scipy import special
+
+from bandviz.arrays import Array
+from bandviz.analysis.diagnostics.base import Diagnostic, histogram
+from bandviz.model.experiment import Batch
+from bandviz.sets.balls.base import PivotSet
+from bandviz.sets.balls.pivot import Pivot
+from bandviz.sets.registry import SETS
+from bandviz.analysis.runner import Row, rows_of
+from bandviz.wording import rate_text, signed
+
+
+class BallPivot(Diagnostic):
+    """The shown sample's shrinkage, and (loss − S)/√V over replicates."""
+
+    edges = np.linspace(-5, 5, 41)
+
+    def unavailable(self) -> str | None:
+        if isinstance(self.set_type, PivotSet):
+            return None
+        names = " and ".join(name for name, entry in SETS.items() if isinstance(entry, PivotSet))
+        return f"This panel is about balls with a pivot: {names}."
+
+    @property
+    def _ball(self) -> PivotSet:
+        assert isinstance(self.set_type, PivotSet)
+        return self.set_type
+
+    @cached_property
+    def pivot(self) -> Pivot:
+        return self._ball.pivot(self.scene, self.sample)
+
+    @cached_property
+    def truth_coefficients(self) -> Array:
+        clean = replace(self.sample, y=self.sample.truth_at(self.sample.x), sigma_known=True)
+        return np.asarray(self._ball.pivot(self.scene, clean).coefficients[0])
+
+    @property
+    def critical_value(self) -> float:
+        return float(special.ndtri(self.scene.level))
+
+    def count_sums(self) -> int:
+        return 3 + len(self.edges) - 1
+
+    def measure(self, batch: Batch) -> Array:
+        """The sum of the pivots and of their squares, those above z, and their histogram."""
+        values = self._ball.pivot_values(self.scene, batch)
+        moments = values.sum(), values @ values, (values > self.critical_value).sum()
+        return np.concatenate([moments, histogram(values, self.edges)])
+
+    @property
+    def shares(self) -> Array:
+        """The share of pivots in each bin."""
+        return self.means[3:]
+
+    @property
+    def normal_shares(self) -> Array:
+        return np.asarray(np.diff(special.ndtr(self.edges[1:-1]), prepend=0, append=1))
+
+    def rows(self) -> list[Row]:
+        """A row for each coefficient, then one for each bin."""
+        terms = {
+            "j": np.arange(1, len(self.truth_coefficients) + 1),
+            "coefficient": self.pivot.coefficients[0],
+            "truth_coefficient": self.truth_coefficients,
+            "shrinkage": self.pivot.shrinkage[0],
+        }
+        bins = {
+            "pivot_from": self.edges[:-1],
+            "pivot_to": self.edges[1:],
+            "share": self.shares,
+            "normal_share": self.normal_shares,
+        }
+        blank = dict.fromkeys([*terms, *bins])
+        return [blank | row for row in rows_of(terms) + rows_of(bins)]
+
+    def summary(self) -> str:
+        mean, square, above = self.means[:3]
+        spread = np.sqrt(max(square - mean**2, 0))
+        return (
+            f"The centre keeps {self.pivot.shrinkage.sum():.3g} terms' worth. In "
+            f"{self.done:,} replicates the pivot has mean {signed(round(mean, 2))} and "
+            f"standard deviation {spread:.2f}, against 0 and 1 in the limit. It passed "
+            f"z = {self.critical_value:.2f}, as a miss must, in {rate_text(above)} of them."
+        )

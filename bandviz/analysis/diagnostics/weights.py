@@ -1,0 +1,56 @@
+"""The weights that the posterior mean gives to the observations."""
+
+from functools import cached_property
+
+import numpy as np
+
+from bandviz.arrays import Array
+from bandviz.priors.pinned import BrownianPosterior, weight_decay
+from bandviz.analysis.diagnostics.base import BrownianDiagnostic
+from bandviz.analysis.runner import Row, rows_of
+
+
+class SmootherWeights(BrownianDiagnostic):
+    """The a_i(x) of f̂(x) = Σ a_i(x)·Y_i, at x = `scene.at` and the shown sample's c."""
+
+    @cached_property
+    def _posterior(self) -> BrownianPosterior:
+        return BrownianPosterior.fit(self.sample.y, self.sample.sigma, self.scene.c)
+
+    @property
+    def c(self) -> float:
+        return self._posterior.c.item()
+
+    @cached_property
+    def weights(self) -> Array:
+        # The mean at x interpolates those at its two neighbours, and the smoother is symmetric.
+        n = self.sample.n
+        position = min(self.scene.at * (n + 0.5), n)
+        neighbours = np.maximum(1 - np.abs(np.arange(1, n + 1) - position), 0)
+        return np.asarray(self._posterior.chain.solve(neighbours[None])[0])
+
+    @property
+    def decay(self) -> float:
+        return weight_decay(self.c, self.sample.n)
+
+    @property
+    def envelope(self) -> Array:
+        """The proposition's two-sided exponential without its boundary terms, summing to 1."""
+        steps = np.abs(self.sample.x - self.scene.at) * (self.sample.n + 0.5)
+        return np.asarray((self.decay - 1) / (self.decay + 1) * self.decay**-steps)
+
+    @property
+    def reach(self) -> float:
+        """The distance in x over which the weights fall by a factor of e."""
+        return float(1 / ((self.sample.n + 0.5) * np.log(self.decay)))
+
+    def rows(self) -> list[Row]:
+        return rows_of({"x": self.sample.x, "weight": self.weights, "envelope": self.envelope})
+
+    def summary(self) -> str:
+        return (
+            f"With c = {self.c:.3g} the weights at x = {self.scene.at:.3g} fall by a factor of e "
+            f"every {self.reach:.2g} in x, so finer detail is smoothed away. They sum to "
+            f"{self.weights.sum():.3f}, and their squares to {self.weights @ self.weights:.3g}, "
+            f"against ¼√(c/n) = {np.sqrt(self.c / self.sample.n) / 4:.3g}."
+        )

@@ -1,0 +1,114 @@
+"""The simulation tables of Genovese and Wasserman's talk, and how our figures compare."""
+
+from dataclasses import dataclass
+
+from bandviz.analysis.coverage import Coverage
+from bandviz.scene import Scene
+
+N = 1024
+PUBLISHED_REPS = 5000
+PUBLISHED_CHI2_RADIUS = 1.074
+# A gap beyond this many standard errors is not put down to chance.
+_STANDARD_ERRORS = 3
+# A gap this small leaves the table's message as it is.
+_CLOSE = 0.02
+
+_METHODS = {"wavelet-ball": "SureShrink (levelwise)", "pivot-ball": "Modulator (cosine)"}
+VERDICTS = {
+    "agrees": f"within {_STANDARD_ERRORS} standard errors of the difference between the two runs",
+    "close": f"beyond Monte Carlo error, but within {_CLOSE}",
+    "differs": f"beyond Monte Carlo error and more than {_CLOSE} away: not reproduced",
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    """A published row. `radius` is None where the talk gives none."""
+
+    set: str
+    noise: str
+    truth: str
+    coverage: float
+    radius: float | None = None
+
+    @property
+    def table(self) -> str:
+        return "σ known" if self.noise == "known" else "σ unknown"
+
+    @property
+    def method(self) -> str:
+        return _METHODS[self.set]
+
+    @property
+    def note(self) -> str | None:
+        if (self.set, self.noise) != ("pivot-ball", "estimated"):
+            return None
+        return (
+            "The talk does not say how it estimates σ for the modulator. We use the upper half "
+            "of the cosine coefficients."
+        )
+
+    @property
+    def settings(self) -> dict[str, str | int]:
+        given = {"set": self.set, "truth": self.truth, "noise": self.noise}
+        return {**given, "n": N, "radius": "published"}
+
+    def scene(self, seed: int = 0) -> Scene:
+        return Scene(**self.settings, seed=seed)
+
+
+ROWS = (
+    Row("wavelet-ball", "known", "f0", 0.944, 0.268),
+    Row("wavelet-ball", "known", "f1", 0.940, 0.289),
+    Row("wavelet-ball", "known", "f2", 0.927, 0.395),
+    Row("pivot-ball", "known", "f0", 0.931, 0.253),
+    Row("pivot-ball", "known", "f1", 0.930, 0.259),
+    Row("pivot-ball", "known", "f2", 0.905, 0.318),
+    Row("wavelet-ball", "estimated", "f0", 0.954),
+    Row("wavelet-ball", "estimated", "f1", 0.953),
+    Row("wavelet-ball", "estimated", "f2", 0.929),
+    Row("pivot-ball", "estimated", "f0", 0.999),
+    Row("pivot-ball", "estimated", "f1", 0.999),
+    Row("pivot-ball", "estimated", "f2", 0.997),
+)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Our figures for `row`, each with its Monte Carlo standard error."""
+
+    row: Row
+    coverage: float
+    coverage_error: float
+    # Root-mean-square, which is what the talk's "average radius" matches.
+    radius: float
+    radius_error: float
+    # The worse of the two figures' keys in `VERDICTS`.
+    verdict: str
+
+
+def compare(row: Row, result: Coverage) -> Comparison:
+    """Judge a study of `row.scene()`, of any size, against the published row."""
+    rate, reps = result.rate, result.reps
+    # Both runs are simulations, so both add to the error of a difference.
+    both = (1 / reps + 1 / PUBLISHED_REPS) ** 0.5
+    pooled = (result.hits + row.coverage * PUBLISHED_REPS) / (reps + PUBLISHED_REPS)
+    verdicts = [_verdict(rate - row.coverage, (pooled * (1 - pooled)) ** 0.5 * both)]
+    # To first order the root mean square has the standard error of the mean.
+    spread = max(result.rms_size**2 - result.mean_size**2, 0) ** 0.5
+    if row.radius is not None and reps > 1:
+        verdicts.append(_verdict(result.rms_size - row.radius, spread * both))
+    return Comparison(
+        row,
+        rate,
+        (rate * (1 - rate) / reps) ** 0.5,
+        result.rms_size,
+        spread / reps**0.5,
+        max(verdicts, key=list(VERDICTS).index),
+    )
+
+
+def _verdict(gap: float, error: float) -> str:
+    if abs(gap) <= _STANDARD_ERRORS * error:
+        return "agrees"
+    return "close" if abs(gap) <= _CLOSE else "differs"

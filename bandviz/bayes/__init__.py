@@ -1,1 +1,0 @@
-"""Gaussian posteriors under a Brownian prior, in time and memory linear in n."""

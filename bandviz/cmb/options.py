@@ -1,0 +1,92 @@
+"""Settings of the cosmic microwave background case study."""
+
+from typing import Annotated
+
+from bandviz.settings.kinds import Choice, Number, SettingGroup
+
+# Ω_b h² of WMAP's first-year best fit, and the span of the table of models.
+CONCORDANCE_BARYON = 0.02238
+BARYON_SPAN = (0.008, 0.044)
+
+
+class CmbSettings(SettingGroup):
+    spectrum: Annotated[
+        str,
+        Choice(
+            "Spectrum",
+            "Which power spectrum to study. Choosing one of WMAP's never downloads it.",
+            {
+                "simulated": "Simulated",
+                "wmap1": "WMAP, first year",
+                "wmap9": "WMAP, nine years",
+                "file": "Your file",
+            },
+        ),
+    ] = "simulated"
+    question: Annotated[
+        str,
+        Choice(
+            "Ask the ball",
+            "What to ask of the spectrum's confidence ball.",
+            {
+                "baryon": "How many baryons?",
+                "peaks": "Where are the peaks?",
+                "boxcar": "What bump could hide?",
+                "models": "Which models fit?",
+            },
+            display_only=True,
+        ),
+    ] = "baryon"
+    baryon: Annotated[
+        float,
+        Number(
+            "Baryons Ω_b h²",
+            "The baryon density of the model spectrum that is held against the ball.",
+            *BARYON_SPAN,
+            display_only=True,
+        ),
+    ] = CONCORDANCE_BARYON
+    peak_bound: Annotated[
+        str,
+        Choice(
+            "Assume a limit on",
+            "The assumption under which the spectrum's peaks are located.",
+            {"terms": "The number of cosines", "curvature": "The curvature"},
+            display_only=True,
+        ),
+    ] = "terms"
+    peak_terms: Annotated[
+        int,
+        Number(
+            "Cosines J",
+            "The spectrum is assumed to be a sum of this many cosines.",
+            4,
+            64,
+            whole=True,
+            log=True,
+            display_only=True,
+        ),
+    ] = 12
+    peak_curvature: Annotated[
+        float,
+        Number(
+            "Curvature bound K",
+            "The most that the spectrum's second derivative in l may be around a peak, in µK².",
+            0.2,
+            20,
+            log=True,
+            display_only=True,
+        ),
+    ] = 1.0
+    box_width: Annotated[
+        int,
+        Number(
+            "Boxcar width Δℓ",
+            "How many multipoles the boxcar spans.",
+            5,
+            300,
+            whole=True,
+            log=True,
+            display_only=True,
+        ),
+    ] = 50

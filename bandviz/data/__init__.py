@@ -1,1 +1,0 @@
-"""A user's own observations: checking, pooling, their noise, and simulation from their fit."""

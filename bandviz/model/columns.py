@@ -1,0 +1,86 @@
+"""Lists, arrays and data-frame columns as numbers."""
+
+import datetime
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bandviz.arrays import Array
+from bandviz.errors import InputError
+from bandviz.model.axes import to_days
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d")
+
+
+@dataclass(frozen=True)
+class Column:
+    role: str
+    name: str
+    # NaN where a value is missing.
+    values: Array
+    dates: bool
+    # The row labels of a pandas column.
+    labels: Any
+
+    def check_aligned(self, other: "Column") -> None:
+        if len(self.values) != len(other.values):
+            raise InputError(
+                f"{other.role} has {len(other.values):,} values, "
+                f"but {self.role} has {len(self.values):,}."
+            )
+        # Pandas would pair such columns by label and NumPy by position: neither is safe to assume.
+        if not (self.labels is None or other.labels is None or self.labels.equals(other.labels)):
+            raise InputError(
+                f"{other.role} and {self.role} have different row labels: align them, "
+                "or pass .to_numpy() to pair them by position."
+            )
+
+
+def as_column(given: Any, role: str, dates: bool = False) -> Column:
+    """`role` names the column in messages; `dates` says whether it may hold dates."""
+    name = getattr(given, "name", None)
+    labels = given.index if hasattr(given, "iloc") else None
+    wanted = "numbers or dates" if dates else "numbers"
+    try:
+        array = np.asarray(given)
+        if array.ndim == 2 and array.shape[1] == 1:
+            array = array[:, 0]
+        if array.ndim != 1:
+            raise ValueError(f"its shape is {array.shape}")
+        if array.dtype.kind in "OU":
+            array = _from_objects(array.astype(object))
+        if array.dtype.kind not in ("biufmM" if dates else "biuf"):
+            raise ValueError(f"it holds {'text' if array.dtype.kind in 'USO' else array.dtype}")
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{role} must be one column of {wanted}, but {error}.") from None
+    name = role if name is None else str(name)
+    if array.dtype.kind == "m":
+        name, values = f"{name} (seconds)", array / np.timedelta64(1, "s")
+    else:
+        values = to_days(array) if array.dtype.kind == "M" else array.astype(float)
+    if np.ma.isMaskedArray(given):
+        values[np.ma.getmaskarray(given).ravel()] = np.nan
+    return Column(role, name, values, array.dtype.kind == "M", labels)
+
+
+def _from_objects(array: Any) -> Any:
+    import pandas as pd
+
+    missing = pd.isna(array)
+    present = array[~missing]
+    if len(present) and all(isinstance(v, str) and _ISO_DATE.match(v) for v in present):
+        moments = pd.to_datetime(array, utc=True, format="ISO8601", errors="coerce")
+        return moments.tz_localize(None).to_numpy() if moments[~missing].notna().all() else array
+    if any(isinstance(value, str | bytes) for value in present):
+        return array
+    if len(present) and isinstance(present[0], pd.Period):
+        return pd.PeriodIndex(array).to_timestamp().to_numpy()
+    if len(present) and isinstance(present[0], datetime.date):
+        return pd.to_datetime(array, utc=True).tz_localize(None).to_numpy()
+    if len(present) and isinstance(present[0], datetime.time):
+        return pd.to_timedelta(np.where(missing, "NaT", array.astype(str))).to_numpy()
+    if len(present) and isinstance(present[0], datetime.timedelta):
+        return pd.to_timedelta(array).to_numpy()
+    return np.where(missing, np.nan, array).astype(float)

@@ -1,0 +1,178 @@
+"""Rows of x, y and perhaps an error, checked and pooled into a sample."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from reprlib import repr as brief
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bandviz.arrays import Array, Index, frozen
+from bandviz.model.columns import as_column
+from bandviz.model.noise_estimate import Scatter
+from bandviz.errors import InputError
+from bandviz.model.axes import Axes
+from bandviz.model.sample import Sample
+from bandviz.scene import Scene
+
+FEWEST_DISTINCT = 5
+# Scene keys that a user's data take the place of.
+SIMULATION_KEYS = ("truth", "n", "sigma", "noise", "alpha", "beta", "replicate", "reveal")
+_UNIFORM_POINTS = 4097
+# Squares and their reciprocals must stay within floating point.
+_LARGEST = 1e100
+# Past this ratio between neighbours, the smaller variance is lost in rounding the larger.
+_ERROR_JUMP = 1e6
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """The usable rows, in ascending order of x. Build it with `of`."""
+
+    x: Array
+    y: Array
+    # The standard deviation of each y, where it is given.
+    error: Array | None
+    axes: Axes
+    rows_dropped: int
+    _samples: dict[str, Sample] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(
+        cls,
+        x: ArrayLike,
+        y: ArrayLike,
+        error: ArrayLike | None = None,
+        axes: Axes | None = None,
+        rows_dropped: int = 0,
+    ) -> "Observations":
+        """Check the columns, and leave out the rows that lack a finite value in one of them."""
+        across, up = as_column(x, "x", dates=True), as_column(y, "y")
+        columns = [across, up]
+        if error is not None:
+            errors = np.full(len(up.values), error) if _is_one(error) else error
+            columns.append(as_column(errors, "error"))
+        for column in columns:
+            column.check_aligned(across)
+        table = np.stack([column.values for column in columns])
+        usable = np.isfinite(table).all(axis=0)
+        if error is not None and (bad := np.flatnonzero(usable & (table[2] <= 0))).size:
+            raise InputError(
+                f"An error must be above 0, but position {bad[0]} has {table[2, bad[0]]:g}."
+            )
+        kept = np.flatnonzero(usable)
+        table = frozen(table.take(kept[np.argsort(table[0, kept], kind="stable")], axis=1))
+        observations = cls(
+            table[0],
+            table[1],
+            None if error is None else table[2],
+            axes or Axes(across.name, up.name, across.dates),
+            rows_dropped + usable.size - kept.size,
+        )
+        observations._check()
+        return observations
+
+    def with_error(self, sigma: float | str) -> "Observations":
+        """The same rows, all with one standard deviation."""
+        try:
+            error = float(sigma)
+        except (TypeError, ValueError):
+            error = np.nan
+        if not 1 / _LARGEST <= error <= _LARGEST:
+            raise InputError(f"sigma must be a number above 0; got {brief(sigma)}.")
+        return replace(self, error=np.full(self.rows_used, error))
+
+    @property
+    def rows_used(self) -> int:
+        return len(self.x)
+
+    @property
+    def has_ties(self) -> bool:
+        return len(self._starts) < self.rows_used
+
+    def sample(self, scene: Scene) -> Sample:
+        """Ties pooled by precision. Equal settings give the same object, for caches to key on."""
+        key = scene.scatter if self.error is None else "given"
+        if key not in self._samples:
+            x, y, weights = self._pooled
+            estimator = self.scatter(scene)
+            sigma = estimator(y[None])[0] if estimator else weights**-0.5
+            self._samples[key] = Sample(
+                x,
+                y,
+                frozen(sigma),
+                self._grid,
+                sigma_known=estimator is None,
+                regular=False,
+                axes=self.axes,
+                noise_freedom=estimator.freedom if estimator else np.inf,
+                local_freedom=estimator.local_freedom if estimator else np.inf,
+                noise_from_ties=estimator.from_ties if estimator else 0.0,
+            )
+        return self._samples[key]
+
+    def scatter(self, scene: Scene) -> Scatter | None:
+        """The estimator of the pooled noise; None where the errors are given."""
+        if self.error is not None:
+            return None
+        return replace(self._local_scatter, local=scene.scatter == "local")
+
+    def _check(self) -> None:
+        distinct = len(self._starts) if self.rows_used else 0
+        if distinct < FEWEST_DISTINCT:
+            raise InputError(
+                f"A curve needs at least {FEWEST_DISTINCT} distinct values of {self.axes.x!r}; "
+                f"the {self.rows_used:,} usable rows have {distinct}."
+            )
+        if self.y.min() == self.y.max():
+            raise InputError(
+                f"{self.axes.y!r} is constant ({self.y[0]:g}), so there is no curve to estimate."
+            )
+        for name, values in ((self.axes.x, self.x), (self.axes.y, self.y)):
+            if np.abs(values).max() > _LARGEST or np.ptp(values) < 1 / _LARGEST:
+                raise InputError(f"{name!r} is beyond the range 1e-100 to 1e100: change its units.")
+        if self.error is not None:
+            logs = np.log(self.error)
+            if np.abs(logs).max() > np.log(_LARGEST) or np.abs(np.diff(logs)).max() > np.log(
+                _ERROR_JUMP
+            ):
+                raise InputError(
+                    "Errors must lie from 1e-100 to 1e100, and neighbours within a factor of a "
+                    f"million; these run from {self.error.min():g} to {self.error.max():g}."
+                )
+
+    @cached_property
+    def _starts(self) -> Index:
+        """Where each run of equal x begins."""
+        return np.flatnonzero(np.concatenate([[True], self.x[1:] != self.x[:-1]]))
+
+    @cached_property
+    def _pooled(self) -> tuple[Array, Array, Array]:
+        """Distinct x, the weighted mean of y at each, and its total weight."""
+        weights = np.ones(self.rows_used) if self.error is None else self.error**-2.0
+        totals = np.add.reduceat(weights, self._starts)
+        # Measured from each run's first value, the mean of equal values is exact.
+        first = self.y[self._starts]
+        offsets = np.add.reduceat(weights * (self.y - self._each_row(first)), self._starts)
+        return frozen(self.x[self._starts]), frozen(first + offsets / totals), totals
+
+    @cached_property
+    def _local_scatter(self) -> Scatter:
+        x, y, counts = self._pooled
+        within = np.add.reduceat((self.y - self._each_row(y)) ** 2, self._starts)
+        steps = np.diff(np.sort(self.y))
+        # A step far below the rest is floating-point dust, not the resolution of the instrument.
+        finest = steps[steps > 1e-9 * steps.max()].min()
+        return Scatter(x, counts, within, finest**2 / 12, local=True)
+
+    @cached_property
+    def _grid(self) -> Array:
+        uniform = np.linspace(self.x[0], self.x[-1], _UNIFORM_POINTS)
+        return frozen(np.union1d(self._pooled[0], uniform))
+
+    def _each_row(self, pooled: Array) -> Array:
+        return np.repeat(pooled, np.diff(self._starts, append=self.rows_used))
+
+
+def _is_one(value: object) -> bool:
+    return np.isscalar(value) or getattr(value, "ndim", None) == 0

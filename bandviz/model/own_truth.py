@@ -1,0 +1,39 @@
+"""A user's own function as the truth."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from bandviz.arrays import Array
+from bandviz.errors import InputError
+from bandviz.model.truths import Truth
+
+# A function of an array of x in [0, 1], or of one x.
+OwnTruth = Callable[[Any], Any] | Truth
+
+
+def as_truth(given: OwnTruth) -> Truth:
+    """The function, checked each time that it is called."""
+    if not (isinstance(given, Truth) or callable(given)):
+        raise InputError("truth must be a function of x; a built-in one is named in the Scene.")
+    truth = given if isinstance(given, Truth) else Truth(given)
+
+    def checked(x: Array) -> Array:
+        try:
+            values = np.asarray(truth.function(x.copy()))
+        except (TypeError, ValueError):
+            # It takes one number at a time, as math.sin does, or anything with an `if`.
+            points: list[Any] = x.ravel().tolist()
+            values = np.reshape([truth.function(point) for point in points], x.shape)
+        if values.shape not in ((), x.shape):
+            raise InputError(f"The truth must give one value for each x; it gave {values.shape}.")
+        if values.dtype.kind not in "biuf":
+            raise InputError(f"The truth must give real numbers; it gave {values.flat[0]}.")
+        values = np.full(x.shape, values, dtype=float)
+        if (bad := np.flatnonzero(~np.isfinite(values))).size:
+            raise InputError(f"The truth must be finite, but is {values[bad[0]]} at {x[bad[0]]:g}.")
+        return values
+
+    return replace(truth, function=checked)

@@ -1,0 +1,1 @@
+"""Gaussian priors on the curve, and the solvers that give their posteriors."""

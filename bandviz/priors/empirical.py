@@ -1,0 +1,99 @@
+"""Empirical Bayes: the prior scale c that minimises the likelihood or the risk criterion.
+
+A criterion is Σ_j weight(cλ_j)·Z_j² + offset(cλ_j). It is analytic in log c, so a short
+Chebyshev series holds it to rounding error, and a batch needs one product with its Z².
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.polynomial import chebyshev
+
+from bandviz.arrays import Array, Index
+from bandviz.priors.eigenbasis import coefficients, eigenvalues
+
+METHODS = ("likelihood", "risk")
+
+# Past this index neighbouring eigenvalues agree to 0.1%, and are pooled.
+_EXACT_TERMS = 4096
+_SCAN = np.linspace(-1, 1, 257)
+
+
+def search_range(n: int) -> tuple[float, float]:
+    """The interval I_n over which c is estimated."""
+    return float(np.log(n) / n), float(n / np.log(n))
+
+
+def criterion_terms(method: str, signal: Array) -> tuple[Array, Array]:
+    """The weight on Z_j² and the offset of term j, where `signal` is cλ_j."""
+    damping = 1 / (1 + signal)
+    if method == "likelihood":
+        return damping, np.log1p(signal)
+    return damping**2, 1 - 2 * damping
+
+
+def estimate_scale(y: Array, method: str) -> Array:
+    """ĉ for each row of `y` (R, n), which is in units of σ."""
+    n = y.shape[-1]
+    table = _table(n, method)
+    energy = coefficients(y) ** 2
+    if len(table.starts) < n:
+        energy = np.add.reduceat(energy, table.starts, axis=-1)
+    position = _minimise(energy @ table.weights + table.offset)
+    low, high = search_range(n)
+    return np.clip(high**position, low, high)
+
+
+@dataclass(frozen=True)
+class _Table:
+    """Chebyshev coefficients of a criterion in t = log c / log(n / log n)."""
+
+    starts: Index
+    weights: Array
+    offset: Array
+
+
+@lru_cache(maxsize=8)
+def _table(n: int, method: str) -> _Table:
+    starts = np.arange(min(n, _EXACT_TERMS))
+    if n > _EXACT_TERMS:
+        pools = int(np.log(n / _EXACT_TERMS) * _EXACT_TERMS / 2) + 1
+        tail = np.geomspace(_EXACT_TERMS, n, pools, endpoint=False).round().astype(np.intp)
+        starts = np.union1d(starts, tail)
+    sizes = np.diff(starts, append=n)
+    spectrum = eigenvalues(n, starts + (sizes + 1) / 2)
+    high = search_range(n)[1]
+    # The poles lie π from the real axis, so the degree needed grows with the range.
+    nodes, to_series = _interpolation(8 * int(np.log(high) + 2))
+    weights, offsets = criterion_terms(method, np.outer(spectrum, high**nodes))
+    return _Table(starts, weights @ to_series, sizes @ offsets @ to_series)
+
+
+@lru_cache
+def _interpolation(terms: int) -> tuple[Array, Array]:
+    nodes = chebyshev.chebpts1(terms)
+    return nodes, np.linalg.inv(chebyshev.chebvander(nodes, terms - 1)).T.astype(float)
+
+
+@lru_cache
+def _operators(terms: int) -> tuple[Array, Array]:
+    """Matrices that take a Chebyshev series to its values on the scan, and to its derivative."""
+    derivative = np.vstack([chebyshev.chebder(np.eye(terms)), np.zeros(terms)])
+    return chebyshev.chebvander(_SCAN, terms - 1).T.astype(float), derivative.T
+
+
+def _minimise(series: Array) -> Array:
+    """The global minimiser on [−1, 1] of each row: the risk can have several local ones."""
+    terms = series.shape[-1]
+    to_scan, to_derivative = _operators(terms)
+    best = (series @ to_scan).argmin(axis=-1)
+    low, high = _SCAN[np.maximum(best - 1, 0)], _SCAN[np.minimum(best + 1, len(_SCAN) - 1)]
+    slope = series @ to_derivative
+    bend = slope @ to_derivative
+    position: Array = _SCAN[best]
+    for _ in range(2):
+        basis = np.cos(np.outer(np.arccos(position), np.arange(terms)))
+        curvature = np.maximum(np.vecdot(bend, basis), 1e-12)
+        position = np.clip(position - np.vecdot(slope, basis) / curvature, low, high)
+    return position

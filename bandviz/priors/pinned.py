@@ -1,0 +1,89 @@
+"""The posterior under the prior σ√c·W on the design x_i = i/(n + ½) (Sniekers, chapter 3)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandviz.arrays import Array, interpolate_rows
+from bandviz.priors.eigenbasis import design
+from bandviz.priors.empirical import estimate_scale
+from bandviz.priors.markov import MarkovChain
+
+
+@dataclass(frozen=True)
+class BrownianPosterior:
+    """Posteriors of R samples: `mean` is (R, n), `c` and `sigma` are (R, 1)."""
+
+    mean: Array
+    c: Array
+    sigma: Array
+    # In units of σ.
+    chain: MarkovChain
+
+    @classmethod
+    def fit(cls, y: Array, sigma: float | Array, c: float | str | Array) -> "BrownianPosterior":
+        """`y` is (R, n) or (n,). `c` is a number, one per row, "likelihood" or "risk"."""
+        y = np.atleast_2d(y)
+        rows, n = y.shape
+        noise = np.broadcast_to(np.reshape(sigma, (-1, 1)), (rows, 1))
+        chosen = estimate_scale(y / noise, c) if isinstance(c, str) else c
+        scale = np.broadcast_to(np.reshape(chosen, (-1, 1)), (rows, 1)).astype(float)
+        stiffness = (n + 0.5) / scale
+        coupling = np.repeat(stiffness, n, axis=1)
+        coupling[:, -1] = 0
+        chain = MarkovChain(coupling + (1 + stiffness), coupling)
+        return cls(chain.solve(y), scale, noise, chain)
+
+    @property
+    def sd(self) -> Array:
+        return self.sigma * np.sqrt(self.chain.variance)
+
+    def mean_at(self, points: Array) -> Array:
+        """(R, len(points)): 0 at x = 0, linear between design points, constant past the last."""
+        return interpolate_rows(self._knots, _pinned(self.mean), points)
+
+    def sd_at(self, points: Array) -> Array:
+        """(R, len(points)): the interpolant's variance plus that of the Brownian bridge."""
+        knots = self._knots
+        right = np.clip(np.searchsorted(knots, points, side="right"), 1, len(knots) - 1)
+        gap = knots[1]
+        share = np.clip((points - knots[right - 1]) / gap, 0, 1)
+        variance, covariance = (
+            _pinned(self.chain.variance),
+            _pinned(self.chain.neighbour_covariance),
+        )
+        interpolant = (
+            (1 - share) ** 2 * variance[:, right - 1]
+            + 2 * share * (1 - share) * covariance[:, right - 1]
+            + share**2 * variance[:, right]
+        )
+        bridge = gap * share * (1 - share) + np.maximum(points - knots[-1], 0)
+        return np.asarray(self.sigma * np.sqrt(interpolant + self.c * bridge))
+
+    def draws_at(self, points: Array, count: int, rng: np.random.Generator) -> Array:
+        """`count` curves from a single sample's posterior; `points` ascend from 0 or above."""
+        knots = self._knots
+        every = np.union1d(knots, points)
+        n = len(knots) - 1
+        # One row of normals for each curve, so that asking for more keeps the earlier ones.
+        normals = rng.standard_normal((count, n + len(every) - 1))
+        at_knots = _pinned(self.mean + self.sigma * self.chain.deviations(normals[:, :n]))
+        free = _pinned(np.cumsum(normals[:, n:] * np.sqrt(np.diff(every)), axis=1))
+        free *= self.sigma * np.sqrt(self.c)
+        shift = interpolate_rows(knots, at_knots - free[:, np.searchsorted(every, knots)], points)
+        return free[:, np.searchsorted(every, points)] + shift
+
+    @property
+    def _knots(self) -> Array:
+        return _pinned(design(self.mean.shape[1]))
+
+
+def weight_decay(c: float, n: int) -> float:
+    """λ₊ of Proposition 3.1: the mean's weights fall by this factor from one point to the next."""
+    ratio = c / (n + 0.5)
+    return float(1 + ratio / 2 + np.sqrt(ratio * (4 + ratio)) / 2)
+
+
+def _pinned(values: Array) -> Array:
+    """Prepend the value at x = 0, where Brownian motion is 0."""
+    return np.concatenate([np.zeros((*values.shape[:-1], 1)), values], axis=-1)

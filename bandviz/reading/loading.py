@@ -1,0 +1,240 @@
+"""From a table and a choice of columns to observations."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from bandviz.arrays import Array
+from bandviz.model.observations import FEWEST_DISTINCT, Observations
+from bandviz.errors import InputError
+from bandviz.reading.body import REPEATED_HEADER
+from bandviz.reading.cells import VALUES, Kind, text_of
+from bandviz.reading.clocks import past_midnight
+from bandviz.reading.date_codes import are_short_dates, coded_dates
+from bandviz.reading.layout import SHORTEST_TABLE, YEAR
+from bandviz.reading.selection import Dropped, Selection
+from bandviz.reading.table import Table
+from bandviz.model.axes import Axes
+
+ROLES = ("x", "y", "error")
+# A column's position from 0, or its name.
+Pick = int | str | None
+
+_ROW_LABEL = re.compile(
+    r"|#|\.\.\.1|id|index|level_0|row(names?)?|no\.?|nr\.?|obs|record( \(rn\))?|unnamed: 0(\.\d)?",
+    re.IGNORECASE,
+)
+_CALENDAR_PART = re.compile(
+    r"(year|yr|yyyy|quarter|month|mon?|mm|week|day|dd|doy|hour|minute|jahr|monat|tag|ann[ée]e|mois"
+    r"|jour|a[ñn]n?o|m[eê]se?|d[ií]a|giorno|jaar|maand|dag)( \(.*\))?",
+    re.IGNORECASE,
+)
+_DECIMAL_DATE = re.compile(r"decimal.?(date|year)", re.IGNORECASE)
+_CLOCK_NAME = re.compile(r"^$|time|zeit|heure|hora|tijd|hour|clock|utc|gmt", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    """Observations from a file, with what a user should know of how they were read."""
+
+    observations: Observations
+    # Role ("x", "y", "error") to the column's name.
+    columns: dict[str, str]
+    dropped: list[Dropped]
+    notes: list[str]
+
+    def remarks(self) -> list[str]:
+        return [*self.notes, *(f"Dropped {group}." for group in self.dropped)]
+
+
+def choose_columns(table: Table, x: Pick, y: Pick, error: Pick) -> dict[str, int]:
+    """Role to position. An x or y not given is the column of that name, or the first that fits."""
+    given = dict(zip(ROLES, (x, y, error), strict=True))
+    chosen = {role: table.find(pick) for role, pick in given.items() if pick is not None}
+    for role in ("x", "y"):
+        named = [i for i in _candidates(table, role) if table.names[i].casefold() == role]
+        if role not in chosen and len(named) == 1 and named[0] not in chosen.values():
+            chosen[role] = named[0]
+    # With one column of dates and one of numbers, in either order, only the numbers can be y.
+    for role in ("y", "x") if len(_candidates(table, "y")) == 1 else ("x", "y"):
+        if role not in chosen:
+            free = [i for i in _candidates(table, role) if i not in chosen.values()]
+            if not free:
+                raise InputError(f"No column of numbers is left for {role}.{_words_in(table)}")
+            measured = [i for i in free if not _tells_the_date(table.names[i])]
+            chosen[role] = (measured if role == "y" and measured else free)[0]
+    if x is None:
+        chosen["x"] = _whole_date(table, chosen)
+    if len(set(chosen.values())) < len(chosen):
+        raise InputError("One column is chosen twice: x, y and the error must all differ.")
+    return {role: chosen[role] for role in given if role in chosen}
+
+
+def load(table: Table, x: Pick = None, y: Pick = None, error: Pick = None) -> Loaded:
+    chosen = choose_columns(table, x, y, error)
+    clock = _clock_beside(table, chosen)
+    selection = table.select([*chosen.values(), *clock])
+    if end := _second_start(selection):
+        selection = table.select([*chosen.values(), *clock], end)
+    if not table.options.missing:
+        _check_most_are_used(selection)
+    names, count = selection.names, len(chosen)
+    _check_measurements(selection, count)
+    across, axes, how = _read_x(table, selection, bool(clock))
+    choices = []
+    if len(table.sheets) > 1 and not table.options.sheet:
+        choices.append(f"The sheet is {table.sheet!r}; choose another with --sheet.")
+    if None in (x, y) and sum(kind in VALUES for kind in table.layout.kinds) > len(names):
+        choices.append(f"x is {names[0]!r} and y is {names[1]!r}; choose others with --x and --y.")
+    errors = selection.values[2] if "error" in chosen else None
+    try:
+        found = Observations.of(across, selection.values[1], errors, axes, selection.rows_dropped)
+    except InputError as problem:
+        hints = [f"Dropped {group}." for group in selection.dropped[:2]] + choices
+        if len(table.layout.head) < FEWEST_DISTINCT < len(table.names):
+            hints = ["If x and y run along rows, transpose the table."]
+        raise InputError(" ".join([str(problem), *hints])) from None
+    columns = dict(zip(chosen, names, strict=False))
+    others = [f"Passed over {group}." for group in selection.passed_over]
+    return Loaded(found, columns, selection.dropped, choices + how + others)
+
+
+def _tells_the_date(name: str) -> bool:
+    return bool(_CALENDAR_PART.fullmatch(name) or _DECIMAL_DATE.fullmatch(name))
+
+
+def _whole_date(table: Table, chosen: dict[str, int]) -> int:
+    """The column for x, which must not be the year alone where the month stands beside it."""
+    x, names, kinds = chosen["x"], table.names, table.layout.kinds
+    free = [i for i in range(len(names)) if i == x or i not in chosen.values()]
+    parts = [i for i in free if abs(i - x) <= 2 and _CALENDAR_PART.fullmatch(names[i])]
+    if kinds[x] != Kind.NUMBER or x not in parts or len(parts) == 1:
+        return x
+    for i in free:
+        if kinds[i] == Kind.DATE or _DECIMAL_DATE.fullmatch(names[i]):
+            return i
+    raise InputError(
+        f"The date is spread over the columns {', '.join(repr(names[i]) for i in parts)}: join "
+        "them in one column, as in 2024-01-31, or choose one with --x."
+    )
+
+
+def _second_start(selection: Selection) -> int:
+    """The line of a repeated header below which x covers the same ground again, or 0.
+
+    Rows in no order do so within one table, so they need a gap above the header as well.
+    """
+    headers = [n for g in selection.passed_over if g.reason == REPEATED_HEADER for n in g.lines]
+    cuts = np.searchsorted(selection.lines, headers)
+    parts = pairwise(np.split(selection.values[0], cuts))
+    for line, cut, (above, below) in zip(headers, cuts, parts, strict=True):
+        if min(len(above), len(below)) < SHORTEST_TABLE:
+            continue
+        overlap = max(above.min(), below.min()) < min(above.max(), below.max())
+        steps = np.append(np.diff(above), np.diff(below))
+        in_order = (steps >= 0).all() or (steps <= 0).all()
+        if overlap and (in_order or selection.lines[cut - 1] < line - 1):
+            return line
+    return 0
+
+
+def _check_most_are_used(selection: Selection) -> None:
+    used, dropped = len(selection.lines), selection.rows_dropped
+    if dropped > used >= FEWEST_DISTINCT:
+        chief = max(selection.dropped, key=lambda group: len(group.lines))
+        raise InputError(
+            f"{dropped:,} of {used + dropped:,} rows would be dropped, the first on line "
+            f"{chief.lines[0]}: {chief.reason}. Fill in any value that is written once for several "
+            "rows; or, to fit the rest, set --missing to the file's codes for missing, or to none."
+        )
+
+
+def _clock_beside(table: Table, chosen: dict[str, int]) -> list[int]:
+    """The column with the time of day, where x is a date without one."""
+    layout, x = table.layout, chosen["x"]
+    if layout.kinds[x] != Kind.DATE or any(":" in cell for cell in _first_cells(table, x)):
+        return []
+    return [
+        i
+        for i, (name, kind) in enumerate(zip(layout.names, layout.kinds, strict=True))
+        if abs(i - x) == 1 and kind == Kind.TIME and _CLOCK_NAME.search(name)
+    ][-1:]
+
+
+def _read_x(table: Table, selection: Selection, with_clock: bool) -> tuple[Array, Axes, list[str]]:
+    """x, the axes, and a note if x is not simply its column."""
+    x, kind, (name, y_name, *_) = selection.values[0], selection.kinds[0], selection.names
+    dated = Axes(name, y_name, dates=True)
+    if with_clock:
+        note = f"x is {name!r} with the time of day from {selection.names[-1]!r}."
+        return x + selection.values[-1] / 24, dated, [note]
+    if kind == Kind.TIME:
+        axes = Axes(f"{name} (hours)", y_name)
+        if not x.size or (later := past_midnight(x)) is None:
+            return x, axes, []
+        if np.ptp(later) < 24:
+            return later, axes, [f"{name!r} runs through midnight, so its hours count on past 24."]
+        if Kind.DATE in table.layout.kinds:
+            return x, axes, [f"{name!r} is the time of day alone, so the days are pooled."]
+        raise InputError(
+            f"The times in {name!r} go round the clock more than once, so they need a date: add "
+            "one, or sort the rows by time to pool the days."
+        )
+    if kind == Kind.NUMBER and (days := coded_dates(x, name)) is not None:
+        example = f"{x[0]:.14g} is {dated.x_text(days[0])}"
+        return days, dated, [f"{name!r} is read as dates, since every value is one: {example}."]
+    if kind == Kind.NUMBER and not table.options.decimal and are_short_dates(x, name):
+        raise InputError(
+            f"{name!r} seems to hold dates, such as {x[0]:06.0f} on line {selection.lines[0]}: "
+            "write years in full, or set --decimal to point if they are numbers."
+        )
+    return x, Axes(name, y_name, kind == Kind.DATE), []
+
+
+def _first_cells(table: Table, position: int) -> list[str]:
+    return [text_of(cell) for line in table.layout.head for cell in line.cells[position:][:1]]
+
+
+def _words_in(table: Table) -> str:
+    for name, kind, cell in zip(
+        table.names, table.layout.kinds, table.layout.head[0].cells, strict=False
+    ):
+        if kind == Kind.TEXT:
+            return f" Column {name!r} holds text, such as {text_of(cell)[:40]!r}."
+    return ""
+
+
+def _check_measurements(selection: Selection, count: int) -> None:
+    for name, kind in zip(selection.names[1:count], selection.kinds[1:], strict=False):
+        if kind != Kind.NUMBER:
+            raise InputError(f"Column {name!r} holds {kind}s, which only x may be.")
+    for name, errors in zip(selection.names[2:count], selection.values[2:], strict=False):
+        if (bad := np.flatnonzero(errors <= 0)).size:
+            value = f"{errors[bad[0]]:.10g}"
+            raise InputError(
+                f"An error must be above 0, but {name!r} is {value} on line "
+                f"{selection.lines[bad[0]]}. If that means missing, set --missing to {value}."
+            )
+
+
+def _candidates(table: Table, role: str) -> list[int]:
+    """Columns that could play `role`, without those that only number the rows."""
+    kinds = table.layout.kinds
+    usable = [i for i, kind in enumerate(kinds) if kind in VALUES]
+    for position in usable[:3]:
+        if len(usable) > 2 and _numbers_rows(table, position):
+            usable.remove(position)
+    return [i for i in usable if role == "x" or kinds[i] == Kind.NUMBER]
+
+
+def _numbers_rows(table: Table, position: int) -> bool:
+    name = table.layout.names[position]
+    if not table.layout.header or not _ROW_LABEL.fullmatch(name) or (position and not name):
+        return False
+    labels = _first_cells(table, position)
+    if position and len(set(labels)) < len(labels):
+        return False
+    # An index of years is data.
+    return all(map(str.isdecimal, labels)) and bool(name or not all(map(YEAR.fullmatch, labels)))

@@ -1,1 +1,0 @@
-"""Truths, noise, and the samples made from them."""

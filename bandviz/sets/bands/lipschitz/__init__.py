@@ -1,0 +1,1 @@
+"""The band for curves of bounded slope."""

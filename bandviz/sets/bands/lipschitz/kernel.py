@@ -1,0 +1,153 @@
+"""The linear estimator that gives the narrowest band over a Lipschitz class.
+
+At t it weights point i by precision_i·(h − |x_i − t|)₊, where the bandwidth h solves
+Σ precision_i·(h − |x_i − t|)₊² = (q/L)². Noise is counted in units that make precision = 1/σ_i².
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandviz.arrays import Array, Index
+from bandviz.sets.bands.lipschitz.range_sums import Ranges, RangeTable, range_sums
+from bandviz.sets.bands.quantile import chain_quantile, sidak
+
+MOST_KNOTS = 2048
+_GAP_POINTS = 257
+# Beyond these multiples of the mean's standard error over the span, the weights stop changing.
+_SLOPE_RANGE = (1e-9, 1e10)
+
+
+class Cells:
+    """Knots chosen without looking at y, and the observations pooled between them.
+
+    A cell lies on one side of every knot, so its weighted mean has the same worst-case bias there
+    as one observation at its centre. Pooling therefore bounds the cost and loses no guarantee.
+    """
+
+    def __init__(self, x: Array, precision: Array, domain: tuple[float, float]) -> None:
+        self.knots = _knots(x, domain)
+        self.span = domain[1] - domain[0]
+        self._starts = np.unique(np.searchsorted(x, self.knots[:-1], side="right"))
+        self._starts = np.union1d(0, self._starts[self._starts < len(x)])
+        self._point_precision = precision
+        self.precision = np.add.reduceat(precision, self._starts)
+        # Measured from each cell's first point, so that a large offset in x costs no digits.
+        firsts = x[self._starts]
+        within = self.pool(x - np.repeat(firsts, np.diff(self._starts, append=len(x))))
+        self.t = (self.knots - domain[0]) / self.span
+        self.u = ((firsts - domain[0]) + within / self.precision) / self.span
+        self.table = RangeTable(self.u)
+        self.moments = np.stack([self.table.fill(self.precision, power) for power in range(3)])
+        # For each knot, the first cell to its right.
+        self.split = np.searchsorted(self.u, self.t, side="right")
+
+    def pool(self, values: Array) -> Array:
+        """Σ precision·value in each cell, for `values` (..., n)."""
+        return np.add.reduceat(values * self._point_precision, self._starts, axis=-1)
+
+
+def _knots(x: Array, domain: tuple[float, float]) -> Array:
+    chosen = x[np.linspace(0, len(x) - 1, min(len(x), MOST_KNOTS)).round().astype(int)]
+    knots = np.union1d(chosen, domain)
+    gaps = np.diff(knots)
+    lattice, step = np.linspace(*domain, _GAP_POINTS, retstep=True)
+    inner = lattice[1:-1]
+    in_gap = gaps[np.searchsorted(knots[1:-1], inner)] > max(2 * step, 4 * np.median(gaps))
+    return np.union1d(knots, inner[in_gap])
+
+
+class _Triangles:
+    """The weights (h − |u − t|)₊ at every knot t, as a rising and a falling side."""
+
+    def __init__(self, cells: Cells, h: Array) -> None:
+        self.cells, self.h = cells, h
+        self.start = np.searchsorted(cells.u, cells.t - h, side="left")
+        self.stop = np.searchsorted(cells.u, cells.t + h, side="right")
+        self.sides = cells.table.locate(
+            np.stack([self.start, cells.split]), np.stack([cells.split, self.stop])
+        )
+        self.signs = np.array([[1.0], [-1.0]])
+        self.heights = h + self.signs * (self.sides.pivot - cells.t)
+        mass, first, second = range_sums(cells.moments, self.sides)
+        first *= self.signs
+        self.total = (self.heights * mass + first).sum(axis=0)
+        self.squares = (self.heights**2 * mass + 2 * self.heights * first + second).sum(axis=0)
+
+    def neighbour_correlation(self) -> Array:
+        """The product of two adjacent triangles is quadratic before, between and after them."""
+        cells, h, t = self.cells, self.h, self.cells.t
+        start = np.maximum(self.start[:-1], self.start[1:])
+        stop = np.maximum(np.minimum(self.stop[:-1], self.stop[1:]), start)
+        cuts = np.clip([start, cells.split[:-1], cells.split[1:], stop], start, stop)
+        pieces = cells.table.locate(cuts[:-1], cuts[1:])
+        mass, first, second = range_sums(cells.moments, pieces)
+        slope, next_slope = np.array([[1, -1, -1], [1, 1, -1]])[..., None]
+        height = h[:-1] + slope * (pieces.pivot - t[:-1])
+        next_height = h[1:] + next_slope * (pieces.pivot - t[1:])
+        inner = height * next_height * mass + slope * next_slope * second
+        inner += (height * next_slope + next_height * slope) * first
+        norms = np.sqrt(self.squares)
+        return np.asarray(inner.sum(axis=0) / (norms[:-1] * norms[1:]))
+
+
+@dataclass(frozen=True, eq=False)
+class Smoother:
+    """At each knot, |estimate − f| ≤ L·`bias` + `q`·σ·`sd`, all at once, at the chosen level."""
+
+    cells: Cells
+    q: float
+    bias: Array
+    sd: Array
+    # Each side of each triangle weights a cell by level + tilt·(u − pivot).
+    sides: Ranges
+    level: Array
+    tilt: Array
+
+    def width(self, lipschitz: float, sigma: float | Array) -> Array:
+        return lipschitz * self.bias + self.q * sigma * self.sd
+
+    def estimate(self, y: Array) -> Array:
+        """(..., knots) from `y` (..., n)."""
+        pooled, table = self.cells.pool(y), self.cells.table
+        mass, first = (range_sums(table.fill(pooled, power), self.sides) for power in (0, 1))
+        return np.asarray((self.level * mass + self.tilt * first).sum(axis=-2))
+
+
+def optimal_smoother(cells: Cells, slope: float, level: float) -> Smoother:
+    """The best weights for L/σ = `slope`. Their bound holds for any other L and σ as well."""
+    error = cells.precision.sum() ** -0.5
+    slope = float(np.clip(slope * cells.span / error, *_SLOPE_RANGE)) * error
+    q = float(sidak(1 - level, len(cells.t)))
+    neighbours: Index = np.clip([cells.split - 1, cells.split], 0, len(cells.u) - 1)
+    # Either neighbouring cell alone would give this bandwidth, so the root lies below it.
+    alone = np.abs(cells.u[neighbours] - cells.t) + q / slope / np.sqrt(cells.precision[neighbours])
+    triangles = _Triangles(cells, alone.min(axis=0))
+    # q and the weights depend on each other weakly. The last q is that of the last weights, and
+    # the bias is worked out from them, so the guarantee does not rest on convergence.
+    for _ in range(8):
+        triangles = _solve_bandwidths(triangles, q / slope)
+        previous, q = q, float(chain_quantile(1 - level, triangles.neighbour_correlation()))
+        if abs(q - previous) < 2e-3:
+            break
+    total, squares = triangles.total, triangles.squares
+    return Smoother(
+        cells,
+        q,
+        bias=cells.span * np.maximum(triangles.h - squares / total, 0),
+        sd=np.sqrt(squares) / total,
+        sides=triangles.sides,
+        level=triangles.heights / total,
+        tilt=triangles.signs / total,
+    )
+
+
+def _solve_bandwidths(triangles: _Triangles, target: float) -> _Triangles:
+    """Newton's method on the norm of the weights, which is convex and rises with h."""
+    for _ in range(60):
+        norm = np.sqrt(triangles.squares)
+        if np.abs(norm / target - 1).max() < 1e-4:
+            break
+        step = (norm - target) * norm / triangles.total
+        triangles = _Triangles(triangles.cells, triangles.h - step)
+    return triangles

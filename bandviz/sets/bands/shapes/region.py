@@ -1,0 +1,82 @@
+"""Simultaneous bounds on the mean of f over intervals of every dyadic length and position.
+
+Every band under a shape follows from this one event, so all of them hold together.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from bandviz.arrays import Array, frozen
+from bandviz.model.sample import Sample
+from bandviz.sets.bands.precision import least_sigma, relative_precision
+from bandviz.sets.bands.quantile import chain_quantile
+from bandviz.model.freedom import KNOWN, Doubt
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """`low[m][a]` ≤ the precision-weighted mean of f over points a, …, a + m − 1 ≤ `high[m][a]`."""
+
+    low: dict[int, Array]
+    high: dict[int, Array]
+
+    @property
+    def n(self) -> int:
+        return len(self.low[1])
+
+    def negated(self) -> "Region":
+        """The region of −f."""
+        return Region({m: -v for m, v in self.high.items()}, {m: -v for m, v in self.low.items()})
+
+    def reversed(self) -> "Region":
+        """The region of f read from right to left."""
+        return Region(*({m: v[::-1] for m, v in side.items()} for side in (self.low, self.high)))
+
+
+def _window_sums(values: Array) -> Iterator[tuple[int, Array]]:
+    """Sums over every window of length 1, 2, 4, … and n, by doubling."""
+    sums, length = values, 1
+    while length < len(values):
+        yield length, sums
+        sums, length = sums[:-length] + sums[length:], 2 * length
+    yield len(values), values.sum(keepdims=True)
+
+
+def interval_means(sample: Sample, values: Array) -> dict[int, Array]:
+    precision = relative_precision(sample)
+    totals = zip(_window_sums(precision * values), _window_sums(precision), strict=True)
+    return {length: total / weight for (length, total), (_, weight) in totals}
+
+
+def _margins(precision: Array, level: float, doubt: Doubt) -> dict[int, Array]:
+    weights = dict(_window_sums(precision))
+    margins = {}
+    for length, weight in weights.items():
+        overlap = np.maximum(weight[:-1] - precision[: len(weight) - 1], 0)
+        correlation = overlap / np.sqrt(weight[:-1] * weight[1:])
+        q = chain_quantile((1 - level) / len(weights), correlation)
+        margins[length] = doubt.critical_value(q) / np.sqrt(weight)
+    return margins
+
+
+@lru_cache(maxsize=8)
+def regular_margins(n: int, level: float, doubt: Doubt = KNOWN) -> dict[int, Array]:
+    """For σ = 1; one number for each length."""
+    return {m: frozen(v[:1].copy()) for m, v in _margins(np.ones(n), level, doubt).items()}
+
+
+def confidence_region(sample: Sample, level: float) -> Region:
+    sigma, doubt = least_sigma(sample), Doubt.of(sample)
+    margins = (
+        regular_margins(sample.n, level, doubt)
+        if sample.regular
+        else _margins(relative_precision(sample), level, doubt)
+    )
+    means = interval_means(sample, sample.y)
+    return Region(
+        {m: means[m] - sigma * margins[m] for m in means},
+        {m: means[m] + sigma * margins[m] for m in means},
+    )

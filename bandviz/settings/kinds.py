@@ -1,0 +1,124 @@
+"""Kinds of setting. A declaration validates its value and describes itself to every interface."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+from pydantic_core import CoreSchema, core_schema
+
+from bandviz.settings.lists import list_text
+
+
+class SettingGroup(BaseModel):
+    """Related settings, each a field annotated with one `Setting`. `Scene` joins the groups."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    label: str
+    help: str
+    # True where the setting changes what is drawn, but no replicate's outcome.
+    display_only: bool = field(default=False, kw_only=True)
+
+    def allowed(self) -> str:
+        """The legal values in words, to follow "must be"."""
+        raise NotImplementedError
+
+    def schema(self) -> CoreSchema:
+        raise NotImplementedError
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> CoreSchema:
+        return self.schema()
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Setting):
+    low: float
+    high: float
+    whole: bool = False
+    log: bool = False
+    # The slider's span where it is narrower than what may be typed; False for a box alone.
+    slider: tuple[float, float] | bool = True
+    # Words accepted in place of a number, with their labels.
+    words: Mapping[str, str] = field(default_factory=dict)
+
+    def allowed(self) -> str:
+        kind = "a whole number" if self.whole else "a number"
+        span = f"{kind} from {self.low:,.10g} to {self.high:,.10g}"
+        return ", or ".join([span, *self.words])
+
+    def schema(self) -> CoreSchema:
+        steps: list[CoreSchema] = [
+            core_schema.no_info_plain_validator_function(_refuse_boolean),
+            core_schema.float_schema(ge=self.low, le=self.high, allow_inf_nan=False),
+        ]
+        if self.whole:
+            steps.append(core_schema.int_schema())
+        number = core_schema.chain_schema(steps)
+        if not self.words:
+            return number
+        return core_schema.union_schema([core_schema.literal_schema(list(self.words)), number])
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Setting):
+    # Value to label. A function where the values come from a registry that imports `Scene`.
+    options: Mapping[str, str] | Callable[[], Mapping[str, str]]
+
+    def labels(self) -> Mapping[str, str]:
+        return self.options() if callable(self.options) else self.options
+
+    def allowed(self) -> str:
+        return "one of " + ", ".join(self.labels())
+
+    def schema(self) -> CoreSchema:
+        return core_schema.no_info_after_validator_function(self._check, core_schema.str_schema())
+
+    def _check(self, value: str) -> str:
+        if value not in self.labels():
+            raise ValueError("not among the options")
+        return value
+
+
+@dataclass(frozen=True, eq=False)
+class Switch(Setting):
+    def allowed(self) -> str:
+        return "true or false"
+
+    def schema(self) -> CoreSchema:
+        return core_schema.bool_schema()
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Setting):
+    """A short structured text, such as a list of probes. `parse` raises ValueError if it is bad."""
+
+    form: str
+    parse: Callable[[str], object]
+    max_length: int = 1000
+    # True where the text is items with commas between, and so may be given as a list.
+    is_list: bool = False
+
+    def allowed(self) -> str:
+        return self.form
+
+    def schema(self) -> CoreSchema:
+        text = core_schema.str_schema(max_length=self.max_length, coerce_numbers_to_str=True)
+        checked = core_schema.no_info_after_validator_function(self._check, text)
+        if not self.is_list:
+            return checked
+        return core_schema.no_info_before_validator_function(list_text, checked)
+
+    def _check(self, value: str) -> str:
+        self.parse(value)
+        return value
+
+
+def _refuse_boolean(value: object) -> object:
+    # Pydantic would read true as 1.
+    if isinstance(value, bool):
+        raise ValueError("not a number")
+    return value

@@ -1,0 +1,65 @@
+"""The HTML file around a talk's frames. It needs nothing but a browser."""
+
+import base64
+from collections.abc import Callable
+from html import escape
+from string import Template
+
+from bandviz.decks.model import Deck
+from bandviz.decks.prose import step_words
+from bandviz.figures.look import PLOT_CONFIG
+from bandviz.web.api import script_json
+from bandviz.web.source import Source, source_from_csv
+from bandviz.web.static import ASSETS, vendor_folder
+from bandviz.web.export.frames import Filming
+
+_STYLES = ("base", "controls", "counter", "decks", "stage")
+_MATH_FONT = "fonts/stix-two-math-subset.woff2"
+_SCRIPTS = (
+    "js/bandviz.js",
+    "js/core/address.js",
+    "js/core/dots.js",
+    "js/core/plot.js",
+    "js/core/tally.js",
+    "js/core/readout.js",
+    "js/decks/step-card.js",
+    "js/decks/keys.js",
+    "export/replay.js",
+    "export/talk.js",
+)
+
+
+def talk_shell(deck: Deck, theme: str) -> tuple[str, str]:
+    """The text before and after the JSON list that holds each scene's list of frames."""
+    styles = [vendor_folder("bootstrap") / "bootstrap.min.css"]
+    styles += [*(ASSETS / "css" / f"{name}.css" for name in _STYLES), ASSETS / "export/talk.css"]
+    scripts = [vendor_folder("plotly") / "plotly.min.js", *(ASSETS / name for name in _SCRIPTS)]
+    talk = {"title": deck.title, "steps": [step_words(step) for step in deck.scenes]}
+    css = "\n".join(f"<style>{path.read_text('utf-8')}</style>" for path in styles)
+    font = base64.b64encode((ASSETS / _MATH_FONT).read_bytes()).decode()
+    parts = {
+        "title": escape(deck.title),
+        "theme": theme,
+        "config": script_json({"plot": PLOT_CONFIG, "talk": talk}),
+        "styles": css.replace(f"../{_MATH_FONT}", f"data:font/woff2;base64,{font}"),
+        "scripts": "\n".join(f"<script>{path.read_text('utf-8')}</script>" for path in scripts),
+    }
+    before, after = (ASSETS / "export/talk.html").read_text("utf-8").split("$frames")
+    return Template(before).substitute(parts), Template(after).substitute(parts)
+
+
+def talk_document(deck: Deck, theme: str, progress: Callable[[float], object]) -> str:
+    """The whole file. `progress` is told each further share of a scene as it is done."""
+    scenes = []
+    for step in deck.scenes:
+        source = source_from_csv(deck.data[step.data]) if step.data else Source()
+        filming, frames = Filming(step, source, theme), []
+        for index in range(len(filming.scenes)):
+            carried: dict[str, object] = {}
+            while not (frame := filming.frame(index, carried)):
+                pass
+            frames.append(frame)
+            progress(1 / len(filming.scenes))
+        scenes.append(frames)
+    before, after = talk_shell(deck, theme)
+    return before + script_json(scenes) + after
