@@ -1,24 +1,20 @@
-"""The coverage engine: judge replicates in batches of bounded size."""
+"""How often a set covers."""
 
-import time
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral
 
 import numpy as np
 
+from bandviz.analysis.runner import Task
 from bandviz.arrays import Array
 from bandviz.errors import InputError
 from bandviz.model.experiment import Batch, Experiment
-from bandviz.scene import Scene
-from bandviz.scene.core import MAX_REPLICATE
-from bandviz.sets.base import Outcomes
-from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
+from bandviz.model.parameters import MAX_REPLICATE
+from bandviz.sets.base import Method
 
-# Observations in one batch: enough to amortise Python, few enough to stay in the cache.
-_BATCH_VALUES = 2**15
-_MOST_ROWS = 256
+# What `coverage_task` measures on each replicate.
+HIT, SIZE, SQUARED_SIZE, REFUTED = MEASURES = range(4)
 
 
 @dataclass(frozen=True)
@@ -37,9 +33,9 @@ class Coverage:
     refuted: int = 0
 
     @classmethod
-    def of(cls, sums: Array, seconds: float) -> "Coverage":
-        """From the total of `outcome_sums` over the batches."""
-        reps, hits, total, squares, refuted = sums.tolist()
+    def of(cls, sums: Array) -> "Coverage":
+        """From the `sums` of a `coverage_task`."""
+        reps, hits, total, squares, refuted, seconds = sums.tolist()
         built = reps - refuted or np.nan
         return cls(
             int(reps), int(hits), total / built, (squares / built) ** 0.5, seconds, int(refuted)
@@ -63,11 +59,14 @@ class Coverage:
         return wilson_interval(self.hits, self.reps)
 
 
-def outcome_sums(scene: Scene, outcomes: Outcomes) -> Array:
-    """Replicates, hits, sum of sizes, sum of their squares, and refutations."""
-    sizes = outcomes.sizes
-    refuted = np.sum(sizes == 0) if SETS[scene.set].shape == "band" else 0
-    return np.array([len(sizes), outcomes.hits.sum(), sizes.sum(), sizes @ sizes, refuted])
+def coverage_task(method: Method, experiment: Experiment) -> Task:
+    return Task(experiment, partial(_measure, method))
+
+
+def _measure(method: Method, batch: Batch) -> Array:
+    outcomes = method.judge(batch)
+    sizes, refuted = outcomes.sizes, (outcomes.sizes == 0) & (method.shape == "band")
+    return np.column_stack([outcomes.hits, sizes, sizes**2, refuted])
 
 
 def wilson_interval(hits: int, reps: int) -> tuple[float, float]:
@@ -87,55 +86,3 @@ def replicate_range(start: object, count: object) -> range:
     assert isinstance(start, Integral)
     assert isinstance(count, Integral)
     return range(int(start), int(start) + int(count))
-
-
-def batches(
-    experiment: Experiment, replicates: range, seconds: float | None = None
-) -> Iterator[Batch]:
-    """The replicates in order. Given `seconds`, stop after about that long, but after one at least.
-
-    The time that the caller spends on each batch counts, and sizes the next one.
-    """
-    most = int(np.clip(_BATCH_VALUES // len(experiment.x), 1, _MOST_ROWS))
-    began, done, rows = time.perf_counter(), 0, most if seconds is None else 1
-    while done < len(replicates):
-        batch = experiment.batch(replicates[done : done + rows])
-        yield batch
-        done += len(batch)
-        if seconds is not None:
-            spent = time.perf_counter() - began
-            if spent >= seconds:
-                return
-            rows = int(np.clip(done * (seconds - spent) / max(spent, 1e-9), 1, most))
-
-
-def judge_replicates(
-    scene: Scene,
-    replicates: range,
-    seconds: float | None = None,
-    experiment: Experiment | None = None,
-) -> Outcomes:
-    """Outcomes of `replicates`, or of as many of the first ones as fit in `seconds`."""
-    source = batches(experiment or scene_experiment(scene), replicates, seconds)
-    parts = [SETS[scene.set].judge(scene, batch) for batch in source]
-    return Outcomes(
-        np.concatenate([part.hits for part in parts]),
-        np.concatenate([part.sizes for part in parts]),
-    )
-
-
-def run_coverage(
-    scene: Scene,
-    reps: int,
-    experiment: Experiment | None = None,
-    progress: Callable[[int], object] | None = None,
-) -> Coverage:
-    """Judge replicates 0 to `reps` − 1 in constant memory, telling `progress` each batch's size."""
-    replicates = replicate_range(0, reps)
-    experiment = experiment or scene_experiment(scene)
-    began, sums = time.perf_counter(), np.zeros(5)
-    for batch in batches(experiment, replicates):
-        sums += outcome_sums(scene, SETS[scene.set].judge(scene, batch))
-        if progress:
-            progress(len(batch))
-    return Coverage.of(sums, time.perf_counter() - began)

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 from bandviz.analysis.coverage import Coverage
-from bandviz.scene import Scene
+from bandviz.analysis.setup import Setup
+from bandviz.analysis.sources import Simulation
+from bandviz.model.truths import TRUTHS
+from bandviz.sets.registry import SETS
 
-N = 1024
+N, LEVEL = 1024, 0.95
 PUBLISHED_REPS = 5000
 PUBLISHED_CHI2_RADIUS = 1.074
 # A gap beyond this many standard errors is not put down to chance.
@@ -48,13 +51,9 @@ class Row:
             "of the cosine coefficients."
         )
 
-    @property
-    def settings(self) -> dict[str, str | int]:
-        given = {"set": self.set, "truth": self.truth, "noise": self.noise}
-        return {**given, "n": N, "radius": "published"}
-
-    def scene(self, seed: int = 0) -> Scene:
-        return Scene(**self.settings, seed=seed)
+    def setup(self, seed: int = 0) -> Setup:
+        source = Simulation(truth=TRUTHS[self.truth](), n=N, noise=self.noise, seed=seed)
+        return Setup(method=SETS[self.set]().changed(radius="published"), source=source)
 
 
 ROWS = (
@@ -88,7 +87,7 @@ class Comparison:
 
 
 def compare(row: Row, result: Coverage) -> Comparison:
-    """Judge a study of `row.scene()`, of any size, against the published row."""
+    """Judge a study of `row.setup()`, of any size, against the published row."""
     rate, reps = result.rate, result.reps
     # Both runs are simulations, so both add to the error of a difference.
     both = (1 / reps + 1 / PUBLISHED_REPS) ** 0.5

@@ -1,88 +1,45 @@
-"""Work that goes in short steps, with all of its progress in one small array."""
+"""The one loop over replicates. Replicate k depends on (seed, k) alone, in any batch or process."""
 
-import base64
-import csv
-import io
-from abc import ABC, abstractmethod
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, Self
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bandviz.arrays import Array
-from bandviz.errors import InputError
-from bandviz.scene import Scene
+from bandviz.model.experiment import Batch, Experiment
 
-Row = dict[str, Any]
-
-
-class Resumable(ABC):
-    """Replicate k depends on (seed, k) alone, so any process can carry on from `tally`."""
-
-    scene: Scene
-    # A row for each part of the work: the replicates that it has had, then its running sums.
-    tally: Array
-
-    @property
-    @abstractmethod
-    def wanted(self) -> Array:
-        """The replicates that each row of `tally` is to have."""
-
-    @abstractmethod
-    def advance(self, seconds: float) -> None:
-        """Work for about `seconds`, on one replicate at least unless finished."""
-
-    @abstractmethod
-    def rows(self) -> list[Row]:
-        """The result so far, as a table."""
-
-    @abstractmethod
-    def summary(self) -> str:
-        """What the result so far says, in a sentence or two."""
-
-    @property
-    def done(self) -> int:
-        return int(self.tally[:, 0].sum())
-
-    @property
-    def total(self) -> int:
-        return int(self.wanted.sum())
-
-    def saved(self) -> str:
-        """The progress so far, as text."""
-        # Bytes keep every digit, and the infinite size of an unbounded band, which JSON cannot.
-        return base64.b64encode(self.tally.astype("<f8").tobytes()).decode()
-
-    def resume(self, saved: str) -> Self:
-        """Carry on from what the same work `saved` elsewhere."""
-        with suppress(ValueError):
-            tally = np.frombuffer(base64.b64decode(saved), "<f8").reshape(self.tally.shape)
-            reps = tally[:, 0]
-            whole = (reps >= 0) & (reps <= self.wanted) & (reps == np.floor(reps))
-            if whole.all() and not np.isnan(tally).any():
-                self.tally = tally.copy()
-                return self
-        raise InputError("The saved progress does not belong to these settings; start again.")
-
-    def run(self, progress: Callable[[int], object] | None = None) -> Self:
-        """Finish, telling `progress` how many replicates each step added."""
-        while (before := self.done) < self.total:
-            self.advance(0.2)
-            if progress:
-                progress(self.done - before)
-        return self
-
-    def csv(self) -> str:
-        rows, text = self.rows(), io.StringIO()
-        writer = csv.DictWriter(text, rows[0], lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(rows)
-        return text.getvalue()
+# Observations in one batch: enough to amortise Python, few enough to stay in the cache.
+_BATCH_VALUES = 2**15
 
 
-def rows_of(columns: dict[str, NDArray[Any]]) -> list[Row]:
-    """Columns of one length as rows of plain numbers, with None for NaN."""
-    lists = [np.ma.masked_array(column, np.isnan(column)).tolist() for column in columns.values()]
-    return [dict(zip(columns, row, strict=True)) for row in zip(*lists, strict=True)]
+@dataclass(frozen=True)
+class Task:
+    experiment: Experiment
+    # It takes a batch to a row of numbers for each replicate.
+    measure: Callable[[Batch], Array]
+    # The clock is read between batches, so this is small where replicates' costs differ widely.
+    largest_batch: int = 256
+
+    def run(self, replicates: range, seconds: float | None = None) -> Iterator[Array]:
+        """The rows in order. Given `seconds`, stop after about that long, and one row at least."""
+        most = int(np.clip(_BATCH_VALUES // len(self.experiment.x), 1, self.largest_batch))
+        began, done, size = time.perf_counter(), 0, most if seconds is None else 1
+        while done < len(replicates):
+            rows = self.measure(self.experiment.batch(replicates[done : done + size]))
+            yield rows
+            done += len(rows)
+            if seconds is not None:
+                spent = time.perf_counter() - began
+                if spent >= seconds:
+                    return
+                size = int(np.clip(done * (seconds - spent) / max(spent, 1e-9), 1, most))
+
+    def rows(self, replicates: range, seconds: float | None = None) -> Array:
+        return np.concatenate(list(self.run(replicates, seconds)))
+
+    def sums(self, replicates: range, seconds: float | None = None) -> Array:
+        """In constant memory: the number of rows, their sums, and the seconds that they took."""
+        began = time.perf_counter()
+        parts = (np.append(len(rows), rows.sum(axis=0)) for rows in self.run(replicates, seconds))
+        return np.append(sum(parts), time.perf_counter() - began)

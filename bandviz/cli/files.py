@@ -2,13 +2,14 @@
 
 import argparse
 import sys
-from typing import TYPE_CHECKING
 
+from bandviz.cli.flags import read_scene, read_settings
 from bandviz.errors import InputError
+from bandviz.library.arguments import resolve
+from bandviz.library.calls import read
+from bandviz.reading.loading import Loaded
 from bandviz.reading.options import OPTIONS, flag
-
-if TYPE_CHECKING:
-    from bandviz.reading.loading import Loaded
+from bandviz.scene.model import Data, Scene
 
 _COLUMNS = {
     "x": "the column of x, by name or by number from 1 (default: the first that fits)",
@@ -28,7 +29,7 @@ def add_file_flags(parser: argparse.ArgumentParser, purpose: str) -> None:
         group.add_argument(flag(key), metavar="VALUE", help=option.help + choices)
 
 
-def read_file(options: argparse.Namespace) -> "Loaded | None":
+def read_file(options: argparse.Namespace) -> Loaded | None:
     """The file, if one was given."""
     values = vars(options)
     given = {key: values[key] for key in (*_COLUMNS, *OPTIONS) if values[key] is not None}
@@ -36,11 +37,19 @@ def read_file(options: argparse.Namespace) -> "Loaded | None":
         if given:
             raise InputError(f"{flag(next(iter(given)))} needs a FILE.")
         return None
-    from bandviz.library.calls import read
 
     return read(sys.stdin.buffer if options.file == "-" else options.file, **given)
 
 
-def report_reading(loaded: "Loaded") -> None:
+def report_reading(loaded: Loaded) -> None:
     for sentence in loaded.remarks():
         print(sentence, file=sys.stderr)
+
+
+def read_input(options: argparse.Namespace) -> tuple[Scene, Data]:
+    """The scene of the flags, with the file's data if one was given."""
+    loaded = read_file(options)
+    if loaded is None:
+        return read_scene(options), None
+    report_reading(loaded)
+    return resolve(loaded, None, None, None, read_settings(options))

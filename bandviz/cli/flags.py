@@ -7,22 +7,19 @@ from typing import Any
 import numpy as np
 import orjson
 
-from bandviz.model.truths import TRUTHS
+from bandviz.analysis.setup import setup_settings
 from bandviz.scene.model import DEFAULTS, SETTINGS, Scene
-from bandviz.sets.registry import SETS
 
 
-def experiment_keys() -> list[str]:
+def experiment_keys(without: Iterable[str] = ()) -> list[str]:
     """The settings that decide a sample or the set built on it."""
-    used = {"set", "truth", "n", "sigma", "seed", "noise"}
-    used.update(*(set_type.settings for set_type in SETS.values()))
-    used.update(*(family.settings for family in TRUTHS.values()))
-    return [key for key, setting in SETTINGS.items() if key in used and not setting.display_only]
+    keys = [key for key in setup_settings() if not SETTINGS[key].display_only]
+    return [key for key in keys if key not in without]
 
 
-def add_scene_flags(parser: argparse.ArgumentParser, keys: Iterable[str] | None = None) -> None:
+def add_scene_flags(parser: argparse.ArgumentParser, keys: Iterable[str]) -> None:
     group = parser.add_argument_group("scene")
-    for key in experiment_keys() if keys is None else keys:
+    for key in dict.fromkeys(keys):
         setting = SETTINGS[key]
         text = f"{setting.help} Must be {setting.allowed()}. Default: {DEFAULTS[key]}."
         group.add_argument(
@@ -39,8 +36,8 @@ def read_settings(options: argparse.Namespace) -> dict[str, Any]:
     return {key: value for key, value in given.items() if value is not None}
 
 
-def read_scene(options: argparse.Namespace, **defaults: Any) -> Scene:
-    return Scene(**defaults | read_settings(options))
+def read_scene(options: argparse.Namespace) -> Scene:
+    return Scene(**read_settings(options))
 
 
 def add_json_flag(parser: argparse.ArgumentParser) -> None:

@@ -6,6 +6,7 @@ import importlib
 import os
 import pkgutil
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NoReturn
@@ -13,7 +14,7 @@ from typing import NoReturn
 from threadpoolctl import threadpool_limits
 
 from bandviz.cli import commands
-from bandviz.errors import InputError
+from bandviz.errors import InputError, UnusedSettingWarning
 
 
 class _Parser(argparse.ArgumentParser):
@@ -28,7 +29,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Otherwise a large file's cells are walked again and again, in search of no garbage.
         gc.set_threshold(50_000)
         # The matrices here are small: a second BLAS thread only gets in the way.
-        with threadpool_limits(1):
+        with threadpool_limits(1), warnings.catch_warnings():
+            warnings.simplefilter("always", UnusedSettingWarning)
+            warnings.showwarning = _show_warning
             options.run(options)
         sys.stdout.flush()
     except BrokenPipeError:
@@ -41,6 +44,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print("bandviz: warning:", message, file=sys.stderr)
 
 
 class _Version(argparse.Action):

@@ -1,42 +1,52 @@
 """Flags and output that the study commands share."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
 from tqdm import tqdm
 
+from bandviz.analysis.work import Row, Work
 from bandviz.cli.flags import add_json_flag, add_scene_flags, experiment_keys, print_json
 from bandviz.cli.output import check_output
-from bandviz.saving import save_file
-from bandviz.analysis.runner import Resumable, Row
+from bandviz.library.result import FORMATS
+from bandviz.library.studies import StudyResult
 
 
 def add_study_flags(
-    parser: argparse.ArgumentParser, *keys: str, without: tuple[str, ...] = ()
+    parser: argparse.ArgumentParser, *keys: str, without: Sequence[str] = ()
 ) -> None:
     add_json_flag(parser)
-    add_csv_flag(parser)
-    scene_keys = [key for key in experiment_keys() if key not in without]
-    add_scene_flags(parser, [*keys, "reps", *scene_keys])
+    add_output_flag(parser)
+    add_scene_flags(parser, [*keys, "reps", *experiment_keys([*without, "scatter"])])
 
 
-def add_csv_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE.csv", help="write the table")
+def add_output_flag(parser: argparse.ArgumentParser) -> None:
+    text = "write the table (.csv) or the figure (.svg, .png, .html)"
+    parser.add_argument("-o", "--output", type=Path, metavar="PATH", help=text)
 
 
-def finish(work: Resumable, path: Path | None) -> None:
-    """Finish `work` under a progress bar, and write its table to `path` if there is one."""
-    if path:
-        check_output(path, ["csv"])
+def run_with_bar(work: Work) -> None:
     with tqdm(total=work.total, unit=" replicates", leave=False, disable=None) as bar:
         work.run(bar.update)
+
+
+def finish(result: StudyResult, path: Path | None) -> None:
+    """Run the study, and save it to `path` if there is one."""
     if path:
-        save_file(path, [work.csv().encode()])
+        check_output(path, FORMATS)
+    run_with_bar(result.work)
+    if path:
+        result.save(path)
 
 
-def run_study(work: Resumable, options: argparse.Namespace, table: bool = True) -> None:
-    finish(work, options.output)
-    if options.json:
+def run_study(result: StudyResult, options: argparse.Namespace, table: bool = True) -> None:
+    finish(result, options.output)
+    report(result.work, options.json, table)
+
+
+def report(work: Work, as_json: bool, table: bool = True) -> None:
+    if as_json:
         print_json({"rows": work.rows(), "summary": work.summary()})
         return
     if table:

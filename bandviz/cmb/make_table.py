@@ -6,8 +6,8 @@ import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.cmb.models import FIRST_MULTIPOLE, LAST_MULTIPOLE, TABLE_FILE
-from bandviz.saving import save_file
 from bandviz.cmb.options import BARYON_SPAN, CONCORDANCE_BARYON
+from bandviz.saving import save_file
 
 BARYON_GRID = np.linspace(*BARYON_SPAN, 19)
 # Ω_b h² + Ω_c h² of WMAP's first-year best fit, which gives the other parameters too.

@@ -2,14 +2,21 @@
 
 from typing import Annotated
 
-from bandviz.settings.kinds import Choice, Number, SettingGroup
+from bandviz.model.parameters import Level, Replicate, Seed
+from bandviz.sets.balls.base import Radius
+from bandviz.settings.configurable import Configurable
+from bandviz.settings.kinds import Choice, Number
 
 # Ω_b h² of WMAP's first-year best fit, and the span of the table of models.
 CONCORDANCE_BARYON = 0.02238
 BARYON_SPAN = (0.008, 0.044)
 
 
-class CmbSettings(SettingGroup):
+class CmbOptions(Configurable):
+    level: Level = 0.95
+    radius: Radius = "corrected"
+    seed: Seed = 0
+    replicate: Replicate = 0
     spectrum: Annotated[
         str,
         Choice(
@@ -90,3 +97,7 @@ class CmbSettings(SettingGroup):
             display_only=True,
         ),
     ] = 50
+
+    def keys(self) -> set[str]:
+        other_bound = "peak_curvature" if self.peak_bound == "terms" else "peak_terms"
+        return super().keys() - {other_bound}

@@ -3,13 +3,13 @@
 from typing import Any
 
 from bandviz.cmb import wording
-from bandviz.cmb.study import CaseStudy, PeakEntry, scene_peaks
-from bandviz.scene import Scene
+from bandviz.cmb.options import CmbOptions
+from bandviz.cmb.study import CaseStudy, PeakEntry, chosen_peaks
 
 
-def study_record(study: CaseStudy, scene: Scene) -> dict[str, Any]:
+def study_record(study: CaseStudy, options: CmbOptions) -> dict[str, Any]:
     spectrum, ball = study.spectrum, study.ball
-    entry, boxcar = scene_peaks(scene, study), study.boxcar(scene.box_width)
+    entry, boxcar = chosen_peaks(options, study), study.boxcar(options.box_width)
     return {
         "spectrum": spectrum.label,
         "simulated": spectrum.simulated,
@@ -20,34 +20,36 @@ def study_record(study: CaseStudy, scene: Scene) -> dict[str, Any]:
         "overlap": [study.overlap[0], study.overlap[-1]],
         "terms": ball.terms,
         "radius": ball.radius,
-        **_entry_record(scene.peak_bound, entry),
+        **_entry_record(options.peak_bound, entry),
         "baryon": study.baryon_interval,
-        "baryon_distance": study.model_distance(scene.baryon),
+        "baryon_distance": study.model_distance(options.baryon),
         "checks": {
             name: {"distance": check.distance, "rejected": check.rejected}
             for name, check in study.checks.items()
         },
-        "catalog": [_entry_record(scene.peak_bound, e) for e in study.catalog(scene.peak_bound)],
-        "boxcar": {"width": scene.box_width, "l": boxcar.x, "relative_height": boxcar.height},
+        "catalog": [
+            _entry_record(options.peak_bound, e) for e in study.catalog(options.peak_bound)
+        ],
+        "boxcar": {"width": options.box_width, "l": boxcar.x, "relative_height": boxcar.height},
         "notes": _notes(study),
     }
 
 
-def study_text(study: CaseStudy, scene: Scene) -> str:
-    entry = scene_peaks(scene, study)
+def study_text(study: CaseStudy, options: CmbOptions) -> str:
+    entry = chosen_peaks(options, study)
     tops = [
         f"ℓ = {peak.centre_location:g} ({peak.centre_height:,.0f} µK²)"
         for peak in entry.peaks.values()
     ]
     sections = [
         [f"{study.spectrum.label}: {', '.join(wording.facts(study))}"],
-        [wording.baryon_answer(study), wording.baryon_verdict(study, scene.baryon)],
+        [wording.baryon_answer(study), wording.baryon_verdict(study, options.baryon)],
         [
             *([f"The centre peaks at {' and '.join(tops)}."] if tops else []),
-            wording.peaks_answer(scene.peak_bound, entry),
+            wording.peaks_answer(options.peak_bound, entry),
         ],
-        _catalog_lines(scene.peak_bound, study.catalog(scene.peak_bound)),
-        [wording.boxcar_answer(study.boxcar(scene.box_width), scene.box_width)],
+        _catalog_lines(options.peak_bound, study.catalog(options.peak_bound)),
+        [wording.boxcar_answer(study.boxcar(options.box_width), options.box_width)],
         [
             f"{name}, distance {check.distance:.3f}. {check.verdict}"
             for name, check in study.checks.items()

@@ -7,15 +7,9 @@ import numpy as np
 from bandviz.arrays import Array, frozen
 from bandviz.cmb.models import FIRST_MULTIPOLE, concordance
 from bandviz.cmb.spectrum import Spectrum
-from bandviz.analysis.coverage import batches
+from bandviz.model.designs import Observed
 from bandviz.model.experiment import Experiment
 from bandviz.model.truths import Truth
-from bandviz.scene import Scene
-from bandviz.sets.balls.base import scene_radius
-from bandviz.sets.balls.cosines import Cosines
-from bandviz.sets.balls.weighted import nested_pivot
-from bandviz.sets.base import Outcomes
-from bandviz.sets.metric import Metric
 
 _LAST_MULTIPOLE = 900
 # Round figures for an instrument of WMAP's kind: white noise in µK² sr behind a Gaussian beam.
@@ -34,20 +28,11 @@ def simulated_errors(ell: Array) -> Array:
 @lru_cache(maxsize=4)
 def simulated_experiment(seed: int) -> Experiment:
     ell = frozen(np.arange(FIRST_MULTIPOLE, _LAST_MULTIPOLE + 1.0))
-    return Experiment(ell, Truth(concordance), frozen(simulated_errors(ell)), seed, regular=False)
+    return Experiment(
+        ell, Truth(concordance), frozen(simulated_errors(ell)), seed, design=Observed()
+    )
 
 
 def simulated_spectrum(seed: int = 0, replicate: int = 0) -> Spectrum:
     sample = simulated_experiment(seed).sample(replicate)
     return Spectrum(sample.x, sample.y, np.asarray(sample.sigma), "Simulated", simulated=True)
-
-
-def judge_spectra(scene: Scene, replicates: range, seconds: float | None = None) -> Outcomes:
-    """Whether the case study's ball holds the model, in as many replicates as fit in `seconds`."""
-    experiment, hits, radii = simulated_experiment(scene.seed), [], []
-    basis = Cosines.weighted(experiment.x, Metric(np.asarray(experiment.sigma)))
-    for batch in batches(experiment, replicates, seconds):
-        pivot = nested_pivot(basis, batch.y, guarded=False)
-        radii.append(scene_radius(scene, pivot))
-        hits.append(basis.metric.norm(basis.curves(pivot.estimate) - batch.truth) <= radii[-1])
-    return Outcomes(np.concatenate(hits), np.concatenate(radii))

@@ -10,14 +10,15 @@ from scipy.interpolate import CubicSpline
 
 from bandviz.arrays import Array
 from bandviz.cmb.models import LAST_MULTIPOLE, model_family
+from bandviz.cmb.options import BARYON_SPAN, CONCORDANCE_BARYON, CmbOptions
 from bandviz.cmb.spectrum import Spectrum
+from bandviz.model.designs import Observed
+from bandviz.model.sample import Sample
 from bandviz.probes.linear import Boxcar, Span, boxcar_sweep
 from bandviz.probes.models import ModelCheck
 from bandviz.probes.peaks import Peak, height_ratio, most_terms, probe_peaks
 from bandviz.probes.peaks_count import check_peak_count
-from bandviz.scene import Scene
-from bandviz.cmb.options import BARYON_SPAN, CONCORDANCE_BARYON
-from bandviz.sets.balls.weighted import weighted_ball
+from bandviz.sets.balls.cosine_ball import PivotBall
 from bandviz.sets.results import Ball
 
 WINDOWS = {"first": (100.0, 350.0), "second": (400.0, 650.0)}
@@ -46,21 +47,22 @@ class PeakEntry:
 class CaseStudy:
     spectrum: Spectrum
     level: float = 0.95
-    corrected: bool = True
+    radius: str = "corrected"
+
+    @property
+    def method(self) -> PivotBall:
+        """The talk's radius covers a smooth spectrum at every multipole, but not a few bins."""
+        binned = bool(np.median(np.diff(self.spectrum.ell)) > 1)
+        return PivotBall(level=self.level, radius=self.radius, guarded=binned)
+
+    @cached_property
+    def sample(self) -> Sample:
+        spectrum = self.spectrum
+        return Sample(spectrum.ell, spectrum.power, spectrum.errors, spectrum.ell, Observed())
 
     @cached_property
     def ball(self) -> Ball:
-        """The talk's radius covers a smooth spectrum at every multipole, but not a few bins."""
-        spectrum = self.spectrum
-        binned = bool(np.median(np.diff(spectrum.ell)) > 1)
-        return weighted_ball(
-            spectrum.ell,
-            spectrum.power,
-            spectrum.errors,
-            self.level,
-            self.corrected,
-            guarded=binned,
-        )
+        return self.method.build(self.sample)
 
     @cached_property
     def overlap(self) -> Array:
@@ -172,16 +174,16 @@ def model_curvatures() -> Span:
     return float(sharpest.min()), float(sharpest.max())
 
 
-def scene_study(scene: Scene, spectrum: Spectrum) -> CaseStudy:
-    """The study at the scene's level, shared between requests so that a slider repeats no work."""
-    return _study(spectrum, scene.level, scene.radius == "corrected")
+def case_study(options: CmbOptions, spectrum: Spectrum) -> CaseStudy:
+    """The study at the chosen level, shared between requests so that a slider repeats no work."""
+    return _study(spectrum, options.level, options.radius)
 
 
-def scene_peaks(scene: Scene, study: CaseStudy) -> PeakEntry:
-    """The peaks under the scene's assumption. With J = n nothing is assumed, so J stops there."""
-    if scene.peak_bound == "curvature":
-        return study.peaks("curvature", scene.peak_curvature)
-    return study.peaks("terms", min(scene.peak_terms, len(study.ball.x)))
+def chosen_peaks(options: CmbOptions, study: CaseStudy) -> PeakEntry:
+    """The peaks under the chosen assumption. With J = n nothing is assumed, so J stops there."""
+    if options.peak_bound == "curvature":
+        return study.peaks("curvature", options.peak_curvature)
+    return study.peaks("terms", min(options.peak_terms, len(study.ball.x)))
 
 
 _study = lru_cache(maxsize=8)(CaseStudy)

@@ -3,10 +3,10 @@
 from math import isfinite, isnan
 
 from bandviz.cmb.models import LAST_MULTIPOLE
+from bandviz.cmb.options import BARYON_SPAN
 from bandviz.cmb.study import WINDOWS, CaseStudy, PeakEntry
 from bandviz.probes.linear import Boxcar
 from bandviz.probes.peaks import Peak
-from bandviz.cmb.options import BARYON_SPAN
 from bandviz.wording import percent
 
 ASSUMPTIONS = (

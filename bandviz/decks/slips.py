@@ -31,7 +31,7 @@ def find_slips(tokens: Sequence[yaml.Token]) -> Iterator[str]:
         elif isinstance(token, yaml.FlowMappingEndToken):
             brackets.pop()
         elif isinstance(token, yaml.FlowSequenceEndToken):
-            if number := grouped_number(_as_typed(tokens[brackets.pop() : index])):
+            if number := grouped_number(_as_typed(tokens[brackets.pop() : index]), False):
                 yield _at(token, f"in brackets, the comma splits {number} in two. {NO_GROUPING}")
         elif isinstance(token, yaml.ScalarToken):
             in_braces = brackets and isinstance(tokens[brackets[-1]], yaml.FlowMappingStartToken)

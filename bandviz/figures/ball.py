@@ -9,10 +9,10 @@ from bandviz.arrays import Array
 from bandviz.figures.gauge import add_gauge
 from bandviz.figures.look import Figure, Look, Trace
 from bandviz.figures.traces import curve, curves, data_points, named, sample_layout, sample_range
+from bandviz.model.sample import Sample
+from bandviz.model.streams import Stream
 from bandviz.probes.linear import Interval, Span, block_average, block_weights
 from bandviz.probes.surface import surface_curves
-from bandviz.model.streams import Stream, generator
-from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.results import Ball
 
@@ -22,7 +22,7 @@ GAP = (np.nan, np.nan)
 
 
 @dataclass(frozen=True)
-class Scenery:
+class BallPlot:
     """What every picture of a ball has: the data, the centre and, if it is shown, the truth."""
 
     sample: Sample
@@ -94,19 +94,19 @@ def true_values(points: Array, held: Sequence[bool], name: str, look: Look) -> l
 
 
 def ball_figure(sample: Sample, ball: Ball, scene: Scene, look: Look) -> Figure:
-    scenery = Scenery(sample, ball, look, scene.reveal)
+    picture = BallPlot(sample, ball, look, scene.reveal)
     # Equal shares of the points, so that no block is empty on an irregular design.
     groups = np.array_split(ball.x, min(_BLOCKS, sample.n // 2))
     spans = [(float(group[0]), float(group[-1])) for group in groups]
     probes = [(span, block_average(ball, span)) for span in spans]
     under = []
     if scene.surface:
-        rng = generator(scene.seed, scene.replicate, Stream.CURVES)
+        rng = sample.rng(Stream.CURVES)
         rows = surface_curves(ball, scene.surface, rng)
         under = [curves(ball.x, rows, look, "draws", "surface", width=1.1, opacity=0.7)]
     ends = np.array([(interval.low, interval.high) for _, interval in probes])
-    figure = scenery.figure(under, scenery.averages(probes), [ends])
+    figure = picture.figure(under, picture.averages(probes), [ends])
     if sample.truth is not None:
-        distance = None if scenery.truth is None else ball.distance(scenery.truth)
+        distance = None if picture.truth is None else ball.distance(picture.truth)
         add_gauge(figure["layout"], ball.radius, distance, "truth", "truth", look)
     return figure

@@ -18,8 +18,8 @@ from bandviz.figures.traces import (
     veil,
     verdict_banner,
 )
-from bandviz.model.streams import Stream, generator
 from bandviz.model.sample import Sample
+from bandviz.model.streams import Stream
 from bandviz.scene import Scene
 from bandviz.sets.results import Band
 
@@ -37,7 +37,7 @@ def band_figure(
     if band.refuted:
         layout["annotations"].append(verdict_banner("Refuted", band.refuted, look))
     else:
-        traces += _band_traces(band, scene, look, y_range)
+        traces += _band_traces(sample, band, scene, look, y_range)
     if scene.reveal and sample.truth is not None:
         traces.append(curve(sample.grid, sample.truth, look, "truth", "truth", width=1.8))
         traces += [] if band.refuted else _miss_traces(sample, band, look)
@@ -46,7 +46,9 @@ def band_figure(
     return {"data": traces, "layout": layout}
 
 
-def _band_traces(band: Band, scene: Scene, look: Look, y_range: tuple[float, float]) -> list[Trace]:
+def _band_traces(
+    sample: Sample, band: Band, scene: Scene, look: Look, y_range: tuple[float, float]
+) -> list[Trace]:
     low, high = y_range
 
     def drawable(edge: Array) -> Array:
@@ -59,7 +61,7 @@ def _band_traces(band: Band, scene: Scene, look: Look, y_range: tuple[float, flo
         traces.append(curves(other.x, edges, look, "probe", label, width=1.2, dash="dot"))
     if band.draw and scene.draws:
         count = min(scene.draws, max(1, _MOST_DRAWN_VALUES // len(band.x)))
-        draws = band.draw(count, generator(scene.seed, scene.replicate, Stream.CURVES))
+        draws = band.draw(count, sample.rng(Stream.CURVES))
         name = "draws" if count == scene.draws else f"draws ({count} at this n)"
         traces.append(curves(band.x, draws, look, "draws", name, width=0.9, opacity=0.5))
     centre = "centre" if band.c is None else "posterior mean"

@@ -22,6 +22,7 @@ from bandviz.figures.traces import (
     verdict_banner,
 )
 from bandviz.probes.peaks import Peak
+from bandviz.scene import Scene
 from bandviz.sets.results import Band
 
 
@@ -38,9 +39,9 @@ class Caption:
 
 
 class Frames:
-    def __init__(self, catalog: Catalog, look: Look) -> None:
+    def __init__(self, catalog: Catalog, scene: Scene, look: Look) -> None:
         self.catalog, self.look = catalog, look
-        self.sample, self.scene = catalog.sample, catalog.scene
+        self.sample, self.scene = catalog.sample, scene
 
     @cached_property
     def y_range(self) -> tuple[float, float]:
@@ -53,8 +54,10 @@ class Frames:
 
     @cached_property
     def statement(self) -> Statement | None:
-        asked = isinstance(self.catalog, LipschitzCatalog) and self.scene.claim != "none"
-        return Statement.of(self.scene, self.sample) if asked else None
+        catalog = self.catalog
+        if isinstance(catalog, LipschitzCatalog) and catalog.statement != "none":
+            return Statement.of(catalog)
+        return None
 
     def figure(self, entry: Entry) -> Figure:
         if isinstance(entry.result, Peak):

@@ -43,14 +43,14 @@ def coverage_figure(study: CatalogStudy, look: Look, own: float | None = None) -
     catalog, rows, counted = study.catalog, study.entries, study.tally[:, 0] > 0
     x, tally = np.array(catalog.values, dtype=float)[counted], study.tally[counted]
     rate = tally[:, 1] / tally[:, 0]
-    low, high = np.array([wilson_interval(hits, reps) for reps, hits in tally]).reshape(-1, 2).T
+    low, high = np.array([wilson_interval(hits, reps) for reps, hits, _ in tally]).reshape(-1, 2).T
     bars = {"array": high - rate, "arrayminus": rate - low, "width": 0, "thickness": look.scale}
     rates = curve(x, rate, look, "estimate", "covered", width=1.4) | {
         "mode": "lines+markers",
         "marker": {"size": 6 * look.scale},
         "error_y": bars | {"color": look.colour("estimate")},
     }
-    ends, level = np.array(_extent(catalog, rows, own)), catalog.scene.level
+    ends, level = np.array(_extent(catalog, rows, own)), catalog.level
     target = curve(ends, np.full(2, level), look, "muted", "level", width=1, dash="dash")
     y_axis = _axis(look, "", -0.06, 1.06, False) | {"tickformat": ".0%", "dtick": 0.5}
     return {"data": [rates, target], "layout": _layout(catalog, rows, look, own, y_axis)}

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bandviz.arrays import Array
 from bandviz.analysis.coverage import Coverage
+from bandviz.arrays import Array
 from bandviz.figures.look import Look, Trace
 from bandviz.figures.traces import named
 

@@ -1,13 +1,13 @@
-"""The power spectrum with the ball's centre, above a panel that answers the scene's question."""
+"""The power spectrum with the ball's centre, above a panel that answers the chosen question."""
 
 import numpy as np
 
+from bandviz.cmb.options import CmbOptions
 from bandviz.cmb.spectrum import Spectrum
 from bandviz.cmb.study import CaseStudy
 from bandviz.figures.cmb_answers import ANSWERS
 from bandviz.figures.look import Figure, Look, Trace
 from bandviz.figures.traces import banner, curve, data_points, named
-from bandviz.scene import Scene
 
 # In µK². It holds every model of the table; the noisiest multipoles would flatten the peaks.
 _USUAL_RANGE = (-1200.0, 8400.0)
@@ -16,7 +16,7 @@ _BINS = 36
 _SPECTRUM_FROM = 0.44
 
 
-def cmb_figure(study: CaseStudy, scene: Scene, look: Look) -> Figure:
+def cmb_figure(study: CaseStudy, options: CmbOptions, look: Look) -> Figure:
     spectrum = study.spectrum
     ell, y_range = spectrum.ell, power_range(spectrum)
     # In large type a title would run into the panel below.
@@ -37,7 +37,7 @@ def cmb_figure(study: CaseStudy, scene: Scene, look: Look) -> Figure:
     error = curve(ell, spectrum.errors, look, "data", "error of one ℓ", width=1.2, dash="dot")
     figure: Figure = {"data": [points, error, _binned(spectrum, look)], "layout": layout}
     figure["data"].append(curve(ell, study.ball.centre, look, "estimate", "centre", width=2.8))
-    ANSWERS[scene.question](figure, study, scene, look)
+    ANSWERS[options.question](figure, study, options, look)
     # While a lesson asks for a prediction, this much of the plot's foot is covered.
     top, foot = layout["margin"]["t"], layout["margin"]["b"]
     labels = 27 if look.large else 42

@@ -6,23 +6,22 @@ from typing import Any
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.cmb.study import CATALOG_VALUES, CaseStudy, model_curvatures, scene_peaks
+from bandviz.cmb.options import BARYON_SPAN, CmbOptions
+from bandviz.cmb.study import CATALOG_VALUES, CaseStudy, chosen_peaks, model_curvatures
 from bandviz.figures.ball import outline
 from bandviz.figures.gauge import add_gauge
 from bandviz.figures.look import Figure, Look, Trace
 from bandviz.figures.traces import curve, named, ribbon
 from bandviz.probes.linear import Span
-from bandviz.scene import Scene
-from bandviz.cmb.options import BARYON_SPAN
 
 _PANEL = [0, 0.28]
 _PEAK_ROLES = {"first": "probe", "second": "draws"}
 
 
-def baryon_answer(figure: Figure, study: CaseStudy, scene: Scene, look: Look) -> None:
-    radius, distance = study.ball.radius, study.model_distance(scene.baryon)
+def baryon_answer(figure: Figure, study: CaseStudy, options: CmbOptions, look: Look) -> None:
+    radius, distance = study.ball.radius, study.model_distance(options.baryon)
     role = "model" if distance <= radius else "miss"
-    model = curve(study.overlap, study.model(scene.baryon), look, role, "model", width=2.4)
+    model = curve(study.overlap, study.model(options.baryon), look, role, "model", width=2.4)
     figure["data"] += [_concordance(study, look), model]
     add_gauge(figure["layout"], radius, distance, "model", "model", look)
 
@@ -36,7 +35,8 @@ def baryon_answer(figure: Figure, study: CaseStudy, scene: Scene, look: Look) ->
     figure["data"] += [
         curve(np.array(BARYON_SPAN), np.full(2, radius), look, "estimate", width=1.5) | on,
         curve(grid, distances, look, "model") | on,
-        _markers([scene.baryon], [distance], look, role, "circle" if role == "model" else "x") | on,
+        _markers([options.baryon], [distance], look, role, "circle" if role == "model" else "x")
+        | on,
     ]
     _label(figure, on, "radius", BARYON_SPAN[1], radius, look, xanchor="right", yanchor="bottom")
     if study.baryon_interval:
@@ -46,8 +46,8 @@ def baryon_answer(figure: Figure, study: CaseStudy, scene: Scene, look: Look) ->
         _label(figure, on, text, (low + high) / 2, 1, look, yref="y2 domain", yanchor="top")
 
 
-def peaks_answer(figure: Figure, study: CaseStudy, scene: Scene, look: Look) -> None:
-    entry, catalog = scene_peaks(scene, study), study.catalog(scene.peak_bound)
+def peaks_answer(figure: Figure, study: CaseStudy, options: CmbOptions, look: Look) -> None:
+    entry, catalog = chosen_peaks(options, study), study.catalog(options.peak_bound)
     figure["data"].append(_concordance(study, look))
     for name, peak in entry.peaks.items():
         if peak.refuted:
@@ -62,7 +62,7 @@ def peaks_answer(figure: Figure, study: CaseStudy, scene: Scene, look: Look) -> 
             main, middle = {"xaxis": "x", "yaxis": "y"}, (left + right) / 2
             _label(figure, main, "ℓ unconstrained", middle, low, look, role, yanchor="top")
 
-    # The scene's own entry comes last.
+    # The chosen entry comes last.
     entries = [*catalog, entry]
     locations, heights = {}, {}
     for name in entry.peaks:
@@ -75,11 +75,11 @@ def peaks_answer(figure: Figure, study: CaseStudy, scene: Scene, look: Look) -> 
     ]
     values = np.array([each.value for each in entries], dtype=float)
     for column, (title, y_range, intervals) in enumerate(columns):
-        x_axis = _assumption_axis(scene.peak_bound, look, [0.37 * column, 0.37 * column + 0.26])
+        x_axis = _assumption_axis(options.peak_bound, look, [0.37 * column, 0.37 * column + 0.26])
         on = _panel(figure, 2 + column, x_axis, look.axis(range=y_range, tickformat="~s", nticks=4))
         paper = {"xref": f"{on['xaxis']} domain", "yref": f"{on['yaxis']} domain"}
         _label(figure, on, title, 0.5, 1, look, "muted", yanchor="bottom", **paper)
-        if scene.peak_bound == "curvature":
+        if options.peak_bound == "curvature":
             edges = np.repeat(y_range, 2).reshape(2, 2)
             words = "" if column else "K of the models"
             strip = ribbon(np.array(model_curvatures()), edges[0], edges[1], look, "model", words)
@@ -109,8 +109,8 @@ def _assumption_axis(bound: str, look: Look, domain: list[float]) -> Trace:
     )
 
 
-def boxcar_answer(figure: Figure, study: CaseStudy, scene: Scene, look: Look) -> None:
-    boxcar, ell = study.boxcar(scene.box_width), study.ball.x
+def boxcar_answer(figure: Figure, study: CaseStudy, options: CmbOptions, look: Look) -> None:
+    boxcar, ell = study.boxcar(options.box_width), study.ball.x
     figure["data"].append(_concordance(study, look))
     on = _panel(
         figure,
@@ -136,7 +136,7 @@ def boxcar_answer(figure: Figure, study: CaseStudy, scene: Scene, look: Look) ->
     ]
 
 
-def models_answer(figure: Figure, study: CaseStudy, scene: Scene, look: Look) -> None:
+def models_answer(figure: Figure, study: CaseStudy, options: CmbOptions, look: Look) -> None:
     checks, radius = study.checks, study.ball.radius
     roles = dict(zip(checks, ("model", "probe", "draws"), strict=True))
     reach = 1.1 * max(radius, *(check.distance for check in checks.values()))

@@ -1,12 +1,13 @@
 """One picture for each kind of probe."""
 
 from collections.abc import Sequence
+from functools import singledispatch
 from typing import Any
 
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.figures.ball import GAP, Scenery, outline, true_values
+from bandviz.figures.ball import GAP, BallPlot, outline, true_values
 from bandviz.figures.gauge import add_gauge
 from bandviz.figures.look import Figure
 from bandviz.figures.traces import curve, curves
@@ -15,38 +16,48 @@ from bandviz.probes.linear import Boxcar, Interval, Span, block_average
 from bandviz.probes.models import ModelCheck
 from bandviz.probes.peaks import Peak, curve_peak
 from bandviz.probes.questions import Question
+from bandviz.probes.tools import Blocks, Boxes, Models, Peaks, Tool
 from bandviz.sets.results import Ball
 
 # The share of the plot's height that the boxcar's sweep takes.
 _STRIP = 0.22
 
 
-def blocks_figure(
-    scenery: Scenery, answers: dict[Question, Interval], focus: Question | None
-) -> Figure:
-    """Each block's average, and the curves that attain the ends of the probe in `focus`."""
-    ball, shown = scenery.ball, answers.get(focus) if focus else None
+@singledispatch
+def probe_figure(tool: Tool, found: Any, picture: BallPlot) -> Figure:
+    """The picture of what `tool.answers` has `found`."""
+    raise NotImplementedError
+
+
+@probe_figure.register
+def _blocks(tool: Blocks, found: list[Interval], picture: BallPlot) -> Figure:
+    """Each block's average, and the curves that attain the ends of the probe in focus."""
+    answers = dict(zip(tool.answerable(picture.ball.x), found, strict=True))
+    focus = tool.focused(picture.ball.x)
+    ball, shown = picture.ball, answers.get(focus) if focus else None
     spans = dict.fromkeys(span for question in answers for span in question.spans)
-    averages = [(_drawn(scenery, span), block_average(ball, span)) for span in spans]
+    averages = [(_drawn(picture, span), block_average(ball, span)) for span in spans]
     extremes = {"highest": shown.highest, "lowest": shown.lowest} if shown else {}
     under = [
-        curve(ball.x, _apart(values, ball), scenery.look, "draws", name, width=1.6, dash=dash)
+        curve(ball.x, _apart(values, ball), picture.look, "draws", name, width=1.6, dash=dash)
         for (name, values), dash in zip(extremes.items(), ("solid", "dot"), strict=False)
     ]
     ends = np.array([(interval.low, interval.high) for _, interval in averages])
-    figure = scenery.figure(under, scenery.averages(averages), [ends, *extremes.values()])
-    _shade(figure, scenery, list(answers), focus)
+    figure = picture.figure(under, picture.averages(averages), [ends, *extremes.values()])
+    _shade(figure, picture, list(answers), focus)
     return figure
 
 
-def boxcar_figure(scenery: Scenery, sweep: Boxcar, index: int) -> Figure:
+@probe_figure.register
+def _boxcar(tool: Boxes, sweep: Boxcar, picture: BallPlot) -> Figure:
     """The tallest box at one position, up and down, over a strip with the height at all of them."""
-    ball, look, height = scenery.ball, scenery.look, sweep.height[index]
+    index = tool.drawn(sweep, picture.ball.x)
+    ball, look, height = picture.ball, picture.look, sweep.height[index]
     boxes, inside = np.array([ball.centre] * 2), slice(sweep.first[index], sweep.stop[index])
     boxes[:, inside] += [[height], [-height]]
     finite = np.where(np.isfinite(sweep.height), sweep.height, np.nan)
     drawn = curves(ball.x, boxes, look, "probe", "tallest box", width=2)
-    figure = scenery.figure([drawn], hold=[boxes])
+    figure = picture.figure([drawn], hold=[boxes])
     marker = {"color": look.colour("probe"), "size": 10 * look.scale}
     here = {"type": "scatter", "mode": "markers", "x": sweep.x[[index]], "y": finite[[index]]}
     strip = [curve(sweep.x, finite, look, "probe"), here | {"marker": marker}]
@@ -58,33 +69,38 @@ def boxcar_figure(scenery: Scenery, sweep: Boxcar, index: int) -> Figure:
     return figure
 
 
-def peaks_figure(scenery: Scenery, answers: dict[Question, Peak], focus: Question | None) -> Figure:
-    """A box of location by height for each peak, and the curves that reach the one in `focus`."""
+@probe_figure.register
+def _peaks(tool: Peaks, found: list[Peak], picture: BallPlot) -> Figure:
+    """A box of location by height for each peak, and the curves that reach the one in focus."""
+    answers = dict(zip(tool.answerable(picture.ball.x), found, strict=True))
+    focus = tool.focused(picture.ball.x)
     peaks = [peak for peak in answers.values() if not peak.refuted]
-    shown, truth, x = answers.get(focus) if focus else None, scenery.truth, scenery.ball.x
+    shown, truth, x = answers.get(focus) if focus else None, picture.truth, picture.ball.x
     path, over = [], []
     for peak in peaks:
         (left, right), (low, high) = peak.location, peak.height
         path += [(left, low), (right, low), (right, high), (left, high), (left, low), GAP]
     if peaks:
-        over.append(outline(path, scenery.look, "possible peaks", width=2.4))
+        over.append(outline(path, picture.look, "possible peaks", width=2.4))
     if peaks and truth is not None:
         tops = np.array([curve_peak(x, truth, peak.window) for peak in peaks])
         held = [peak_holds(peak, x, truth) for peak in peaks]
-        over += true_values(tops, held, "true peak", scenery.look)
+        over += true_values(tops, held, "true peak", picture.look)
     under = []
     if shown and shown.curves:
         rows = np.array(list(shown.curves.values()))
-        under = [curves(x, rows, scenery.look, "draws", "extremes", width=1.1, opacity=0.7)]
-    figure = scenery.figure(under, over, [np.array([peak.height for peak in peaks])])
-    _shade(figure, scenery, list(answers), focus)
+        under = [curves(x, rows, picture.look, "draws", "extremes", width=1.1, opacity=0.7)]
+    figure = picture.figure(under, over, [np.array([peak.height for peak in peaks])])
+    _shade(figure, picture, list(answers), focus)
     return figure
 
 
-def model_figure(scenery: Scenery, check: ModelCheck) -> Figure:
-    look, name = scenery.look, f"nearest {check.family}"
-    figure = scenery.figure(
-        over=[curve(scenery.ball.x, check.nearest, look, "model", name, width=3)]
+@probe_figure.register
+def _model(tool: Models, checks: dict[str, ModelCheck], picture: BallPlot) -> Figure:
+    check = checks[tool.model]
+    look, name = picture.look, f"nearest {check.family}"
+    figure = picture.figure(
+        over=[curve(picture.ball.x, check.nearest, look, "model", name, width=3)]
     )
     add_gauge(figure["layout"], check.radius, check.distance, "nearest member", "model", look)
     return figure
@@ -95,24 +111,24 @@ def _apart(values: Array, ball: Ball) -> Array:
     return np.where(np.convolve(values != ball.centre, np.ones(3), "same") > 0, values, np.nan)
 
 
-def _drawn(scenery: Scenery, span: Span) -> Span:
+def _drawn(picture: BallPlot, span: Span) -> Span:
     """The part of `span` that is on the plot."""
-    grid = scenery.sample.grid
+    grid = picture.sample.grid
     return max(span[0], float(grid[0])), min(span[1], float(grid[-1]))
 
 
 def _shade(
-    figure: Figure, scenery: Scenery, questions: Sequence[Question], focus: Question | None
+    figure: Figure, picture: BallPlot, questions: Sequence[Question], focus: Question | None
 ) -> None:
     """Tint and number each probe's stretch of x. A difference has a + and a − part."""
-    look, layout = scenery.look, figure["layout"]
+    look, layout = picture.look, figure["layout"]
     labels: dict[Span, list[str]] = {}
     for question in questions:
         signs = ("+", "−") if len(question.spans) == 2 else ("",)
         for span, sign in zip(question.spans, signs, strict=True):
             labels.setdefault(span, []).append(f"{question.number}{sign}")
     for span, names in labels.items():
-        left, right = _drawn(scenery, span)
+        left, right = _drawn(picture, span)
         tint = look.colour("probe", 0.1 if focus and span in focus.spans else 0.04)
         place: dict[str, Any] = {"yref": "paper", "x0": left, "x1": right, "y0": 0, "y1": 1}
         style = {"type": "rect", "fillcolor": tint, "line": {"width": 0}, "layer": "below"}

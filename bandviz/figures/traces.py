@@ -100,7 +100,7 @@ def data_points(x: Array, y: Array, look: Look, y_range: tuple[float, float]) ->
 
 def sample_range(sample: Sample, *also: Array) -> tuple[float, float]:
     """A y range that the noise barely moves, stretched within reason to hold `also`."""
-    if sample.truth is not None and sample.regular:
+    if sample.truth is not None:
         margin = 3.2 * float(np.max(sample.sigma))
         low, high = sample.truth.min() - margin, sample.truth.max() + margin
     else:

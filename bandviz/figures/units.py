@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from bandviz.model.observations import Observations
 from bandviz.figures.look import Figure, Trace
 from bandviz.figures.traces import MOST_MARKERS
 from bandviz.model.axes import Axes, date_texts
+from bandviz.model.observations import Observations
 
 
 def as_plotly_text(text: str) -> str:

@@ -4,22 +4,12 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from bandviz.library.arguments import Curve, resolve, stated, warn_of_unused
+from bandviz.library.fit import Fit
 from bandviz.reading.example import example_csv
 from bandviz.reading.loading import Loaded, Pick, load
-from bandviz.model.observations import SIMULATION_KEYS, Observations
-from bandviz.errors import InputError
-from bandviz.library.result import Fit
 from bandviz.reading.options import ReadOptions
 from bandviz.reading.table import Source, read_table
-from bandviz.model.experiment import Experiment
-from bandviz.model.sample import Sample
-from bandviz.model.truths import Truth
-from bandviz.scene import Scene
-from bandviz.analysis.setup import scene_experiment
-from bandviz.model.own_truth import OwnTruth, as_truth
-
-# A built-in truth's name, or the user's function.
-Curve = str | OwnTruth
 
 
 def read(
@@ -29,10 +19,21 @@ def read(
     error: Pick = None,
     **options: object,
 ) -> Loaded:
-    """Read a CSV, TSV, whitespace, gzip or .xlsx file, from its path, its bytes or a stream.
+    """Read a CSV, TSV, whitespace, gzip or .xlsx file.
 
-    Columns are names, or positions from 0. `options` are those of `bandviz fit`: sheet, header,
-    delimiter, decimal, date_order, first_year and missing.
+    Parameters
+    ----------
+    source : path, bytes or binary stream
+        The file.
+    x, y, error : str or int, optional
+        Columns by name, or by position from 0. By default x and y are the first that fit.
+    **options
+        Those of `bandviz fit`: sheet, header, delimiter, decimal, date_order, first_year, missing.
+
+    Returns
+    -------
+    Loaded
+        To pass in place of x and y. Its `remarks()` list the choices made and the rows dropped.
     """
     return load(read_table(source, ReadOptions.of(options)), x, y, error)
 
@@ -46,70 +47,89 @@ def fit(
     x: ArrayLike | Loaded,
     y: ArrayLike | None = None,
     error: ArrayLike | None = None,
+    *,
+    set: str | None = None,
+    level: float = 0.95,
+    prior: str = "brownian",
     **settings: Any,
 ) -> Fit:
-    """A set for y against x, or for what `read` returned: by default the 95% posterior band.
+    """Fit a band or a ball to y against x.
 
-    x may be unsorted, tied, irregular or dates. `error` is the standard deviation of each y, or of
-    all; without it the noise is estimated. Rows with a missing value are dropped and counted.
-    `settings` are scene keys, such as set, level, prior and scatter.
+    Parameters
+    ----------
+    x : array_like or Loaded
+        Numbers or dates, in any order and with any ties; or what `read` returned.
+    y : array_like, optional
+        One value for each x. Rows with a missing value are dropped and counted.
+    error : array_like, optional
+        The standard deviation of each y, or of all. Without it the noise is estimated.
+    set : str, default "posterior"
+        The band or ball to build.
+    level : float, default 0.95
+        The confidence or credibility.
+    prior : {"brownian", "spline"}
+        The spline is smoother and narrower, and misses kinks more often.
+    **settings
+        Any other key of links and flags. One that cannot affect the result gets a warning.
+
+    Returns
+    -------
+    Fit
+
+    Examples
+    --------
+    >>> band = bandviz.fit(bandviz.example(), level=0.9)
+    >>> band.table().columns.tolist()
+    ['x', 'centre', 'lower', 'upper']
     """
-    return Fit.of(*on_either(x, y, error, None, settings))
+    settings = stated(settings, level=level, prior=prior) | ({"set": set} if set else {})
+    result = Fit.of(*resolve(x, y, error, None, settings))
+    warn_of_unused(result.scene, {*result.setup.keys(), "reveal"})
+    return result
 
 
-def simulate(truth: Curve = "series", **settings: Any) -> Fit:
-    """A set for one simulated sample. `settings` are scene keys, such as set, n, sigma and seed."""
-    return Fit.of(*on_either(None, None, None, truth, settings))
+def simulate(
+    truth: Curve = "series",
+    *,
+    set: str = "sniekers",
+    n: int = 500,
+    sigma: float = 1.0,
+    level: float = 0.95,
+    seed: int = 0,
+    replicate: int = 0,
+    **settings: Any,
+) -> Fit:
+    """Fit a band or a ball to one simulated sample.
 
+    Parameters
+    ----------
+    truth : str or callable
+        A built-in truth's name, or a function on [0, 1].
+    set : str, default "sniekers"
+        The band or ball to build.
+    n : int, default 500
+        The sample size.
+    sigma : float, default 1
+        The noise's standard deviation.
+    level : float, default 0.95
+        The confidence or credibility.
+    seed : int, default 0
+        It moves the noise, and never a fixed truth.
+    replicate : int, default 0
+        Which of the seed's samples to take, as `count_coverage` numbers them.
+    **settings
+        Any other key of links and flags. One that cannot affect the result gets a warning.
 
-def on_either(
-    x: ArrayLike | Loaded | None,
-    y: ArrayLike | None,
-    error: ArrayLike | None,
-    truth: Curve | None,
-    settings: dict[str, Any],
-) -> tuple[Scene, Sample, Observations | None]:
-    """The user's data if there are any, and else one sample simulated from `truth`."""
-    if x is None and y is None and error is None and truth is not None:
-        scene, experiment = on_truth(truth, settings)
-        return scene, experiment.sample(scene.replicate), None
-    if x is None or truth is not None:
-        raise InputError("Give data, or a truth to simulate from.")
-    scene, observations = on_data(x, y, error, settings)
-    return scene, observations.sample(scene), observations
+    Returns
+    -------
+    Fit
 
-
-def on_data(
-    x: ArrayLike | Loaded, y: ArrayLike | None, error: ArrayLike | None, settings: dict[str, Any]
-) -> tuple[Scene, Observations]:
-    """The checked scene and data. A stated sigma is the error of every row."""
-    if isinstance(x, Loaded) and y is None and error is None:
-        observations = x.observations
-    elif isinstance(x, Loaded) or y is None:
-        raise InputError("Give x and y, or what bandviz.read returned and nothing else.")
-    else:
-        observations = Observations.of(x, y, error)
-    scene = Scene(**{"set": "posterior"} | without_sigma(settings))
-    if "sigma" in settings:
-        if observations.error is not None:
-            raise InputError("Give the errors or sigma, not both.")
-        observations = observations.with_error(settings["sigma"])
-    for key in SIMULATION_KEYS:
-        if key in settings and key not in ("sigma", "noise"):
-            raise InputError(f"{key} describes a simulation, and does not apply to your own data.")
-    if "noise" in settings and (scene.noise == "known") == (observations.error is None):
-        raise InputError("The noise is known if errors or sigma are given, and else estimated.")
-    return scene, observations
-
-
-def without_sigma(settings: dict[str, Any]) -> dict[str, Any]:
-    """On a user's data sigma is in their units, so a simulation's range for it does not apply."""
-    return {key: value for key, value in settings.items() if key != "sigma"}
-
-
-def on_truth(truth: Curve, settings: dict[str, Any]) -> tuple[Scene, Experiment]:
-    if isinstance(truth, Truth) or callable(truth):
-        scene = Scene(**settings)
-        return scene, scene_experiment(scene, as_truth(truth))
-    scene = Scene(truth=truth, **settings)
-    return scene, scene_experiment(scene)
+    Examples
+    --------
+    >>> bandviz.simulate("f1", set="bonferroni", n=100).lower.shape
+    (100,)
+    """
+    settings = stated(settings, set=set, n=n, sigma=sigma, level=level, seed=seed)
+    result = Fit.of(*resolve(None, None, None, truth, stated(settings, replicate=replicate)))
+    warn_of_unused(result.scene, {*result.setup.keys(), "reveal"})
+    return result

@@ -1,7 +1,7 @@
 """A catalog: the same data under a range of assumptions."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,15 +10,14 @@ from numpy.typing import ArrayLike
 
 from bandviz.analysis.catalogs.ask import answer_text
 from bandviz.analysis.catalogs.base import Catalog, Entry
-from bandviz.analysis.catalogs.registry import build_catalog, with_catalog_set
 from bandviz.analysis.catalogs.study import CatalogStudy
-from bandviz.reading.loading import Loaded
 from bandviz.figures.catalog import Frames
 from bandviz.figures.look import Figure, Look
-from bandviz.library.calls import Curve, on_either, without_sigma
-from bandviz.library.result import Fit, Result
+from bandviz.library.arguments import Curve, resolve, stated, warn_of_unused
+from bandviz.library.fit import Fit
+from bandviz.library.result import Result
 from bandviz.library.tables import Columns
-from bandviz.scene import Scene
+from bandviz.reading.loading import Loaded
 from bandviz.sets.base import Claim
 from bandviz.sets.results import Band
 
@@ -55,10 +54,11 @@ class CatalogResult(Result):
 
     def fit_at(self, value: float) -> Fit:
         """The set under one value of the assumption."""
-        scene, found = self.catalog.scene_at(value), self.catalog.entry(value).result
-        if isinstance(found, Band):
-            return Fit(scene, self.sample, self.observations, found)
-        return Fit.of(scene, self.sample, self.observations)
+        setup = replace(self.setup, method=self.catalog.method_at(value))
+        found = self.catalog.entry(value).result
+        return Fit(
+            self.scene, setup, found if isinstance(found, Band) else setup.method.build(self.sample)
+        )
 
     def columns(self) -> Columns:
         entries = self._study.entries
@@ -73,12 +73,12 @@ class CatalogResult(Result):
         return columns
 
     def summary(self) -> str:
-        frames = Frames(self.catalog, Look())
+        frames = Frames(self.catalog, self.scene, Look())
         return "\n".join([*(str(frames.caption(entry)) for entry in self), self._study.summary()])
 
     def _draw(self, look: Look) -> Figure:
         """Every entry's traces, and a slider that shows one entry's at a time."""
-        frames = Frames(self.catalog, look)
+        frames = Frames(self.catalog, self.scene, look)
         figures = [frames.figure(entry) for entry in self]
         owners = [i for i, figure in enumerate(figures) for _ in figure["data"]]
         steps = [
@@ -100,7 +100,7 @@ class CatalogResult(Result):
 
     @cached_property
     def _study(self) -> CatalogStudy:
-        return CatalogStudy(self.catalog)
+        return CatalogStudy(catalog=self.catalog, reps=0)
 
 
 def catalog(
@@ -109,12 +109,43 @@ def catalog(
     error: ArrayLike | None = None,
     *,
     truth: Curve | None = None,
+    catalog: str = "lipschitz",
+    entries: str | Sequence[float] | None = None,
+    level: float = 0.95,
     **settings: Any,
 ) -> CatalogResult:
-    """A catalog of your data, as for `fit`, or of one sample simulated from `truth`.
+    """Show one sample under a range of assumptions.
 
-    `settings` are scene keys, such as catalog (by default "lipschitz"), entries and claim.
+    Parameters
+    ----------
+    x : array_like or Loaded
+        Numbers or dates, in any order and with any ties; or what `read` returned.
+    y : array_like, optional
+        One value for each x. Rows with a missing value are dropped and counted.
+    error : array_like, optional
+        The standard deviation of each y, or of all. Without it the noise is estimated.
+    truth : str or callable, optional
+        A built-in truth's name, or a function on [0, 1], to simulate from in place of data.
+    catalog : str, default "lipschitz"
+        The assumption to vary.
+    entries : sequence of float, optional
+        Its values. By default they are chosen to fit the data.
+    level : float, default 0.95
+        The confidence or credibility.
+    **settings
+        Any other key of links and flags. One that cannot affect the result gets a warning.
+
+    Returns
+    -------
+    CatalogResult
+
+    Examples
+    --------
+    >>> [entry.label for entry in bandviz.catalog(truth="wave", entries=[2, 8])]
+    ['L = 8', 'L = 2']
     """
-    stated = settings | with_catalog_set(Scene(**without_sigma(settings))).given()
-    scene, sample, observations = on_either(x, y, error, truth, stated)
-    return CatalogResult(scene, sample, observations, build_catalog(scene, sample))
+    settings = stated(settings, catalog=catalog, entries=entries, level=level)
+    scene, data = resolve(x, y, error, truth, settings)
+    planned = scene.plan_catalog(data)
+    warn_of_unused(scene, {*planned.keys(), "catalog", "reveal"})
+    return CatalogResult(scene, planned.setup, planned)

@@ -2,22 +2,25 @@
 
 from collections.abc import Mapping
 
-from bandviz.model.observations import SIMULATION_KEYS
-from bandviz.scene import SETTINGS, Scene
-from bandviz.sets.registry import SETS
+from bandviz.model.observations import Observations
+from bandviz.scene import Scene
 
 
-def python_code(scene: Scene, source: str | bytes | None, reading: Mapping[str, str | int]) -> str:
-    """`source` is a file's name or contents, read with `reading`; None for a simulation."""
-    stated = scene.given() | {"set": scene.set}
-    used = {"set", *SETS[scene.set].settings}
-    used |= {*SIMULATION_KEYS, "seed"} if source is None else {"scatter"}
-    settings = {key: stated[key] for key in SETTINGS if key in used and key in stated}
+def python_code(
+    scene: Scene,
+    data: Observations | None = None,
+    source: str | bytes | None = None,
+    reading: Mapping[str, str | int] | None = None,
+) -> str:
+    """`source` is the name or the contents of the file that `data` came from by `reading`."""
+    setup = scene.setup(data)
+    used = setup.keys() | (set() if data else {"reveal"})
+    settings = {"set": setup.method.name} | {k: v for k, v in scene.given().items() if k in used}
     if source is None:
         calls = [f"result = bandviz.simulate({_arguments(settings)})"]
     else:
         calls = [
-            f"data = bandviz.read({source!r}, {_arguments(reading)})",
+            f"data = bandviz.read({source!r}, {_arguments(reading or {})})",
             f"result = bandviz.fit(data, {_arguments(settings)})",
         ]
     shown = ["print(result)", "table = result.table()", "figure = result.figure()"]

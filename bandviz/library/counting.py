@@ -1,26 +1,25 @@
 """Coverage for a built-in truth or the user's own function."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from bandviz.arrays import Index
 from bandviz.analysis.coverage import (
+    HIT,
+    SIZE,
     Coverage,
-    judge_replicates,
-    outcome_sums,
+    coverage_task,
     replicate_range,
     wilson_interval,
 )
+from bandviz.arrays import Array, Index
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.traces import curve, ribbon
-from bandviz.library.calls import Curve, on_truth
+from bandviz.library.arguments import Curve, resolve, stated, warn_of_unused
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
-from bandviz.sets.base import Outcomes
-from bandviz.sets.explanation import Explanation, explain
-from bandviz.sets.registry import SETS
 from bandviz.wording import rate_text
 
 _POINTS_DRAWN = 300
@@ -28,16 +27,16 @@ _POINTS_DRAWN = 300
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CoverageResult(Result):
-    outcomes: Outcomes
-    explanation: Explanation
+    # The rows of its `coverage_task`.
+    outcomes: Array
 
     @property
     def reps(self) -> int:
-        return len(self.outcomes.hits)
+        return self._totals.reps
 
     @property
     def hits(self) -> int:
-        return int(self.outcomes.hits.sum())
+        return self._totals.hits
 
     @property
     def rate(self) -> float:
@@ -56,29 +55,33 @@ class CoverageResult(Result):
     @property
     def misses(self) -> Index:
         """The replicates that missed; `simulate(replicate=…)` shows one."""
-        return np.flatnonzero(~self.outcomes.hits)
+        return np.flatnonzero(self.outcomes[:, HIT] == 0)
 
-    @property
+    @cached_property
     def _totals(self) -> Coverage:
-        return Coverage.of(outcome_sums(self.scene, self.outcomes), 0.0)
+        return Coverage.of(np.array([len(self.outcomes), *self.outcomes.sum(axis=0), 0]))
 
     def columns(self) -> Columns:
-        covered = self.outcomes.hits.astype(int)
-        return {"replicate": np.arange(self.reps), "covered": covered, "size": self.outcomes.sizes}
+        covered = self.outcomes[:, HIT].astype(int)
+        return {
+            "replicate": np.arange(self.reps),
+            "covered": covered,
+            "size": self.outcomes[:, SIZE],
+        }
 
     def summary(self) -> str:
         low, high = self.interval
         return (
-            f"{self.scene.set} covered in {self.hits:,} of {self.reps:,} replicates: "
+            f"{self.setup.method.name} covered in {self.hits:,} of {self.reps:,} replicates: "
             f"{rate_text(self.rate)} ({rate_text(low)} to {rate_text(high)}), "
             f"with mean size {self.mean_size:.4g}\n"
-            f"{self.claim.text}\n{self.explanation.after_count(self.interval)}"
+            f"{self.claim.text}\n{self.setup.explain(self.sample).after_count(self.interval)}"
         )
 
     def _draw(self, look: Look) -> Figure:
         """The running rate."""
         reps = np.unique(np.geomspace(1, self.reps, _POINTS_DRAWN).round())
-        hits = np.cumsum(self.outcomes.hits)[reps.astype(int) - 1]
+        hits = np.cumsum(self.outcomes[:, HIT])[reps.astype(int) - 1]
         low, high = np.array(list(map(wilson_interval, hits, reps))).T
         traces = [
             ribbon(reps, low, high, look, name="Monte Carlo interval"),
@@ -95,10 +98,50 @@ class CoverageResult(Result):
         return {"data": traces, "layout": layout}
 
 
-def count_coverage(truth: Curve = "series", reps: int = 1000, **settings: Any) -> CoverageResult:
-    """How often a set covers `truth`, over replicates 0 to `reps` − 1."""
-    scene, experiment = on_truth(truth, settings)
-    outcomes = judge_replicates(scene, replicate_range(0, reps), experiment=experiment)
-    sample = experiment.sample()
-    explanation = explain(scene, experiment, sample, SETS[scene.set].build(scene, sample))
-    return CoverageResult(scene, sample, None, outcomes, explanation)
+def count_coverage(
+    truth: Curve = "series",
+    reps: int = 1000,
+    *,
+    set: str = "sniekers",
+    n: int = 500,
+    sigma: float = 1.0,
+    level: float = 0.95,
+    seed: int = 0,
+    **settings: Any,
+) -> CoverageResult:
+    """Count how often a set covers the truth.
+
+    Parameters
+    ----------
+    truth : str or callable
+        A built-in truth's name, or a function on [0, 1].
+    reps : int, default 1000
+        Replicates 0 to `reps` − 1 are judged.
+    set : str, default "sniekers"
+        The band or ball to build.
+    n : int, default 500
+        The sample size.
+    sigma : float, default 1
+        The noise's standard deviation.
+    level : float, default 0.95
+        The confidence or credibility.
+    seed : int, default 0
+        It moves the noise, and never a fixed truth.
+    **settings
+        Any other key of links and flags. One that cannot affect the result gets a warning.
+
+    Returns
+    -------
+    CoverageResult
+
+    Examples
+    --------
+    >>> bandviz.count_coverage("f1", reps=100, set="bonferroni").rate > 0.85
+    True
+    """
+    settings = stated(settings, set=set, n=n, sigma=sigma, level=level, seed=seed)
+    scene, data = resolve(None, None, None, truth, settings)
+    setup = scene.setup(data)
+    warn_of_unused(scene, setup.keys() - {"replicate", "draws", "surface"})
+    task = coverage_task(setup.method, setup.experiment())
+    return CoverageResult(scene, setup, task.rows(replicate_range(0, reps)))

@@ -1,26 +1,29 @@
 """Every name of the `bandviz` namespace."""
 
-from bandviz.reading.loading import Loaded
-from bandviz.analysis.diagnostics.coefficients import TruthCoefficients
-from bandviz.analysis.diagnostics.error import ErrorSplit
-from bandviz.analysis.diagnostics.misses import MissRate
-from bandviz.analysis.diagnostics.pivot import BallPivot
-from bandviz.analysis.diagnostics.scale import ScaleChoice
-from bandviz.analysis.diagnostics.weights import SmootherWeights
-from bandviz.errors import InputError
+from bandviz.errors import InputError, UnusedSettingWarning
 from bandviz.library.calls import example, fit, read, simulate
 from bandviz.library.catalog import CatalogResult, catalog
 from bandviz.library.counting import CoverageResult, count_coverage
+from bandviz.library.fit import Fit
 from bandviz.library.probe import ProbeResult, probe
-from bandviz.library.result import Fit
+from bandviz.library.result import Result
+from bandviz.library.studies import (
+    BallPivot,
+    CoverageMap,
+    ErrorSplit,
+    MissRate,
+    ScaleChoice,
+    SetComparison,
+    SmootherWeights,
+    Sweep,
+    TalkTables,
+    TruthCoefficients,
+)
+from bandviz.model.truths import Truth
 from bandviz.probes.linear import linear_probe
 from bandviz.probes.models import check_family
-from bandviz.model.truths import Truth
+from bandviz.reading.loading import Loaded
 from bandviz.scene import Scene
-from bandviz.analysis.studies.map import CoverageMap
-from bandviz.analysis.studies.sets import SetComparison
-from bandviz.analysis.studies.sweep import Sweep
-from bandviz.analysis.studies.tables import TalkTables
 
 __all__ = [
     "BallPivot",
@@ -33,6 +36,7 @@ __all__ = [
     "Loaded",
     "MissRate",
     "ProbeResult",
+    "Result",
     "ScaleChoice",
     "Scene",
     "SetComparison",
@@ -41,6 +45,7 @@ __all__ = [
     "TalkTables",
     "Truth",
     "TruthCoefficients",
+    "UnusedSettingWarning",
     "catalog",
     "check_family",
     "count_coverage",

@@ -1,4 +1,4 @@
-"""A set together with the data and the settings that it came from."""
+"""The one kind of result: a summary, a table, a figure, and files of either."""
 
 import os
 from abc import ABC, abstractmethod
@@ -8,24 +8,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from bandviz.arrays import Array, Index
-from bandviz.model.observations import Observations
+from bandviz.analysis.setup import Setup
 from bandviz.errors import InputError
 from bandviz.figures.encode import packed
 from bandviz.figures.files import figure_html, figure_image, standalone
 from bandviz.figures.look import PALETTES, Figure, Look
-from bandviz.figures.sets import set_figure
 from bandviz.figures.units import of_observations
 from bandviz.library.tables import Columns, along_x, csv_parts
 from bandviz.model.axes import to_moments
+from bandviz.model.observations import Observations
 from bandviz.model.sample import Sample
 from bandviz.saving import save_file
 from bandviz.scene import Scene
 from bandviz.sets.base import Claim
-from bandviz.sets.registry import SETS
-from bandviz.sets.results import Ball, Band
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,12 +31,17 @@ FORMATS = ("csv", "svg", "png", "html")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result(ABC):
-    """What the library's results share: a figure, a table, and files of either."""
-
     scene: Scene
-    sample: Sample
-    # None in a simulation.
-    observations: Observations | None
+    setup: Setup
+
+    @cached_property
+    def sample(self) -> Sample:
+        return self.setup.sample()
+
+    @property
+    def observations(self) -> Observations | None:
+        """None in a simulation."""
+        return self.setup.observations
 
     @abstractmethod
     def columns(self) -> Columns:
@@ -59,14 +59,14 @@ class Result(ABC):
     @property
     def claim(self) -> Claim:
         """What the set covers, where, and with what guarantee."""
-        return SETS[self.scene.set].claim(self.scene, self.sample)
+        return self.setup.method.claim(self.sample)
 
     def table(self) -> "pd.DataFrame":
         """`columns()` as a data frame, with dates as dates."""
         import pandas as pd
 
         columns = self.columns()
-        if self.sample.axes.dates:
+        if self._dated:
             columns |= {name: to_moments(c) for name, c in columns.items() if along_x(name)}
         return pd.DataFrame(columns)
 
@@ -85,9 +85,13 @@ class Result(ABC):
         """Write the table (.csv) or the figure (.svg, .png, .html)."""
         save_file(path, self._file(file_format(path)))
 
+    @property
+    def _dated(self) -> bool:
+        return bool(self.observations and self.observations.axes.dates)
+
     def _file(self, kind: str) -> Iterable[bytes]:
         if kind == "csv":
-            return csv_parts(self.columns(), self.sample.axes.dates)
+            return csv_parts(self.columns(), self._dated)
         figure = self._standalone("light")
         return [figure_html(figure).encode() if kind == "html" else figure_image(figure, kind)]
 
@@ -98,101 +102,6 @@ class Result(ABC):
         return standalone(
             of_observations(figure, self.observations) if self.observations else figure
         )
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Fit(Result):
-    """A band or a ball. On your own data, its arrays have one entry for each distinct x."""
-
-    region: Band | Ball
-
-    @classmethod
-    def of(cls, scene: Scene, sample: Sample, observations: Observations | None = None) -> "Fit":
-        set_type = SETS[scene.set]
-        set_type.check(scene, sample.n, sample.regular)
-        return cls(scene, sample, observations, set_type.build(scene, sample))
-
-    @property
-    def x(self) -> Array:
-        """Ascending; dates are days since 1970."""
-        return self.region.x[self._reported]
-
-    @property
-    def centre(self) -> Array:
-        return self.region.centre[self._reported]
-
-    @property
-    def lower(self) -> Array:
-        return self._edge(self.band.lower)
-
-    @property
-    def upper(self) -> Array:
-        return self._edge(self.band.upper)
-
-    @property
-    def radius(self) -> float:
-        return self.ball.radius
-
-    @property
-    def c(self) -> float | None:
-        """The prior's scale, for the sets that have one."""
-        return self.region.c if isinstance(self.region, Band) else None
-
-    @property
-    def refuted(self) -> str | None:
-        """Why the data refute the band's assumption, if they do. Its edges are then NaN."""
-        return self.region.refuted if isinstance(self.region, Band) else None
-
-    @property
-    def rows_used(self) -> int:
-        return self.observations.rows_used if self.observations else self.sample.n
-
-    @property
-    def rows_dropped(self) -> int:
-        return self.observations.rows_dropped if self.observations else 0
-
-    @property
-    def band(self) -> Band:
-        if not isinstance(self.region, Band):
-            raise InputError(f"{self.scene.set} is a ball: it has a radius, and no edges.")
-        return self.region
-
-    @property
-    def ball(self) -> Ball:
-        if not isinstance(self.region, Ball):
-            raise InputError(f"{self.scene.set} is a band; fit a ball, such as set='pivot-ball'.")
-        return self.region
-
-    def columns(self) -> Columns:
-        columns = {"x": self.x, "centre": self.centre}
-        if isinstance(self.region, Ball):
-            return columns | {"radius": np.full(len(self.x), self.radius)}
-        return columns | {"lower": self.lower, "upper": self.upper}
-
-    def summary(self) -> str:
-        size = "radius" if isinstance(self.region, Ball) else "mean half-width"
-        facts = [f"refuted: {self.refuted}" if self.refuted else f"{size} {self.region.size:.4g}"]
-        facts += [] if self.c is None else [f"c = {self.c:.4g}"]
-        facts += [f"{label} {value}" for label, value in self.region.facts.items()]
-        rows = f"{self.rows_used:,} points"
-        if self.observations:
-            axes = self.sample.axes
-            rows = (
-                f"{axes.y!r} against {axes.x!r}, {self.rows_used:,} rows used "
-                f"({self.sample.n:,} distinct x), {self.rows_dropped:,} dropped"
-            )
-        facts.append(f"guarantee: {self.claim.guarantee}")
-        return "\n".join([f"{self.scene.set} on {rows}", "; ".join(facts), self.claim.text])
-
-    def _draw(self, look: Look) -> Figure:
-        return set_figure(self.sample, self.region, self.scene, look)
-
-    def _edge(self, values: Array) -> Array:
-        return np.full(len(self.x), np.nan) if self.refuted else values[self._reported]
-
-    @cached_property
-    def _reported(self) -> slice | Index:
-        return slice(None) if self.sample.regular else np.searchsorted(self.region.x, self.sample.x)
 
 
 def file_format(path: str | os.PathLike[str]) -> str:

@@ -1,6 +1,6 @@
 """A repeatable experiment, and batches of its replicates."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,9 +8,15 @@ import numpy as np
 
 from bandviz.arrays import Array, Index, frozen, interpolate_rows
 from bandviz.model.axes import Axes
-from bandviz.model.streams import Stream, normals
+from bandviz.model.conditions import Breaches, Condition
+from bandviz.model.designs import Design, Regular
+from bandviz.model.freedom import KNOWN, DegreesOfFreedom
+from bandviz.model.noise_estimate import NoiseEstimator
+from bandviz.model.noise_laws import NoiseLaw, Normal
 from bandviz.model.sample import Sample
+from bandviz.model.streams import Stream, normals
 from bandviz.model.truths import PriorTruth, Truth
+from bandviz.wording import signed
 
 _UNIFORM_POINTS = 4097
 
@@ -23,19 +29,31 @@ class Experiment:
     truth: Truth | PriorTruth
     sigma: float | Array
     seed: int
-    # Takes y (R, n) to the noise level that sets are given, (R, 1) or (R, n). None: it is known.
-    estimate_noise: Callable[[Array], Array] | None = None
-    # As in `Sample`.
-    regular: bool = True
+    design: Design = field(default_factory=Regular)
+    noise_law: NoiseLaw = field(default_factory=Normal)
+    # It gives the noise level that methods are told; without one they are told the true level.
+    estimator: NoiseEstimator | None = None
     axes: Axes = field(default_factory=Axes)
-    noise_freedom: float = np.inf
-    local_freedom: float = np.inf
-    noise_from_ties: float = 0.0
+
+    @property
+    def freedom(self) -> DegreesOfFreedom:
+        return self.estimator.freedom if self.estimator else KNOWN
+
+    def breaches(self) -> Breaches:
+        """Every condition that this experiment breaks."""
+        found = self.design.breaches() | self.noise_law.breaches()
+        if np.ndim(self.sigma):
+            found[Condition.CONSTANT_NOISE] = "the noise varies along x"
+        if self.estimator:
+            found[Condition.KNOWN_SIGMA] = "it is estimated"
+        if self.curve is not None and abs(self.curve[0]) > 1e-3 * np.mean(self.sigma):
+            found[Condition.ZERO_START] = f"the truth starts at {signed(self.curve[0])}"
+        return found
 
     @cached_property
     def grid(self) -> Array:
         """The design, uniform points and the truth's singular points."""
-        low, high = (0.0, 1.0) if self.regular else (self.x[0], self.x[-1])
+        low, high = self.design.domain(self.x)
         singular = self.truth.singular_points if isinstance(self.truth, Truth) else ()
         extra = np.concatenate([np.linspace(low, high, _UNIFORM_POINTS), singular])
         return frozen(np.union1d(self.x, extra))
@@ -59,11 +77,11 @@ class Experiment:
         else:
             assert self.curve is not None
             truth = np.broadcast_to(self.curve[self.design_index], (len(replicates), n))
-        y = normals(self.seed, replicates, n)
+        y = self.noise_law.rows(self.seed, replicates, n)
         y *= self.sigma
         y += truth
-        if self.estimate_noise:
-            return Batch(self, replicates, y, self.estimate_noise(y), truth)
+        if self.estimator:
+            return Batch(self, replicates, y, self.estimator(y), truth)
         known = np.broadcast_to(self.sigma, (len(replicates), np.size(self.sigma)))
         return Batch(self, replicates, y, known, truth)
 
@@ -89,8 +107,16 @@ class Batch:
         return self.experiment.x
 
     @property
-    def sigma_known(self) -> bool:
-        return self.experiment.estimate_noise is None
+    def grid(self) -> Array:
+        return self.experiment.grid
+
+    @property
+    def freedom(self) -> DegreesOfFreedom:
+        return self.experiment.freedom
+
+    @property
+    def balanced(self) -> bool:
+        return self.experiment.design.equally_spaced and self.sigma.shape[1] == 1
 
     @cached_property
     def truth_on_grid(self) -> Array:
@@ -107,21 +133,22 @@ class Batch:
         return free + interpolate_rows(np.pad(self.x, (1, 0)), gaps, grid)
 
     def sample(self, row: int) -> Sample:
-        regular = self.experiment.regular
-        sigma = self.sigma[row]
+        experiment, sigma = self.experiment, self.sigma[row]
         return Sample(
             self.x,
             self.y[row],
-            float(sigma[0]) if regular else np.broadcast_to(sigma, self.x.shape),
-            self.experiment.grid,
-            self.sigma_known,
-            regular,
+            sigma.item() if sigma.size == 1 else sigma,
+            experiment.grid,
+            experiment.design,
+            self.freedom,
             self.truth_on_grid[row],
-            self.experiment.axes,
-            self.experiment.noise_freedom,
-            self.experiment.local_freedom,
-            self.experiment.noise_from_ties,
+            experiment.axes,
+            experiment.seed,
+            self.replicates[row],
         )
+
+    def samples(self) -> Iterator[Sample]:
+        return map(self.sample, range(len(self)))
 
 
 def _brownian(seed: int, replicates: range, points: Array, stream: Stream) -> Array:

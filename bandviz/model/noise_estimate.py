@@ -1,11 +1,13 @@
-"""The noise level of data that do not state it, estimated without fitting a curve."""
+"""Estimates of the noise level that fit no curve (Gasser et al. 1986)."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
 from bandviz.arrays import Array
+from bandviz.model.freedom import DegreesOfFreedom
 
 # The window reaches this share of the points to either side,
 _WINDOW_SHARE = 1 / 12
@@ -17,12 +19,36 @@ _QUIETEST = 1e-6
 _LINE_FREEDOM = 18 / 35
 
 
+class NoiseEstimator(Protocol):
+    @property
+    def freedom(self) -> DegreesOfFreedom: ...
+
+    def __call__(self, y: Array) -> Array:
+        """The standard deviation of `y` (R, n): (R, 1) if it is constant, or else (R, n)."""
+
+
+@dataclass(frozen=True)
+class SecondDifferences:
+    """One noise level for `n` points whose neighbours lie close on the curve."""
+
+    n: int
+
+    def __call__(self, y: Array) -> Array:
+        return np.asarray(np.sqrt(np.mean(np.diff(y, 2) ** 2, axis=-1, keepdims=True) / 6))
+
+    @property
+    def freedom(self) -> DegreesOfFreedom:
+        """Satterthwaite's count, which allows for the points that the differences share."""
+        count = 18 * (self.n - 2) ** 2 / (35 * (self.n - 2) - 18)
+        return DegreesOfFreedom(count, count)
+
+
 @dataclass(frozen=True, eq=False)
-class Scatter:
+class NeighbourResiduals:
     """An estimator for means of `counts` (n,) observations at distinct ascending `x` (n,).
 
     Where tied observations differ, their sum of squares `within` (n,) measures the noise.
-    Elsewhere the residual from the line through the two neighbours does (Gasser et al. 1986).
+    Elsewhere the residual from the line through the two neighbours does.
     """
 
     x: Array
@@ -44,24 +70,16 @@ class Scatter:
             variance = np.maximum(local, _QUIETEST * variance)
         return np.asarray(np.sqrt(np.maximum(variance, self.rounding) / self.counts))
 
-    @property
-    def freedom(self) -> float:
-        """The degrees of freedom of the overall noise level."""
-        return float(self._worth.sum())
-
-    @property
-    def local_freedom(self) -> float:
-        """Those of the level at one point (Satterthwaite), as a harmonic mean over the points."""
-        if not self.local:
-            return self.freedom
-        window = self._window_sums(np.eye(1, len(self.x), len(self.x) // 2))[0]
-        each = self._window_sums(self._worth[None]) * window.sum() / (window @ window)
-        return min(float(1 / np.mean(1 / each)), self.freedom)
-
-    @property
-    def from_ties(self) -> float:
-        """The share of the estimate that tied observations give."""
-        return float(self._freedom @ (self.within > 0) / self._freedom.sum())
+    @cached_property
+    def freedom(self) -> DegreesOfFreedom:
+        overall = local = float(self._worth.sum())
+        if self.local:
+            # Satterthwaite's count at each point, and then their harmonic mean.
+            window = self._window_sums(np.eye(1, len(self.x), len(self.x) // 2))[0]
+            each = self._window_sums(self._worth[None]) * window.sum() / (window @ window)
+            local = min(float(1 / np.mean(1 / each)), overall)
+        from_ties = self._freedom @ (self.within > 0) / self._freedom.sum()
+        return DegreesOfFreedom(overall, local, float(from_ties))
 
     @cached_property
     def _worth(self) -> Array:

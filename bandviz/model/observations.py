@@ -1,6 +1,6 @@
 """Rows of x, y and perhaps an error, checked and pooled into a sample."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from reprlib import repr as brief
 
@@ -8,16 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bandviz.arrays import Array, Index, frozen
-from bandviz.model.columns import as_column
-from bandviz.model.noise_estimate import Scatter
 from bandviz.errors import InputError
 from bandviz.model.axes import Axes
+from bandviz.model.columns import as_column
+from bandviz.model.designs import Observed
+from bandviz.model.freedom import KNOWN
+from bandviz.model.noise_estimate import NeighbourResiduals
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
 
 FEWEST_DISTINCT = 5
-# Scene keys that a user's data take the place of.
-SIMULATION_KEYS = ("truth", "n", "sigma", "noise", "alpha", "beta", "replicate", "reveal")
 _UNIFORM_POINTS = 4097
 # Squares and their reciprocals must stay within floating point.
 _LARGEST = 1e100
@@ -35,7 +34,6 @@ class Observations:
     error: Array | None
     axes: Axes
     rows_dropped: int
-    _samples: dict[str, Sample] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(
@@ -90,32 +88,17 @@ class Observations:
     def has_ties(self) -> bool:
         return len(self._starts) < self.rows_used
 
-    def sample(self, scene: Scene) -> Sample:
-        """Ties pooled by precision. Equal settings give the same object, for caches to key on."""
-        key = scene.scatter if self.error is None else "given"
-        if key not in self._samples:
-            x, y, weights = self._pooled
-            estimator = self.scatter(scene)
-            sigma = estimator(y[None])[0] if estimator else weights**-0.5
-            self._samples[key] = Sample(
-                x,
-                y,
-                frozen(sigma),
-                self._grid,
-                sigma_known=estimator is None,
-                regular=False,
-                axes=self.axes,
-                noise_freedom=estimator.freedom if estimator else np.inf,
-                local_freedom=estimator.local_freedom if estimator else np.inf,
-                noise_from_ties=estimator.from_ties if estimator else 0.0,
-            )
-        return self._samples[key]
+    def sample(self, local_noise: bool = True) -> Sample:
+        """With ties pooled by precision. Unless `local_noise`, an estimated noise is constant."""
+        x, y, weights = self._pooled
+        estimator = self.estimator(local_noise)
+        sigma = estimator(y[None])[0] if estimator else weights**-0.5
+        freedom = estimator.freedom if estimator else KNOWN
+        return Sample(x, y, frozen(sigma), self._grid, Observed(), freedom, axes=self.axes)
 
-    def scatter(self, scene: Scene) -> Scatter | None:
+    def estimator(self, local_noise: bool) -> NeighbourResiduals | None:
         """The estimator of the pooled noise; None where the errors are given."""
-        if self.error is not None:
-            return None
-        return replace(self._local_scatter, local=scene.scatter == "local")
+        return replace(self._local_estimator, local=local_noise) if self.error is None else None
 
     def _check(self) -> None:
         distinct = len(self._starts) if self.rows_used else 0
@@ -157,13 +140,13 @@ class Observations:
         return frozen(self.x[self._starts]), frozen(first + offsets / totals), totals
 
     @cached_property
-    def _local_scatter(self) -> Scatter:
+    def _local_estimator(self) -> NeighbourResiduals:
         x, y, counts = self._pooled
         within = np.add.reduceat((self.y - self._each_row(y)) ** 2, self._starts)
         steps = np.diff(np.sort(self.y))
         # A step far below the rest is floating-point dust, not the resolution of the instrument.
         finest = steps[steps > 1e-9 * steps.max()].min()
-        return Scatter(x, counts, within, finest**2 / 12, local=True)
+        return NeighbourResiduals(x, counts, within, finest**2 / 12, local=True)
 
     @cached_property
     def _grid(self) -> Array:

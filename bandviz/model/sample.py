@@ -6,6 +6,9 @@ import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.model.axes import Axes
+from bandviz.model.designs import Design, Regular
+from bandviz.model.freedom import KNOWN, DegreesOfFreedom
+from bandviz.model.streams import Stream, generator
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,26 +17,30 @@ class Sample:
 
     x: Array
     y: Array
-    # Noise standard deviation: one number if `regular`, else one for each point.
+    # The noise's standard deviation as a method is told it: one number, or one for each point.
     sigma: float | Array
     # Ascending points, every x among them, on which a band is drawn and judged between the data.
     grid: Array
-    sigma_known: bool = True
-    # True for the set's own design on [0, 1] with constant noise; False for a user's data.
-    regular: bool = True
+    design: Design = field(default_factory=Regular)
+    freedom: DegreesOfFreedom = KNOWN
     # The true curve on `grid`, in a simulation.
     truth: Array | None = None
     axes: Axes = field(default_factory=Axes)
-    # Degrees of freedom of the estimate of sigma, for sets that allow for them.
-    noise_freedom: float = np.inf
-    # Those behind sigma at a typical point: fewer, if the estimate may vary along x.
-    local_freedom: float = np.inf
-    # The share of the estimate that comes from tied observations, and so is independent of `y`.
-    noise_from_ties: float = 0.0
+    seed: int = 0
+    replicate: int = 0
 
     @property
     def n(self) -> int:
         return len(self.x)
+
+    @property
+    def balanced(self) -> bool:
+        """Whether the points are equally spaced and equally precise, as fast transforms need."""
+        return self.design.equally_spaced and np.ndim(self.sigma) == 0
+
+    def rng(self, stream: Stream = Stream.METHOD) -> np.random.Generator:
+        """For a method that draws at random; it depends on (seed, replicate) alone."""
+        return generator(self.seed, self.replicate, stream)
 
     def truth_at(self, points: Array) -> Array:
         """The truth at `points`, exact for those on the grid."""

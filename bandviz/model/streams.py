@@ -1,4 +1,4 @@
-"""Random numbers that depend on (seed, replicate) alone, and the estimate of their scale."""
+"""Random numbers that depend on (seed, replicate) alone."""
 
 from enum import IntEnum
 
@@ -14,6 +14,7 @@ class Stream(IntEnum):
     PRIOR = 1
     PRIOR_BRIDGE = 2
     CURVES = 3
+    METHOD = 4
 
 
 def generator(seed: int, replicate: int, stream: Stream) -> np.random.Generator:
@@ -31,13 +32,3 @@ def normals(seed: int, replicates: range, length: int, stream: Stream = Stream.N
         rng.bit_generator.state = state
         rng.standard_normal(out=row)
     return rows
-
-
-def estimate_sigma(y: Array) -> Array:
-    """σ̂ (R, 1) from second differences of rows on a regular design (Gasser et al. 1986)."""
-    return np.asarray(np.sqrt(np.mean(np.diff(y, 2) ** 2, axis=-1, keepdims=True) / 6))
-
-
-def sigma_freedom(n: int) -> float:
-    """Satterthwaite's degrees of freedom for `estimate_sigma`, whose differences share points."""
-    return 18 * (n - 2) ** 2 / (35 * (n - 2) - 18)

@@ -13,7 +13,7 @@ from numpy.polynomial import chebyshev
 from bandviz.arrays import Array, Index
 from bandviz.priors.eigenbasis import coefficients, eigenvalues
 
-METHODS = ("likelihood", "risk")
+RULES = ("likelihood", "risk")
 
 # Past this index neighbouring eigenvalues agree to 0.1%, and are pooled.
 _EXACT_TERMS = 4096
@@ -25,18 +25,18 @@ def search_range(n: int) -> tuple[float, float]:
     return float(np.log(n) / n), float(n / np.log(n))
 
 
-def criterion_terms(method: str, signal: Array) -> tuple[Array, Array]:
+def criterion_terms(rule: str, signal: Array) -> tuple[Array, Array]:
     """The weight on Z_j² and the offset of term j, where `signal` is cλ_j."""
     damping = 1 / (1 + signal)
-    if method == "likelihood":
+    if rule == "likelihood":
         return damping, np.log1p(signal)
     return damping**2, 1 - 2 * damping
 
 
-def estimate_scale(y: Array, method: str) -> Array:
+def estimate_scale(y: Array, rule: str) -> Array:
     """ĉ for each row of `y` (R, n), which is in units of σ."""
     n = y.shape[-1]
-    table = _table(n, method)
+    table = _table(n, rule)
     energy = coefficients(y) ** 2
     if len(table.starts) < n:
         energy = np.add.reduceat(energy, table.starts, axis=-1)
@@ -55,7 +55,7 @@ class _Table:
 
 
 @lru_cache(maxsize=8)
-def _table(n: int, method: str) -> _Table:
+def _table(n: int, rule: str) -> _Table:
     starts = np.arange(min(n, _EXACT_TERMS))
     if n > _EXACT_TERMS:
         pools = int(np.log(n / _EXACT_TERMS) * _EXACT_TERMS / 2) + 1
@@ -66,7 +66,7 @@ def _table(n: int, method: str) -> _Table:
     high = search_range(n)[1]
     # The poles lie π from the real axis, so the degree needed grows with the range.
     nodes, to_series = _interpolation(8 * int(np.log(high) + 2))
-    weights, offsets = criterion_terms(method, np.outer(spectrum, high**nodes))
+    weights, offsets = criterion_terms(rule, np.outer(spectrum, high**nodes))
     return _Table(starts, weights @ to_series, sizes @ offsets @ to_series)
 
 

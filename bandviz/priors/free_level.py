@@ -1,8 +1,8 @@
 """The posterior under a flat level plus σ√c·W, on any design and with any noise levels.
 
-x is scaled to [0, 1] and σ is the median noise level. The work is done on the differences of y,
-whose covariance is tridiagonal. The precision of f is tridiagonal too, but holds 1/(c·gap), which
-swamps the data's weights where two x nearly tie.
+The domain is scaled to [0, 1], and σ is the median noise level. The work is done on the differences
+of y, whose covariance is tridiagonal. The precision of f is tridiagonal too, but holds 1/(c·gap),
+which swamps the data's weights where two x nearly tie.
 """
 
 from dataclasses import dataclass
@@ -22,20 +22,36 @@ _LEAST_SCALE = 20
 
 @dataclass(frozen=True)
 class FreeLevelPosterior:
-    """Posteriors of R samples at `x` (n,): `mean` is (R, n), `c` and `unit` are (R, 1)."""
+    """Posteriors of R samples. `c` and `unit` are (R, 1), and `means` and `noise` (R, knots)."""
 
-    x: Array
-    mean: Array
+    # The design points, after the domain's start if the curve is pinned there.
+    knots: Array
+    pinned: bool
+    length: float
+    means: Array
     c: Array
     unit: Array
-    # Noise variances (R, n), in units of `unit`².
+    # Noise variances, in units of `unit`².
     noise: Array
 
     @classmethod
-    def fit(cls, x: Array, y: Array, sigma: float | Array, c: float | str) -> "FreeLevelPosterior":
+    def fit(
+        cls,
+        x: Array,
+        y: Array,
+        sigma: float | Array,
+        c: float | str,
+        domain: tuple[float, float] | None = None,
+        pinned: bool = False,
+    ) -> "FreeLevelPosterior":
         """`y` is (R, n) or (n,). `c` is a number, "likelihood" or "risk"."""
+        n, (start, end) = len(x), domain or (x[0], x[-1])
         scaled, noise, level, unit = standardise(np.atleast_2d(y), sigma)
-        gaps, steps = _gaps(x), np.diff(scaled)
+        if pinned:
+            # A pin is an observation of 0 that has next to no noise.
+            x, scaled = np.append(start, x), np.hstack([-level / unit, scaled])
+            noise = np.pad(noise, ((0, 0), (1, 0)), constant_values=1e-14)
+        gaps, steps = np.diff(x) / (end - start), np.diff(scaled)
         pair_noise, shared = _difference_noise(noise)
 
         def evidence(scale: Array) -> tuple[Array, Array]:
@@ -44,67 +60,69 @@ class FreeLevelPosterior:
                 steps, differences.solve(steps)
             )
 
-        n = len(x)
-        # Up to a curve through every point.
+        # The range runs up to a curve through every point.
         scale = choose_scale(evidence, c, len(scaled), (_LEAST_SCALE / n, 1e6 * n))
-        return cls(x, level + unit * _smooth(scaled, noise, scale * gaps), scale, unit, noise)
+        means = level + unit * _smooth(scaled, noise, scale * gaps)
+        return cls(x, pinned, end - start, means, scale, unit, noise)
+
+    @property
+    def mean(self) -> Array:
+        return self.means[:, self.pinned :]
 
     @property
     def sd(self) -> Array:
-        return self.unit * np.sqrt(self._moments[0])
+        return self.unit * np.sqrt(self._moments[0][:, self.pinned :])
 
     @property
     def neighbour_correlation(self) -> Array:
         variance, covariance = self._moments
-        return covariance / np.sqrt(variance[:, :-1] * variance[:, 1:])
+        return (covariance / np.sqrt(variance[:, :-1] * variance[:, 1:]))[:, self.pinned :]
 
     def simultaneous_quantile(self, level: float) -> Array:
-        """q (R,) such that mean ± q·sd holds `level` of the posterior at all x at once."""
         return clustered_quantile(self.neighbour_correlation, level)
 
     def mean_at(self, points: Array) -> Array:
-        return interpolate_rows(self.x, self.mean, points)
+        return interpolate_rows(self.knots, self.means, points)
 
     def sd_at(self, points: Array) -> Array:
-        """(R, len(points)), within the design: the interpolant's variance plus the bridge's."""
-        variance, covariance = self._moments
-        left = np.clip(np.searchsorted(self.x, points, side="right") - 1, 0, len(self.x) - 2)
-        share = (points - self.x[left]) / np.diff(self.x)[left]
-        between = 2 * covariance + self.c * _gaps(self.x)
+        """The interpolant's variance plus the bridge's; past the ends, that of free motion."""
+        (variance, covariance), knots = self._moments, self.knots
+        inside = np.clip(points, knots[0], knots[-1])
+        left = np.minimum(np.searchsorted(knots, inside, side="right") - 1, len(knots) - 2)
+        share = (inside - knots[left]) / np.diff(knots)[left]
+        between = 2 * covariance + self._increments(knots)
         total = (
             (1 - share) ** 2 * variance[:, left]
             + share * (1 - share) * between[:, left]
             + share**2 * variance[:, left + 1]
         )
-        return np.asarray(self.unit * np.sqrt(total))
+        return np.asarray(self.unit * np.sqrt(total + self.c * abs(points - inside) / self.length))
 
     def draws_at(self, points: Array, count: int, rng: np.random.Generator) -> Array:
-        """`count` curves from a single sample's posterior; `points` ascend and include every x.
-
-        The error of smoothing a draw from the prior is a draw of the posterior's deviation.
-        """
-        n = len(self.x)
+        """The error of smoothing a draw from the prior is a draw of the posterior's deviation."""
+        knots, n = self.knots, len(self.knots)
         normals = rng.standard_normal((count, n + len(points)))
-        path = np.cumsum(normals[:, n:] * np.sqrt(self.c * np.pad(_gaps(points), (1, 0))), axis=1)
+        steps = np.pad(self._increments(points), ((0, 0), (1, 0)))
+        path = np.cumsum(normals[:, n:] * np.sqrt(steps), axis=1)
         noise = np.broadcast_to(self.noise, (count, n))
-        seen = path[:, np.searchsorted(points, self.x)] + normals[:, :n] * np.sqrt(noise)
-        smoothed = interpolate_rows(self.x, _smooth(seen, noise, self.c * _gaps(self.x)), points)
+        seen = path[:, np.searchsorted(points, knots)] + normals[:, :n] * np.sqrt(noise)
+        smoothed = interpolate_rows(knots, _smooth(seen, noise, self._increments(knots)), points)
         return self.mean_at(points) + self.unit * (path - smoothed)
+
+    def _increments(self, points: Array) -> Array:
+        """The prior variance of the steps between `points`."""
+        return self.c * (np.diff(points) / self.length)
 
     @cached_property
     def _moments(self) -> tuple[Array, Array]:
         """Variances (R, n) and neighbour covariances (R, n − 1), by filtering from both ends."""
-        increments = self.c * _gaps(self.x)
+        increments = self._increments(self.knots)
         forward = _predicted_variance(self.noise, increments)
         backward = _predicted_variance(self.noise[:, ::-1], increments[:, ::-1])[:, ::-1]
         precision = 1 / self.noise
         precision[:, 1:] += 1 / forward
         precision[:, :-1] += 1 / backward
         return 1 / precision, (1 - increments / forward) / precision[:, 1:]
-
-
-def _gaps(x: Array) -> Array:
-    return np.asarray(np.diff(x) / (x[-1] - x[0]))
 
 
 def _difference_noise(noise: Array) -> tuple[Array, Array]:

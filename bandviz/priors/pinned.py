@@ -8,10 +8,11 @@ from bandviz.arrays import Array, interpolate_rows
 from bandviz.priors.eigenbasis import design
 from bandviz.priors.empirical import estimate_scale
 from bandviz.priors.markov import MarkovChain
+from bandviz.priors.simultaneous import simultaneous_quantile
 
 
 @dataclass(frozen=True)
-class BrownianPosterior:
+class PinnedPosterior:
     """Posteriors of R samples: `mean` is (R, n), `c` and `sigma` are (R, 1)."""
 
     mean: Array
@@ -21,7 +22,7 @@ class BrownianPosterior:
     chain: MarkovChain
 
     @classmethod
-    def fit(cls, y: Array, sigma: float | Array, c: float | str | Array) -> "BrownianPosterior":
+    def fit(cls, y: Array, sigma: float | Array, c: float | str | Array) -> "PinnedPosterior":
         """`y` is (R, n) or (n,). `c` is a number, one per row, "likelihood" or "risk"."""
         y = np.atleast_2d(y)
         rows, n = y.shape
@@ -37,6 +38,9 @@ class BrownianPosterior:
     @property
     def sd(self) -> Array:
         return self.sigma * np.sqrt(self.chain.variance)
+
+    def simultaneous_quantile(self, level: float) -> Array:
+        return simultaneous_quantile(self.chain.neighbour_correlation, level)
 
     def mean_at(self, points: Array) -> Array:
         """(R, len(points)): 0 at x = 0, linear between design points, constant past the last."""
@@ -61,7 +65,6 @@ class BrownianPosterior:
         return np.asarray(self.sigma * np.sqrt(interpolant + self.c * bridge))
 
     def draws_at(self, points: Array, count: int, rng: np.random.Generator) -> Array:
-        """`count` curves from a single sample's posterior; `points` ascend from 0 or above."""
         knots = self._knots
         every = np.union1d(knots, points)
         n = len(knots) - 1

@@ -13,8 +13,8 @@ import numpy as np
 from scipy import linalg, optimize, special
 
 from bandviz.arrays import Array, Index
-from bandviz.priors.restricted import choose_scale, standardise
 from bandviz.errors import InputError
+from bandviz.priors.restricted import choose_scale, standardise
 
 MOST_PIECES = 1000
 _FEWEST_PIECES = 200
@@ -30,11 +30,12 @@ _UNRESOLVED = 1 / 192
 class SplinePosterior:
     """The posterior of one sample, on the interval `span`."""
 
+    x: Array
     span: tuple[float, float]
     coefficients: Array
     # Banded lower Cholesky factor of the coefficients' precision, in units of `unit`.
     factor: Array
-    c: float
+    c: Array
     unit: float
 
     @classmethod
@@ -80,20 +81,28 @@ class SplinePosterior:
             )
         factor, solution = solve(scale)
         coefficients = level.item() + unit.item() * solution
-        return cls(span, coefficients, factor, (scale / len(x)) ** 0.5, unit.item())
+        return cls(x, span, coefficients, factor, np.sqrt([[scale / len(x)]]), unit.item())
+
+    @property
+    def mean(self) -> Array:
+        return self.mean_at(self.x)
+
+    @property
+    def sd(self) -> Array:
+        return self.sd_at(self.x)
 
     def mean_at(self, points: Array) -> Array:
-        return self._curves(self.coefficients, points)
+        return self._curves(self.coefficients[None], points)
 
     def sd_at(self, points: Array) -> Array:
-        return np.asarray(self.unit * np.sqrt(np.interp(points, *self._profile[:2])))
+        return np.asarray(self.unit * np.sqrt(np.interp(points, *self._profile[:2])))[None]
 
     def draws_at(self, points: Array, count: int, rng: np.random.Generator) -> Array:
         normals = rng.standard_normal((count, len(self.coefficients)))
         deviations, _ = linalg.lapack.dtbtrs(self.factor, normals.T, uplo="L", trans="T")
         return self._curves(self.coefficients + self.unit * deviations.T, points)
 
-    def simultaneous_quantile(self, level: float) -> float:
+    def simultaneous_quantile(self, level: float) -> Array:
         """q with P(max |Z| ≤ q) ≈ `level`, taking Rice's crossings of ±q as a Poisson process."""
         length = self._profile[2]
 
@@ -101,7 +110,7 @@ class SplinePosterior:
             crossings = length / np.pi * np.exp(-q * q / 2)
             return float(special.erf(q / np.sqrt(2)) * np.exp(-crossings) - level)
 
-        return float(optimize.brentq(excess, 0, 10))
+        return np.array([optimize.brentq(excess, 0, 10)])
 
     def _curves(self, coefficients: Array, points: Array) -> Array:
         piece, basis = _basis(points, self.span, len(self.coefficients) - 3)

@@ -10,8 +10,9 @@ from scipy import linalg, optimize
 
 from bandviz.arrays import Array
 from bandviz.errors import InputError
-from bandviz.probes.stretches import MAX_DEGREE
 from bandviz.sets.results import Ball
+
+MAX_DEGREE = 20
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,25 +1,16 @@
-"""Settings of the probes of a ball, and the words in which blocks and windows are listed."""
+"""The words in which blocks and windows are listed."""
 
+import math
 import re
 from dataclasses import dataclass
-from typing import Annotated
+from datetime import datetime
 
 import numpy as np
 
 from bandviz.model.axes import to_days
-from bandviz.scene.catalogs import parse_place
-from bandviz.settings.kinds import Choice, Number, SettingGroup, Text
 
 MOST_PROBES = 12
 MOST_WINDOWS = 4
-MAX_DEGREE = 20
-MODELS = {
-    "constant": "Constant",
-    "line": "Straight line",
-    "polynomial": "Polynomial",
-    "monotone": "Monotone",
-    "bump": "Gaussian bump",
-}
 
 
 @dataclass(frozen=True)
@@ -70,84 +61,14 @@ def _place(text: str) -> Place:
     return Place(float(to_days(np.datetime64(value))))
 
 
-_ENDS = "whose ends are numbers, dates (2001-06-30) or shares of the range (25%)"
-
-
-class ProbeSettings(SettingGroup):
-    tool: Annotated[
-        str,
-        Choice(
-            "Question",
-            "What the Probes page asks of the ball.",
-            {
-                "block": "Block",
-                "difference": "Difference",
-                "boxcar": "Boxcar",
-                "peaks": "Peaks",
-                "models": "Models",
-            },
-        ),
-    ] = "block"
-    probes: Annotated[
-        str,
-        Text(
-            "Blocks",
-            "The block averages, and differences of two, to bound.",
-            f"up to {MOST_PROBES} blocks, such as '0.1 to 0.3, 0.6 to 0.8 minus 0.3 to 0.6', "
-            + _ENDS,
-            read_probes,
-            max_length=1500,
-            is_list=True,
-        ),
-    ] = ""
-    windows: Annotated[
-        str,
-        Text(
-            "Windows",
-            "Where to look for a peak.",
-            f"up to {MOST_WINDOWS} windows, such as '0.1 to 0.5, 0.5 to 0.9', {_ENDS}",
-            read_windows,
-            is_list=True,
-        ),
-    ] = ""
-    focus: Annotated[
-        int,
-        Number(
-            "Probe shown",
-            "Which block or window has its extreme curves drawn, from 1; 0 is the last.",
-            0,
-            MOST_PROBES,
-            whole=True,
-            slider=False,
-            display_only=True,
-        ),
-    ] = 0
-    boxcar: Annotated[
-        float,
-        Number(
-            "Box width Δ",
-            "The boxcar's width, as a share of the range of x.",
-            0.001,
-            1,
-            log=True,
-            slider=(0.01, 1),
-            display_only=True,
-        ),
-    ] = 0.1
-    boxcar_at: Annotated[
-        float,
-        Number(
-            "Box position",
-            "The middle of the box that is drawn, as a share of the range of x.",
-            0,
-            1,
-            display_only=True,
-        ),
-    ] = 0.5
-    model: Annotated[
-        str,
-        Choice("Model", "The family whose nearest member is drawn.", MODELS, display_only=True),
-    ] = "line"
-    degree: Annotated[
-        int, Number("Polynomial degree", "Of the polynomial model.", 2, MAX_DEGREE, whole=True)
-    ] = 3
+def parse_place(text: str) -> float | datetime | None:
+    """A number, a date in ISO form, or nothing."""
+    if not text.strip():
+        return None
+    try:
+        number = float(text)
+    except ValueError:
+        return datetime.fromisoformat(text.strip())
+    if not math.isfinite(number):
+        raise ValueError("not finite")
+    return number

@@ -10,11 +10,11 @@ import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.errors import InputError
+from bandviz.model.axes import to_days
 from bandviz.reading.clocks import CLOCK, read_clocks, rows_by_shape
 from bandviz.reading.date_codes import first_days
 from bandviz.reading.numbers import shapes
 from bandviz.reading.options import ReadOptions
-from bandviz.model.axes import to_days
 
 # In English, German, French, Spanish, Italian, Portuguese and Dutch.
 _MONTHS = (

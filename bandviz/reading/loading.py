@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.model.observations import FEWEST_DISTINCT, Observations
 from bandviz.errors import InputError
+from bandviz.model.axes import Axes
+from bandviz.model.observations import FEWEST_DISTINCT, Observations
 from bandviz.reading.body import REPEATED_HEADER
 from bandviz.reading.cells import VALUES, Kind, text_of
 from bandviz.reading.clocks import past_midnight
@@ -16,7 +17,6 @@ from bandviz.reading.date_codes import are_short_dates, coded_dates
 from bandviz.reading.layout import SHORTEST_TABLE, YEAR
 from bandviz.reading.selection import Dropped, Selection
 from bandviz.reading.table import Table
-from bandviz.model.axes import Axes
 
 ROLES = ("x", "y", "error")
 # A column's position from 0, or its name.

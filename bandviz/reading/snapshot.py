@@ -3,11 +3,11 @@
 import csv
 import io
 
-from bandviz.reading.loading import load
+from bandviz.model.axes import date_texts
 from bandviz.model.observations import Observations
+from bandviz.reading.loading import load
 from bandviz.reading.options import UPLOAD_LIMITS, ReadOptions
 from bandviz.reading.table import read_table
-from bandviz.model.axes import date_texts
 
 _AS_WRITTEN = ReadOptions(header="1", delimiter="comma", decimal="point", missing="none")
 

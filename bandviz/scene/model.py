@@ -1,73 +1,136 @@
-"""`Scene` joins the groups of settings and words their errors."""
+"""`Scene` holds flat keys, and builds from them the objects that declare those keys."""
 
 import difflib
 import reprlib
 from collections.abc import Mapping
+from dataclasses import fields
 from typing import Any
 
-from pydantic import ValidationError
-
+from bandviz.analysis.catalogs.base import Catalog
+from bandviz.analysis.catalogs.registry import CATALOGS
+from bandviz.analysis.setup import Setup
+from bandviz.analysis.sources import OwnData, Simulation, Source
+from bandviz.cmb.options import CmbOptions
 from bandviz.errors import InputError
-from bandviz.scene.balls import BallSettings
-from bandviz.scene.catalogs import CatalogSettings
-from bandviz.cmb.options import CmbSettings
-from bandviz.scene.core import CoreSettings, ViewSettings
-from bandviz.scene.data import DataSettings
-from bandviz.probes.stretches import ProbeSettings
+from bandviz.model.observations import Observations
+from bandviz.model.truths import TruthFamily
+from bandviz.scene.view import View
+from bandviz.settings.configurable import Kind, Menu, MenuList
 from bandviz.settings.kinds import Setting
-from bandviz.scene.studies import StudySettings
+
+SETTINGS: dict[str, Setting] = {}
+DEFAULTS: dict[str, Any] = {}
+# What takes the place of the scene's simulated truth, if anything does.
+Data = Observations | TruthFamily | None
 
 
-# Pydantic lists the last base's fields first.
-class Scene(
-    CmbSettings,
-    StudySettings,
-    ProbeSettings,
-    DataSettings,
-    CatalogSettings,
-    BallSettings,
-    ViewSettings,
-    CoreSettings,
-):
-    """Every setting, checked. Values may be text, as they are in a URL or a flag."""
+def collect_settings() -> None:
+    """Fill `SETTINGS` and `DEFAULTS`; call it again after adding to a registry."""
+    for root in (Setup, Simulation, OwnData, View, CmbOptions):
+        for key, (_, setting, default) in root.possible_settings():
+            if SETTINGS.setdefault(key, setting) is not setting:
+                raise TypeError(f"Two different settings have the key {key!r}.")
+            if DEFAULTS.setdefault(key, default) != default:
+                raise TypeError(f"The setting {key!r} has two different defaults.")
+
+
+collect_settings()
+
+
+class Scene:
+    """Every setting of a view, checked and immutable; each is an attribute.
+
+    Parameters
+    ----------
+    **settings
+        Any of the keys of links and flags. Values may be text, as they are there.
+
+    Examples
+    --------
+    >>> Scene(set="posterior", n="200").n
+    200
+    """
+
+    _given: dict[str, Any]
 
     def __init__(self, /, **settings: Any) -> None:
-        try:
-            super().__init__(**settings)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            key, cause = str(fault["loc"][0]), fault.get("ctx", {}).get("error")
-            if isinstance(cause, InputError):
-                raise InputError(f"{key}: {cause}") from None
-            raise InputError(_complaint(key, settings.get(key))) from None
+        given = {key: setting_of(key).checked(key, value) for key, value in settings.items()}
+        self.__dict__["_given"] = given
 
-    def replace(self, **changes: Any) -> "Scene":
-        return Scene(**{**self.given(), **changes})
+    def __getattr__(self, key: str) -> Any:
+        if key not in SETTINGS:
+            raise AttributeError(f"A scene has no setting {key!r}.")
+        return self._given.get(key, DEFAULTS[key])
+
+    def __setattr__(self, key: str, value: object) -> None:
+        raise AttributeError("A scene cannot be changed; use replace().")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Scene) and DEFAULTS | self._given == DEFAULTS | other._given
+
+    def __hash__(self) -> int:
+        return hash(tuple((DEFAULTS | self._given).values()))
+
+    def __repr__(self) -> str:
+        return f"Scene({', '.join(f'{key}={value!r}' for key, value in self.given().items())})"
+
+    def replace(self, /, **changes: Any) -> "Scene":
+        return Scene(**self._given | changes)
 
     def given(self) -> dict[str, Any]:
         """The settings that were stated, as opposed to left at their defaults."""
-        return {key: getattr(self, key) for key in SETTINGS if key in self.model_fields_set}
+        return {key: self._given[key] for key in SETTINGS if key in self._given}
+
+    def build(self, kind: type[Kind], /, **others: Any) -> Kind:
+        """A `kind` with its settings from the scene, and those `others` that it has fields for."""
+        values = {part.name: others[part.name] for part in fields(kind) if part.name in others}
+        for key, (name, setting, _) in kind.declared().items():
+            if name not in values:
+                values[name] = self._value(key, setting)
+        return kind(**values)
+
+    def source(self, data: Data = None) -> Source:
+        if isinstance(data, Observations):
+            return self.build(OwnData, observations=data)
+        return self.build(Simulation, **{"truth": data} if data else {})
+
+    def on(self, data: Data) -> "Scene":
+        """With the defaults that suit these data."""
+        return Scene(**self.source(data).defaults() | self._given)
+
+    def setup(self, data: Data = None) -> Setup:
+        return self.on(data).build(Setup, source=self.source(data))
+
+    def plan(self, kind: type[Kind], data: Data = None) -> Kind:
+        """A study, a diagnostic or a catalog."""
+        setup = self.setup(data)
+        return self.on(data).build(kind, setup=setup, source=setup.source)
+
+    def plan_catalog(self, data: Data = None) -> Catalog:
+        kind = CATALOGS[self.catalog]
+        return self.replace(set=kind.set_name).plan(kind, data)
+
+    def _value(self, key: str, setting: Setting) -> Any:
+        value = getattr(self, key)
+        if isinstance(setting, MenuList):
+            return tuple(self.build(setting.kinds[name]) for name in setting.parse(value))
+        return self.build(setting.kinds[value]) if isinstance(setting, Menu) else value
 
 
-SETTINGS: dict[str, Setting] = {key: info.metadata[0] for key, info in Scene.model_fields.items()}
-DEFAULTS: dict[str, Any] = {key: info.default for key, info in Scene.model_fields.items()}
+def setting_of(key: str) -> Setting:
+    if key in SETTINGS:
+        return SETTINGS[key]
+    close = difflib.get_close_matches(key[:40].lower(), SETTINGS, n=1)
+    hint = f"Did you mean {close[0]}?" if close else f"The settings are {', '.join(SETTINGS)}."
+    raise InputError(f"Unknown setting {reprlib.repr(key)}. {hint}")
 
 
 def keep_valid(settings: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
     """The settings that pass, parsed, and a message for each one that does not."""
-    valid: dict[str, Any] = {}
-    complaints = []
+    valid, complaints = {}, []
     for key, value in settings.items():
         try:
-            valid |= Scene(**{key: value}).given()
+            valid[key] = setting_of(key).checked(key, value)
         except InputError as error:
             complaints.append(str(error))
     return valid, complaints
-
-
-def _complaint(key: str, value: object) -> str:
-    if key in SETTINGS:
-        return f"{key} must be {SETTINGS[key].allowed()}; got {reprlib.repr(value)}."
-    close = difflib.get_close_matches(key[:40].lower(), SETTINGS, n=1)
-    hint = f"Did you mean {close[0]}?" if close else f"The settings are {', '.join(SETTINGS)}."
-    return f"Unknown setting {reprlib.repr(key)}. {hint}"

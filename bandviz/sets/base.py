@@ -1,6 +1,6 @@
 """The interface that every set type meets."""
 
-from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar, Literal
@@ -8,11 +8,12 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from bandviz.arrays import Array, Mask
-from bandviz.errors import InputError
+from bandviz.model.conditions import Condition
 from bandviz.model.experiment import Batch, Experiment
+from bandviz.model.parameters import Level
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
 from bandviz.sets.results import Ball, Band
+from bandviz.settings.configurable import Configurable
 
 
 class Guarantee(StrEnum):
@@ -22,10 +23,6 @@ class Guarantee(StrEnum):
     ASYMPTOTIC = "asymptotic"
     POSTERIOR_MASS = "posterior mass"
     NONE = "none"
-
-    @classmethod
-    def exact_if(cls, sigma_known: bool) -> "Guarantee":
-        return cls.FINITE_SAMPLE if sigma_known else cls.APPROXIMATE
 
 
 @dataclass(frozen=True)
@@ -53,53 +50,56 @@ class Outcomes:
     sizes: Array
 
 
-class SetType(ABC):
-    name: ClassVar[str]
-    label: ClassVar[str]
+class Method(Configurable):
+    """A way to build a band or a ball from a sample."""
+
     shape: ClassVar[Literal["band", "ball"]] = "band"
     # The heading that menus list it under.
-    family: ClassVar[str]
-    # Scene keys that it reads, besides those that make the sample.
-    settings: ClassVar[tuple[str, ...]]
+    family: ClassVar[str] = "Other bands"
+    needs_power_of_two: ClassVar[bool] = False
+    # On the regular design its formulas take x_i = i/(n + this).
+    end_gap: ClassVar[float] = 0.0
     # Above this n, one build or one replicate would hold a server's worker for too long.
     max_n: ClassVar[int | None] = None
-    needs_power_of_two: ClassVar[bool] = False
-    # What it needs that a user's data lack; None if it handles samples that are not `regular`.
-    needs_regular: ClassVar[str | None] = "an equally spaced design with constant noise"
 
-    def design(self, n: int) -> Array:
-        return np.arange(1, n + 1) / n
+    def largest_n(self) -> int | None:
+        """`max_n`, unless the limit depends on the settings."""
+        return self.max_n
 
-    def check(self, scene: Scene, n: int, regular: bool = True) -> None:
-        """Raise InputError, before any work, if the set cannot be built on such a sample."""
-        if not regular and self.needs_regular:
-            raise InputError(f"{self.name} is unavailable here: it needs {self.needs_regular}.")
-        if self.max_n is not None and n > self.max_n:
-            raise InputError(f"{self.name} works up to n = {self.max_n:,}; got n = {n:,}.")
-        if self.needs_power_of_two and n & (n - 1):
-            below = 1 << (n.bit_length() - 1)
-            near = " or ".join(str(m) for m in (below, 2 * below) if 16 <= m <= 65_536)
-            raise InputError(f"{self.name} needs n to be a power of two, such as {near}; got {n}.")
+    def requires(self) -> set[Condition]:
+        """What its guarantee needs of the design and the noise."""
+        return {Condition.INDEPENDENT_NOISE, Condition.NORMAL_NOISE}
 
-    @abstractmethod
-    def claim(self, scene: Scene, sample: Sample) -> Claim: ...
+    def claim(self, sample: Sample) -> Claim:
+        raise NotImplementedError
 
-    @abstractmethod
-    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions: ...
+    def assumptions(self, experiment: Experiment) -> Assumptions:
+        """Whether the truth is of the kind that its claim is about."""
+        return Assumptions(None, "Nothing is known of the curves that it covers.")
 
-    @abstractmethod
-    def build(self, scene: Scene, sample: Sample) -> Band | Ball:
-        """The set. It takes n and σ from the sample, never from the scene, and never its truth."""
+    def obstacles(self, sample: Sample, result: Band | Ball | None = None) -> list[str]:
+        """A sentence for each visible thing that works against the set on a simulated sample.
 
-    def obstacles(self, scene: Scene, sample: Sample, result: Band | Ball) -> list[str]:
-        """A sentence for each visible thing that works against `result` on a simulated sample."""
+        A caller that has built the set passes it as `result`.
+        """
         return []
 
-    def judge(self, scene: Scene, batch: Batch) -> Outcomes:
+    def build(self, sample: Sample) -> Band | Ball:
+        """The set. It never reads the sample's truth, and draws at random from `sample.rng()`."""
+        raise NotImplementedError
+
+    def judge(self, batch: Batch) -> Outcomes:
         """Build and judge each replicate. Overrides are faster and must agree with this."""
-        hits, sizes = np.empty(len(batch), dtype=bool), np.empty(len(batch))
-        for row in range(len(batch)):
-            sample = batch.sample(row)
-            result = self.build(scene, sample)
-            hits[row], sizes[row] = result.covers(sample), result.size
-        return Outcomes(hits, sizes)
+        return judge_each(self.build, batch)
+
+
+class MethodAtLevel(Method):
+    level: Level = 0.95
+
+
+def judge_each(build: Callable[[Sample], Band | Ball], batch: Batch) -> Outcomes:
+    hits, sizes = np.empty(len(batch), dtype=bool), np.empty(len(batch))
+    for row, sample in enumerate(batch.samples()):
+        result = build(sample)
+        hits[row], sizes[row] = result.covers(sample), result.size
+    return Outcomes(hits, sizes)

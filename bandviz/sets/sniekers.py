@@ -2,18 +2,20 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from typing import Annotated
 
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.priors.pinned import BrownianPosterior
+from bandviz.model.conditions import Condition
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.sample import Sample
 from bandviz.model.truths import PriorTruth
-from bandviz.scene import Scene
+from bandviz.priors.pinned import PinnedPosterior
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes
-from bandviz.sets.brownian import BrownianSet, band_around
+from bandviz.sets.bayesian import BayesianBand, band_around
 from bandviz.sets.results import Band
+from bandviz.settings.kinds import Number
 
 _SILENT = "is silent, and only the count can tell."
 
@@ -23,7 +25,7 @@ def domain_start(n: int) -> float:
     return float(1 / np.sqrt(np.log(n)))
 
 
-def half_width(posterior: BrownianPosterior, ell: float) -> Array:
+def half_width(posterior: PinnedPosterior, ell: float) -> Array:
     """σ√(ℓ_n log n)·(c/n)^¼, (R,)."""
     n = posterior.mean.shape[1]
     return np.asarray(posterior.sigma * np.sqrt(ell * np.log(n)) * (posterior.c / n) ** 0.25)[:, 0]
@@ -34,12 +36,29 @@ def theorem_applies(holder: float, self_similarity: float) -> bool:
     return holder >= self_similarity > 0.5
 
 
-class Sniekers(BrownianSet):
+class ConstantWidthBand(BayesianBand):
+    ell: Annotated[
+        float,
+        Number(
+            "Inflation ℓₙ",
+            "Widens Sniekers' bands by its square root.",
+            0.01,
+            100,
+            log=True,
+            slider=(0.1, 20),
+        ),
+    ] = 1.0
+
+    def requires(self) -> set[Condition]:
+        needs = {Condition.EQUAL_SPACING, Condition.CONSTANT_NOISE, Condition.KNOWN_SIGMA}
+        return super().requires() | needs
+
+
+class Sniekers(ConstantWidthBand):
     name = "sniekers"
     label = "Sniekers' band (3.4)"
-    settings = ("c", "ell", "draws")
 
-    def claim(self, scene: Scene, sample: Sample) -> Claim:
+    def claim(self, sample: Sample) -> Claim:
         # Rounded up, so that the words claim no point that is not judged.
         start = np.ceil(100 * domain_start(sample.n)) / 100
         text = (
@@ -48,9 +67,9 @@ class Sniekers(BrownianSet):
         )
         return Claim(text, Guarantee.ASYMPTOTIC, 1.0)
 
-    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
+    def assumptions(self, experiment: Experiment) -> Assumptions:
         truth = experiment.truth
-        if not isinstance(scene.c, str):
+        if not isinstance(self.c, str):
             return Assumptions(False, f"With c fixed, not estimated, Theorem 3.2 {_SILENT}")
         if isinstance(truth, PriorTruth) or truth.holder is None or truth.self_similarity is None:
             reason = "This truth is not known to be self-similar"
@@ -61,15 +80,15 @@ class Sniekers(BrownianSet):
         broken = "α < β" if truth.holder < truth.self_similarity else "β ≤ ½"
         return Assumptions(False, f"{orders}; as {broken}, Theorem 3.2 {_SILENT}")
 
-    def build(self, scene: Scene, sample: Sample) -> Band:
-        posterior = BrownianPosterior.fit(sample.y, sample.sigma, scene.c)
+    def build(self, sample: Sample) -> Band:
+        posterior = PinnedPosterior.fit(sample.y, sample.sigma, self.c)
         start = domain_start(sample.n)
-        band = band_around(posterior, sample.grid, half_width(posterior, scene.ell))
+        band = band_around(posterior, sample.grid, half_width(posterior, self.ell))
         return replace(band, claimed=sample.grid >= start, claimed_from=start)
 
-    def judge(self, scene: Scene, batch: Batch) -> Outcomes:
-        posterior = BrownianPosterior.fit(batch.y, batch.sigma, scene.c)
-        width = half_width(posterior, scene.ell)
+    def judge(self, batch: Batch) -> Outcomes:
+        posterior = PinnedPosterior.fit(batch.y, batch.sigma, self.c)
+        width = half_width(posterior, self.ell)
         experiment = batch.experiment
         start = domain_start(len(batch.x))
         first = int(np.searchsorted(batch.x, start))
@@ -100,30 +119,36 @@ def _slack(experiment: Experiment) -> Array:
     return np.asarray(np.maximum(after, np.pad(after[:-1], (1, 0))))
 
 
-class SniekersDesign(BrownianSet):
+class SniekersDesign(ConstantWidthBand):
     name = "sniekers-design"
     label = "Sniekers' design band (3.5)"
-    settings = ("c", "ell", "multiplier", "draws")
 
-    def claim(self, scene: Scene, sample: Sample) -> Claim:
+    multiplier: Annotated[
+        float, Number("Multiplier L", "The constant in front of band (3.5).", 0.1, 10, log=True)
+    ] = 1.0
+
+    def requires(self) -> set[Condition]:
+        return super().requires() | {Condition.ZERO_START}
+
+    def claim(self, sample: Sample) -> Claim:
         text = (
             "The band claims the curve at all design points, with coverage tending to 1 as n "
             "grows; it has no level."
         )
         return Claim(text, Guarantee.ASYMPTOTIC, 1.0)
 
-    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
+    def assumptions(self, experiment: Experiment) -> Assumptions:
         truth = experiment.truth
         order = 0.5 if isinstance(truth, PriorTruth) else truth.gaussian_order
         log_n = np.log(len(experiment.x))
-        limit = 2 if scene.c == "risk" else 1
-        if not isinstance(scene.c, str):
+        limit = 2 if self.c == "risk" else 1
+        if not isinstance(self.c, str):
             reason = "With c fixed, not estimated,"
         elif order is None:
             reason = "This truth is not a Gaussian series, so"
         elif order >= limit:
-            reason = f"With ĉ by {scene.c} it needs α < {limit}, so"
-        elif scene.ell < round(log_n, 2) - 0.01:
+            reason = f"With ĉ by {self.c} it needs α < {limit}, so"
+        elif self.ell < round(log_n, 2) - 0.01:
             reason = f"With ℓₙ below log n = {log_n:.2f},"
         else:
             return Assumptions(
@@ -133,12 +158,12 @@ class SniekersDesign(BrownianSet):
             )
         return Assumptions(False, f"{reason} Theorem 3.3 {_SILENT}")
 
-    def build(self, scene: Scene, sample: Sample) -> Band:
-        posterior = BrownianPosterior.fit(sample.y, sample.sigma, scene.c)
-        width = scene.multiplier * half_width(posterior, scene.ell)
+    def build(self, sample: Sample) -> Band:
+        posterior = PinnedPosterior.fit(sample.y, sample.sigma, self.c)
+        width = self.multiplier * half_width(posterior, self.ell)
         return band_around(posterior, sample.grid, width, claimed=np.isin(sample.grid, sample.x))
 
-    def judge(self, scene: Scene, batch: Batch) -> Outcomes:
-        posterior = BrownianPosterior.fit(batch.y, batch.sigma, scene.c)
-        width = scene.multiplier * half_width(posterior, scene.ell)
+    def judge(self, batch: Batch) -> Outcomes:
+        posterior = PinnedPosterior.fit(batch.y, batch.sigma, self.c)
+        width = self.multiplier * half_width(posterior, self.ell)
         return Outcomes(np.abs(posterior.mean - batch.truth).max(axis=1) <= width, width)

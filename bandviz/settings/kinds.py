@@ -1,19 +1,15 @@
 """Kinds of setting. A declaration validates its value and describes itself to every interface."""
 
+import reprlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
-from pydantic_core import CoreSchema, core_schema
+from pydantic_core import CoreSchema, SchemaValidator, ValidationError, core_schema
 
+from bandviz.errors import InputError
 from bandviz.settings.lists import list_text
-
-
-class SettingGroup(BaseModel):
-    """Related settings, each a field annotated with one `Setting`. `Scene` joins the groups."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +18,8 @@ class Setting:
     help: str
     # True where the setting changes what is drawn, but no replicate's outcome.
     display_only: bool = field(default=False, kw_only=True)
+    # Its name in links and flags, where that is not the name of its field.
+    key: str | None = field(default=None, kw_only=True)
 
     def allowed(self) -> str:
         """The legal values in words, to follow "must be"."""
@@ -30,8 +28,19 @@ class Setting:
     def schema(self) -> CoreSchema:
         raise NotImplementedError
 
-    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> CoreSchema:
-        return self.schema()
+    def checked(self, key: str, value: object) -> Any:
+        """`value`, which may be text as in a link or a flag, in its own type."""
+        try:
+            return self._validator.validate_python(value)
+        except ValidationError as error:
+            cause = error.errors()[0].get("ctx", {}).get("error")
+        if isinstance(cause, InputError):
+            raise InputError(f"{key}: {cause}")
+        raise InputError(f"{key} must be {self.allowed()}; got {reprlib.repr(value)}.")
+
+    @cached_property
+    def _validator(self) -> SchemaValidator:
+        return SchemaValidator(self.schema())
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +74,7 @@ class Number(Setting):
 
 @dataclass(frozen=True, eq=False)
 class Choice(Setting):
-    # Value to label. A function where the values come from a registry that imports `Scene`.
+    # Value to label; a function where the values come from a registry, which can grow.
     options: Mapping[str, str] | Callable[[], Mapping[str, str]]
 
     def labels(self) -> Mapping[str, str]:

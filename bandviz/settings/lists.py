@@ -23,16 +23,15 @@ def list_text(value: object) -> object:
     return value
 
 
-def grouped_number(text: str) -> str | None:
-    """The first number in a list that seems to have its thousands set apart.
+def grouped_number(text: str, suspect: bool) -> str | None:
+    """The first number in a list that has its thousands set apart.
 
-    100,200,300 is three values. But where other values have a space between them, 1,500 may be one.
+    100,200,300 is three values, and so is 100, 1,500 unless the list is `suspect`.
     """
-    spaced = re.search(r",\s|\d\s+\d", text)
-    found = _SURELY_GROUPED.search(text) or (_GROUPED.search(text) if spaced else None)
+    found = _SURELY_GROUPED.search(text) or (_GROUPED.search(text) if suspect else None)
     return found[0][:40] if found else None
 
 
-def refuse_grouped_number(text: str) -> None:
-    if number := grouped_number(text):
-        raise InputError(f"{number} would be read as separate values. {NO_GROUPING}")
+def refuse_grouped_number(key: str, text: str, suspect: bool = False) -> None:
+    if number := grouped_number(text, suspect):
+        raise InputError(f"{key}: {number} would be read as separate values. {NO_GROUPING}")

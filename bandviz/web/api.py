@@ -16,13 +16,15 @@ from dash.development.base_component import Component
 from pydantic_core import from_json
 from werkzeug.exceptions import HTTPException, UnsupportedMediaType
 
+from bandviz.analysis.setup import Setup
 from bandviz.errors import InputError
 from bandviz.figures.encode import packed
 from bandviz.figures.look import Figure, Look
+from bandviz.figures.units import of_observations
+from bandviz.model.observations import Observations
 from bandviz.scene import Scene
-from bandviz.web.source import Source, read_source
-from bandviz.web.turns import Turns
-from bandviz.web.uploads import decode
+from bandviz.web.load import WorkerLoad
+from bandviz.web.uploads import decode, take_back
 
 # How long one background request may compute.
 SLICE_SECONDS = 0.04
@@ -34,12 +36,29 @@ class Request:
     look: Look = field(default_factory=Look)
     # The whole body, for an endpoint's own fields. It is unchecked input.
     body: Mapping[str, Any] = field(default_factory=dict)
-    # Set where the server calls an endpoint itself, with a source that it has at hand.
-    own_source: Source | None = None
+    # Set where the server calls an endpoint itself, with data that it has at hand.
+    own_data: Observations | None = None
 
     @cached_property
-    def source(self) -> Source:
-        return self.own_source or read_source(self.body.get("source"))
+    def data(self) -> Observations | None:
+        """What the browser's `bandviz.source.payload()` describes; None for a simulation."""
+        payload = self.body.get("source")
+        return self.own_data or (None if payload is None else take_back(payload))
+
+    @cached_property
+    def setup(self) -> Setup:
+        return self.scene.setup(self.data)
+
+    def idle(self, setup: Setup | None = None) -> dict[str, str]:
+        """The settings that do nothing for its setup, or for this one, each with the reason."""
+        shown = dict.fromkeys(
+            ("reveal", "pace") if self.data else (), "It applies to a simulation."
+        )
+        return (setup or self.setup).idle() | shown
+
+    def in_own_units(self, figure: Figure) -> Figure:
+        """A figure of the sample, with the axis titles and units of the user's data."""
+        return of_observations(figure, self.data) if self.data else figure
 
     def text(self, name: str) -> str:
         value = self.body.get(name)
@@ -86,8 +105,8 @@ class _Endpoint:
 
 
 _ENDPOINTS: dict[str, _Endpoint] = {}
-TURNS = Turns()
-_WAITING_TURNS = Turns()
+LOAD = WorkerLoad()
+_WAITING_TURNS = WorkerLoad()
 
 
 def endpoint(
@@ -139,7 +158,7 @@ def _answer(name: str) -> flask.Response:
         content = _read_body()
     except HTTPException as error:
         return _respond({"error": error.description}, error.code or 400)
-    turns = _WAITING_TURNS if entry.waits else TURNS
+    turns = _WAITING_TURNS if entry.waits else LOAD
     with turns.take(entry.background or entry.waits) as granted:
         return _run(entry.handler, content) if granted else _respond({"busy": True})
 

@@ -8,7 +8,7 @@ from dash import Dash
 from threadpoolctl import threadpool_limits
 
 from bandviz.errors import InputError
-from bandviz.web import own_data, talk  # noqa: F401  (importing them registers their endpoints)
+from bandviz.web import export, own_data  # noqa: F401  (importing them registers their endpoints)
 from bandviz.web.api import add_api, script_json
 from bandviz.web.shell import browser_config, shell_layout
 from bandviz.web.static import ASSETS, add_static_files, vendor_url

@@ -4,16 +4,16 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.arrays import Mask
-from bandviz.analysis.coverage import judge_replicates, replicate_range
-from bandviz.model.sample import Sample
+from bandviz.analysis.coverage import HIT, coverage_task, replicate_range
+from bandviz.analysis.runner import Task
+from bandviz.analysis.setup import Explanation
+from bandviz.arrays import Array
 from bandviz.sets.base import Claim, Guarantee
-from bandviz.sets.explanation import Explanation
 from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
 from bandviz.web.parts import attributes, button, control
 from bandviz.wording import percent
 
-_GLIMPSE_SECONDS = 0.005
+_FIRST_OUTCOMES_SECONDS = 0.005
 
 
 def counter_card(*extra: Component) -> Component:
@@ -57,38 +57,39 @@ def target_label(claim: Claim) -> str:
     return words[claim.guarantee].format(percent(claim.target))
 
 
-def counter_target(
-    claim: Claim, sample: Sample, explanation: Explanation | None = None
-) -> dict[str, object]:
+# A count around a fitted curve is no coverage, so it gets no target and no verdict.
+NO_TARGET = {"value": None, "label": "Around the fitted curve: no coverage claim"}
+
+
+def counter_target(claim: Claim, explanation: Explanation | None = None) -> dict[str, object]:
     """What the counter compares its rate with; a view's reply carries it as `data["target"]`."""
-    if sample.truth is None:
-        # A count around a fitted curve is no coverage, so it gets no target and no verdict.
-        return {"value": None, "label": "Around the fitted curve: no coverage claim"}
     explanation = explanation or Explanation("")
     verdict = {"shortfall": explanation.shortfall, "expected": explanation.expected}
     return {"value": claim.target, "label": target_label(claim), "verdict": verdict}
 
 
-def requested_replicates(request: Request) -> range:
-    return replicate_range(request.body.get("start"), request.body.get("reps"))
+def count_reply(request: Request, task: Task, *names: str) -> Reply:
+    """As many of the requested replicates as fit in one slice; `names` name the task's columns."""
+    replicates = replicate_range(request.body.get("start"), request.body.get("reps"))
+    rows = task.rows(replicates, SLICE_SECONDS)
+    columns = {name: _as_digits(rows[:, index]) for index, name in enumerate(names)}
+    return Reply(data={"start": replicates.start, **columns})
 
 
-def as_digits(hits: Mask) -> str:
+def _as_digits(hits: Array) -> str:
     """A 1 for each hit and a 0 for each miss."""
     return (hits.astype(np.uint8) + ord("0")).tobytes().decode()
 
 
-def glimpse(request: Request, build_seconds: float) -> str:
-    """The first few outcomes, to go with a picture in a drag, where they cost next to nothing."""
-    if request.body.get("dragging") is not True or build_seconds > _GLIMPSE_SECONDS:
+def first_outcomes(request: Request, build_seconds: float) -> str:
+    """A few outcomes to go with a picture in a drag, where they cost next to nothing."""
+    if request.body.get("dragging") is not True or build_seconds > _FIRST_OUTCOMES_SECONDS:
         return ""
-    experiment = request.source.experiment(request.scene)
-    return as_digits(judge_replicates(request.scene, range(100), _GLIMPSE_SECONDS, experiment).hits)
+    task = coverage_task(request.setup.method, request.setup.experiment())
+    return _as_digits(task.rows(range(100), _FIRST_OUTCOMES_SECONDS)[:, HIT])
 
 
 @endpoint("coverage", background=True)
 def next_batch(request: Request) -> Reply:
-    """As many of the requested replicates as fit in one slice of time."""
-    replicates, scene = requested_replicates(request), request.scene
-    outcomes = judge_replicates(scene, replicates, SLICE_SECONDS, request.source.experiment(scene))
-    return Reply(data={"start": replicates.start, "outcomes": as_digits(outcomes.hits)})
+    task = coverage_task(request.setup.method, request.setup.experiment())
+    return count_reply(request, task, "outcomes")

@@ -6,18 +6,21 @@ from typing import Any
 
 import flask
 
-from bandviz.data import example
-from bandviz.reading.loading import ROLES, Pick, choose_columns, load
-from bandviz.model.observations import Observations
-from bandviz.reading.snapshot import read_snapshot, write_snapshot
 from bandviz.errors import InputError
 from bandviz.figures.files import IMAGE_SIZE, PNG_SCALE, figure_html, standalone
 from bandviz.library.code import python_code
-from bandviz.library.result import Fit
+from bandviz.library.fit import Fit
+from bandviz.model.designs import Observed
+from bandviz.model.observations import Observations
+from bandviz.reading import example
 from bandviz.reading.cells import text_of
+from bandviz.reading.loading import ROLES, Pick, choose_columns, load
 from bandviz.reading.options import OPTIONS, UPLOAD_LIMITS, ReadOptions, flag
+from bandviz.reading.snapshot import read_snapshot, write_snapshot
 from bandviz.reading.table import Table, read_table
+from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
+from bandviz.sets.requirements import missing_from
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.uploads import hand_over, take_back
 
@@ -71,7 +74,7 @@ def open_snapshot(request: Request) -> Reply:
 
 @endpoint("table")
 def set_as_csv(request: Request) -> Reply:
-    fit = Fit.of(request.scene, request.source.sample(request.scene))
+    fit = Fit.of(request.scene, request.data)
     return Reply(data={"content": fit.csv()})
 
 
@@ -79,11 +82,13 @@ def set_as_csv(request: Request) -> Reply:
 def set_as_python(request: Request) -> Reply:
     """For a user's data the request has `reading`, and the file's `name` or the pasted `text`."""
     if "reading" not in request.body:
-        return Reply(data={"content": python_code(request.scene, None, {})})
+        return Reply(data={"content": python_code(request.scene)})
     _reading(request)
     pasted = "text" in request.body
     source = request.text("text").encode(errors="replace") if pasted else request.text("name")
-    return Reply(data={"content": python_code(request.scene, source, request.body["reading"])})
+    return Reply(
+        data={"content": python_code(request.scene, request.data, source, request.body["reading"])}
+    )
 
 
 @endpoint("figure")
@@ -101,10 +106,13 @@ def figure_for_saving(request: Request) -> Reply:
 
 
 def _for_browser(observations: Observations) -> dict[str, Any]:
+    needs = {
+        name: missing_from(Observed(), Scene(set=name).setup(observations).method) for name in SETS
+    }
     return hand_over(observations) | {
         "rowsUsed": observations.rows_used,
         "rowsDropped": observations.rows_dropped,
-        "unavailable": {name: s.needs_regular for name, s in SETS.items() if s.needs_regular},
+        "unavailable": {name: need for name, need in needs.items() if need},
     }
 
 

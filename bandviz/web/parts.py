@@ -1,14 +1,14 @@
 """Pieces of layout that pages share."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import dash_bootstrap_components as dbc
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.scene import SETTINGS, Scene
+from bandviz.analysis.sources import Simulation
 from bandviz.sets.registry import SETS
 
 
@@ -61,16 +61,19 @@ def control(key: str, *, optional: bool = False, options: Iterable[str] | None =
     )
 
 
-def set_keys(names: Iterable[str] = SETS) -> list[str]:
-    """The settings that any of these set types reads."""
-    used = {key for name in names for key in SETS[name].settings}
-    return [key for key in SETTINGS if key in used]
+def method_keys(names: Iterable[str] = SETS) -> list[str]:
+    """The settings that any of these methods can read."""
+    return list(dict.fromkeys(key for name in names for key in SETS[name].possible_keys()))
 
 
-def unused_by_set(scene: Scene) -> dict[str, str]:
-    """The other set types' settings, with the reason that they do nothing here."""
-    unused = [key for key in set_keys() if key not in SETS[scene.set].settings]
-    return dict.fromkeys(unused, "This set does not use it.")
+def other_controls(keys: Iterable[str], placed: Collection[str]) -> list[Component]:
+    """For those of `keys` that the page has not `placed`, a control that shows while it acts."""
+    return [control(key, optional=True) for key in dict.fromkeys(keys) if key not in placed]
+
+
+def simulation_controls(placed: Collection[str]) -> list[Component]:
+    """The parameters of truths, designs and noise laws that the page has not `placed`."""
+    return other_controls(Simulation.possible_keys(), {*placed, *Simulation.declared()})
 
 
 def sidebar(main: Sequence[Component], drawer: Sequence[Component] = ()) -> Component:

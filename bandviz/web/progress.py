@@ -6,12 +6,13 @@ from typing import TypeVar
 from dash import html
 from dash.development.base_component import Component
 
+from bandviz.analysis.work import Work
 from bandviz.errors import InputError
-from bandviz.analysis.runner import Resumable
+from bandviz.library.studies import rows_csv
 from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
 from bandviz.web.parts import attributes, button
 
-Work = TypeVar("Work", bound=Resumable)
+Planned = TypeVar("Planned", bound=Work)
 
 
 def progress_bar(name: str) -> Component:
@@ -30,8 +31,8 @@ def progress_bar(name: str) -> Component:
 
 def serve_in_steps(
     name: str,
-    plan: Callable[[Request], Work],
-    draw: Callable[[Work, Request], Reply],
+    plan: Callable[[Request], Planned],
+    draw: Callable[[Planned, Request], Reply],
     refuse: Callable[[str, Request], Reply],
 ) -> None:
     """Serve NAME, which draws the work so far; NAME-step, which adds to it; and NAME-csv.
@@ -40,7 +41,7 @@ def serve_in_steps(
     step itself, so that a moving slider shows a rough result at once.
     """
 
-    def resumed(request: Request) -> Work:
+    def resumed(request: Request) -> Planned:
         work = plan(request)
         if request.body.get("tally") is not None:
             return work.resume(request.text("tally"))
@@ -65,8 +66,8 @@ def serve_in_steps(
 
     @endpoint(f"{name}-csv")
     def download(request: Request) -> Reply:
-        return Reply(data={"csv": resumed(request).csv()})
+        return Reply(data={"csv": rows_csv(resumed(request).rows())})
 
 
-def _progress(work: Resumable) -> dict[str, object]:
+def _progress(work: Work) -> dict[str, object]:
     return {"tally": work.saved(), "done": work.done, "total": work.total}

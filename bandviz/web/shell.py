@@ -7,16 +7,20 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
+from bandviz.analysis.sources import OWN_DATA_DEFAULTS
 from bandviz.decks.files import lessons
 from bandviz.figures.look import PLOT_CONFIG
 from bandviz.scene.link import read_query
 from bandviz.scene.model import DEFAULTS, SETTINGS
-from bandviz.settings.kinds import Choice, Number
 from bandviz.sets.registry import SETS
+from bandviz.settings.kinds import Choice, Number, Switch, Text
 from bandviz.web.api import Reply, Request, background_endpoints, endpoint
 from bandviz.web.decks import deck_config, deck_panel
 from bandviz.web.page import all_pages
 from bandviz.web.parts import attributes, button, link
+
+# The kinds of control that the browser can build.
+_KINDS = (Number, Choice, Switch, Text)
 
 
 def shell_layout(prefix: str) -> Component:
@@ -51,6 +55,7 @@ def browser_config(prefix: str) -> dict[str, Any]:
         "prefix": prefix,
         "plot": PLOT_CONFIG,
         "deck": deck_config(),
+        "ownDataDefaults": OWN_DATA_DEFAULTS,
         "background": background_endpoints(),
         "settings": {key: _declaration(key) for key in SETTINGS},
         "sets": {
@@ -63,7 +68,7 @@ def browser_config(prefix: str) -> dict[str, Any]:
 def _declaration(key: str) -> dict[str, Any]:
     setting = SETTINGS[key]
     described = {
-        "kind": type(setting).__name__.lower(),
+        "kind": next(kind.__name__.lower() for kind in _KINDS if isinstance(setting, kind)),
         "label": setting.label,
         "help": setting.help,
         "allowed": setting.allowed(),

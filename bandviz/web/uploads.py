@@ -15,10 +15,10 @@ from typing import Any
 import flask
 import numpy as np
 
-from bandviz.model.observations import Observations
 from bandviz.errors import InputError
-from bandviz.reading.options import UPLOAD_LIMITS
 from bandviz.model.axes import Axes
+from bandviz.model.observations import Observations
+from bandviz.reading.options import UPLOAD_LIMITS
 
 _MOST_KEPT = 64
 _MOST_ROWS_KEPT = 4 * UPLOAD_LIMITS.rows

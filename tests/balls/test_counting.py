@@ -1,19 +1,19 @@
 import numpy as np
 import pytest
 
+from bandviz.analysis.setup import scene_experiment
 from bandviz.errors import InputError
+from bandviz.model.experiment import Experiment
+from bandviz.model.truths import Truth
 from bandviz.probes.judging import judge_probes
 from bandviz.probes.linear import block_average, block_difference
 from bandviz.probes.models import check_polynomial
 from bandviz.probes.peaks import curve_peak, probe_peaks
 from bandviz.probes.questions import block_questions
 from bandviz.probes.surface import surface_curves
-from bandviz.model.experiment import Experiment
-from bandviz.model.truths import Truth
 from bandviz.scene import Scene
 from bandviz.sets.balls.weighted import weighted_ball
 from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
 
 # A small ball, so that probes do miss.
 SMALL = {"set": "pivot-ball", "radius": "published", "level": 0.5}

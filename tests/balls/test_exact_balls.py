@@ -3,12 +3,12 @@ import pytest
 from scipy import fft, optimize, stats
 
 from bandviz.analysis.coverage import run_coverage
+from bandviz.analysis.setup import scene_experiment
 from bandviz.model.experiment import Experiment
 from bandviz.model.truths import Truth
 from bandviz.scene import Scene
 from bandviz.sets.balls.baraud import ladder, squared_radius
 from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
 
 
 def test_baraud_radii_match_the_reference_tables():

@@ -6,12 +6,12 @@ import pywt
 from scipy import optimize, stats
 
 from bandviz.analysis.coverage import judge_replicates, run_coverage
+from bandviz.analysis.setup import scene_experiment
 from bandviz.errors import InputError
 from bandviz.scene import Scene
 from bandviz.sets.balls.modulators import modulate, monotone_shrinkage
 from bandviz.sets.balls.wavelet_ball import wavelet_levels
 from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
 from tests.support.bands import assert_at_least
 
 Z95 = stats.norm.ppf(0.95)

@@ -5,15 +5,15 @@ import pytest
 from scipy import linalg, stats
 
 from bandviz.analysis.coverage import run_coverage
+from bandviz.analysis.setup import scene_experiment
 from bandviz.errors import InputError
 from bandviz.model.experiment import Experiment
 from bandviz.model.truths import Truth
 from bandviz.scene import Scene
 from bandviz.sets.balls import BALLS
 from bandviz.sets.balls.weighted import weighted_ball
-from bandviz.sets.base import Guarantee, SetType
+from bandviz.sets.base import Guarantee, Method
 from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
 
 N = 120
 X = np.sort(np.random.default_rng(0).uniform(1950, 2020, N))
@@ -85,7 +85,7 @@ def test_covers_under_unequal_errors(name):
 def test_batched_judge_off_the_regular_design(name, estimate):
     scene = Scene(set=name, level=0.5)
     batch = Experiment(X, WAVE, ERRORS, 0, estimate, regular=False).batch(range(25))
-    fast, slow = SETS[name].judge(scene, batch), SetType.judge(SETS[name], scene, batch)
+    fast, slow = SETS[name].judge(scene, batch), Method.judge(SETS[name], scene, batch)
     assert np.array_equal(fast.hits, slow.hits)
     assert fast.sizes == pytest.approx(slow.sizes)
     claim = SETS[name].claim(scene, batch.sample(0))

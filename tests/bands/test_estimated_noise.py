@@ -5,15 +5,15 @@ import pytest
 from scipy import stats
 
 from bandviz.analysis.coverage import run_coverage
-from bandviz.model.observations import Observations
+from bandviz.analysis.setup import scene_experiment
 from bandviz.analysis.sources import fitted_experiment
+from bandviz.model.freedom import DegreesOfFreedom
+from bandviz.model.observations import Observations
 from bandviz.model.streams import estimate_sigma, sigma_freedom
 from bandviz.model.truths import TRUTHS
 from bandviz.scene import Scene
 from bandviz.sets.balls.selection import simultaneous_z
 from bandviz.sets.bands.lipschitz.slopes import lipschitz_lower_bound
-from bandviz.model.freedom import Doubt
-from bandviz.analysis.setup import scene_experiment
 from tests.support.bands import assert_at_least
 from tests.support.estimated_noise import hits_on_data
 
@@ -80,7 +80,9 @@ def test_degrees_of_freedom_against_the_variance_of_the_estimates():
 def test_added_variance_against_simulation(from_ties):
     n, (y, other) = 200, np.random.default_rng(0).normal(size=(2, 10_000, 200))
     estimate = estimate_sigma(other if from_ties else y)[:, 0] ** 2
-    added = Doubt(sigma_freedom(n), sigma_freedom(n), from_ties).added_variance(np.array(n))
+    added = DegreesOfFreedom(sigma_freedom(n), sigma_freedom(n), from_ties).added_variance(
+        np.array(n)
+    )
     assert np.var(np.sum(y**2, axis=1) - n * estimate) == pytest.approx(2 * n + added, rel=0.1)
 
 

@@ -3,13 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bandviz.analysis.setup import scene_experiment
 from bandviz.errors import InputError
 from bandviz.model.truths import TRUTHS, Truth
 from bandviz.scene import Scene
 from bandviz.sets.bands import BANDS
-from bandviz.sets.base import SetType
+from bandviz.sets.base import Method
 from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
 from tests.support.bands import built, uneven
 
 NAMES = [band.name for band in BANDS]
@@ -21,7 +21,7 @@ VARIANTS = [{"set": name} for name in NAMES] + [
 
 
 def assert_judged_as_built(scene, batch):
-    fast, slow = SETS[scene.set].judge(scene, batch), SetType.judge(SETS[scene.set], scene, batch)
+    fast, slow = SETS[scene.set].judge(scene, batch), Method.judge(SETS[scene.set], scene, batch)
     np.testing.assert_array_equal(fast.hits, slow.hits)
     np.testing.assert_allclose(fast.sizes, slow.sizes)
 

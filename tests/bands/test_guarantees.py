@@ -6,11 +6,11 @@ A new set needs no line here: its own `assumptions` say on which truths the clai
 import numpy as np
 import pytest
 
+from bandviz.analysis.setup import scene_experiment
 from bandviz.model.truths import TRUTHS, scene_truth
 from bandviz.scene import Scene
 from bandviz.sets.base import Guarantee
 from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
 from tests.support.bands import assert_honest, sawtooth, through
 
 N = 32

@@ -6,16 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, special
 
+from bandviz.analysis.setup import scene_experiment
 from bandviz.model.sample import Sample
 from bandviz.model.truths import Truth
 from bandviz.scene import Scene
-from bandviz.sets.bands.lipschitz.envelope import Envelope
 from bandviz.sets.bands.lipschitz.band import LipschitzBands
+from bandviz.sets.bands.lipschitz.envelope import Envelope
 from bandviz.sets.bands.lipschitz.range_sums import RangeTable, range_sums
-from bandviz.sets.bands.quantile import chain_quantile
 from bandviz.sets.bands.lipschitz.slopes import lipschitz_lower_bound, true_lipschitz
+from bandviz.sets.bands.quantile import chain_quantile
 from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
 from tests.support.bands import assert_at_least, assert_honest, built, sawtooth, uneven
 
 

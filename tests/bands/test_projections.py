@@ -5,13 +5,13 @@ import pytest
 from scipy import fft, stats
 
 from bandviz.analysis.coverage import run_coverage
+from bandviz.analysis.setup import scene_experiment
 from bandviz.scene import Scene
 from bandviz.sets.bands.besov import besov_lower_bound
 from bandviz.sets.bands.cosine import cosine_noise
 from bandviz.sets.bands.tube import local_polynomial, scene_smoother
 from bandviz.sets.bands.wavelets import wavelet_basis
 from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
 from tests.support.bands import assert_at_least, assert_honest, built, through
 
 

@@ -5,6 +5,7 @@ import pytest
 from scipy import optimize
 
 from bandviz.analysis.coverage import run_coverage
+from bandviz.analysis.setup import scene_experiment
 from bandviz.model.sample import Sample
 from bandviz.model.truths import Truth
 from bandviz.scene import Scene
@@ -12,7 +13,6 @@ from bandviz.sets.bands import pieces
 from bandviz.sets.bands.shapes.convexity import convex_envelope
 from bandviz.sets.bands.shapes.region import confidence_region, interval_means, regular_margins
 from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
 from tests.support.bands import assert_at_least, assert_honest, built, through, uneven
 
 

@@ -4,9 +4,9 @@ import time
 from functools import partial
 
 from bandviz.analysis.coverage import run_coverage
+from bandviz.analysis.studies.tables import TalkTables
 from bandviz.scene import Scene
 from bandviz.sets.balls import BALLS
-from bandviz.analysis.studies.tables import TalkTables
 from bandviz.web.app import create_app
 from tests.support.benchmark import Row, median_seconds
 

@@ -9,11 +9,11 @@ from scipy.optimize import minimize_scalar
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import ConstantKernel, Matern
 
-from bandviz.priors import eigenbasis, empirical
-from bandviz.priors.pinned import BrownianPosterior
 from bandviz.analysis.coverage import run_coverage
-from bandviz.scene import Scene
 from bandviz.analysis.setup import scene_experiment
+from bandviz.priors import eigenbasis, empirical
+from bandviz.priors.pinned import PinnedPosterior
+from bandviz.scene import Scene
 from tests.support.benchmark import Row, median_seconds
 
 # The peers have no Brownian kernel. The nearest is an Ornstein–Uhlenbeck process of slow decay.
@@ -44,7 +44,7 @@ def our_first_fit(y):
     """A fit that finds no table of its n ready."""
     empirical._table.cache_clear()
     eigenbasis._chirps.cache_clear()
-    return BrownianPosterior.fit(y, 1.0, "likelihood").mean
+    return PinnedPosterior.fit(y, 1.0, "likelihood").mean
 
 
 def replicate_seconds(n, reps=3000):

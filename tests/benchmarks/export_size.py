@@ -1,12 +1,12 @@
 """The size of an exported talk of ten scenes, each as heavy as a scene of its kind can be."""
 
 import numpy as np
+from bandviz.scene.catalogs import MAX_ENTRIES
 
 from bandviz.decks.model import MOST_SLIDER_VALUES, Deck, Step
-from bandviz.scene.catalogs import MAX_ENTRIES
+from bandviz.web.export.document import export_shell
+from bandviz.web.export.frames import SceneFrames
 from bandviz.web.source import Source, source_from_csv
-from bandviz.web.export.document import talk_shell
-from bandviz.web.export.frames import Filming
 from tests.support.benchmark import Row
 
 LIMIT = 15e6
@@ -49,13 +49,15 @@ def measure():
     data = {"days": dated_rows()}
     for name, scene in HEAVY.items():
         step = Step(title=name, **scene, **SEEDS)
-        shell = "".join(talk_shell(Deck(format=1, scenes=[step] * 10, data=data), "light")).encode()
-        filming = Filming(
+        shell = "".join(
+            export_shell(Deck(format=1, scenes=[step] * 10, data=data), "light")
+        ).encode()
+        scene_frames = SceneFrames(
             step, source_from_csv(data[step.data]) if step.data else Source(), "light"
         )
         # A scene's frames are much alike, so the largest of three stands for all.
-        count = len(filming.scenes)
-        sizes = [len(filming.frame(index, {})) + 3 for index in (0, count // 2, count - 1)]
+        count = len(scene_frames.scenes)
+        sizes = [len(scene_frames.frame(index, {})) + 3 for index in (0, count // 2, count - 1)]
         size = len(shell) + 10 * count * max(sizes)
         result = f"{size / 1e6:.1f} MB"
         yield Row(f"Export of ten scenes: {name}", result, "under 15 MB", size < LIMIT)

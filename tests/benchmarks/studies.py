@@ -2,8 +2,8 @@
 
 import time
 
-from bandviz.scene import Scene
 from bandviz.analysis.studies.map import CoverageMap
+from bandviz.scene import Scene
 from tests.support.benchmark import Row, median_seconds
 from tests.support.live import chromium, serving
 from tests.support.pages import settle

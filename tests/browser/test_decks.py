@@ -2,9 +2,9 @@ import json
 from pathlib import Path
 
 import pytest
+from bandviz.catalogs.registry import build_catalog
 from playwright.sync_api import expect
 
-from bandviz.catalogs.registry import build_catalog
 from bandviz.decks.files import lessons, read_deck
 from bandviz.scene import Scene
 from tests.support.drawn import OUTLINE, assert_band_is_drawn

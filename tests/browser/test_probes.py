@@ -6,11 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 import bandviz
+from bandviz.analysis.setup import scene_experiment
+from bandviz.model.axes import to_days
 from bandviz.probes.judging import judge_probes
 from bandviz.probes.linear import block_average, block_difference
 from bandviz.probes.peaks import height_ratio, probe_peaks
-from bandviz.model.axes import to_days
-from bandviz.analysis.setup import scene_experiment
 from tests.support.pages import count, settle, trace, type_value
 
 

@@ -7,13 +7,13 @@ from bandviz.analysis.catalogs.ask import Statement, ask
 from bandviz.analysis.catalogs.registry import CATALOGS, build_catalog, with_catalog_set
 from bandviz.analysis.catalogs.study import CatalogStudy
 from bandviz.analysis.coverage import run_coverage
-from bandviz.model.observations import Observations
+from bandviz.analysis.setup import scene_experiment
 from bandviz.errors import InputError
 from bandviz.figures.catalog import Frames
 from bandviz.figures.look import Look
+from bandviz.model.observations import Observations
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
 from tests.support.bands import assert_at_least
 
 

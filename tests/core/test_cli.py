@@ -3,8 +3,8 @@ import socket
 import numpy as np
 import pytest
 
-from bandviz.priors.eigenbasis import design
 from bandviz.analysis.coverage import judge_replicates
+from bandviz.priors.eigenbasis import design
 from bandviz.scene import Scene
 
 

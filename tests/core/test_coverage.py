@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandviz.priors.pinned import BrownianPosterior
 from bandviz.analysis.coverage import batches, judge_replicates, run_coverage, wilson_interval
-from bandviz.model.streams import Stream, generator, normals
-from bandviz.model.series import sine_series
-from bandviz.scene import Scene
-from bandviz.sets.base import SetType
-from bandviz.sets.registry import SETS
 from bandviz.analysis.setup import scene_experiment
+from bandviz.model.series import sine_series
+from bandviz.model.streams import Stream, generator, normals
+from bandviz.priors.pinned import PinnedPosterior
+from bandviz.scene import Scene
+from bandviz.sets.base import Method
+from bandviz.sets.registry import SETS
 
 
 def standard_errors_from(result, level):
@@ -61,7 +61,7 @@ def test_a_cusp_between_design_points_is_judged():
     scene = Scene(alpha=0.4, n=100)
     batch = scene_experiment(scene).batch(range(500))
     outcomes = SETS["sniekers"].judge(scene, batch)
-    error = np.abs(BrownianPosterior.fit(batch.y, 1.0, "likelihood").mean - batch.truth)
+    error = np.abs(PinnedPosterior.fit(batch.y, 1.0, "likelihood").mean - batch.truth)
     on_the_design = error[:, batch.x >= 1 / np.sqrt(np.log(100))].max(axis=1) <= outcomes.sizes
     assert on_the_design[outcomes.hits].all()
     assert outcomes.hits.mean() < on_the_design.mean() - 0.2
@@ -80,7 +80,7 @@ def test_a_cusp_between_design_points_is_judged():
 def test_batched_judging_equals_building_each_band(name, settings):
     scene = Scene(set=name, **settings)
     batch = scene_experiment(scene).batch(range(60))
-    fast, slow = SETS[name].judge(scene, batch), SetType.judge(SETS[name], scene, batch)
+    fast, slow = SETS[name].judge(scene, batch), Method.judge(SETS[name], scene, batch)
     np.testing.assert_array_equal(fast.hits, slow.hits)
     np.testing.assert_allclose(fast.sizes, slow.sizes, rtol=1e-9)
 

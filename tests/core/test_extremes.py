@@ -5,16 +5,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bandviz.analysis.setup import scene_experiment
 from bandviz.figures.encode import packed
 from bandviz.figures.look import Look
 from bandviz.figures.sets import set_figure
 from bandviz.model.truths import TRUTHS
 from bandviz.scene import SETTINGS, Scene
 from bandviz.scene.model import DEFAULTS
-from bandviz.settings.kinds import Choice, Number
 from bandviz.sets.registry import SETS
 from bandviz.sets.results import Ball
-from bandviz.analysis.setup import scene_experiment
+from bandviz.settings.kinds import Choice, Number
 
 
 def extremes_of(key):

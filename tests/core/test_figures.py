@@ -5,13 +5,13 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+from bandviz.analysis.setup import scene_experiment
 from bandviz.figures.band import band_figure
 from bandviz.figures.encode import packed
 from bandviz.figures.look import PALETTES, Look
 from bandviz.figures.traces import data_points, thin
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
 from bandviz.web.static import ASSETS
 
 

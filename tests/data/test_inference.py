@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bandviz
-from bandviz.model.observations import Observations
 from bandviz.analysis.sources import fitted_experiment
 from bandviz.errors import InputError
+from bandviz.model.observations import Observations
 from bandviz.scene import Scene
-from bandviz.sets.base import SetType
+from bandviz.sets.base import Method
 from bandviz.sets.registry import SETS
 from tests.support.own_data import CURVES, sevenfold_coverage
 
@@ -142,7 +142,7 @@ def test_each_set_works_or_says_why_not(name, n):
 def test_the_counter_judges_batches_as_it_would_single_samples(settings):
     scene = Scene(**{"set": "posterior"} | settings)
     batch = fitted_experiment(scene, Observations.of(*rows(2)[:2])).batch(range(30))
-    fast, slow = SETS[scene.set].judge(scene, batch), SetType.judge(SETS[scene.set], scene, batch)
+    fast, slow = SETS[scene.set].judge(scene, batch), Method.judge(SETS[scene.set], scene, batch)
     assert 0 < fast.hits.sum() < 30
     np.testing.assert_array_equal(fast.hits, slow.hits)
     np.testing.assert_allclose(fast.sizes, slow.sizes, rtol=1e-6)

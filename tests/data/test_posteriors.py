@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import interpolate, optimize
 
+from bandviz.errors import InputError
 from bandviz.priors.free_level import FreeLevelPosterior
 from bandviz.priors.spline import SplinePosterior
-from bandviz.errors import InputError
 
 
 def sample(n=40, seed=0):

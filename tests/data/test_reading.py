@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 import bandviz
 from bandviz.errors import InputError
+from bandviz.model.axes import date_texts
 from bandviz.reading.options import Limits, ReadOptions
 from bandviz.reading.table import read_table
-from bandviz.model.axes import date_texts
 
 X = [1, 2.5, 3, 4.25, 5, 6, 7.75, 8]
 Y = [-0.5, 1234.5, 3.25, 0.125, -20, 7.5, 11, 2.75]

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import bandviz
 from bandviz.errors import InputError
-from bandviz.reading.numbers import read_number, read_numbers
 from bandviz.model.axes import to_days
+from bandviz.reading.numbers import read_number, read_numbers
 
 X = [0.5, 1.5, 2.25, 3.5, 4, 5.5, 6.75, 7.5, 8.25, 9.5]
 Y = [3.5, 1204.5, -2.75, 8.5, 9.25, 10.5, 2300.75, 4.5, 6.5, 7.25]

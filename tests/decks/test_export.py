@@ -10,14 +10,14 @@ import pytest
 from bandviz.analysis.catalogs.ask import answer_text
 from bandviz.analysis.catalogs.registry import build_catalog
 from bandviz.analysis.coverage import judge_replicates, run_coverage
+from bandviz.analysis.setup import scene_experiment
 from bandviz.decks.model import Step
 from bandviz.scene import Scene
-from bandviz.analysis.setup import scene_experiment
-from bandviz.web.page import all_pages
-from bandviz.web.source import Source
-from bandviz.web.export.frames import Filming
+from bandviz.web.export.frames import SceneFrames
 from bandviz.web.export.packing import pack_frame
 from bandviz.web.export.tracks import slider_values
+from bandviz.web.page import all_pages
+from bandviz.web.source import Source
 
 FIXTURE = Path(__file__).parent / "format-1" / "deck.yaml"
 
@@ -27,8 +27,8 @@ def unpacked(frame):
 
 
 def filmed(index, **step):
-    filming, carried = Filming(Step(title="A", **step), Source(), "light"), {}
-    while not (frame := filming.frame(index, carried)):
+    scene_frames, carried = SceneFrames(Step(title="A", **step), Source(), "light"), {}
+    while not (frame := scene_frames.frame(index, carried)):
         pass
     return unpacked(frame)
 

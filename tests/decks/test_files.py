@@ -3,6 +3,7 @@ from typing import get_args
 
 import pytest
 
+from bandviz.analysis.setup import scene_experiment
 from bandviz.decks.files import MOST_BYTES, lessons, read_deck, write_deck
 from bandviz.decks.model import Step, check_deck
 from bandviz.decks.prose import to_html
@@ -10,7 +11,6 @@ from bandviz.errors import InputError
 from bandviz.scene import Scene
 from bandviz.scene.link import read_query
 from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
 from bandviz.web.page import all_pages
 
 FORMAT_1 = Path(__file__).parent / "format-1"

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from bandviz.analysis.catalogs.registry import build_catalog
-from bandviz.cmb.simulation import simulated_spectrum
-from bandviz.cmb.study import scene_peaks, scene_study
 from bandviz.analysis.coverage import run_coverage
+from bandviz.analysis.setup import scene_experiment
+from bandviz.cmb.simulation import simulated_spectrum
+from bandviz.cmb.study import chosen_peaks, scene_study
 from bandviz.decks.files import lessons
 from bandviz.decks.prose import step_words
 from bandviz.probes.judging import judge_probes
@@ -14,7 +15,6 @@ from bandviz.probes.linear import block_average
 from bandviz.probes.models import check_bump, check_polynomial
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
 from bandviz.web.api import Request, call
 from bandviz.web.page import all_pages
 
@@ -244,5 +244,5 @@ def _(scene):
 @claims_of("Where is the first peak?")
 def _(scene):
     scenes = (scene, scene.replace(peak_terms=30))
-    few, many = (scene_peaks(each, case_study(each)).peaks["first"].location for each in scenes)
+    few, many = (chosen_peaks(each, case_study(each)).peaks["first"].location for each in scenes)
     assert many[0] < few[0] < 220 < few[1] < many[1]

@@ -1,10 +1,8 @@
 import numpy as np
 import pytest
+from bandviz.scene.studies import PANEL_LABELS
 
-from bandviz.priors.eigenbasis import design
 from bandviz.analysis.coverage import run_coverage
-from bandviz.model.observations import Observations
-from bandviz.analysis.sources import fitted_experiment
 from bandviz.analysis.diagnostics.coefficients import TruthCoefficients
 from bandviz.analysis.diagnostics.error import ErrorSplit
 from bandviz.analysis.diagnostics.misses import MissRate
@@ -12,12 +10,14 @@ from bandviz.analysis.diagnostics.pivot import BallPivot
 from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
 from bandviz.analysis.diagnostics.scale import ScaleChoice
 from bandviz.analysis.diagnostics.weights import SmootherWeights
-from bandviz.errors import InputError
-from bandviz.model.truths import Truth, self_similar_series
-from bandviz.scene import Scene
-from bandviz.scene.studies import PANEL_LABELS
-from bandviz.sets.registry import SETS
 from bandviz.analysis.setup import scene_experiment
+from bandviz.analysis.sources import fitted_experiment
+from bandviz.errors import InputError
+from bandviz.model.observations import Observations
+from bandviz.model.truths import Truth, self_similar_series
+from bandviz.priors.eigenbasis import design
+from bandviz.scene import Scene
+from bandviz.sets.registry import SETS
 
 
 def dense_weights(n, c, points):

@@ -1,12 +1,12 @@
 import pytest
 
 from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
+from bandviz.analysis.studies.registry import STUDIES
 from bandviz.figures.charts import log_axis
 from bandviz.figures.look import Look
 from bandviz.figures.studies import STUDY_FIGURES, study_picture
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
-from bandviz.analysis.studies.registry import STUDIES
 from bandviz.web.app import create_app
 
 

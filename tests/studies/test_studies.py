@@ -6,16 +6,16 @@ import pytest
 
 from bandviz import reproduce
 from bandviz.analysis.coverage import run_coverage
-from bandviz.errors import InputError
-from bandviz.model.truths import Truth, self_similar_series
-from bandviz.scene import Scene
-from bandviz.sets.credible import Posterior
-from bandviz.sets.registry import SETS
 from bandviz.analysis.setup import scene_experiment
 from bandviz.analysis.studies.map import CoverageMap
 from bandviz.analysis.studies.sets import SetComparison
 from bandviz.analysis.studies.sweep import Sweep, sweep_keys
 from bandviz.analysis.studies.tables import TalkTables
+from bandviz.errors import InputError
+from bandviz.model.truths import Truth, self_similar_series
+from bandviz.scene import Scene
+from bandviz.sets.credible import Posterior
+from bandviz.sets.registry import SETS
 
 
 def rates(study):

@@ -4,11 +4,11 @@ import numpy as np
 from scipy import stats
 
 from bandviz.analysis.coverage import run_coverage
+from bandviz.analysis.setup import scene_experiment
 from bandviz.model.experiment import Experiment
 from bandviz.model.truths import Truth
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
 
 
 def built(**settings):

@@ -3,8 +3,8 @@
 import numpy as np
 
 from bandviz.analysis.coverage import run_coverage
-from bandviz.model.observations import Observations
 from bandviz.model.experiment import Experiment
+from bandviz.model.observations import Observations
 from bandviz.model.truths import Truth
 from bandviz.scene import Scene
 

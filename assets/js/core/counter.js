@@ -129,7 +129,7 @@ bandviz.counter = (() => {
       if (!reply.data.target) return;
       target = reply.data.target;
       glimpse = new bandviz.Tally();
-      glimpse.add(0, reply.data.glimpse ?? "");
+      glimpse.add(0, reply.data.firstOutcomes ?? "");
       draw();
     }, signal);
     document.addEventListener("visibilitychange", () => wake(), { signal });

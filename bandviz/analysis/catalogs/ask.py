@@ -7,11 +7,8 @@ import numpy as np
 
 from bandviz.analysis.catalogs.base import Catalog
 from bandviz.analysis.catalogs.lipschitz import LipschitzCatalog
-from bandviz.analysis.catalogs.places import scene_places
 from bandviz.errors import InputError
 from bandviz.model.axes import Axes
-from bandviz.model.sample import Sample
-from bandviz.scene import Scene
 from bandviz.sets.bands.lipschitz.envelope import Envelope
 
 # Multiples of the faintest slope that the data can show: a tenth of a decade apart, then "any L".
@@ -28,13 +25,13 @@ class Statement:
     value: float = 0.0
 
     @classmethod
-    def of(cls, scene: Scene, sample: Sample) -> "Statement":
-        if scene.claim == "none":
+    def of(cls, catalog: LipschitzCatalog) -> "Statement":
+        if catalog.statement == "none":
             raise InputError("There is nothing to ask: choose a claim.")
-        start, end = scene_places(scene, sample)
-        if scene.claim != "higher":
+        start, end = catalog.places(catalog.sample)
+        if catalog.statement != "higher":
             start, end = sorted((start, end))
-        return cls(scene.claim, start, end, scene.claim_value)
+        return cls(catalog.statement, start, end, catalog.threshold)
 
     def words(self, axes: Axes) -> str:
         start, end = axes.x_text(self.start), axes.x_text(self.end)
@@ -69,8 +66,8 @@ class Answer:
 
 
 def ask(catalog: LipschitzCatalog, statement: Statement | None = None) -> Answer:
-    """Put `statement`, or else the scene's claim, to the catalog."""
-    statement = statement or Statement.of(catalog.scene, catalog.sample)
+    """Put `statement`, or else the catalog's own."""
+    statement = statement or Statement.of(catalog)
     least, largest = _supporting_range(catalog, statement)
     said = f"“{statement.words(catalog.sample.axes)}”"
     start = f" from L = {least:.3g} on," if least else ""
@@ -92,8 +89,8 @@ def ask(catalog: LipschitzCatalog, statement: Statement | None = None) -> Answer
 
 
 def answer_text(catalog: Catalog) -> str:
-    """The answer to the scene's claim; empty if there is none to give."""
-    if isinstance(catalog, LipschitzCatalog) and catalog.scene.claim != "none":
+    """The answer to the catalog's statement; empty if there is none to give."""
+    if isinstance(catalog, LipschitzCatalog) and catalog.statement != "none":
         return ask(catalog).text
     return ""
 

@@ -7,36 +7,29 @@ import numpy as np
 
 from bandviz.analysis.catalogs.base import Catalog, Entry, Example, descending, term_ladder
 from bandviz.model.experiment import Experiment
-from bandviz.scene import Scene
-from bandviz.scene.catalogs import MAX_EXTREMES
-from bandviz.sets.bands.besov import besov_lower_bound, besov_radius
+from bandviz.sets.bands.besov import Besov
 from bandviz.sets.bands.cosine import lack_of_fit
+from bandviz.sets.bands.shapes.bands import MAX_EXTREMES, count_extremes
 from bandviz.sets.bands.shapes.monotone_runs import fewest_extremes
 from bandviz.sets.bands.shapes.region import confidence_region
-from bandviz.sets.bands.shapes.bands import count_extremes
 from bandviz.sets.results import Band
 
 
 class SettingCatalog(Catalog):
     """One set type, with one of its settings swept."""
 
-    key: ClassVar[str]
-
-    def scene_at(self, value: float) -> Scene:
-        return self.scene.replace(**{self.key: value})
-
     def rejection(self, value: float) -> str | None:
         return None
 
     def entry(self, value: float) -> Entry:
-        band = self.set_type.build(self.scene_at(value), self.sample)
+        band = self.method_at(value).build(self.sample)
         assert isinstance(band, Band)
         size = None if band.refuted else band.size
         return Entry(value, self.label_of(value), band, size, self.rejection(value))
 
 
 class ExtremesCatalog(SettingCatalog):
-    name = set_name = key = "extremes"
+    name = set_name = swept = "extremes"
     label = "Number of extremes k"
     symbol = "k"
     axis = "assumed extremes k"
@@ -45,7 +38,7 @@ class ExtremesCatalog(SettingCatalog):
 
     @cached_property
     def lower_bound(self) -> int:
-        return fewest_extremes(confidence_region(self.sample, self.scene.level), MAX_EXTREMES)
+        return fewest_extremes(confidence_region(self.sample, self.level), MAX_EXTREMES)
 
     def own_value(self, experiment: Experiment) -> float | None:
         curve = experiment.curve
@@ -60,11 +53,13 @@ class ExtremesCatalog(SettingCatalog):
 class MirrorCatalog(SettingCatalog):
     """A shape (0) and its mirror image (1)."""
 
-    key = "mirror"
+    swept = "mirror"
     symbol = axis = "shape"
     logarithmic = False
-    settings = ()
     shapes: ClassVar[tuple[str, str]]
+
+    def keys(self) -> set[str]:
+        return super().keys() - {"entries"}
 
     def fitting_values(self) -> tuple[float, ...]:
         return 0, 1
@@ -88,23 +83,27 @@ class ConvexCatalog(MirrorCatalog):
 
 
 class BesovCatalog(SettingCatalog):
-    name = set_name = key = "besov"
+    name = set_name = swept = "besov"
     label = "Wavelet (Besov) radius C"
     symbol = "C"
     axis = "assumed radius C"
-    settings = ("entries", "besov_order", "besov_basis", "besov_rule")
     example = Example("f1", n=1024, sigma=0.3)
+
+    @property
+    def _besov(self) -> Besov:
+        assert isinstance(self.setup.method, Besov)
+        return self.setup.method
 
     @cached_property
     def lower_bound(self) -> float:
-        return besov_lower_bound(self.scene, self.sample)
+        return self._besov.lower_bound(self.sample)
 
     def own_value(self, experiment: Experiment) -> float | None:
         curve = experiment.curve
-        return None if curve is None else besov_radius(self.scene, curve[experiment.design_index])
+        return None if curve is None else self._besov.least_radius(curve[experiment.design_index])
 
     def fitting_values(self) -> tuple[float, ...]:
-        resolution = 3 * float(self.sample.sigma) / np.sqrt(self.sample.n)
+        resolution = 3 * float(np.mean(self.sample.sigma)) / np.sqrt(self.sample.n)
         return descending(16 * max(self.lower_bound, resolution), 11, tenths=2)
 
     def rejection(self, value: float) -> str | None:
@@ -114,7 +113,7 @@ class BesovCatalog(SettingCatalog):
 
 class CosineCatalog(SettingCatalog):
     name = set_name = "cosine"
-    key = "terms"
+    swept = "terms"
     label = "Cosine terms J"
     symbol = "J"
     axis = "assumed terms J"
@@ -126,5 +125,5 @@ class CosineCatalog(SettingCatalog):
         return tuple(terms for terms in ladder if terms <= max(128, 8 * fewest))[:14]
 
     def rejection(self, value: float) -> str | None:
-        reason = lack_of_fit(self.sample, int(value), self.scene.level)
+        reason = lack_of_fit(self.sample, int(value), self.level)
         return reason and f"{reason}."

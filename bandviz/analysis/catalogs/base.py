@@ -1,25 +1,35 @@
 """The interface that every catalog meets."""
 
-from abc import ABC, abstractmethod
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
+from bandviz.analysis.setup import Setup
 from bandviz.arrays import Mask
 from bandviz.errors import InputError
-from bandviz.probes.peaks import Peak
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
-from bandviz.scene.catalogs import parse_entries
-from bandviz.sets.base import Assumptions, Claim
-from bandviz.sets.registry import SETS
+from bandviz.probes.peaks import Peak
+from bandviz.sets.base import Assumptions, Claim, Method, MethodAtLevel
+from bandviz.sets.requirements import assess
 from bandviz.sets.results import Band
+from bandviz.settings.configurable import Configurable
+from bandviz.settings.kinds import Text
+from bandviz.settings.lists import refuse_grouped_number
 
+MAX_ENTRIES = 30
 Status = Literal["stands", "rejected", "refuted"]
+
+
+def parse_entries(text: str) -> tuple[float, ...]:
+    values = tuple(float(part) for part in text.split(",")) if text.strip() else ()
+    if len(values) > MAX_ENTRIES or not all(math.isfinite(v) and v >= 0 for v in values):
+        raise ValueError("too many, or not finite and at least 0")
+    return values
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,37 +67,59 @@ class Example:
     sigma: float
 
 
-class Catalog(ABC):
+class Catalog(Configurable):
     """A sample's entries, from the weakest assumption to the strongest, each built when asked."""
 
-    name: ClassVar[str]
-    label: ClassVar[str]
-    # The set type behind every entry.
+    # The set type behind every entry, and the one of its settings that the entries vary.
     set_name: ClassVar[str]
+    swept: ClassVar[str]
     # The assumption's letter, and its name on an axis.
     symbol: ClassVar[str]
     axis: ClassVar[str]
     size_symbol: ClassVar[str] = "w"
     size_axis: ClassVar[str] = "half-width w"
     logarithmic: ClassVar[bool] = True
-    # Scene keys that it reads, besides `level` and those that make the sample.
-    settings: ClassVar[tuple[str, ...]] = ("entries",)
     example: ClassVar[Example]
 
-    def __init__(self, scene: Scene, sample: Sample) -> None:
-        self.scene, self.sample = scene.replace(set=self.set_name), sample
-        self.set_type = SETS[self.set_name]
-        self.set_type.check(self.scene, sample.n, sample.regular)
+    # Its method is of the type `set_name`.
+    setup: Setup
+    entries: Annotated[
+        str,
+        Text(
+            "Values to sweep",
+            "The values of the assumption. Left empty, they are chosen to fit the data.",
+            f"up to {MAX_ENTRIES} numbers of at least 0, with commas between them",
+            parse_entries,
+            is_list=True,
+            display_only=True,
+        ),
+    ] = ""
+
+    def __post_init__(self) -> None:
+        self.setup.source.check(self.setup.method)
+
+    def keys(self) -> set[str]:
+        return super().keys() - {"set", self.swept}
+
+    @cached_property
+    def sample(self) -> Sample:
+        return self.setup.sample()
+
+    @property
+    def level(self) -> float:
+        assert isinstance(self.setup.method, MethodAtLevel)
+        return self.setup.method.level
 
     @cached_property
     def values(self) -> tuple[float, ...]:
-        stated = parse_entries(self.scene.entries) if "entries" in self.settings else ()
+        refuse_grouped_number("entries", self.entries)
+        stated = parse_entries(self.entries) if "entries" in self.keys() else ()
         if self.logarithmic and 0 in stated:
             raise InputError(
                 f"entries must be above 0 for this catalog: {self.symbol} is on a log axis."
             )
         for value in stated:
-            self.scene_at(value)
+            self.method_at(value)
         return tuple(sorted(set(stated), reverse=True)) or self.fitting_values()
 
     def __len__(self) -> int:
@@ -111,22 +143,22 @@ class Catalog(ABC):
         """The strongest assumption that the truth meets, where there is one."""
         return None
 
-    @abstractmethod
     def fitting_values(self) -> tuple[float, ...]:
         """A range that shows where these data begin to object. It selects no entry."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def scene_at(self, value: float) -> Scene:
-        """The scene of one entry's set. Raises InputError for a value that cannot be."""
+    def entry(self, value: float) -> Entry:
+        raise NotImplementedError
 
-    @abstractmethod
-    def entry(self, value: float) -> Entry: ...
+    def method_at(self, value: float) -> Method:
+        """One entry's method. Raises InputError for a value that cannot be."""
+        return self.setup.method.changed(**{self.swept: value})
 
     def claim(self, value: float) -> Claim:
-        return self.set_type.claim(self.scene_at(value), self.sample)
+        return self.method_at(value).claim(self.sample)
 
     def assumptions(self, value: float, experiment: Experiment) -> Assumptions:
-        return self.set_type.assumptions(self.scene_at(value), experiment)
+        return assess(self.method_at(value), experiment)
 
     def covers(self, entry: Entry) -> bool:
         """Whether the entry is right about this sample's truth."""
@@ -135,7 +167,7 @@ class Catalog(ABC):
 
     def hits(self, value: float, batch: Batch) -> Mask:
         """Whether this entry would be right, in each replicate."""
-        return self.set_type.judge(self.scene_at(value), batch).hits
+        return self.method_at(value).judge(batch).hits
 
 
 def descending(top: float, count: int, tenths: int = 1) -> tuple[float, ...]:

@@ -2,12 +2,16 @@
 
 from functools import cached_property
 from math import isfinite
+from typing import Annotated
 
 from bandviz.analysis.catalogs.base import Catalog, Entry, Example, descending
+from bandviz.analysis.catalogs.places import Places
+from bandviz.analysis.sources import Simulation
 from bandviz.model.experiment import Experiment
-from bandviz.scene import Scene
+from bandviz.model.parameters import ANY_UNITS
 from bandviz.sets.bands.lipschitz.band import LipschitzBands
 from bandviz.sets.bands.lipschitz.slopes import lipschitz_lower_bound, true_lipschitz
+from bandviz.settings.kinds import Choice, Number
 
 TALK_VALUES = (7.94, 6.31, 5.01, 3.98, 3.16, 2.51, 2, 1.58, 1.26, 1, 0.79, 0.63, 0.5, 0.4)
 # As printed in Genovese and Wasserman's talk. It gives no n or σ; these two come closest.
@@ -31,26 +35,61 @@ TALK_WIDTHS = dict(zip(TALK_VALUES, _TALK_WIDTHS, strict=True))
 _TALK_N, _TALK_SIGMA = 500, 0.1
 
 
-class LipschitzCatalog(Catalog):
-    name = set_name = "lipschitz"
+class LipschitzCatalog(Catalog, Places):
+    name = set_name = swept = "lipschitz"
     label = "Lipschitz constant L"
     symbol = "L"
     axis = "assumed slope L"
-    settings = ("entries", "claim")
     example = Example("wave", n=_TALK_N, sigma=_TALK_SIGMA)
+
+    statement: Annotated[
+        str,
+        Choice(
+            "Ask the catalog: f is…",
+            "A statement about f to put to the Lipschitz catalog.",
+            {
+                "none": "No claim",
+                "above-somewhere": "Somewhere above a value",
+                "above-everywhere": "Everywhere above a value",
+                "below-somewhere": "Somewhere below a value",
+                "below-everywhere": "Everywhere below a value",
+                "higher": "Higher here than there",
+                "not-constant": "Not constant",
+            },
+            display_only=True,
+            key="claim",
+        ),
+    ] = "none"
+    threshold: Annotated[
+        float,
+        Number(
+            "Value",
+            "What f is compared with.",
+            -ANY_UNITS,
+            ANY_UNITS,
+            slider=False,
+            display_only=True,
+            key="claim_value",
+        ),
+    ] = 0.0
+
+    def keys(self) -> set[str]:
+        unused = set() if "where" in self.statement else {"claim_value"}
+        return super().keys() - unused - ({"x_from", "x_to"} if self.statement == "none" else set())
 
     @cached_property
     def bands(self) -> LipschitzBands:
-        return LipschitzBands(self.sample, self.scene.level)
+        return LipschitzBands(self.sample, self.level)
 
     @cached_property
     def lower_bound(self) -> float:
-        return lipschitz_lower_bound(self.sample, self.scene.level)
+        return lipschitz_lower_bound(self.sample, self.level)
 
     @property
     def _as_in_talk(self) -> bool:
-        sample = self.sample
-        return sample.regular and sample.n == _TALK_N and self.scene.sigma == _TALK_SIGMA
+        source = self.setup.source
+        simulated = isinstance(source, Simulation) and (source.n, source.sigma)
+        return self.sample.balanced and simulated == (_TALK_N, _TALK_SIGMA)
 
     def own_value(self, experiment: Experiment) -> float | None:
         own = true_lipschitz(experiment)
@@ -63,11 +102,8 @@ class LipschitzCatalog(Catalog):
         resolution = 20 * self.bands.faintest_slope
         return descending(8 * max(self.lower_bound, resolution), 14)
 
-    def scene_at(self, value: float) -> Scene:
-        return self.scene.replace(lipschitz=value)
-
     def entry(self, value: float) -> Entry:
-        fit = self.bands.fit(self.scene_at(value).lipschitz)
+        fit = self.bands.fit(value)
         too_small = f"A separate test rules out L below {self.lower_bound:.3g}."
         return Entry(
             value,
@@ -75,5 +111,5 @@ class LipschitzCatalog(Catalog):
             self.bands.band(fit, self.lower_bound),
             fit.typical_width,
             too_small if value < self.lower_bound else None,
-            TALK_WIDTHS.get(value) if self._as_in_talk and self.scene.level == 0.95 else None,
+            TALK_WIDTHS.get(value) if self._as_in_talk and self.level == 0.95 else None,
         )

@@ -1,48 +1,55 @@
 """Where a peak lies, from one confidence ball, as the assumption on f tightens."""
 
-from abc import abstractmethod
 from functools import cached_property
 
 import numpy as np
 
-from bandviz.arrays import Mask
 from bandviz.analysis.catalogs.base import Catalog, Entry, Example, descending, term_ladder
-from bandviz.analysis.catalogs.places import scene_places
-from bandviz.probes.peaks import Peak, curve_peak, most_terms, probe_peaks, window_points
+from bandviz.analysis.catalogs.places import Places
+from bandviz.arrays import Mask
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
-from bandviz.sets.bands.cosine import span_assumption, span_condition
+from bandviz.probes.peaks import Peak, curve_peak, most_terms, probe_peaks, window_points
+from bandviz.sets.bands.cosine import Cosine, span_assumption, span_condition
 from bandviz.sets.bands.wording import REDRAWN, verdict
 from bandviz.sets.base import Assumptions, Claim, Guarantee
+from bandviz.sets.requirements import broken_requirements
 from bandviz.sets.results import Ball
 from bandviz.wording import percent
 
 
-class PeakCatalog(Catalog):
+class PeakCatalog(Catalog, Places):
     set_name = "pivot-ball"
+    # One ball serves every entry, so none of its settings is swept.
+    swept = ""
     size_symbol = "length"
     size_axis = "interval's length"
-    settings = ("entries", "x_from", "x_to")
     example = Example("peaks", n=500, sigma=0.3)
 
-    @abstractmethod
-    def probe(self, ball: Ball, value: float) -> Peak: ...
+    def probe(self, ball: Ball, value: float) -> Peak:
+        raise NotImplementedError
 
-    @abstractmethod
     def condition(self, value: float) -> str:
         """The assumption, as the opening of a sentence."""
+        raise NotImplementedError
+
+    def assumptions_on_f(self, value: float, experiment: Experiment) -> Assumptions:
+        raise NotImplementedError
+
+    def assumptions(self, value: float, experiment: Experiment) -> Assumptions:
+        broken = broken_requirements(self.setup.method, experiment)
+        return broken or self.assumptions_on_f(value, experiment)
 
     @cached_property
     def window(self) -> tuple[float, float]:
-        return scene_places(self.scene, self.sample)
+        return self.places(self.sample)
 
     @cached_property
     def ball(self) -> Ball:
         return self._ball(self.sample)
 
     def _ball(self, sample: Sample) -> Ball:
-        ball = self.set_type.build(self.scene, sample)
+        ball = self.setup.method.build(sample)
         assert isinstance(ball, Ball)
         return ball
 
@@ -55,9 +62,9 @@ class PeakCatalog(Catalog):
         text = (
             f"{self.condition(value)}, the interval holds the design point where f is highest in "
             "the window whenever the ball covers, "
-            f"which is {percent(self.scene.level)} of the time as n grows."
+            f"which is {percent(self.level)} of the time as n grows."
         )
-        return Claim(text, Guarantee.ASYMPTOTIC, self.scene.level)
+        return Claim(text, Guarantee.ASYMPTOTIC, self.level)
 
     def _locates(self, peak: Peak, sample: Sample) -> bool:
         own, _ = curve_peak(sample.x, sample.truth_at(sample.x), self.window)
@@ -68,7 +75,7 @@ class PeakCatalog(Catalog):
         return self._locates(entry.result, self.sample)
 
     def hits(self, value: float, batch: Batch) -> Mask:
-        samples = map(batch.sample, range(len(batch)))
+        samples = batch.samples()
         return np.array([self._locates(self.probe(self._ball(s), value), s) for s in samples])
 
 
@@ -81,16 +88,14 @@ class PeakTermsCatalog(PeakCatalog):
     def fitting_values(self) -> tuple[float, ...]:
         return tuple(term_ladder(min(64, most_terms(self.sample.n)))[:-2])
 
-    def scene_at(self, value: float) -> Scene:
-        return self.scene.replace(terms=value)
-
     def probe(self, ball: Ball, value: float) -> Peak:
-        return probe_peaks(ball, [self.window], terms=self.scene_at(value).terms_or())[0]
+        terms = Cosine.declared()["terms"].setting.checked("terms", value)
+        return probe_peaks(ball, [self.window], terms=terms)[0]
 
     def condition(self, value: float) -> str:
         return span_condition(int(value), self.sample.n)
 
-    def assumptions(self, value: float, experiment: Experiment) -> Assumptions:
+    def assumptions_on_f(self, value: float, experiment: Experiment) -> Assumptions:
         return span_assumption(int(value), experiment)
 
 
@@ -109,9 +114,6 @@ class PeakCurvatureCatalog(PeakCatalog):
         gentlest = 8 * height / np.ptp(self.sample.x[points]) ** 2
         return descending(500 * gentlest, 10, tenths=3)
 
-    def scene_at(self, value: float) -> Scene:
-        return self.scene
-
     def probe(self, ball: Ball, value: float) -> Peak:
         return probe_peaks(ball, [self.window], curvature=value)[0]
 
@@ -125,7 +127,7 @@ class PeakCurvatureCatalog(PeakCatalog):
         x, curve = experiment.x[points], experiment.curve[experiment.design_index][points]
         return float(np.max(2 * np.abs(np.diff(np.diff(curve) / np.diff(x))) / (x[2:] - x[:-2])))
 
-    def assumptions(self, value: float, experiment: Experiment) -> Assumptions:
+    def assumptions_on_f(self, value: float, experiment: Experiment) -> Assumptions:
         own = self.own_value(experiment)
         if own is None:
             return REDRAWN

@@ -10,11 +10,9 @@ from bandviz.analysis.catalogs.bands import (
 from bandviz.analysis.catalogs.base import Catalog
 from bandviz.analysis.catalogs.lipschitz import LipschitzCatalog
 from bandviz.analysis.catalogs.peaks import PeakCurvatureCatalog, PeakTermsCatalog
-from bandviz.model.sample import Sample
-from bandviz.scene import Scene
-from bandviz.analysis.setup import scene_experiment
+from bandviz.settings.configurable import by_name
 
-_KINDS: tuple[type[Catalog], ...] = (
+CATALOGS: dict[str, type[Catalog]] = by_name(
     LipschitzCatalog,
     ExtremesCatalog,
     MonotoneCatalog,
@@ -24,15 +22,3 @@ _KINDS: tuple[type[Catalog], ...] = (
     PeakTermsCatalog,
     PeakCurvatureCatalog,
 )
-CATALOGS = {kind.name: kind for kind in _KINDS}
-
-
-def with_catalog_set(scene: Scene) -> Scene:
-    """The scene with the set type of its catalog, which decides the design and the size limits."""
-    return scene.replace(set=CATALOGS[scene.catalog].set_name)
-
-
-def build_catalog(scene: Scene, sample: Sample | None = None) -> Catalog:
-    """The scene's catalog on `sample`, or else on the scene's simulated replicate."""
-    sample = sample or scene_experiment(with_catalog_set(scene)).sample(scene.replicate)
-    return CATALOGS[scene.catalog](scene, sample)

@@ -1,23 +1,17 @@
 """A catalog as a table: each entry in a few numbers, with its simulated coverage."""
 
-import time
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated
 
-import numpy as np
 from pydantic import Field
 
-from bandviz.arrays import Array
 from bandviz.analysis.catalogs.ask import answer_text
 from bandviz.analysis.catalogs.base import Catalog, Entry, Status
-from bandviz.analysis.coverage import batches
+from bandviz.analysis.runner import Task
+from bandviz.analysis.work import Row, Work
 from bandviz.probes.peaks import Peak
-from bandviz.model.experiment import Experiment
-from bandviz.analysis.runner import Resumable, Row
 
-# Entries take turns of this many replicates, so that all their rates firm up together.
-_TURN = 100
 _Amount = Annotated[float, Field(ge=0, le=1e200)]
 
 
@@ -39,33 +33,33 @@ class Summary:
         return cls(entry.value, entry.size, entry.status, entry.published, location)
 
 
-class CatalogStudy(Resumable):
-    """Each entry is judged on `scene.reps` replicates of `experiment`, if there is one."""
+class CatalogStudy(Work):
+    """Each entry is judged on `reps` replicates, which may be 0."""
 
-    def __init__(
-        self,
-        catalog: Catalog,
-        experiment: Experiment | None = None,
-        entries: Sequence[Summary] = (),
-    ) -> None:
-        self.scene, self.catalog, self.experiment = catalog.scene, catalog, experiment
-        self.entries = list(entries or map(Summary.of, catalog))
-        # Replicates and hits.
-        self.tally = np.zeros((len(self.entries), 2))
+    # Entries take short turns, so that all their rates firm up together.
+    turn = 100
+
+    catalog: Catalog
+    # The entries' summaries, if they are at hand: some take long to work out.
+    known: tuple[Summary, ...] = ()
+
+    @cached_property
+    def entries(self) -> list[Summary]:
+        return list(self.known or map(Summary.of, self.catalog))
 
     @property
-    def wanted(self) -> Array:
-        return np.full(len(self.entries), float(self.scene.reps if self.experiment else 0))
+    def wanted(self) -> list[int]:
+        return [self.reps] * len(self.catalog)
 
-    def advance(self, seconds: float) -> None:
-        deadline = time.perf_counter() + seconds
-        while self.experiment and self.done < self.total and seconds > 0:
-            index = int(self.tally[:, 0].argmin())
-            turn = range(int(self.tally[index, 0]), self.scene.reps)[:_TURN]
-            for batch in batches(self.experiment, turn, seconds):
-                hits = self.catalog.hits(self.entries[index].value, batch)
-                self.tally[index] += len(batch), hits.sum()
-            seconds = deadline - time.perf_counter()
+    def width(self) -> int:
+        return 1
+
+    def task(self, part: int) -> Task:
+        catalog, value = self.catalog, self.catalog.values[part]
+        return Task(
+            catalog.setup.experiment(),
+            lambda batch: catalog.hits(value, batch)[:, None].astype(float),
+        )
 
     def rows(self) -> list[Row]:
         return [
@@ -80,7 +74,7 @@ class CatalogStudy(Resumable):
                 "reps": int(reps) or None,
                 "coverage": hits / reps if reps else None,
             }
-            for entry, (reps, hits) in zip(self.entries, self.tally.tolist(), strict=True)
+            for entry, (reps, hits, _) in zip(self.entries, self.tally.tolist(), strict=True)
         ]
 
     def summary(self) -> str:

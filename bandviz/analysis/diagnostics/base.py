@@ -4,67 +4,78 @@ from functools import cached_property
 
 import numpy as np
 
+from bandviz.analysis.runner import Task
+from bandviz.analysis.setup import Setup
+from bandviz.analysis.work import Work
 from bandviz.arrays import Array, Index
-from bandviz.analysis.coverage import batches
 from bandviz.errors import InputError
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.sample import Sample
 from bandviz.model.truths import Truth
-from bandviz.scene import Scene
-from bandviz.sets.brownian import BrownianSet
-from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
-from bandviz.analysis.studies.rates import has_brownian_prior
-from bandviz.analysis.runner import Resumable
+from bandviz.sets.base import Method
+from bandviz.sets.bayesian import BayesianBand
 
 # Sums along x are kept at about this many points, so that a tally stays small at any n.
 _WATCHED_POINTS = 500
 # As in a simulation. On more, one step would hold a server's worker for too long.
 MOST_POINTS = 100_000
 
-NEEDS_REGULAR = "This panel needs a simulated truth on an equally spaced design."
+NEEDS_BALANCE = "This panel needs a simulated truth, an equally spaced design and constant noise."
 
 
-class Diagnostic(Resumable):
-    """A look at replicate `scene.replicate`, with sums over replicates where it needs them."""
+class Diagnostic(Work):
+    """A look at the shown replicate, with means over replicates where it needs them."""
 
-    def __init__(self, scene: Scene, experiment: Experiment | None = None) -> None:
-        self.scene, self.set_type = scene, SETS[scene.set]
-        self.experiment = experiment or scene_experiment(scene)
+    setup: Setup
+
+    def __post_init__(self) -> None:
         if (n := len(self.experiment.x)) > MOST_POINTS:
             raise InputError(f"The panels work up to n = {MOST_POINTS:,}; got n = {n:,}.")
         if reason := self.unavailable():
             raise InputError(reason)
-        self.tally = np.zeros((1, 1 + self.count_sums()))
 
     def unavailable(self) -> str | None:
-        """Why the panel has nothing to say about the scene's set."""
+        """Why the panel has nothing to say about this set."""
         return None
 
-    def count_sums(self) -> int:
-        """How many sums it keeps over replicates; 0 if it needs no replicates."""
+    def keys(self) -> set[str]:
+        return super().keys() - (set() if self.width() else {"reps"})
+
+    def width(self) -> int:
         return 0
 
     def measure(self, batch: Batch) -> Array:
-        """The batch's share of those sums."""
+        """(R, width)."""
         raise NotImplementedError
+
+    def task(self, part: int) -> Task:
+        return Task(self.experiment, self.measure)
+
+    @property
+    def wanted(self) -> list[int]:
+        return [self.reps if self.width() else 0]
+
+    @property
+    def method(self) -> Method:
+        return self.setup.method
+
+    @cached_property
+    def experiment(self) -> Experiment:
+        return self.setup.experiment()
 
     @cached_property
     def sample(self) -> Sample:
-        return self.experiment.sample(self.scene.replicate)
+        """The shown sample or, for a user's data, one simulated around their fit."""
+        return self.experiment.sample(self.setup.sample().replicate)
 
     @property
     def means(self) -> Array:
-        """The sums, for each replicate so far."""
-        return np.asarray(self.tally[0, 1:] / max(self.done, 1))
+        """Of the measures, over the replicates so far."""
+        return np.asarray(self.tally[0, 1:-1] / max(self.done, 1))
 
     @property
-    def wanted(self) -> Array:
-        return np.array([self.scene.reps if self.tally.size > 1 else 0], dtype=float)
-
-    def advance(self, seconds: float) -> None:
-        for batch in batches(self.experiment, range(self.done, self.total), seconds):
-            self.tally[0] += np.concatenate([[len(batch)], self.measure(batch)])
+    def in_sniekers_model(self) -> bool:
+        return isinstance(self.method, BayesianBand) and self.method.in_sniekers_model(self.sample)
 
     def x_text(self, x: float) -> str:
         """`x` to about a thousandth of the design's span."""
@@ -84,12 +95,19 @@ class Diagnostic(Resumable):
 
 class BrownianDiagnostic(Diagnostic):
     def unavailable(self) -> str | None:
-        if not has_brownian_prior(self.scene):
-            name = "the spline prior" if isinstance(self.set_type, BrownianSet) else self.scene.set
-            return f"This panel is about the Brownian posterior, which {name} does not use."
-        return None if self.experiment.regular else NEEDS_REGULAR
+        if self.in_sniekers_model:
+            return None
+        if not self.sample.balanced:
+            return NEEDS_BALANCE
+        return "This panel is about the pinned Brownian posterior, which this set does not use."
+
+    @property
+    def given_c(self) -> float | str:
+        """The set's c, or the rule that estimates it."""
+        assert isinstance(self.method, BayesianBand)
+        return self.method.c
 
 
-def histogram(values: Array, edges: Array) -> Array:
-    """Counts between `edges`; the end bins take whatever lies beyond them."""
-    return np.histogram(np.clip(values, edges[0], edges[-1]), edges)[0].astype(float)
+def in_bins(values: Array, edges: Array) -> Array:
+    """(R, bins), with 1 in each value's bin; the end bins take whatever lies beyond them."""
+    return np.asarray(np.eye(len(edges) - 1)[np.searchsorted(edges[1:-1], values, side="right")])

@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from bandviz.arrays import Array
-from bandviz.priors import eigenbasis
-from bandviz.analysis.diagnostics.base import NEEDS_REGULAR, Diagnostic
-from bandviz.model.truths import Truth
+from bandviz.analysis.diagnostics.base import NEEDS_BALANCE, Diagnostic
 from bandviz.analysis.studies.rates import truth_order
-from bandviz.analysis.runner import Row, rows_of
+from bandviz.analysis.work import Row, rows_of
+from bandviz.arrays import Array
+from bandviz.model.truths import Truth
+from bandviz.priors import eigenbasis
 
 # The first coefficients hold the curve's outline, not its regularity.
 _FIRST_FITTED = 4
@@ -18,8 +18,11 @@ _FIRST_FITTED = 4
 class TruthCoefficients(Diagnostic):
     """f_j = Σ_i f(x_i)·e_j(x_i)/n₊ on the design x_i = i/n₊, for j = 1..n."""
 
+    name = "coefficients"
+    label = "Coefficients"
+
     def unavailable(self) -> str | None:
-        return None if self.experiment.regular else NEEDS_REGULAR
+        return None if self.sample.balanced else NEEDS_BALANCE
 
     @cached_property
     def values(self) -> Array:

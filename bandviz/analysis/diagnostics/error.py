@@ -5,14 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from bandviz.arrays import Array, Index, Mask
-from bandviz.priors.pinned import BrownianPosterior
 from bandviz.analysis.diagnostics.base import Diagnostic
+from bandviz.analysis.work import Row, rows_of
+from bandviz.arrays import Array, Index, Mask
 from bandviz.errors import InputError
 from bandviz.model.experiment import Batch
+from bandviz.priors.pinned import PinnedPosterior
 from bandviz.sets.results import Ball, Band
-from bandviz.analysis.studies.rates import has_brownian_prior
-from bandviz.analysis.runner import Row, rows_of
 from bandviz.wording import signed
 
 
@@ -33,22 +32,21 @@ class Split:
 class ErrorSplit(Diagnostic):
     """Exact for the Brownian sets, at this sample's c. Others' mean centre is simulated."""
 
+    name = "error"
+    label = "Bias and noise"
+
     @cached_property
     def result(self) -> Band | Ball:
-        result = self.set_type.build(self.scene, self.sample)
+        result = self.method.build(self.sample)
         if isinstance(result, Band) and result.refuted:
             raise InputError(f"This sample has no band, and so no error. {result.refuted}")
         return result
-
-    @property
-    def exact(self) -> bool:
-        return has_brownian_prior(self.scene) and self.sample.regular
 
     @cached_property
     def _places(self) -> Index:
         """Points to keep sums at. They include the worst of each stretch, so no miss is lost."""
         result = self.result
-        if self.exact:
+        if self.in_sniekers_model:
             return np.arange(len(result.x))
         starts = self.watch(result.x)
         if isinstance(result, Ball):
@@ -57,27 +55,29 @@ class ErrorSplit(Diagnostic):
         stretches = np.split(excess, starts[1:])
         return np.asarray(starts + [stretch.argmax() for stretch in stretches])
 
-    def count_sums(self) -> int:
-        return 0 if self.exact else 1 + len(self._places)
+    def width(self) -> int:
+        return 0 if self.in_sniekers_model else 1 + len(self._places)
 
     def measure(self, batch: Batch) -> Array:
         """The samples that gave a set, and the sum of their centres."""
         # The shown replicate's truth under each one's noise, and under minus that noise: the
         # pair's mean is exact for a linear smoother.
         truth, noise = self.sample.truth_at(self.sample.x), batch.y - batch.truth
-        sums = np.zeros(self.count_sums())
-        for y in (*(truth + noise), *(truth - noise)):
-            result = self.set_type.build(self.scene, replace(self.sample, y=y))
-            if not (isinstance(result, Band) and result.refuted):
-                sums[0] += 1
-                sums[1:] += result.centre[self._places]
-        return sums
+        rows = np.zeros((len(batch), self.width()))
+        for row, errors in zip(rows, noise, strict=True):
+            for y in (truth + errors, truth - errors):
+                result = self.method.build(replace(self.sample, y=y))
+                if not (isinstance(result, Band) and result.refuted):
+                    row += np.append(1, result.centre[self._places])
+        return rows
 
     def split(self) -> Split:
         result, places = self.result, self._places
         x, centre = result.x[places], result.centre[places]
         truth = self.sample.truth_at(x)
-        expected, noise = self._exact_parts() if self.exact else self._simulated_parts(centre)
+        expected, noise = (
+            self._exact_parts() if self.in_sniekers_model else self._simulated_parts(centre)
+        )
         low = high = np.full(len(x), np.nan)
         claimed = np.ones(len(x), dtype=bool)
         if isinstance(result, Band):
@@ -91,12 +91,12 @@ class ErrorSplit(Diagnostic):
         assert self.result.c is not None
         sample = self.sample
         truth = sample.truth_at(sample.x)
-        parts = BrownianPosterior.fit(np.stack([truth, sample.y - truth]), 1.0, self.result.c)
+        parts = PinnedPosterior.fit(np.stack([truth, sample.y - truth]), 1.0, self.result.c)
         expected, noise = parts.mean_at(self.result.x)
         return expected, noise
 
     def _simulated_parts(self, centre: Array) -> tuple[Array, Array]:
-        built, sums = self.tally[0, 1], self.tally[0, 2:]
+        built, sums = self.means[0], self.means[1:]
         expected = sums / (built or np.nan)
         return expected, centre - expected
 
@@ -110,8 +110,10 @@ class ErrorSplit(Diagnostic):
             return "No replicate has given a centre to average yet."
         if isinstance(self.result, Ball):
             # Off the regular design a ball measures distance in units of the noise.
-            regular = self.sample.regular
-            unit = 1.0 if regular else np.asarray(self.sample.sigma)[self._places]
+            balanced = self.sample.balanced
+            unit = (
+                1.0 if balanced else np.broadcast_to(self.sample.sigma, self.sample.n)[self._places]
+            )
             bias, noise = np.sqrt(
                 np.mean((np.stack([split.bias, split.noise]) / unit) ** 2, axis=1)
             )
@@ -120,7 +122,7 @@ class ErrorSplit(Diagnostic):
             distance = self.result.distance(self.sample.truth_at(self.result.x))
             thinned = "about " if len(split.x) < self.sample.n else ""
             return (
-                f"In root mean square{'' if regular else ', in units of σ,'} "
+                f"In root mean square{'' if balanced else ', in units of σ,'} "
                 f"the bias is {thinned}{bias:.3g} and the noise {thinned}{noise:.3g}; "
                 f"the error is {distance:.3g}, against a radius of {self.result.radius:.3g}."
             )

@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from bandviz.arrays import Array, Index
 from bandviz.analysis.diagnostics.base import Diagnostic
+from bandviz.analysis.work import Row, rows_of
+from bandviz.arrays import Array, Index
 from bandviz.model.experiment import Batch
 from bandviz.model.sample import Sample
 from bandviz.sets.results import Band
-from bandviz.analysis.runner import Row, rows_of
 from bandviz.wording import rate_text
 
 
@@ -19,13 +19,16 @@ class MissRate(Diagnostic):
     A refuted band misses everywhere.
     """
 
+    name = "misses"
+    label = "Where it misses"
+
     def unavailable(self) -> str | None:
-        if self.set_type.shape == "ball":
+        if self.method.shape == "ball":
             return "A ball claims nothing at any one x, so it has no miss rate along x."
         return None
 
     def _build(self, sample: Sample) -> Band:
-        band = self.set_type.build(self.scene, sample)
+        band = self.method.build(sample)
         assert isinstance(band, Band)
         return band
 
@@ -42,23 +45,19 @@ class MissRate(Diagnostic):
     def x(self) -> Array:
         return self._judged[self._starts]
 
-    def count_sums(self) -> int:
+    def width(self) -> int:
         return 2 + len(self.x)
 
     def measure(self, batch: Batch) -> Array:
         """Whole-curve hits, the covered share of the domain, and misses at each of `x`."""
-        sums, sizes = np.zeros(self.count_sums()), np.diff(self._starts, append=len(self._judged))
-        for row in range(len(batch)):
-            sample = batch.sample(row)
+        sizes = np.diff(self._starts, append=len(self._judged))
+        rows = np.empty((len(batch), self.width()))
+        for row, sample in zip(rows, batch.samples(), strict=True):
             band = self._build(sample)
-            if band.refuted:
-                sums[2:] += 1
-                continue
-            misses = band.misses(sample)[band.judged]
-            sums[0] += not misses.any()
-            sums[1] += 1 - misses.mean()
-            sums[2:] += np.add.reduceat(misses, self._starts) / sizes
-        return sums
+            misses = band.misses(sample)[band.judged] | bool(band.refuted)
+            row[:2] = not misses.any(), 1 - misses.mean()
+            row[2:] = np.add.reduceat(misses, self._starts) / sizes
+        return rows
 
     @property
     def whole_curve_coverage(self) -> float:

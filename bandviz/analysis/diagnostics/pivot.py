@@ -2,57 +2,62 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 from scipy import special
 
+from bandviz.analysis.diagnostics.base import Diagnostic, in_bins
+from bandviz.analysis.work import Row, rows_of
 from bandviz.arrays import Array
-from bandviz.analysis.diagnostics.base import Diagnostic, histogram
 from bandviz.model.experiment import Batch
+from bandviz.model.freedom import KNOWN
 from bandviz.sets.balls.base import PivotSet
 from bandviz.sets.balls.pivot import Pivot
 from bandviz.sets.registry import SETS
-from bandviz.analysis.runner import Row, rows_of
 from bandviz.wording import rate_text, signed
 
 
 class BallPivot(Diagnostic):
     """The shown sample's shrinkage, and (loss − S)/√V over replicates."""
 
-    edges = np.linspace(-5, 5, 41)
+    name = "pivot"
+    label = "Shrinkage and pivot"
+
+    edges: ClassVar[Array] = np.linspace(-5, 5, 41)
 
     def unavailable(self) -> str | None:
-        if isinstance(self.set_type, PivotSet):
+        if isinstance(self.method, PivotSet):
             return None
-        names = " and ".join(name for name, entry in SETS.items() if isinstance(entry, PivotSet))
+        names = " and ".join(name for name, entry in SETS.items() if issubclass(entry, PivotSet))
         return f"This panel is about balls with a pivot: {names}."
 
     @property
     def _ball(self) -> PivotSet:
-        assert isinstance(self.set_type, PivotSet)
-        return self.set_type
+        assert isinstance(self.method, PivotSet)
+        return self.method
 
     @cached_property
     def pivot(self) -> Pivot:
-        return self._ball.pivot(self.scene, self.sample)
+        return self._ball.pivot(self.sample)
 
     @cached_property
     def truth_coefficients(self) -> Array:
-        clean = replace(self.sample, y=self.sample.truth_at(self.sample.x), sigma_known=True)
-        return np.asarray(self._ball.pivot(self.scene, clean).coefficients[0])
+        clean = replace(self.sample, y=self.sample.truth_at(self.sample.x), freedom=KNOWN)
+        return np.asarray(self._ball.pivot(clean).coefficients[0])
 
     @property
     def critical_value(self) -> float:
-        return float(special.ndtri(self.scene.level))
+        return float(special.ndtri(self._ball.level))
 
-    def count_sums(self) -> int:
+    def width(self) -> int:
         return 3 + len(self.edges) - 1
 
     def measure(self, batch: Batch) -> Array:
-        """The sum of the pivots and of their squares, those above z, and their histogram."""
-        values = self._ball.pivot_values(self.scene, batch)
-        moments = values.sum(), values @ values, (values > self.critical_value).sum()
-        return np.concatenate([moments, histogram(values, self.edges)])
+        """The pivot, its square, whether it is above z, and its bin."""
+        values = self._ball.pivot_values(batch)
+        above = values > self.critical_value
+        return np.column_stack([values, values**2, above, in_bins(values, self.edges)])
 
     @property
     def shares(self) -> Array:

@@ -6,12 +6,12 @@ from functools import lru_cache
 import numpy as np
 from scipy import optimize
 
+from bandviz.analysis.diagnostics.base import BrownianDiagnostic, in_bins
+from bandviz.analysis.work import Row, rows_of
 from bandviz.arrays import Array, frozen
-from bandviz.priors.eigenbasis import coefficients, eigenvalues
-from bandviz.priors.empirical import METHODS, criterion_terms, estimate_scale, search_range
-from bandviz.analysis.diagnostics.base import BrownianDiagnostic, histogram
 from bandviz.model.experiment import Batch, Experiment
-from bandviz.analysis.runner import Row, rows_of
+from bandviz.priors.eigenbasis import coefficients, eigenvalues
+from bandviz.priors.empirical import RULES, criterion_terms, estimate_scale, search_range
 
 _BINS = 72
 
@@ -32,6 +32,9 @@ class Rule:
 class ScaleChoice(BrownianDiagnostic):
     """Both rules on the shown sample, and the spread of their estimates over replicates."""
 
+    name = "scale"
+    label = "Choice of c"
+
     @property
     def edges(self) -> Array:
         return _edges(len(self.experiment.x))
@@ -41,22 +44,22 @@ class ScaleChoice(BrownianDiagnostic):
         return _middles(self.edges)
 
     def rule(self, method: str) -> Rule:
-        return _rule(self.experiment, self.scene.replicate, method)
+        return _rule(self.experiment, self.sample.replicate, method)
 
-    def count_sums(self) -> int:
-        return len(METHODS) * _BINS
+    def width(self) -> int:
+        return len(RULES) * _BINS
 
     def measure(self, batch: Batch) -> Array:
         y = batch.y / batch.sigma
-        return np.concatenate([histogram(estimate_scale(y, m), self.edges) for m in METHODS])
+        return np.hstack([in_bins(estimate_scale(y, m), self.edges) for m in RULES])
 
     def shares(self, method: str) -> Array:
         """The share of replicates whose ĉ fell in each bin."""
-        return np.asarray(self.means.reshape(len(METHODS), _BINS)[METHODS.index(method)])
+        return np.asarray(self.means.reshape(len(RULES), _BINS)[RULES.index(method)])
 
     def rows(self) -> list[Row]:
         rows = []
-        for method in METHODS:
+        for method in RULES:
             rule = self.rule(method)
             curves = {"c": self.c, "criterion": rule.criterion, "d1": rule.d1, "d2": rule.d2}
             points = {"estimate": rule.estimate, "oracle": rule.oracle}
@@ -65,7 +68,7 @@ class ScaleChoice(BrownianDiagnostic):
         return rows
 
     def summary(self) -> str:
-        return " ".join(self._describe(method) for method in METHODS)
+        return " ".join(self._describe(method) for method in RULES)
 
     def _describe(self, method: str) -> str:
         rule = self.rule(method)

@@ -1,21 +1,31 @@
 """The weights that the posterior mean gives to the observations."""
 
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 
-from bandviz.arrays import Array
-from bandviz.priors.pinned import BrownianPosterior, weight_decay
 from bandviz.analysis.diagnostics.base import BrownianDiagnostic
-from bandviz.analysis.runner import Row, rows_of
+from bandviz.analysis.work import Row, rows_of
+from bandviz.arrays import Array
+from bandviz.priors.pinned import PinnedPosterior, weight_decay
+from bandviz.settings.kinds import Number
 
 
 class SmootherWeights(BrownianDiagnostic):
-    """The a_i(x) of f̂(x) = Σ a_i(x)·Y_i, at x = `scene.at` and the shown sample's c."""
+    """The a_i(x) of f̂(x) = Σ a_i(x)·Y_i, at x = `at` and the shown sample's c."""
+
+    name = "weights"
+    label = "Weights"
+
+    at: Annotated[
+        float,
+        Number("Point x", "Where the smoother's weights are shown.", 0, 1, display_only=True),
+    ] = 0.7
 
     @cached_property
-    def _posterior(self) -> BrownianPosterior:
-        return BrownianPosterior.fit(self.sample.y, self.sample.sigma, self.scene.c)
+    def _posterior(self) -> PinnedPosterior:
+        return PinnedPosterior.fit(self.sample.y, self.sample.sigma, self.given_c)
 
     @property
     def c(self) -> float:
@@ -25,7 +35,7 @@ class SmootherWeights(BrownianDiagnostic):
     def weights(self) -> Array:
         # The mean at x interpolates those at its two neighbours, and the smoother is symmetric.
         n = self.sample.n
-        position = min(self.scene.at * (n + 0.5), n)
+        position = min(self.at * (n + 0.5), n)
         neighbours = np.maximum(1 - np.abs(np.arange(1, n + 1) - position), 0)
         return np.asarray(self._posterior.chain.solve(neighbours[None])[0])
 
@@ -36,7 +46,7 @@ class SmootherWeights(BrownianDiagnostic):
     @property
     def envelope(self) -> Array:
         """The proposition's two-sided exponential without its boundary terms, summing to 1."""
-        steps = np.abs(self.sample.x - self.scene.at) * (self.sample.n + 0.5)
+        steps = np.abs(self.sample.x - self.at) * (self.sample.n + 0.5)
         return np.asarray((self.decay - 1) / (self.decay + 1) * self.decay**-steps)
 
     @property
@@ -49,7 +59,7 @@ class SmootherWeights(BrownianDiagnostic):
 
     def summary(self) -> str:
         return (
-            f"With c = {self.c:.3g} the weights at x = {self.scene.at:.3g} fall by a factor of e "
+            f"With c = {self.c:.3g} the weights at x = {self.at:.3g} fall by a factor of e "
             f"every {self.reach:.2g} in x, so finer detail is smoothed away. They sum to "
             f"{self.weights.sum():.3f}, and their squares to {self.weights @ self.weights:.3g}, "
             f"against ¼√(c/n) = {np.sqrt(self.c / self.sample.n) / 4:.3g}."

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from bandviz.model.truths import PriorTruth, Truth
-from bandviz.scene import Scene
-from bandviz.sets.brownian import BrownianSet
-from bandviz.sets.registry import SETS
-from bandviz.sets.sniekers import Sniekers, SniekersDesign
+from bandviz.priors.registry import Brownian
+from bandviz.sets.base import Method
+from bandviz.sets.bayesian import BayesianBand
+from bandviz.sets.sniekers import ConstantWidthBand
 
 # The highest order to which each estimate of c adapts (Theorem 3.2).
 _SATURATION = {"likelihood": 1, "risk": 2}
@@ -21,31 +21,24 @@ class Rate:
     floor: bool = False
 
 
-def has_brownian_prior(scene: Scene) -> bool:
-    """Whether the set lies around the Brownian posterior's mean, and not the spline's."""
-    set_type = SETS[scene.set]
-    spline = "prior" in set_type.settings and scene.prior == "spline"
-    return isinstance(set_type, BrownianSet) and not spline
-
-
-def has_log_factor(scene: Scene) -> bool:
+def has_log_factor(method: Method) -> bool:
     """Whether the set's formula multiplies its rate by √log n."""
-    return scene.set in (Sniekers.name, SniekersDesign.name)
+    return isinstance(method, ConstantWidthBand)
 
 
-def theory_rates(scene: Scene, truth: Truth | PriorTruth) -> list[Rate]:
+def theory_rates(method: Method, truth: Truth | PriorTruth) -> list[Rate]:
     """The rates that bear on this set and truth; none where the sources give none."""
-    set_type, order = SETS[scene.set], truth_order(truth)
+    order = truth_order(truth)
     adaptive = [Rate(f"n^(−β/(1+2β)) at β = {order:.3g}", _slope(order))] if order else []
-    if set_type.shape == "ball":
+    if method.shape == "ball":
         return [Rate("n^(−1/4), the floor for honest balls", -0.25, floor=True), *adaptive]
-    if not has_brownian_prior(scene):
+    if not (isinstance(method, BayesianBand) and isinstance(method.assumed_prior(), Brownian)):
         return []
-    if not isinstance(scene.c, str):
+    if not isinstance(method.c, str):
         return [Rate("n^(−1/4), as c is fixed", -0.25)]
-    limit = _SATURATION[scene.c]
+    limit = _SATURATION[method.c]
     if order and order > limit:
-        label = f"n^(−{limit}/{1 + 2 * limit}), as the {scene.c} saturates at β = {limit}"
+        label = f"n^(−{limit}/{1 + 2 * limit}), as the {method.c} saturates at β = {limit}"
         return [*adaptive, Rate(label, _slope(limit))]
     return adaptive
 

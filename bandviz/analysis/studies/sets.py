@@ -1,39 +1,72 @@
 """Several sets on the same replicates."""
 
-from bandviz.scene import Scene
-from bandviz.scene.studies import parse_sets
-from bandviz.model.own_truth import OwnTruth, as_truth
-from bandviz.analysis.runner import Row
-from bandviz.analysis.studies.study import SIZE_NAMES, Study, coverage_columns, shared_cell
+from typing import Annotated
+
+from bandviz.analysis.setup import Setup
+from bandviz.analysis.sources import Source
+from bandviz.analysis.studies.study import SIZE_NAMES, Study, coverage_columns
+from bandviz.analysis.work import Row
+from bandviz.model.parameters import Level
+from bandviz.sets.base import Method
+from bandviz.sets.registry import SETS
+from bandviz.settings.configurable import MenuList
 from bandviz.wording import percent
 
 
-class SetComparison(Study):
-    """The sets named in `scene.sets`. Each takes the same noise, on its own design."""
+def parse_sets(text: str) -> list[str]:
+    """The set names in `text`, each once; "all" is the whole registry."""
+    names = text.replace(",", " ").split()
+    if names == ["all"]:
+        return list(SETS)
+    if not names or not SETS.keys() >= set(names):
+        raise ValueError("not a list of sets")
+    return list(dict.fromkeys(names))
 
-    def __init__(self, scene: Scene, truth: OwnTruth | None = None) -> None:
-        names, own = parse_sets(scene.sets), None if truth is None else as_truth(truth)
-        super().__init__(scene, [shared_cell(scene.replace(set=name), own) for name in names])
+
+class SetComparison(Study):
+    """Each set takes the same truth and the same noise."""
+
+    name = "sets"
+    label = "Sets side by side"
+
+    source: Source
+    sets: Annotated[
+        tuple[Method, ...],
+        MenuList(
+            "Sets",
+            "The sets to compare.",
+            "all, or set names with commas between, such as sniekers,posterior",
+            parse_sets,
+            is_list=True,
+            display_only=True,
+            kinds=SETS,
+            default="all",
+        ),
+    ]
+    level: Level = 0.95
+
+    def setups(self) -> list[Setup]:
+        return [Setup(method=method, source=self.source) for method in self.sets]
 
     def rows(self) -> list[Row]:
         return [
-            {"set": cell.scene.set, "shape": cell.set_type.shape}
+            {"set": cell.method.name, "shape": cell.method.shape}
             | coverage_columns(result)
             | cell.terms()
             for cell, result in zip(self.cells, self.results(), strict=True)
         ]
 
     def summary(self) -> str:
-        level, sentences = self.scene.level, []
+        level, sentences = self.level, []
         for shape, size in SIZE_NAMES.items():
-            pairs = [pair for pair in self.counted() if pair[0].set_type.shape == shape]
+            pairs = [pair for pair in self.counted() if pair[0].method.shape == shape]
             reaching = [pair for pair in pairs if pair[1].built and pair[1].interval[1] >= level]
             if reaching:
                 # Rounded, so that sets of one size tie and the first is named.
                 cell, result = min(reaching, key=lambda pair: round(pair[1].mean_size, 9))
                 sentences.append(
                     f"{shape.title()}s that reach {percent(level)}, within Monte Carlo error: "
-                    f"{len(reaching)} of {len(pairs)}; the smallest is {cell.scene.set}, "
+                    f"{len(reaching)} of {len(pairs)}; the smallest is {cell.method.name}, "
                     f"with {size} {result.mean_size:.3g}."
                 )
             elif pairs:

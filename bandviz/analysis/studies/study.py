@@ -1,64 +1,47 @@
-"""A study: the coverage of each of several scenes, on the same replicates."""
+"""A study: the coverage of each of several setups, on the same replicates."""
 
-import time
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-import numpy as np
-
-from bandviz.arrays import Array
-from bandviz.analysis.coverage import Coverage, judge_replicates, outcome_sums
+from bandviz.analysis.coverage import MEASURES, Coverage, coverage_task
+from bandviz.analysis.runner import Task
+from bandviz.analysis.setup import Explanation, Setup
+from bandviz.analysis.work import Row, Work
 from bandviz.errors import InputError
-from bandviz.model.experiment import Experiment
-from bandviz.model.truths import Truth
-from bandviz.scene import Scene
-from bandviz.sets.base import Assumptions, Claim, SetType
-from bandviz.sets.explanation import Explanation, explain
-from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
-from bandviz.analysis.runner import Resumable, Row
+from bandviz.sets.base import Assumptions, Claim, Method
+from bandviz.sets.requirements import assess
 
 SIZE_NAMES = {"band": "mean half-width", "ball": "mean radius"}
-# Cells take turns of this length, so that a slow set cannot keep the others waiting.
-_TURN_SECONDS = 0.1
 
 
 @dataclass(frozen=True, eq=False)
 class Cell:
-    scene: Scene
-    # In place of the scene's truth.
-    truth: Truth | None = None
+    setup: Setup
 
     @property
-    def set_type(self) -> SetType:
-        return SETS[self.scene.set]
-
-    @property
-    def experiment(self) -> Experiment:
-        return scene_experiment(self.scene, self.truth)
+    def method(self) -> Method:
+        return self.setup.method
 
     @cached_property
     def unavailable(self) -> str | None:
-        """Why the set cannot run in this scene."""
+        """Why the set cannot run here."""
         try:
-            self.set_type.check(self.scene, self.scene.n)
+            self.setup.source.check(self.method)
         except InputError as error:
             return str(error)
         return None
 
     @cached_property
     def claim(self) -> Claim:
-        return self.set_type.claim(self.scene, self.experiment.sample())
+        return self.method.claim(self.setup.sample())
 
     @cached_property
     def assumptions(self) -> Assumptions:
-        return self.set_type.assumptions(self.scene, self.experiment)
+        return assess(self.method, self.setup.experiment())
 
     @cached_property
     def explanation(self) -> Explanation:
-        sample = self.experiment.sample()
-        return explain(self.scene, self.experiment, sample, self.set_type.build(self.scene, sample))
+        return self.setup.explain(self.setup.sample())
 
     def terms(self) -> Row:
         """What the set promises here, or why it cannot run."""
@@ -73,45 +56,50 @@ class Cell:
         }
 
 
-@lru_cache(maxsize=64)
-def shared_cell(scene: Scene, truth: Truth | None = None) -> Cell:
-    """A cell that keeps its claim from one step of a study to the next."""
-    return Cell(scene, truth)
+# A cell keeps its claim from one step of a study to the next.
+_shared_cell = lru_cache(maxsize=512)(Cell)
 
 
-class Study(Resumable):
-    """Each cell judges replicates 0 to `scene.reps` − 1, as `run_coverage` does."""
-
-    def __init__(self, scene: Scene, cells: Sequence[Cell]) -> None:
-        self.scene, self.cells = scene, cells
-        # The `outcome_sums`, then seconds.
-        self.tally = np.zeros((len(cells), 6))
+class Study(Work):
+    def setups(self) -> list[Setup]:
+        raise NotImplementedError
 
     @cached_property
-    def wanted(self) -> Array:
-        return np.array([0.0 if cell.unavailable else self.scene.reps for cell in self.cells])
+    def cells(self) -> list[Cell]:
+        return list(map(_shared_cell, self.setups()))
 
-    def advance(self, seconds: float) -> None:
-        deadline = time.perf_counter() + seconds
-        while (waiting := np.flatnonzero(self.tally[:, 0] < self.wanted)).size:
-            self._take_turn(waiting[self.tally[waiting, -1].argmin()], min(seconds, _TURN_SECONDS))
-            if time.perf_counter() >= deadline:
-                return
+    @property
+    def wanted(self) -> list[int]:
+        return [0 if cell.unavailable else self.reps for cell in self.cells]
 
-    def _take_turn(self, index: int, seconds: float) -> None:
-        cell, began = self.cells[index], time.perf_counter()
-        left = range(int(self.tally[index, 0]), self.scene.reps)
-        outcomes = judge_replicates(cell.scene, left, seconds, cell.experiment)
-        self.tally[index] += *outcome_sums(cell.scene, outcomes), time.perf_counter() - began
+    def width(self) -> int:
+        return len(MEASURES)
+
+    def task(self, part: int) -> Task:
+        setup = self.cells[part].setup
+        return coverage_task(setup.method, setup.experiment())
 
     def results(self) -> list[Coverage | None]:
         """For each cell its coverage so far, or None before its first replicate."""
-        return [Coverage.of(row[:-1], float(row[-1])) if row[0] else None for row in self.tally]
+        return [Coverage.of(sums) if sums[0] else None for sums in self.tally]
 
     def counted(self) -> list[tuple[Cell, Coverage]]:
         """The cells that have a result."""
         pairs = zip(self.cells, self.results(), strict=True)
         return [(cell, result) for cell, result in pairs if result]
+
+
+class SetupStudy(Study):
+    """A study that starts from one setup. By itself it is that setup's plain count."""
+
+    setup: Setup
+
+    def __post_init__(self) -> None:
+        if all(cell.unavailable for cell in self.cells):
+            raise InputError(self.cells[0].unavailable)
+
+    def setups(self) -> list[Setup]:
+        return [self.setup]
 
 
 def coverage_columns(result: Coverage | None) -> Row:

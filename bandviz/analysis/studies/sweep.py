@@ -1,83 +1,110 @@
 """Coverage and size as one setting varies."""
 
-from collections.abc import Iterable
+import math
+from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 
+from bandviz.analysis.setup import Setup, numeric_keys, setup_settings
+from bandviz.analysis.studies.rates import Rate, has_log_factor, theory_rates
+from bandviz.analysis.studies.study import SetupStudy, coverage_columns
+from bandviz.analysis.work import Row
 from bandviz.arrays import Array
 from bandviz.errors import InputError
-from bandviz.model.truths import TRUTHS, scene_truth
-from bandviz.scene import SETTINGS, Scene
-from bandviz.settings.kinds import Number
-from bandviz.scene.studies import parse_values
-from bandviz.sets.registry import SETS
-from bandviz.model.own_truth import OwnTruth, as_truth
-from bandviz.analysis.studies.rates import Rate, has_log_factor, theory_rates
-from bandviz.analysis.runner import Row
-from bandviz.analysis.studies.study import Study, coverage_columns, shared_cell
+from bandviz.settings.kinds import Choice, Number, Text
+from bandviz.settings.lists import refuse_grouped_number
 from bandviz.wording import rate_text, signed
 
+MOST_SWEEP_VALUES = 16
 _USUAL_COUNT = 9
 # Powers of two, which every set accepts.
-_USUAL_N = [2.0**power for power in range(6, 15)]
+_USUAL_N = [2**power for power in range(6, 15)]
 
 
-def sweep_keys(scene: Scene | None = None, own_truth: bool = False) -> list[str]:
-    """The numeric settings that change an outcome: in `scene`, or in any scene."""
-    readers: Iterable[tuple[str, ...]] = (
-        [SETS[scene.set].settings, () if own_truth else TRUTHS[scene.truth].settings]
-        if scene
-        else [entry.settings for table in (SETS, TRUTHS) for entry in table.values()]
-    )
-    read = {"n", "sigma"}.union(*readers)
-    return [
-        key
-        for key, setting in SETTINGS.items()
-        if key in read and isinstance(setting, Number) and not setting.display_only
-    ]
+def parse_values(text: str) -> list[float]:
+    """The numbers in `text`, ascending and each once."""
+    values = sorted({float(word) for word in text.replace(",", " ").split()})
+    if len(values) > MOST_SWEEP_VALUES or not all(map(math.isfinite, values)):
+        raise ValueError("not a short list of numbers")
+    return values
 
 
-class Sweep(Study):
-    """`scene.set` at each of `scene.sweep_values` of the setting `scene.sweep`."""
+def _sweep_labels() -> dict[str, str]:
+    settings = setup_settings()
+    return {key: settings[key].setting.label for key in numeric_keys()}
 
-    def __init__(self, scene: Scene, truth: OwnTruth | None = None) -> None:
-        self.key, self.truth = scene.sweep, None if truth is None else as_truth(truth)
-        if self.key not in (keys := sweep_keys(scene, own_truth=truth is not None)):
-            curve = scene.truth if truth is None else "your own function"
-            raise InputError(
-                f"{self.key} changes nothing for {scene.set} on {curve}; "
-                f"sweep one of {', '.join(keys)}."
-            )
-        values = parse_values(scene.sweep_values) or self._usual_values()
-        cells = [shared_cell(scene.replace(**{self.key: value}), self.truth) for value in values]
-        if all(cell.unavailable for cell in cells):
-            raise InputError(cells[0].unavailable)
-        super().__init__(scene, cells)
 
-    @property
+def sweep_keys(setup: Setup) -> list[str]:
+    used = setup.keys()
+    return [key for key in numeric_keys() if key in used]
+
+
+class Sweep(SetupStudy):
+    name = "sweep"
+    label = "Sweep a setting"
+
+    sweep: Annotated[
+        str, Choice("Setting to sweep", "The one that varies.", _sweep_labels, display_only=True)
+    ] = "n"
+    sweep_values: Annotated[
+        str,
+        Text(
+            "Values",
+            "The values of the swept setting.",
+            f"up to {MOST_SWEEP_VALUES} numbers with commas between, or empty for its usual range",
+            parse_values,
+            max_length=500,
+            is_list=True,
+            display_only=True,
+        ),
+    ] = ""
+
+    def keys(self) -> set[str]:
+        return super().keys() - {self.sweep}
+
+    @cached_property
     def setting(self) -> Number:
-        setting = SETTINGS[self.key]
+        setting = setup_settings()[self.sweep].setting
         assert isinstance(setting, Number)
         return setting
 
-    def _usual_values(self) -> list[float]:
-        if self.key == "n":
-            return _USUAL_N
-        setting = self.setting
+    @cached_property
+    def values(self) -> list[float]:
+        stated, setting = parse_values(self.sweep_values), self.setting
+        legal = all(setting.low <= value <= setting.high for value in stated)
+        refuse_grouped_number("sweep_values", self.sweep_values, suspect=not legal)
+        if stated:
+            return [setting.checked(self.sweep, value) for value in stated]
+        if self.sweep == "n":
+            return list(_USUAL_N)
         span = setting.slider if isinstance(setting.slider, tuple) else (setting.low, setting.high)
         values = (np.geomspace if setting.log else np.linspace)(*span, _USUAL_COUNT)
         return sorted({round(v) if setting.whole else float(f"{v:.3g}") for v in values})
 
+    def setups(self) -> list[Setup]:
+        if self.sweep not in (keys := sweep_keys(self.setup)):
+            raise InputError(
+                f"{self.sweep} changes nothing for {self.setup.method.name} on this truth; "
+                f"sweep one of {', '.join(keys)}."
+            )
+        return [self.setup.changed(**{self.sweep: value}) for value in self.values]
+
+    def counted_values(self) -> list[float]:
+        """The values of the cells that have a result."""
+        return [value for value, sums in zip(self.values, self.tally, strict=True) if sums[0]]
+
     def rates(self) -> list[Rate]:
         """Theory's slopes, in a sweep of n."""
-        if self.key != "n":
+        if self.sweep != "n":
             return []
-        return theory_rates(self.scene, self.truth or scene_truth(self.scene))
+        setup = next(cell.setup for cell in self.cells if not cell.unavailable)
+        return theory_rates(setup.method, setup.experiment().truth)
 
     def slope(self) -> float | None:
         """The least-squares slope of log size on log n, without any √log n of the set's formula."""
         n, log_size = self._log_sizes()
-        if self.key != "n" or len(n) < 2:
+        if self.sweep != "n" or len(n) < 2:
             return None
         return float(np.polyfit(np.log(n), log_size - self._log_factor(n), 1)[0])
 
@@ -89,33 +116,32 @@ class Sweep(Study):
         return n, np.exp(shape + (lift.min(initial=np.inf) if rate.floor else lift[:1]))
 
     def _log_sizes(self) -> tuple[Array, Array]:
-        pairs = [(cell.scene.n, result.mean_size) for cell, result in self.counted()]
+        sizes = [result.mean_size for _, result in self.counted()]
+        pairs = zip(self.counted_values(), sizes, strict=True)
         n, size = np.reshape([pair for pair in pairs if 0 < pair[1] < np.inf], (-1, 2)).T
         return n, np.log(size)
 
     def _log_factor(self, n: Array) -> Array:
-        return np.asarray(np.log(np.log(n)) / 2 * has_log_factor(self.scene))
+        return np.asarray(np.log(np.log(n)) / 2 * has_log_factor(self.setup.method))
 
     def rows(self) -> list[Row]:
-        slopes = {"size_slope": self.slope()} if self.key == "n" else {}
+        slopes = {"size_slope": self.slope()} if self.sweep == "n" else {}
         return [
-            {self.key: getattr(cell.scene, self.key)}
-            | coverage_columns(result)
-            | slopes
-            | cell.terms()
-            for cell, result in zip(self.cells, self.results(), strict=True)
+            {self.sweep: value} | coverage_columns(result) | slopes | cell.terms()
+            for value, cell, result in zip(self.values, self.cells, self.results(), strict=True)
         ]
 
     def summary(self) -> str:
         sentences = []
         if counted := self.counted():
+            values = self.counted_values()
             ends = [
-                f"{rate_text(result.rate)} at {self.key} = {getattr(cell.scene, self.key):,g}"
-                for cell, result in (counted[0], counted[-1])
+                f"{rate_text(counted[end][1].rate)} at {self.sweep} = {values[end]:,g}"
+                for end in (0, -1)
             ]
             sentences.append(f"Coverage is {' and '.join(dict.fromkeys(ends))}.")
         if (slope := self.slope()) is not None:
-            size = "size over √log n" if has_log_factor(self.scene) else "size"
+            size = "size over √log n" if has_log_factor(self.setup.method) else "size"
             sentences.append(f"On log axes the {size} has slope {signed(slope)}.")
             if rates := [f"{signed(rate.slope)} for {rate.label}" for rate in self.rates()]:
                 sentences.append(f"Theory gives {', and '.join(rates)}.")

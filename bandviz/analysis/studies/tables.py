@@ -2,21 +2,27 @@
 
 from collections import Counter
 
-from bandviz import reproduce
-from bandviz.scene import Scene
-from bandviz.analysis.runner import Row
-from bandviz.analysis.studies.study import Study, coverage_columns, shared_cell
+from bandviz.analysis import published
+from bandviz.analysis.setup import Setup
+from bandviz.analysis.studies.study import Study, coverage_columns
+from bandviz.analysis.work import Row
+from bandviz.model.parameters import Seed
 
 
 class TalkTables(Study):
-    """The rows of `bandviz reproduce`. Of the scene only `seed` and `reps` count."""
+    """The rows of `bandviz reproduce`."""
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene, [shared_cell(row.scene(scene.seed)) for row in reproduce.ROWS])
+    name = "tables"
+    label = "The talk's tables"
 
-    def comparisons(self) -> list[reproduce.Comparison | None]:
-        pairs = zip(reproduce.ROWS, self.results(), strict=True)
-        return [reproduce.compare(row, result) if result else None for row, result in pairs]
+    seed: Seed = 0
+
+    def setups(self) -> list[Setup]:
+        return [row.setup(self.seed) for row in published.ROWS]
+
+    def comparisons(self) -> list[published.Comparison | None]:
+        pairs = zip(published.ROWS, self.results(), strict=True)
+        return [published.compare(row, result) if result else None for row, result in pairs]
 
     def rows(self) -> list[Row]:
         return [
@@ -25,7 +31,7 @@ class TalkTables(Study):
             | coverage_columns(result)
             | {"verdict": comparison.verdict if comparison else None}
             for row, result, comparison in zip(
-                reproduce.ROWS, self.results(), self.comparisons(), strict=True
+                published.ROWS, self.results(), self.comparisons(), strict=True
             )
         ]
 
@@ -33,5 +39,5 @@ class TalkTables(Study):
         counts = Counter(found.verdict for found in self.comparisons() if found)
         return " ".join(
             f"{verdict.title()} ({counts[verdict]} of {len(self.cells)}): {meaning}."
-            for verdict, meaning in reproduce.VERDICTS.items()
+            for verdict, meaning in published.VERDICTS.items()
         )

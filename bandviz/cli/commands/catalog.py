@@ -2,33 +2,47 @@
 
 import argparse
 
-from bandviz.analysis.catalogs.registry import CATALOGS, build_catalog, with_catalog_set
+from bandviz.analysis.catalogs.registry import CATALOGS
 from bandviz.analysis.catalogs.study import CatalogStudy
-from bandviz.cli.files import add_file_flags, read_file, report_reading
-from bandviz.cli.flags import add_json_flag, add_scene_flags, read_scene, read_settings
+from bandviz.analysis.sources import OwnData, Simulation
+from bandviz.cli.files import add_file_flags, read_input
+from bandviz.cli.flags import add_json_flag, add_scene_flags
 from bandviz.cli.output import check_output
-from bandviz.cli.studies import add_csv_flag, run_study
-from bandviz.analysis.setup import scene_experiment
-
-_SAMPLE = ("truth", "alpha", "beta", "n", "sigma", "noise", "scatter", "seed", "replicate")
+from bandviz.cli.studies import add_output_flag, report, run_with_bar
+from bandviz.library.arguments import warn_of_unused
+from bandviz.library.catalog import CatalogResult
+from bandviz.library.result import FORMATS
+from bandviz.library.studies import rows_csv
+from bandviz.saving import save_file
+from bandviz.sets.registry import SETS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_file_flags(parser, "your data, in place of a simulation")
     add_json_flag(parser)
-    add_csv_flag(parser)
-    own = dict.fromkeys(key for kind in CATALOGS.values() for key in kind.settings)
-    add_scene_flags(parser, ["catalog", *own, "claim_value", "level", "reps", *_SAMPLE])
+    add_output_flag(parser)
+    keys = [
+        key
+        for kind in CATALOGS.values()
+        for key in (*kind.possible_keys(), *SETS[kind.set_name].possible_keys())
+        if key not in (kind.swept, "surface")
+    ]
+    sources = [*Simulation.possible_keys(), *OwnData.possible_keys()]
+    add_scene_flags(parser, ["catalog", *keys, "reps", *sources])
 
 
 def run(options: argparse.Namespace) -> None:
-    from bandviz.library.catalog import catalog
-
-    if options.output:
-        check_output(options.output, ["csv"], options.file)
-    if loaded := read_file(options):
-        run_study(CatalogStudy(catalog(loaded, **read_settings(options)).catalog), options)
-        report_reading(loaded)
-    else:
-        scene = with_catalog_set(read_scene(options))
-        run_study(CatalogStudy(build_catalog(scene), scene_experiment(scene)), options)
+    path = options.output
+    if path:
+        check_output(path, FORMATS, options.file)
+    scene, data = read_input(options)
+    catalog = scene.plan_catalog(data)
+    # A user's data have no truth to count against.
+    study = CatalogStudy(catalog=catalog, reps=0 if data else scene.reps)
+    warn_of_unused(scene, catalog.keys() | ({"catalog"} if data else {"catalog", "reps"}))
+    run_with_bar(study)
+    if path and path.suffix.lower() == ".csv":
+        save_file(path, [rows_csv(study.rows()).encode()])
+    elif path:
+        CatalogResult(scene, catalog.setup, catalog).save(path)
+    report(study, options.json)

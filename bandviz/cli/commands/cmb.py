@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bandviz.cli.flags import add_json_flag, add_scene_flags, print_json, read_scene
+from bandviz.cmb.options import CmbOptions
 from bandviz.errors import InputError
+from bandviz.library.arguments import warn_of_unused
 from bandviz.scene import Scene
 
 if TYPE_CHECKING:
@@ -34,14 +36,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from bandviz.cmb.report import study_record, study_text
-    from bandviz.cmb.study import scene_study
+    from bandviz.cmb.study import case_study
 
     scene = read_scene(options)
-    study = scene_study(scene, _spectrum(options, scene))
+    chosen, spectrum = scene.build(CmbOptions), _spectrum(options, scene)
+    warn_of_unused(scene, chosen.keys() - (set() if spectrum.simulated else {"seed", "replicate"}))
+    study = case_study(chosen, spectrum)
     if options.json:
-        print_json(study_record(study, scene))
+        print_json(study_record(study, chosen))
     else:
-        print(study_text(study, scene))
+        print(study_text(study, chosen))
 
 
 def _spectrum(options: argparse.Namespace, scene: Scene) -> "Spectrum":

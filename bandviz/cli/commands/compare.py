@@ -4,7 +4,7 @@ import argparse
 
 from bandviz.cli.flags import read_scene
 from bandviz.cli.studies import add_study_flags, run_study
-from bandviz.analysis.studies.sets import SetComparison
+from bandviz.library.studies import SetComparison
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

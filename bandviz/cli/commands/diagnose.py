@@ -2,9 +2,10 @@
 
 import argparse
 
+from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
 from bandviz.cli.flags import read_scene
 from bandviz.cli.studies import add_study_flags, run_study
-from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
+from bandviz.library.studies import StudyResult
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,4 +14,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    run_study(DIAGNOSTICS[options.panel](read_scene(options)), options, table=False)
+    (panel,) = (kind for kind in StudyResult.__subclasses__() if kind.kind.name == options.panel)
+    run_study(panel(read_scene(options)), options, table=False)

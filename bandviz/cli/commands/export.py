@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from bandviz.decks.files import open_deck
-    from bandviz.web.export.document import talk_document
+    from bandviz.web.export.document import export_document
 
     deck, output = open_deck(options.deck), options.output
     check_output(output, ["html", "htm"], options.deck)
@@ -32,7 +32,7 @@ def run(options: argparse.Namespace) -> None:
             raise InputError(f"{warning} Add --with-data to write it.")
         print(warning, file=sys.stderr)
     with tqdm(total=len(deck.scenes), bar_format="{l_bar}{bar}", leave=False, disable=None) as bar:
-        text = talk_document(
+        text = export_document(
             deck, options.theme, lambda share: bar.update(min(share, bar.total - bar.n))
         )
     page = text.encode()

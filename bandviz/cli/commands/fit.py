@@ -2,7 +2,7 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bandviz.cli.files import add_file_flags, read_file, report_reading
 from bandviz.cli.flags import (
@@ -13,12 +13,12 @@ from bandviz.cli.flags import (
     read_settings,
 )
 from bandviz.cli.output import check_output
+from bandviz.library.calls import fit, simulate
+from bandviz.library.fit import Fit
+from bandviz.library.result import FORMATS
 from bandviz.model.axes import date_texts
+from bandviz.reading.loading import Loaded
 from bandviz.sets.results import Ball
-
-if TYPE_CHECKING:
-    from bandviz.reading.loading import Loaded
-    from bandviz.library.result import Fit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,12 +32,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="write the table (.csv) or the figure (.svg, .png, .html); may be repeated",
     )
     add_json_flag(parser)
-    add_scene_flags(parser, [*experiment_keys(), "scatter", "replicate", "draws"])
+    add_scene_flags(parser, [*experiment_keys(), "replicate", "draws"])
 
 
 def run(options: argparse.Namespace) -> None:
-    from bandviz.library.calls import fit, simulate
-    from bandviz.library.result import FORMATS
 
     settings = read_settings(options)
     for path in map(Path, options.output):
@@ -54,7 +52,7 @@ def run(options: argparse.Namespace) -> None:
         report_reading(loaded)
 
 
-def _record(result: "Fit", loaded: "Loaded | None") -> dict[str, Any]:
+def _record(result: Fit, loaded: Loaded | None) -> dict[str, Any]:
     data, claim = result.observations or result.sample, result.claim
     record: dict[str, Any] = {"data": {"x": data.x, "y": data.y}, **result.columns()}
     if isinstance(result.region, Ball):

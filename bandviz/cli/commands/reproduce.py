@@ -3,9 +3,8 @@
 import argparse
 from itertools import groupby
 
-from bandviz.cli.flags import add_json_flag, add_scene_flags, print_json, read_scene
-from bandviz.cli.studies import add_csv_flag, finish
 from bandviz.analysis.published import (
+    LEVEL,
     PUBLISHED_CHI2_RADIUS,
     PUBLISHED_REPS,
     ROWS,
@@ -13,8 +12,10 @@ from bandviz.analysis.published import (
     Comparison,
     N,
 )
+from bandviz.cli.flags import add_json_flag, add_scene_flags, print_json, read_scene
+from bandviz.cli.studies import add_output_flag, finish
+from bandviz.library.studies import TalkTables
 from bandviz.sets.balls.chi2 import chi2_radius
-from bandviz.analysis.studies.tables import TalkTables
 
 _COLUMNS = "{:<24}{:<7}{:<7}{:<16}{:<7}{:<16}{}"
 
@@ -27,20 +28,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"replicates for each row (default: {PUBLISHED_REPS})",
     )
     add_json_flag(parser)
-    add_csv_flag(parser)
+    add_output_flag(parser)
     add_scene_flags(parser, ["seed"])
 
 
 def run(options: argparse.Namespace) -> None:
-    scene = read_scene(options, reps=options.reps)
-    tables, reps, baseline = TalkTables(scene), scene.reps, chi2_radius(N, scene.level)
+    tables = TalkTables(read_scene(options).replace(reps=options.reps))
     finish(tables, options.output)
+    reps, baseline = tables.reps, chi2_radius(N, LEVEL)
     if options.json:
         print_json({"n": N, "reps": reps, "rows": tables.rows(), "chi2_radius": baseline})
         return
 
     results = [result for result in tables.comparisons() if result]
-    print(f"Published radius, n = {N}, σ = 1, level {scene.level}, {reps:,} replicates a row.")
+    print(f"Published radius, n = {N}, σ = 1, level {LEVEL}, {reps:,} replicates a row.")
     print("± is one Monte Carlo standard error. Our radius is the root mean square.")
     for table, group in groupby(results, key=lambda result: result.row.table):
         print(f"\n{table:<31}{'coverage':<23}radius")

@@ -23,7 +23,9 @@ def error_figures(panel: ErrorSplit, look: Look) -> list[Figure]:
         shown = split.x >= (result.claimed_from or -np.inf)
         low, high = np.clip([split.low, split.high], -9 * reach, 9 * reach)[:, shown]
         traces.append(ribbon(split.x[shown], low, high, look, name="the band's width"))
-    bias, noise = ("bias −μₙ", "noise Tₙ") if panel.exact else ("bias (simulated)", "noise")
+    bias, noise = (
+        ("bias −μₙ", "noise Tₙ") if panel.in_sniekers_model else ("bias (simulated)", "noise")
+    )
     traces += [
         curve(split.x, split.error, look, "truth", "error = centre − truth", width=1),
         curve(split.x, split.noise, look, "draws", noise, width=1.8),
@@ -57,5 +59,5 @@ def weight_figures(panel: SmootherWeights, look: Look) -> list[Figure]:
     layout = sample_layout(panel.sample, look, (0, 1.1 * max(weights.max(), envelope.max())))
     layout["xaxis"]["title"]["text"] = "design point xᵢ (click to move x)"
     layout["yaxis"]["title"]["text"] = "weight"
-    layout["shapes"].append(guide("x", panel.scene.at, look, text="x"))
+    layout["shapes"].append(guide("x", panel.at, look, text="x"))
     return [{"data": traces, "layout": layout}]

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from bandviz.priors.empirical import METHODS
 from bandviz.analysis.diagnostics.scale import ScaleChoice
 from bandviz.figures.charts import bars, dots, guide, key_entry, log_axis
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.traces import curve
+from bandviz.priors.empirical import RULES
 
 _ROLES = {"likelihood": "estimate", "risk": "probe"}
 # A criterion is drawn up to this much above its least value: on the likelihood's scale, far
@@ -16,7 +16,7 @@ _CRITERION_SHOWN = 40
 
 def scale_figures(panel: ScaleChoice, look: Look) -> list[Figure]:
     criteria, parts, spread, oracles = [], [], [], []
-    for method in METHODS:
+    for method in RULES:
         rule, role = panel.rule(method), _ROLES[method]
         criteria += [
             curve(panel.c, rule.criterion - rule.criterion.min(), look, role, method),
@@ -32,7 +32,7 @@ def scale_figures(panel: ScaleChoice, look: Look) -> list[Figure]:
     parts += [key_entry("D₁", look, dash="solid"), key_entry("D₂", look, dash="dot")]
     parts.append(key_entry("oracle c̃", look, dash="dash"))
     spread.append(key_entry("ĉ over the replicates", look))
-    variance = np.concatenate([panel.rule(method).d2 for method in METHODS])
+    variance = np.concatenate([panel.rule(method).d2 for method in RULES])
     top = _CRITERION_SHOWN
     charts = [
         (criteria, look.axis("criterion", range=[-0.08 * top, top])),
@@ -43,7 +43,7 @@ def scale_figures(panel: ScaleChoice, look: Look) -> list[Figure]:
         (spread, look.axis(tickformat=".0%", rangemode="tozero")),
     ]
     fixed_c = (
-        [] if isinstance(panel.scene.c, str) else [guide("x", panel.scene.c, look, "ink", "c")]
+        [] if isinstance(panel.given_c, str) else [guide("x", panel.given_c, look, "ink", "c")]
     )
     xaxis = log_axis(look, "c", panel.edges[0], panel.edges[-1], 4)
     return [

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from bandviz.arrays import Array
 from bandviz.analysis.diagnostics.coefficients import TruthCoefficients
 from bandviz.analysis.diagnostics.pivot import BallPivot
+from bandviz.arrays import Array
 from bandviz.figures.charts import bars, dots, guide, log_axis
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.traces import curve, thin
@@ -39,10 +39,10 @@ def coefficient_figures(panel: TruthCoefficients, look: Look) -> list[Figure]:
     return [{"data": traces, "layout": decay}, {"data": [ratio], "layout": tail}]
 
 
-def pivot_figures(panel: BallPivot, look: Look) -> list[Figure]:
+def pivot_figures(panel: BallPivot, look: Look, reveal: bool) -> list[Figure]:
     sizes, noise = np.abs(panel.pivot.coefficients[0]), float(np.sqrt(panel.pivot.noise[0]))
     terms = [dots(*_by_index(sizes), look, "data", "|Zⱼ|", size=3.5, opacity=0.6)]
-    if panel.scene.reveal:
+    if reveal:
         truth = _by_index(np.abs(panel.truth_coefficients))
         terms.append(dots(*truth, look, "model", "the truth's", size=3.5))
     xaxis = _index_axis(look, "j", len(sizes))

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from bandviz.analysis.studies.map import CoverageMap
 from bandviz.figures.charts import dots
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.traces import curve
 from bandviz.scene import SETTINGS
-from bandviz.analysis.studies.map import CoverageMap
 
 
 def map_figures(study: CoverageMap, look: Look) -> list[Figure]:
@@ -56,7 +56,7 @@ def map_figures(study: CoverageMap, look: Look) -> list[Figure]:
         yaxis=look.axis(SETTINGS["beta"].label, fixedrange=True, **span),
         hovermode="closest",
     )
-    here = [study.scene.alpha], [study.scene.beta]
+    here = [study.alpha], [study.beta]
     ring = dots(*here, look, "draws", "the sliders' α and β", symbol="circle-open", size=30)
     overlays = [trace | {"hoverinfo": "skip"} for trace in (outline, ring)]
     return [{"data": [cells, *overlays], "layout": layout}]

@@ -3,13 +3,13 @@
 import numpy as np
 from scipy import optimize
 
-from bandviz.arrays import Array
 from bandviz.analysis.coverage import Coverage
+from bandviz.analysis.studies.sets import SetComparison
+from bandviz.analysis.studies.study import SIZE_NAMES, Cell
+from bandviz.arrays import Array
 from bandviz.figures.charts import dots, guide, key_entry, log_axis, percent_axis, whiskers
 from bandviz.figures.look import Figure, Look, Trace
 from bandviz.sets.base import Guarantee
-from bandviz.analysis.studies.sets import SetComparison
-from bandviz.analysis.studies.study import SIZE_NAMES, Cell
 
 _ROLES = {
     Guarantee.FINITE_SAMPLE: "model",
@@ -24,7 +24,7 @@ _NAMES_THAT_FIT = 16
 
 
 def comparison_figures(study: SetComparison, look: Look) -> list[Figure]:
-    shapes = [shape for shape in SIZE_NAMES if any(c.set_type.shape == shape for c in study.cells)]
+    shapes = [shape for shape in SIZE_NAMES if any(c.method.shape == shape for c in study.cells)]
     return [_figure(study, shape, look) for shape in shapes]
 
 
@@ -33,7 +33,7 @@ def _figure(study: SetComparison, shape: str, look: Look) -> Figure:
     pairs = [
         (cell, result)
         for cell, result in study.counted()
-        if cell.set_type.shape == shape and 0 < result.mean_size < np.inf
+        if cell.method.shape == shape and 0 < result.mean_size < np.inf
     ]
     pairs.sort(key=lambda pair: pair[1].mean_size)
     heights = np.log([result.mean_size for _, result in pairs] or [1.0])
@@ -51,7 +51,7 @@ def _figure(study: SetComparison, shape: str, look: Look) -> Figure:
     layout = look.layout(
         xaxis=percent_axis(look, f"coverage of the {shape}s", high=_NAMES_AT - 0.04),
         yaxis=log_axis(look, SIZE_NAMES[shape], np.exp(low), np.exp(high)),
-        shapes=[guide("x", study.scene.level, look)],
+        shapes=[guide("x", study.level, look)],
     )
     layout["margin"]["r"] = 108 * look.scale
     return {"data": traces, "layout": layout}
@@ -70,7 +70,7 @@ def _marks(cell: Cell, result: Coverage, name_at: float, look: Look, keyed: bool
         "mode": "lines+text",
         "x": [rate, 1.02, _NAMES_AT - 0.005],
         "y": [size, size, name_at],
-        "text": ["", "", cell.scene.set],
+        "text": ["", "", cell.method.name],
         "textposition": "middle right",
         "textfont": look.font(role),
         "cliponaxis": False,

@@ -4,25 +4,25 @@ from typing import Any
 
 import numpy as np
 
-from bandviz.figures.charts import dots, log_axis, percent_axis, whiskers
-from bandviz.figures.look import Figure, Look, Trace
-from bandviz.figures.traces import curve
 from bandviz.analysis.studies.rates import has_log_factor
 from bandviz.analysis.studies.study import SIZE_NAMES
 from bandviz.analysis.studies.sweep import Sweep
+from bandviz.figures.charts import dots, log_axis, percent_axis, whiskers
+from bandviz.figures.look import Figure, Look, Trace
+from bandviz.figures.traces import curve
 
 _THEORY_ROLES = ("model", "probe")
 
 
 def sweep_figures(study: Sweep, look: Look) -> list[Figure]:
     counted = study.counted()
-    values = np.array([getattr(cell.scene, study.key) for cell, _ in counted], dtype=float)
+    values = np.array(study.counted_values(), dtype=float)
     results = [result for _, result in counted]
     rates = np.array([result.rate for result in results])
     targets = np.array([cell.claim.target for cell, _ in counted], dtype=float)
     sizes = np.array([result.mean_size for result in results])
     sizes[np.isinf(sizes) | (sizes == 0)] = np.nan
-    size_name = SIZE_NAMES[study.cells[0].set_type.shape]
+    size_name = SIZE_NAMES[study.cells[0].method.shape]
 
     def joined(y: Any, name: str) -> Trace:
         line = {"mode": "lines+markers", "line": look.line("estimate")}
@@ -33,9 +33,9 @@ def sweep_figures(study: Sweep, look: Look) -> list[Figure]:
         coverage.insert(0, curve(values, targets, look, "ink", "target", width=1.2, dash="dash"))
 
     size, size_axis = [joined(sizes, size_name)], look.axis(size_name, rangemode="tozero")
-    if study.key == "n" and (sizes > 0).any():
+    if study.sweep == "n" and (sizes > 0).any():
         for rate, role in zip(study.rates(), _THEORY_ROLES, strict=False):
-            name = ("√log n × " if has_log_factor(study.scene) else "") + rate.label
+            name = ("√log n × " if has_log_factor(study.setup.method) else "") + rate.label
             size.append(curve(*study.rate_curve(rate), look, role, name, dash="dash"))
         drawn = np.concatenate([trace["y"] for trace in size])
         drawn = drawn[drawn > 0]
@@ -53,7 +53,7 @@ def sweep_figures(study: Sweep, look: Look) -> list[Figure]:
 
 def _setting_axis(study: Sweep, look: Look) -> dict[str, Any]:
     """Over every value, so that it stands still while the cells fill in."""
-    first, last = (getattr(study.cells[end].scene, study.key) for end in (0, -1))
+    first, last = study.values[0], study.values[-1]
     if study.setting.log:
         return log_axis(look, study.setting.label, first / 1.2, last * 1.2, ticks=6)
     pad = 0.04 * (last - first) or 0.1

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from bandviz.analysis.published import LEVEL, ROWS
+from bandviz.analysis.studies.tables import TalkTables
 from bandviz.figures.charts import dots, guide, percent_axis, whiskers
 from bandviz.figures.look import Figure, Look
-from bandviz.analysis.published import ROWS
-from bandviz.analysis.studies.tables import TalkTables
 
 
 def table_figures(study: TalkTables, look: Look) -> list[Figure]:
@@ -21,7 +21,7 @@ def table_figures(study: TalkTables, look: Look) -> list[Figure]:
     layout = look.layout(
         xaxis=percent_axis(look, "coverage", low=float(np.nanmin(rate, initial=0.86))),
         yaxis=look.axis(tickvals=places, ticktext=names, range=[0.4, len(ROWS) + 0.6]),
-        shapes=[guide("x", study.cells[0].scene.level, look)],
+        shapes=[guide("x", LEVEL, look)],
     )
     layout["margin"]["l"] = 180 * look.scale
     return [{"data": traces, "layout": layout}]

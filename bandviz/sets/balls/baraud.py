@@ -8,10 +8,9 @@ import numpy as np
 from scipy import special
 
 from bandviz.arrays import Array, Index, Mask, frozen
+from bandviz.model.freedom import KNOWN, DegreesOfFreedom
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
 from bandviz.sets.balls.base import ExactBall, Fits, Rows
-from bandviz.model.freedom import KNOWN, Doubt
 from bandviz.sets.results import Ball
 
 # γ. It changes the radius but not the coverage.
@@ -39,13 +38,17 @@ def squared_radius(n: int, dimension: int, miss: float, test_level: float = TEST
 
 
 @lru_cache(maxsize=64)
-def ladder(n: int, most: int, level: float, doubt: Doubt = KNOWN) -> tuple[Index, Array]:
+def ladder(
+    n: int, most: int, level: float, noise_freedom: DegreesOfFreedom = KNOWN
+) -> tuple[Index, Array]:
     """The dimensions 1, 2, 4, … ≤ `most`, then n, and each one's radius over σ."""
     dimensions = [*(2**k for k in range(most.bit_length())), n]
     miss = (1 - level) / len(dimensions)
     squares = np.array([squared_radius(n, dimension, miss) for dimension in dimensions])
     # An estimated σ turns each ball's χ² allowance for the noise into an F.
-    squares += doubt.sum_of_squares(dimensions, miss) - KNOWN.sum_of_squares(dimensions, miss)
+    squares += noise_freedom.sum_of_squares(dimensions, miss) - KNOWN.sum_of_squares(
+        dimensions, miss
+    )
     return frozen(np.array(dimensions)), frozen(np.sqrt(squares / n))
 
 
@@ -61,10 +64,10 @@ class BaraudBall(ExactBall):
     name = "baraud-ball"
     label = "Baraud's pretest ball"
 
-    def fit(self, scene: Scene, rows: Rows) -> Pretests:
+    def fit(self, rows: Rows) -> Pretests:
         basis, n = rows.cosines(), rows.n
         z, rest = basis.expand(rows.y)
-        dimensions, radii = ladder(n, min(n // 2, z.shape[1]), scene.level, rows.doubt)
+        dimensions, radii = ladder(n, min(n // 2, z.shape[1]), self.level, rows.freedom)
         tails = np.pad(np.cumsum(z[:, ::-1] ** 2, axis=1)[:, ::-1], ((0, 0), (0, 1)))
         statistics = n * (tails[:, dimensions[:-1]] + rest[:, None]) / rows.sigma[:, None] ** 2
         passed = statistics <= special.chdtri(n - dimensions[:-1], TEST_LEVEL)
@@ -77,9 +80,9 @@ class BaraudBall(ExactBall):
         sizes = np.hypot(rows.sigma * radii[best], np.sqrt(hidden))
         return Pretests(centres, sizes, dimensions, accepted, chosen)
 
-    def build(self, scene: Scene, sample: Sample) -> Ball:
+    def build(self, sample: Sample) -> Ball:
         rows = Rows.of(sample)
-        tests = self.fit(scene, rows)
+        tests = self.fit(rows)
         accepted, chosen = tests.accepted[0], tests.chosen.item()
         facts = {
             "dimension": str(chosen),

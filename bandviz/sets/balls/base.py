@@ -1,22 +1,22 @@
 """What the four balls share: one batched fit serves both `build` and `judge`."""
 
-from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import ClassVar
+from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar
 
 import numpy as np
 
-from bandviz.arrays import Array
+from bandviz.arrays import Array, Mask
+from bandviz.model.conditions import Condition
 from bandviz.model.experiment import Batch, Experiment
+from bandviz.model.freedom import KNOWN, DegreesOfFreedom
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
 from bandviz.sets.balls.cosines import Cosines
 from bandviz.sets.balls.pivot import Pivot
-from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, SetType
-from bandviz.model.freedom import KNOWN, Doubt
+from bandviz.sets.base import Assumptions, Claim, Guarantee, MethodAtLevel, Outcomes
 from bandviz.sets.metric import Metric
 from bandviz.sets.results import Ball
+from bandviz.settings.kinds import Choice, Number
 from bandviz.wording import percent
 
 FINE_DETAIL = "A ripple as fine as the points' spacing is taken for noise."
@@ -29,26 +29,25 @@ class Rows:
     x: Array
     y: Array
     metric: Metric
-    # The noise level as the metric sees it, (R,): σ on the regular design, and 1 off it.
+    # The noise level as the metric sees it, (R,): σ in a balanced sample, and else 1.
     sigma: Array
-    sigma_known: bool
-    regular: bool
-    doubt: Doubt = KNOWN
+    balanced: bool
+    freedom: DegreesOfFreedom = KNOWN
 
     @classmethod
     def of(cls, sample: Sample) -> "Rows":
-        x, y, known, doubt = sample.x, sample.y[None], sample.sigma_known, Doubt.of(sample)
-        if sample.regular:
-            return cls(x, y, Metric(), np.array([sample.sigma]), known, True, doubt)
-        metric = Metric(np.asarray(sample.sigma, dtype=float))
-        return cls(x, y, metric, np.ones(1), known, False, doubt)
+        x, y = sample.x, sample.y[None]
+        if sample.balanced:
+            return cls(x, y, Metric(), np.array([sample.sigma]), True, sample.freedom)
+        metric = Metric(np.broadcast_to(sample.sigma, x.shape))
+        return cls(x, y, metric, np.ones(1), False, sample.freedom)
 
     @property
     def n(self) -> int:
         return len(self.x)
 
     def cosines(self) -> Cosines:
-        return Cosines.regular(self.n) if self.regular else Cosines.weighted(self.x, self.metric)
+        return Cosines.regular(self.n) if self.balanced else Cosines.weighted(self.x, self.metric)
 
     def hidden_bias(self, variance: Array) -> Array:
         """How much of the estimated `variance` (R,) is really the curve's jumps and spikes.
@@ -56,7 +55,7 @@ class Rows:
         They inflate the mean square of the residuals from the neighbours' line far more than their
         mean size, which for Gaussian noise estimates the same σ.
         """
-        if self.sigma_known:
+        if self.freedom.known:
             return np.zeros(len(self.y))
         x, y, errors = self.x, self.y, np.broadcast_to(self.metric.scale, self.x.shape)
         after = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
@@ -68,15 +67,13 @@ class Rows:
 
 def split(batch: Batch) -> Iterator[tuple[Rows, Array]]:
     """The batch in order, in groups that share a metric, each with its truth."""
-    x, y, known = batch.x, batch.y, batch.sigma_known
-    if batch.experiment.regular:
-        doubt = Doubt.of(batch.experiment)
-        yield Rows(x, y, Metric(), batch.sigma[:, 0], known, True, doubt), batch.truth
-    elif known:
-        yield Rows(x, y, Metric(batch.sigma[0]), np.ones(len(y)), known, False), batch.truth
+    x, y = batch.x, batch.y
+    if batch.balanced:
+        yield Rows(x, y, Metric(), batch.sigma[:, 0], True, batch.freedom), batch.truth
+    elif batch.freedom.known:
+        yield replace(Rows.of(batch.sample(0)), y=y, sigma=np.ones(len(y))), batch.truth
     else:
-        for row in range(len(batch)):
-            yield Rows.of(batch.sample(row)), batch.truth[row : row + 1]
+        yield from zip(map(Rows.of, batch.samples()), batch.truth[:, None], strict=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,11 +83,25 @@ class Fits:
     centres: Array
     radii: Array
 
-    def ball(self, rows: Rows, row: int) -> Ball:
+    def cover(self, rows: Rows, truth: Array) -> Mask:
+        return rows.metric.norm(truth - self.centres) <= self.radii
+
+    def ball(self, rows: Rows, row: int | np.intp) -> Ball:
         return Ball(rows.x, self.centres[row], float(self.radii[row]), metric=rows.metric)
 
 
-class BallSet(SetType):
+Radius = Annotated[
+    str,
+    Choice(
+        "Radius",
+        "The corrected radius allows for the fitted shrinkage and is never zero; the "
+        "published one is Genovese and Wasserman's.",
+        {"corrected": "Corrected", "published": "Published"},
+    ),
+]
+
+
+class BallSet(MethodAtLevel):
     shape = "ball"
     family = "Confidence balls"
     # Whether the level holds at every n when the noise is known.
@@ -98,11 +109,23 @@ class BallSet(SetType):
     # Whether the centre leaves out the data's finest detail.
     smooths: ClassVar[bool] = True
 
-    def claim(self, scene: Scene, sample: Sample) -> Claim:
-        units = "" if sample.regular else " in units of the noise"
-        level = percent(scene.level)
+    surface: Annotated[
+        int,
+        Number(
+            "Surface curves",
+            "How many curves to draw from the ball's surface.",
+            0,
+            9,
+            whole=True,
+            display_only=True,
+        ),
+    ] = 3
+
+    def claim(self, sample: Sample) -> Claim:
+        units = "" if sample.balanced else " in units of the noise"
+        level = percent(self.level)
         # On the regular design a pivot allows for its own estimate of σ.
-        if not sample.sigma_known and (self.exact or not sample.regular):
+        if not sample.freedom.known and (self.exact or not sample.balanced):
             guarantee = Guarantee.APPROXIMATE
             odds = f"about {level} or more, allowing for the estimated noise"
         elif self.exact:
@@ -113,21 +136,21 @@ class BallSet(SetType):
             "Under independent normal noise, the curve at the design points lies within the radius "
             f"of the centre, in root-mean-square distance{units}, with probability {odds}."
         )
-        if self.smooths and not sample.sigma_known:
+        if self.smooths and not sample.freedom.known:
             text += f" {FINE_DETAIL}"
-        return Claim(text, guarantee, scene.level)
+        return Claim(text, guarantee, self.level)
 
-    @abstractmethod
-    def fit(self, scene: Scene, rows: Rows) -> Fits: ...
+    def fit(self, rows: Rows) -> Fits:
+        raise NotImplementedError
 
-    @abstractmethod
-    def build(self, scene: Scene, sample: Sample) -> Ball: ...
+    def build(self, sample: Sample) -> Ball:
+        raise NotImplementedError
 
-    def judge(self, scene: Scene, batch: Batch) -> Outcomes:
+    def judge(self, batch: Batch) -> Outcomes:
         hits, sizes = [], []
         for rows, truth in split(batch):
-            fits = self.fit(scene, rows)
-            hits.append(rows.metric.norm(truth - fits.centres) <= fits.radii)
+            fits = self.fit(rows)
+            hits.append(fits.cover(rows, truth))
             sizes.append(fits.radii)
         return Outcomes(np.concatenate(hits), np.concatenate(sizes))
 
@@ -136,41 +159,39 @@ class ExactBall(BallSet):
     """A ball that needs nothing of the curve, only Gaussian noise of a known level."""
 
     exact = True
-    settings = ("level", "surface")
-    needs_regular = None
 
-    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
-        if experiment.estimate_noise:
-            return Assumptions(
-                False, "The proof needs the noise level known; here it is estimated."
-            )
+    def requires(self) -> set[Condition]:
+        return super().requires() | {Condition.KNOWN_SIGMA}
+
+    def assumptions(self, experiment: Experiment) -> Assumptions:
         return Assumptions(True, "It assumes nothing of the curve, only Gaussian noise of known σ.")
 
 
 class PivotSet(BallSet):
     """A ball whose radius comes from a pivot."""
 
-    @abstractmethod
-    def shrink(self, scene: Scene, rows: Rows) -> tuple[Pivot, Array]:
+    radius: Radius = "corrected"
+
+    def shrink(self, rows: Rows) -> tuple[Pivot, Array]:
         """The pivot, and the centres (R, n)."""
+        raise NotImplementedError
 
-    def pivot(self, scene: Scene, sample: Sample) -> Pivot:
+    def pivot(self, sample: Sample) -> Pivot:
         """One sample's coefficients, shrinkage and risk estimate, with R = 1."""
-        return self.shrink(scene, Rows.of(sample))[0]
+        return self.shrink(Rows.of(sample))[0]
 
-    def pivot_values(self, scene: Scene, batch: Batch) -> Array:
+    def pivot_values(self, batch: Batch) -> Array:
         """(loss − S)/√V for each replicate. The ball misses only where it exceeds z."""
         values = []
         for rows, truth in split(batch):
-            pivot, centres = self.shrink(scene, rows)
+            pivot, centres = self.shrink(rows)
             loss = rows.metric.norm(truth - centres) ** 2
-            values.append(pivot.standardise(loss, scene.radius == "corrected"))
+            values.append(pivot.standardise(loss, self.radius == "corrected"))
         return np.concatenate(values)
 
-    def fit(self, scene: Scene, rows: Rows) -> Fits:
-        pivot, centres = self.shrink(scene, rows)
-        return Fits(centres, scene_radius(scene, pivot))
+    def fit(self, rows: Rows) -> Fits:
+        pivot, centres = self.shrink(rows)
+        return Fits(centres, self.radii(pivot))
 
-
-def scene_radius(scene: Scene, pivot: Pivot) -> Array:
-    return pivot.radius(scene.level, scene.radius == "corrected")
+    def radii(self, pivot: Pivot) -> Array:
+        return pivot.radius(self.level, self.radius == "corrected")

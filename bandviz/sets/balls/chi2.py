@@ -2,16 +2,15 @@
 
 import numpy as np
 
+from bandviz.model.freedom import KNOWN, DegreesOfFreedom
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
 from bandviz.sets.balls.base import ExactBall, Fits, Rows
-from bandviz.model.freedom import KNOWN, Doubt
 from bandviz.sets.results import Ball
 
 
-def chi2_radius(n: int, level: float, doubt: Doubt = KNOWN) -> float:
+def chi2_radius(n: int, level: float, noise_freedom: DegreesOfFreedom = KNOWN) -> float:
     """In units of σ."""
-    return float(np.sqrt(doubt.sum_of_squares(n, 1 - level) / n))
+    return float(np.sqrt(noise_freedom.sum_of_squares(n, 1 - level) / n))
 
 
 class Chi2Ball(ExactBall):
@@ -19,9 +18,9 @@ class Chi2Ball(ExactBall):
     label = "χ² ball"
     smooths = False
 
-    def fit(self, scene: Scene, rows: Rows) -> Fits:
-        return Fits(rows.y, rows.sigma * chi2_radius(rows.n, scene.level, rows.doubt))
+    def fit(self, rows: Rows) -> Fits:
+        return Fits(rows.y, rows.sigma * chi2_radius(rows.n, self.level, rows.freedom))
 
-    def build(self, scene: Scene, sample: Sample) -> Ball:
+    def build(self, sample: Sample) -> Ball:
         rows = Rows.of(sample)
-        return self.fit(scene, rows).ball(rows, 0)
+        return self.fit(rows).ball(rows, 0)

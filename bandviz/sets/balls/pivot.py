@@ -6,8 +6,8 @@ import numpy as np
 from scipy import special
 
 from bandviz.arrays import Array
+from bandviz.model.freedom import KNOWN, DegreesOfFreedom, studentised
 from bandviz.sets.balls.selection import simultaneous_z
-from bandviz.model.freedom import KNOWN, Doubt, studentised
 
 
 @dataclass(frozen=True)
@@ -17,10 +17,10 @@ class Guard:
     n: int
     # The number of nested fits among which the data chose.
     choices: int = 1
-    doubt: Doubt = KNOWN
+    noise_freedom: DegreesOfFreedom = KNOWN
 
     def critical_value(self, level: float) -> Array:
-        return studentised(simultaneous_z(self.n, self.choices, level), self.doubt.freedom)
+        return studentised(simultaneous_z(self.n, self.choices, level), self.noise_freedom.overall)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,18 +56,18 @@ class Pivot:
 
     def radius(self, level: float, corrected: bool = True) -> Array:
         spread = self._spread(corrected)
-        margin, doubt = special.ndtri(level) * spread, KNOWN
+        margin, noise_freedom = special.ndtri(level) * spread, KNOWN
         if not corrected:
             return np.asarray(np.sqrt(np.maximum(self.risk + margin, 0)))
         if self.guard:
-            z, doubt = self.guard.critical_value(level), self.guard.doubt
-            added = doubt.added_variance(self.guard.n - 2 * self.freedom)
+            z, noise_freedom = self.guard.critical_value(level), self.guard.noise_freedom
+            added = noise_freedom.added_variance(self.guard.n - 2 * self.freedom)
             # V rises by 4s² for each unit of bias, and a sample that hides bias hides that too.
             # So take V at the ball's edge: margin² = z²(V + 4s²·margin).
             half = 2 * z**2 * self.noise
             margin = half + np.sqrt(half**2 + z**2 * (spread**2 + added * self.noise**2))
         # Even an unbiased centre with these degrees of freedom would need this much.
-        floor = self.noise * doubt.sum_of_squares(np.maximum(self.freedom, 1), 1 - level)
+        floor = self.noise * noise_freedom.sum_of_squares(np.maximum(self.freedom, 1), 1 - level)
         return np.asarray(np.sqrt(np.maximum(self.risk + margin + self.optimism, floor)))
 
     def standardise(self, loss: Array, corrected: bool = True) -> Array:

@@ -1,18 +1,21 @@
 """`wavelet-ball`: Genovese and Wasserman's ball around a soft-threshold estimate."""
 
+from typing import Annotated
+
 import numpy as np
 import pywt
 from scipy import special
 
 from bandviz.arrays import Array
+from bandviz.model.conditions import Condition
 from bandviz.model.experiment import Experiment
+from bandviz.model.freedom import DegreesOfFreedom
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
-from bandviz.sets.balls.base import PivotSet, Rows, scene_radius
+from bandviz.sets.balls.base import PivotSet, Rows
 from bandviz.sets.balls.pivot import Guard, Pivot
 from bandviz.sets.base import Assumptions
-from bandviz.model.freedom import Doubt
 from bandviz.sets.results import Ball
+from bandviz.settings.kinds import Choice
 
 _WAVELET = pywt.Wavelet("sym8")
 # This many scaling coefficients are kept as they are.
@@ -73,30 +76,44 @@ def soft_threshold(levels: list[Array], noise: Array, rule: str) -> Pivot:
 class WaveletBall(PivotSet):
     name = "wavelet-ball"
     label = "Pivot ball (wavelets)"
-    settings = ("level", "thresholds", "radius", "surface")
     needs_power_of_two = True
 
-    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
+    thresholds: Annotated[
+        str,
+        Choice(
+            "Thresholds",
+            "SureShrink picks a soft threshold for each level or one for all; the universal "
+            "threshold is σ√(2 log n / n).",
+            {"levelwise": "Levelwise", "global": "Global", "universal": "Universal"},
+        ),
+    ] = "levelwise"
+
+    def requires(self) -> set[Condition]:
+        return super().requires() | {Condition.EQUAL_SPACING, Condition.CONSTANT_NOISE}
+
+    def assumptions(self, experiment: Experiment) -> Assumptions:
         return Assumptions(
             None,
             "It assumes sparse wavelet coefficients (a Besov ball); at this n it may fall short.",
         )
 
-    def shrink(self, scene: Scene, rows: Rows) -> tuple[Pivot, Array]:
+    def shrink(self, rows: Rows) -> tuple[Pivot, Array]:
         levels = wavelet_levels(rows.y)
-        noise = rows.sigma**2 / rows.n if rows.sigma_known else np.mean(levels[-1] ** 2, axis=1)
-        pivot = soft_threshold(levels, noise[:, None], scene.thresholds)
-        if rows.sigma_known:
+        noise = rows.sigma**2 / rows.n if rows.freedom.known else np.mean(levels[-1] ** 2, axis=1)
+        pivot = soft_threshold(levels, noise[:, None], self.thresholds)
+        if rows.freedom.known:
             pivot = pivot.guarded(Guard(rows.n))
         else:
             # The finest level's median ignores the few coefficients that belong to the curve.
             robust = (np.median(np.abs(levels[-1]), axis=1) / special.ndtri(0.75)) ** 2
             hidden = rows.n * np.maximum(noise - robust, 0)
-            pivot = pivot.guarded(Guard(rows.n, doubt=Doubt(rows.n / 2, rows.n / 2)), hidden)
+            pivot = pivot.guarded(
+                Guard(rows.n, noise_freedom=DegreesOfFreedom(rows.n / 2, rows.n / 2)), hidden
+            )
         shrunk = np.hsplit(pivot.estimate, [level.shape[1] for level in levels[1:]])
         return pivot, pywt.waverec(shrunk, _WAVELET, mode="periodization") * np.sqrt(rows.n)
 
-    def build(self, scene: Scene, sample: Sample) -> Ball:
-        pivot, centres = self.shrink(scene, Rows.of(sample))
+    def build(self, sample: Sample) -> Ball:
+        pivot, centres = self.shrink(Rows.of(sample))
         facts = {"coefficients kept": f"{pivot.freedom.item():,.0f} of {sample.n:,}"}
-        return Ball(sample.x, centres[0], scene_radius(scene, pivot).item(), facts)
+        return Ball(sample.x, centres[0], self.radii(pivot).item(), facts)

@@ -5,18 +5,10 @@ from numpy.typing import ArrayLike
 
 from bandviz.arrays import Array
 from bandviz.errors import InputError
-from bandviz.sets.balls.cosines import Cosines
-from bandviz.sets.balls.modulators import modulate
-from bandviz.sets.balls.pivot import Guard, Pivot
+from bandviz.sets.balls.base import Rows
+from bandviz.sets.balls.cosine_ball import PivotBall
 from bandviz.sets.metric import Metric
 from bandviz.sets.results import Ball
-
-
-def nested_pivot(basis: Cosines, y: Array, guarded: bool = True) -> Pivot:
-    """Of the rows `y` (R, n), whose errors are those of the basis's metric."""
-    z, rest = basis.expand(y)
-    pivot = modulate(z, rest, basis.n, np.full(len(y), 1 / basis.n), monotone=False)
-    return pivot.guarded(Guard(basis.n, z.shape[1])) if guarded else pivot
 
 
 def weighted_ball(
@@ -37,12 +29,6 @@ def weighted_ball(
     n = len(x)
     if n < 4 or np.shape(y) != (n,) or not np.isfinite([x, y]).all() or (np.diff(x) <= 0).any():
         raise InputError("A ball needs at least 4 finite points (x, y), with x strictly ascending.")
-    basis = Cosines.weighted(x, Metric.from_errors(errors, n))
-    pivot = nested_pivot(basis, y[None], guarded)
-    return Ball(
-        x,
-        basis.curves(pivot.estimate)[0],
-        pivot.radius(level, corrected).item(),
-        metric=basis.metric,
-        terms=round(pivot.freedom.item()),
-    )
+    radius = "corrected" if corrected else "published"
+    rows = Rows(x, y[None], Metric.from_errors(errors, n), np.ones(1), balanced=False)
+    return PivotBall(level=level, radius=radius, guarded=guarded).ball(rows)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from bandviz.arrays import Array
 from bandviz.model.experiment import Experiment
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
 from bandviz.sets.bands.batched import BatchedBand, Edges
 from bandviz.sets.bands.wording import NO_ASSUMPTION, honest_claim
 from bandviz.sets.base import Assumptions, Claim
@@ -16,17 +15,15 @@ class Bonferroni(BatchedBand):
     name = "bonferroni"
     label = "Bonferroni band"
     family = "Classical bands"
-    settings = ("level",)
-    needs_regular = None
 
-    def claim(self, scene: Scene, sample: Sample) -> Claim:
-        return honest_claim(scene, sample, "Whatever f is")
+    def claim(self, sample: Sample) -> Claim:
+        return honest_claim(self.level, sample, "Whatever f is")
 
-    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
+    def assumptions(self, experiment: Experiment) -> Assumptions:
         return NO_ASSUMPTION
 
-    def edges(self, scene: Scene, y: Array, sigma: Array) -> Edges:
-        return Edges(y, sigma * self.normal_quantile(scene, y.shape[1]))
+    def edges(self, y: Array, sigma: Array) -> Edges:
+        return Edges(y, sigma * self.normal_quantile(y.shape[1]))
 
-    def describe(self, scene: Scene, sample: Sample, band: Band) -> Band:
-        return replace(band, critical_value=self.critical_value(scene, sample))
+    def describe(self, sample: Sample, band: Band) -> Band:
+        return replace(band, critical_value=self.critical_value(sample))

@@ -2,21 +2,43 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Annotated
 
 import numpy as np
 from scipy import fft
 
 from bandviz.arrays import Array, frozen
+from bandviz.model.conditions import Condition
 from bandviz.model.experiment import Experiment
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
 from bandviz.sets.bands.batched import BatchedBand, Edges
 from bandviz.sets.bands.quantile import chain_quantile
 from bandviz.sets.bands.wording import NO_ASSUMPTION, honest_claim, verdict
 from bandviz.sets.base import Assumptions, Claim
-from bandviz.model.freedom import Doubt
 from bandviz.sets.results import Band
+from bandviz.settings.kinds import Number
 from bandviz.wording import count
+
+DEFAULT_TERMS = 12
+Terms = Annotated[
+    int | str,
+    Number(
+        "Cosine terms J",
+        f"Assumes that f is a sum of the first J cosines. auto is {DEFAULT_TERMS}, "
+        "and n (no assumption) for the pretest band.",
+        1,
+        100_000,
+        whole=True,
+        log=True,
+        slider=(1, 256),
+        words={"auto": "Automatic"},
+    ),
+]
+
+
+def term_count(terms: int | str, n: int, automatic: int = DEFAULT_TERMS) -> int:
+    """J as a number. More cosines than points add nothing."""
+    return min(automatic if isinstance(terms, str) else terms, n)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +90,7 @@ def direct_width(n: int, terms: int, miss: float) -> tuple[float, Array]:
 def lack_of_fit(sample: Sample, terms: int, level: float) -> str | None:
     """Why a χ² test of the residuals rejects J, if it does. Passing does not confirm J."""
     residual = coefficients(sample.y / sample.sigma)[terms:]
-    most = Doubt.of(sample).sum_of_squares(max(len(residual), 1), 1 - level)
+    most = sample.freedom.sum_of_squares(max(len(residual), 1), 1 - level)
     if residual @ residual <= most:
         return None
     return f"χ² = {residual @ residual:,.0f} on {len(residual):,} degrees of freedom rejects this J"
@@ -92,27 +114,33 @@ class Cosine(BatchedBand):
     name = "cosine"
     label = "Cosine band"
     family = "Bands under an assumption"
-    settings = ("terms", "level")
 
-    def claim(self, scene: Scene, sample: Sample) -> Claim:
-        return honest_claim(scene, sample, span_condition(scene.terms_or(), sample.n))
+    terms: Terms = "auto"
 
-    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
-        return span_assumption(scene.terms_or(), experiment)
+    def requires(self) -> set[Condition]:
+        return super().requires() | {Condition.EQUAL_SPACING, Condition.CONSTANT_NOISE}
 
-    def normal_quantile(self, scene: Scene, n: int) -> float:
-        return direct_width(n, min(scene.terms_or(), n), 1 - scene.level)[0]
+    def claim(self, sample: Sample) -> Claim:
+        return honest_claim(
+            self.level, sample, span_condition(term_count(self.terms, sample.n), sample.n)
+        )
 
-    def edges(self, scene: Scene, y: Array, sigma: Array) -> Edges:
+    def assumptions(self, experiment: Experiment) -> Assumptions:
+        return span_assumption(term_count(self.terms, len(experiment.x)), experiment)
+
+    def normal_quantile(self, n: int) -> float:
+        return direct_width(n, term_count(self.terms, n), 1 - self.level)[0]
+
+    def edges(self, y: Array, sigma: Array) -> Edges:
         n = y.shape[1]
-        terms = min(scene.terms_or(), n)
-        _, width = direct_width(n, terms, 1 - scene.level)
+        terms = term_count(self.terms, n)
+        _, width = direct_width(n, terms, 1 - self.level)
         return Edges(partial_sum(coefficients(y), terms), sigma * width)
 
-    def describe(self, scene: Scene, sample: Sample, band: Band) -> Band:
-        terms = min(scene.terms_or(), sample.n)
+    def describe(self, sample: Sample, band: Band) -> Band:
+        terms = term_count(self.terms, sample.n)
         facts = {
             "Terms J": str(terms),
-            "Test of fit": lack_of_fit(sample, terms, scene.level) or "does not reject this J",
+            "Test of fit": lack_of_fit(sample, terms, self.level) or "does not reject this J",
         }
-        return replace(band, critical_value=self.critical_value(scene, sample), facts=facts)
+        return replace(band, critical_value=self.critical_value(sample), facts=facts)

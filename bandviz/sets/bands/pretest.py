@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Annotated
 
 import numpy as np
 from scipy import optimize, special
 
 from bandviz.arrays import Array, Mask
+from bandviz.model.conditions import Condition
 from bandviz.model.experiment import Experiment
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
 from bandviz.sets.bands import cosine
 from bandviz.sets.bands.batched import BatchedBand, Edges
 from bandviz.sets.bands.wording import honest_claim
 from bandviz.sets.base import Assumptions, Claim, Guarantee
 from bandviz.sets.results import Band
+from bandviz.settings.kinds import Choice
 
 _TEST_LEVEL = 0.1
 _BIAS_CELLS = 200
@@ -64,60 +66,76 @@ def _subspace(
     return Subspace(terms, critical * rest_sd, width, quantiles[0] * kept_sd)
 
 
-def _terms(scene: Scene, n: int) -> int:
-    return min(scene.terms_or(n), n)
-
-
-def _tests(scene: Scene, y: Array, sigma: Array) -> Iterator[tuple[Subspace, Array, Mask]]:
-    """From the largest space down: the space, its fit (R, n) and who accepts it (R, 1)."""
-    n = y.shape[1]
-    spectrum = cosine.coefficients(y)
-    full = cosine.partial_sum(spectrum, _terms(scene, n))
-    for space in reversed(subspaces(n, _terms(scene, n), scene.level)):
-        fit = cosine.partial_sum(spectrum, space.terms)
-        passes = np.abs(full - fit) <= sigma * space.tolerance
-        yield space, fit, np.asarray(passes.all(axis=1, keepdims=True))
-
-
 class Pretest(BatchedBand):
     name = "pretest"
     label = "Pretest band"
     family = "Classical bands"
-    settings = ("terms", "pretest", "level")
     max_n = 32_768
     refutation = "The bands of the accepted spaces have no curve in common."
 
-    def claim(self, scene: Scene, sample: Sample) -> Claim:
-        if scene.pretest == "narrow":
+    terms: cosine.Terms = "auto"
+    pretest: Annotated[
+        str,
+        Choice(
+            "Pretest band",
+            "Which band to report once the subspaces are tested.",
+            {
+                "honest": "Honest: all accepted",
+                "smallest": "Honest: smallest accepted",
+                "narrow": "Narrow: a failure",
+            },
+        ),
+    ] = "honest"
+
+    def requires(self) -> set[Condition]:
+        return super().requires() | {Condition.EQUAL_SPACING, Condition.CONSTANT_NOISE}
+
+    def claim(self, sample: Sample) -> Claim:
+        if self.pretest == "narrow":
             text = (
                 "A failure, shown as one: this band treats every accepted space as true and "
                 "ignores the bias that the test lets through, so it has no guarantee."
             )
-            return Claim(text, Guarantee.NONE, scene.level)
-        return honest_claim(scene, sample, cosine.span_condition(_terms(scene, sample.n), sample.n))
+            return Claim(text, Guarantee.NONE, self.level)
+        return honest_claim(
+            self.level, sample, cosine.span_condition(self._terms(sample.n), sample.n)
+        )
 
-    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
-        if scene.pretest == "narrow":
+    def assumptions(self, experiment: Experiment) -> Assumptions:
+        if self.pretest == "narrow":
             return Assumptions(False, "Passing a test does not put f in the space tested.")
-        return cosine.span_assumption(_terms(scene, len(experiment.x)), experiment)
+        return cosine.span_assumption(self._terms(len(experiment.x)), experiment)
 
-    def edges(self, scene: Scene, y: Array, sigma: Array) -> Edges:
+    def edges(self, y: Array, sigma: Array) -> Edges:
         lower, upper = np.full_like(y, -np.inf), np.full_like(y, np.inf)
-        for space, fit, accepted in _tests(scene, y, sigma):
-            width = sigma * (space.noise_width if scene.pretest == "narrow" else space.width)
-            if scene.pretest == "smallest":
+        for space, fit, accepted in self._tests(y, sigma):
+            width = sigma * (space.noise_width if self.pretest == "narrow" else space.width)
+            if self.pretest == "smallest":
                 lower[accepted[:, 0]], upper[accepted[:, 0]] = -np.inf, np.inf
             np.maximum(lower, fit - width, out=lower, where=accepted)
             np.minimum(upper, fit + width, out=upper, where=accepted)
         return Edges.between(lower, upper)
 
-    def describe(self, scene: Scene, sample: Sample, band: Band) -> Band:
-        tests = _tests(scene, sample.y[None], self.widened(scene, sample))
+    def describe(self, sample: Sample, band: Band) -> Band:
+        tests = self._tests(sample.y[None], self.widened(sample))
         accepted = {space.terms: fit[0] for space, fit, passed in tests if passed.all()}
         centre = np.clip(accepted[min(accepted)], band.lower, band.upper)
-        direct = cosine.Cosine().band(scene.replace(terms=_terms(scene, sample.n)), sample)
+        direct = cosine.Cosine(terms=self._terms(sample.n), level=self.level).band(sample)
         facts = {
             "Accepted dimensions": ", ".join(map(str, sorted(accepted))),
             "Half-width of the full-basis band": f"{direct.size:.3g}",
         }
         return replace(band, centre=centre, facts=facts, outlines={"full-basis band": direct})
+
+    def _terms(self, n: int) -> int:
+        return cosine.term_count(self.terms, n, automatic=n)
+
+    def _tests(self, y: Array, sigma: Array) -> Iterator[tuple[Subspace, Array, Mask]]:
+        """From the largest space down: the space, its fit (R, n) and who accepts it (R, 1)."""
+        n = y.shape[1]
+        spectrum = cosine.coefficients(y)
+        full = cosine.partial_sum(spectrum, self._terms(n))
+        for space in reversed(subspaces(n, self._terms(n), self.level)):
+            fit = cosine.partial_sum(spectrum, space.terms)
+            passes = np.abs(full - fit) <= sigma * space.tolerance
+            yield space, fit, np.asarray(passes.all(axis=1, keepdims=True))

@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Annotated
 
 import numpy as np
 from scipy import fft, optimize, special
 
 from bandviz.arrays import Array
+from bandviz.model.conditions import Condition
 from bandviz.model.experiment import Experiment
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
 from bandviz.sets.bands.batched import BatchedBand, Edges
 from bandviz.sets.base import Assumptions, Claim, Guarantee
 from bandviz.sets.results import Band
+from bandviz.settings.kinds import Choice, Number
 from bandviz.wording import percent
 
 # A window at an end must hold more points than a quadratic has coefficients.
@@ -72,31 +74,39 @@ def tube_quantile(length: float, level: float) -> float:
     return float(optimize.brentq(excess, 0, 10))
 
 
-def scene_smoother(scene: Scene, n: int) -> LocalPolynomial:
-    # From the best rate for the error, n^(−1/5), to n^(−1/3), at which the bias fades.
-    shrink = n ** (-2 / 15) if scene.cure == "undersmooth" else 1.0
-    # A local linear fit less the bias that a local quadratic finds is that local quadratic.
-    return local_polynomial(n, scene.bandwidth * shrink, 2 if scene.cure == "correct" else 1)
-
-
 class Tube(BatchedBand):
     name = "tube"
     label = "Volume-of-tube band"
     family = "Classical bands"
-    settings = ("bandwidth", "cure", "level")
 
-    def claim(self, scene: Scene, sample: Sample) -> Claim:
-        chance = "at least" if sample.sigma_known else "approximately"
+    bandwidth: Annotated[
+        float,
+        Number("Bandwidth h", "Half the width of the smoother's window.", 0.005, 1, log=True),
+    ] = 0.15
+    cure: Annotated[
+        str,
+        Choice(
+            "Cure for bias",
+            "Shrink the bandwidth by n^(−2/15), or subtract the bias that a local quadratic finds.",
+            {"none": "None", "undersmooth": "Undersmooth", "correct": "Subtract estimated bias"},
+        ),
+    ] = "none"
+
+    def requires(self) -> set[Condition]:
+        return super().requires() | {Condition.EQUAL_SPACING, Condition.CONSTANT_NOISE}
+
+    def claim(self, sample: Sample) -> Claim:
+        chance = "at least" if sample.freedom.known else "approximately"
         text = (
             "Under independent normal noise the band covers the smoother's own expectation at all "
-            f"design points with probability {chance} {percent(scene.level)}; for f itself, which "
+            f"design points with probability {chance} {percent(self.level)}; for f itself, which "
             "the counter judges, it has no guarantee."
         )
-        return Claim(text, Guarantee.NONE, scene.level)
+        return Claim(text, Guarantee.NONE, self.level)
 
-    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
+    def assumptions(self, experiment: Experiment) -> Assumptions:
         truth = experiment.batch(range(1)).truth
-        edges = self.edges(scene, truth, np.atleast_2d(experiment.sigma))
+        edges = self.edges(truth, np.atleast_2d(experiment.sigma))
         share = float(np.max(np.abs(edges.centre - truth) / edges.width))
         if share < 1e-6:
             return Assumptions(True, "The smoother has no bias on this truth, so the level holds.")
@@ -104,18 +114,24 @@ class Tube(BatchedBand):
             False, f"On this truth the bias reaches {share:.0%} of the half-width, and is ignored."
         )
 
-    def normal_quantile(self, scene: Scene, n: int) -> float:
-        return tube_quantile(scene_smoother(scene, n).length, scene.level)
+    def normal_quantile(self, n: int) -> float:
+        return tube_quantile(self.smoother(n).length, self.level)
 
-    def edges(self, scene: Scene, y: Array, sigma: Array) -> Edges:
-        smoother = scene_smoother(scene, y.shape[1])
-        q = self.normal_quantile(scene, y.shape[1])
+    def edges(self, y: Array, sigma: Array) -> Edges:
+        smoother = self.smoother(y.shape[1])
+        q = self.normal_quantile(y.shape[1])
         return Edges(smoother.smooth(y), q * sigma * smoother.norms)
 
-    def describe(self, scene: Scene, sample: Sample, band: Band) -> Band:
-        smoother = scene_smoother(scene, sample.n)
+    def describe(self, sample: Sample, band: Band) -> Band:
+        smoother = self.smoother(sample.n)
         facts = {
             "Bandwidth used": f"{smoother.bandwidth:.3g}",
             "Length κ": f"{smoother.length:.3g}",
         }
-        return replace(band, critical_value=self.critical_value(scene, sample), facts=facts)
+        return replace(band, critical_value=self.critical_value(sample), facts=facts)
+
+    def smoother(self, n: int) -> LocalPolynomial:
+        # From the best rate for the error, n^(−1/5), to n^(−1/3), at which the bias fades.
+        shrink = n ** (-2 / 15) if self.cure == "undersmooth" else 1.0
+        # A local linear fit less the bias that a local quadratic finds is that local quadratic.
+        return local_polynomial(n, self.bandwidth * shrink, 2 if self.cure == "correct" else 1)

@@ -1,7 +1,6 @@
 """Sentences that the honest bands share."""
 
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
 from bandviz.sets.base import Assumptions, Claim, Guarantee
 from bandviz.wording import percent
 
@@ -10,19 +9,20 @@ NO_ASSUMPTION = Assumptions(True, "It assumes nothing about f, so the guarantee 
 REDRAWN = Assumptions(False, "A truth drawn from the prior is too rough to meet the assumption.")
 
 
-def honest_claim(scene: Scene, sample: Sample, condition: str, what: str = AT_THE_DESIGN) -> Claim:
+def honest_claim(level: float, sample: Sample, condition: str, what: str = AT_THE_DESIGN) -> Claim:
     """`condition` opens the sentence: "If f is convex"."""
-    chance = percent(scene.level)
+    chance = percent(level)
     promise = (
         f"at least {chance}, at this very n"
-        if sample.sigma_known
+        if sample.freedom.known
         else f"about {chance} or more, allowing for the estimated noise"
     )
     text = (
         f"{condition}, under independent normal noise the band covers {what} with probability "
         f"{promise}."
     )
-    return Claim(text, Guarantee.exact_if(sample.sigma_known), scene.level)
+    guarantee = Guarantee.FINITE_SAMPLE if sample.freedom.known else Guarantee.APPROXIMATE
+    return Claim(text, guarantee, level)
 
 
 def verdict(holds: bool, fact: str) -> Assumptions:

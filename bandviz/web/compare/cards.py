@@ -4,10 +4,9 @@ from dash import html
 from dash.development.base_component import Component
 
 from bandviz.analysis.coverage import Coverage
+from bandviz.analysis.studies.study import SIZE_NAMES, Cell, Study
 from bandviz.figures.studies.thumbnail import thumbnail
 from bandviz.sets.registry import SETS
-from bandviz.analysis.setup import scene_experiment
-from bandviz.analysis.studies.study import SIZE_NAMES, Cell, Study
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.compare.tables import coverage_text, size_text
 from bandviz.web.counter import target_label
@@ -42,8 +41,8 @@ def _card(name: str) -> Component:
 def card_texts(study: Study) -> dict[str, str]:
     texts = {}
     for cell, result in zip(study.cells, study.results(), strict=True):
-        texts[f"count-{cell.scene.set}"] = _count(cell, result)
-        texts[f"terms-{cell.scene.set}"] = cell.unavailable or _terms(cell, result)
+        texts[f"count-{cell.method.name}"] = _count(cell, result)
+        texts[f"terms-{cell.method.name}"] = cell.unavailable or _terms(cell, result)
     return texts
 
 
@@ -52,7 +51,7 @@ def _count(cell: Cell, result: Coverage | None) -> str:
         return "Cannot run in this scene" if cell.unavailable else "Not yet counted"
     parts = [f"covered {coverage_text(result)}"]
     if result.built:
-        parts.append(f"{SIZE_NAMES[cell.set_type.shape]} {size_text(result)}")
+        parts.append(f"{SIZE_NAMES[cell.method.shape]} {size_text(result)}")
     if result.refuted:
         parts.append(f"refuted in {result.refuted:,} of {result.reps:,}")
     return "\n".join(parts)
@@ -66,6 +65,7 @@ def _terms(cell: Cell, result: Coverage | None) -> str:
 @endpoint("compare-card", background=True)
 def small_plot(request: Request) -> Reply:
     scene = request.scene
-    sample = scene_experiment(scene).sample(scene.replicate)
-    figure = thumbnail(sample, SETS[scene.set].build(scene, sample), scene, request.look)
+    setup = scene.setup()
+    sample = setup.sample()
+    figure = thumbnail(sample, setup.method.build(sample), scene, request.look)
     return Reply(figures={f"plot-{scene.set}": figure})

@@ -43,15 +43,15 @@ def study_table(study: Study) -> Component | None:
 
 
 def _sweep(study: Sweep) -> list[Component]:
-    size = SIZE_NAMES[study.cells[0].set_type.shape]
+    size = SIZE_NAMES[study.cells[0].method.shape]
     rows = []
-    for cell, result in zip(study.cells, study.results(), strict=True):
+    for value, cell, result in zip(study.values, study.cells, study.results(), strict=True):
         figures = [_BLANK] * 3
         if result:
             count = f"{result.hits:,} of {result.reps:,}"
             figures = [count, coverage_text(result), size_text(result)]
         terms = cell.unavailable or cell.claim.guarantee.value
-        rows.append([f"{getattr(cell.scene, study.key):,g}", *figures, terms])
+        rows.append([f"{value:,g}", *figures, terms])
     return [table([study.setting.label, "covered", "coverage", size, "guarantee"], rows)]
 
 

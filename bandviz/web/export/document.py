@@ -1,4 +1,4 @@
-"""The HTML file around a talk's frames. It needs nothing but a browser."""
+"""The HTML file around an export's frames. It needs nothing but a browser."""
 
 import base64
 from collections.abc import Callable
@@ -8,10 +8,10 @@ from string import Template
 from bandviz.decks.model import Deck
 from bandviz.decks.prose import step_words
 from bandviz.figures.look import PLOT_CONFIG
+from bandviz.reading.snapshot import read_snapshot
 from bandviz.web.api import script_json
-from bandviz.web.source import Source, source_from_csv
+from bandviz.web.export.frames import SceneFrames
 from bandviz.web.static import ASSETS, vendor_folder
-from bandviz.web.export.frames import Filming
 
 _STYLES = ("base", "controls", "counter", "decks", "stage")
 _MATH_FONT = "fonts/stix-two-math-subset.woff2"
@@ -29,7 +29,7 @@ _SCRIPTS = (
 )
 
 
-def talk_shell(deck: Deck, theme: str) -> tuple[str, str]:
+def export_shell(deck: Deck, theme: str) -> tuple[str, str]:
     """The text before and after the JSON list that holds each scene's list of frames."""
     styles = [vendor_folder("bootstrap") / "bootstrap.min.css"]
     styles += [*(ASSETS / "css" / f"{name}.css" for name in _STYLES), ASSETS / "export/talk.css"]
@@ -48,18 +48,18 @@ def talk_shell(deck: Deck, theme: str) -> tuple[str, str]:
     return Template(before).substitute(parts), Template(after).substitute(parts)
 
 
-def talk_document(deck: Deck, theme: str, progress: Callable[[float], object]) -> str:
+def export_document(deck: Deck, theme: str, progress: Callable[[float], object]) -> str:
     """The whole file. `progress` is told each further share of a scene as it is done."""
     scenes = []
     for step in deck.scenes:
-        source = source_from_csv(deck.data[step.data]) if step.data else Source()
-        filming, frames = Filming(step, source, theme), []
-        for index in range(len(filming.scenes)):
+        data = read_snapshot(deck.data[step.data]) if step.data else None
+        scene_frames, frames = SceneFrames(step, data, theme), []
+        for index in range(len(scene_frames.scenes)):
             carried: dict[str, object] = {}
-            while not (frame := filming.frame(index, carried)):
+            while not (frame := scene_frames.frame(index, carried)):
                 pass
             frames.append(frame)
-            progress(1 / len(filming.scenes))
+            progress(1 / len(scene_frames.scenes))
         scenes.append(frames)
-    before, after = talk_shell(deck, theme)
+    before, after = export_shell(deck, theme)
     return before + script_json(scenes) + after

@@ -1,4 +1,4 @@
-"""The frames of one scene of a talk: what its page shows, for each value of each slider."""
+"""The frames of one scene of an export: what its page shows, for each value of each slider."""
 
 import time
 from functools import cached_property
@@ -7,13 +7,13 @@ from typing import Any
 from bandviz.decks.model import Step
 from bandviz.errors import InputError
 from bandviz.figures.look import Look
+from bandviz.model.observations import Observations
+from bandviz.model.parameters import MAX_REPLICATE
 from bandviz.scene import SETTINGS, Scene
-from bandviz.scene.core import MAX_REPLICATE
 from bandviz.web.api import Reply, Request, call
-from bandviz.web.page import all_pages
-from bandviz.web.source import Source, Upload
 from bandviz.web.export.packing import pack_frame
 from bandviz.web.export.tracks import slider_values, value_label
+from bandviz.web.page import all_pages
 
 _SAMPLES = 5
 _REPLAY_REPS = 1000
@@ -22,14 +22,13 @@ _REPLAY_SECONDS = 0.3
 _SCENE_BYTES = 950_000
 
 
-class Filming:
+class SceneFrames:
     """Frame 0 is the scene as its author set it; each other frame changes one setting."""
 
-    def __init__(self, step: Step, source: Source, theme: str) -> None:
-        self.step, self.source = step, source
+    def __init__(self, step: Step, data: Observations | None, theme: str) -> None:
+        self.step, self.data = step, data
         self.page, self.look = all_pages()[step.page], Look(theme, large=True)
-        on_data = {"set": "posterior"} if step.data else {}
-        self.base = Scene(**on_data | dict(self.page.defaults) | step.settings)
+        self.base = Scene(**dict(self.page.defaults) | step.settings).on(data)
 
     @cached_property
     def tracks(self) -> dict[str, list[Any]]:
@@ -69,10 +68,9 @@ class Filming:
         return pack_frame(content, _SCENE_BYTES // len(self.scenes))
 
     def _ask(self, name: str, scene: Scene, **fields: Any) -> Reply:
-        if self.page.name == "cmb" and isinstance(self.source, Upload):
-            rows = self.source.observations
+        if self.page.name == "cmb" and (rows := self.data):
             fields["file"] = {"name": self.step.data, "columns": [rows.x, rows.y, rows.error]}
-        return call(name, Request(scene, self.look, fields, self.source))
+        return call(name, Request(scene, self.look, fields, self.data))
 
     def _content(self, scene: Scene, carried: dict[str, Any]) -> dict[str, Any] | None:
         views = [self.page.name]

@@ -1,4 +1,4 @@
-"""Making a talk's frames small. assets/export/talk.js unpacks them."""
+"""Making an export's frames small. assets/export/talk.js unpacks them."""
 
 import base64
 import gzip

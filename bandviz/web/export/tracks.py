@@ -1,4 +1,4 @@
-"""The values that a setting steps through in an exported talk."""
+"""The values that a setting steps through in an export."""
 
 from typing import Any
 
@@ -7,7 +7,6 @@ import numpy as np
 from bandviz.decks.model import MOST_SLIDER_VALUES
 from bandviz.scene import SETTINGS, Scene
 from bandviz.settings.kinds import Choice, Number, Switch
-from bandviz.sets.registry import SETS
 
 _SPREAD = 9
 
@@ -42,8 +41,8 @@ def _spread(key: str, scene: Scene) -> list[Any]:
         return [int(min(getattr(scene, key) + step, setting.high)) for step in range(_SPREAD)]
     low, high = setting.slider if isinstance(setting.slider, tuple) else (setting.low, setting.high)
     if key == "n":
-        kind = SETS[scene.set]
-        high = min(high, kind.max_n or high)
+        kind = scene.setup().method
+        high = min(high, kind.largest_n() or high)
         if kind.needs_power_of_two:
             return [n for n in (2**power for power in range(4, 17)) if n <= high]
     spread = (np.geomspace if setting.log else np.linspace)(low, high, _SPREAD)

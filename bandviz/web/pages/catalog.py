@@ -9,21 +9,41 @@ from pydantic import TypeAdapter, ValidationError
 
 from bandviz.analysis.catalogs.ask import answer_text
 from bandviz.analysis.catalogs.base import Catalog, Entry
-from bandviz.analysis.catalogs.registry import CATALOGS, build_catalog, with_catalog_set
+from bandviz.analysis.catalogs.registry import CATALOGS
 from bandviz.analysis.catalogs.study import CatalogStudy, Summary
-from bandviz.analysis.sources import CAVEAT
 from bandviz.errors import InputError
 from bandviz.figures.catalog import Frames
 from bandviz.figures.catalog_charts import coverage_figure, size_figure
 from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
 from bandviz.web.page import Page
-from bandviz.web.parts import attributes, button, control, page_body, plot, sidebar, table
+from bandviz.web.parts import (
+    attributes,
+    button,
+    control,
+    page_body,
+    plot,
+    sidebar,
+    simulation_controls,
+    table,
+)
 from bandviz.web.source import source_picker
 
 _FRAME_SECONDS = 0.2
 _BESOV = ("besov_order", "besov_basis", "besov_rule")
 _QUESTION = ("claim", "claim_value", "x_from", "x_to")
-_DRAWER = ("entries", "alpha", "beta", "level", "noise", "seed", "replicate", "reps", "reveal")
+_DRAWER = (
+    "entries",
+    "alpha",
+    "beta",
+    "design",
+    "noise_law",
+    "level",
+    "noise",
+    "seed",
+    "replicate",
+    "reps",
+    "reveal",
+)
 _PROGRESS = TypeAdapter(tuple[list[Summary], list[tuple[int, int]]])
 
 
@@ -34,6 +54,7 @@ def layout() -> Component:
         control("catalog"),
         *(control(key, optional=True) for key in (*_BESOV, *_QUESTION)),
         *map(control, ("truth", "n", "sigma")),
+        *simulation_controls(_DRAWER),
         html.Div(actions, className="button-row", id="catalog-actions"),
     ]
     heading = html.P(
@@ -76,14 +97,13 @@ def _transport() -> Component:
 
 
 def _catalog(request: Request) -> Catalog:
-    scene = with_catalog_set(request.scene)
-    return build_catalog(scene, request.source.sample(scene))
+    return request.scene.plan_catalog(request.data)
 
 
 def _words(request: Request, frames: Frames, entry: Entry) -> dict[str, str]:
     catalog, caption, assumptions = frames.catalog, frames.caption(entry), ""
     if catalog.sample.truth is not None and request.scene.reveal:
-        experiment = request.source.experiment(catalog.scene)
+        experiment = catalog.setup.experiment()
         assumptions = catalog.assumptions(entry.value, experiment).text
     return {
         "catalog-value": caption.value,
@@ -95,10 +115,7 @@ def _words(request: Request, frames: Frames, entry: Entry) -> dict[str, str]:
 
 
 def _inactive(catalog: Catalog) -> dict[str, str]:
-    used, claim = set(catalog.settings), catalog.scene.claim
-    if "claim" in used and claim != "none":
-        used |= {"x_from", "x_to"} | ({"claim_value"} if "where" in claim else set())
-    unused = {"entries", *_BESOV, *_QUESTION} - used
+    unused = {"entries", *_BESOV, *_QUESTION} - catalog.keys()
     return dict.fromkeys(unused, "This catalog does not use it.")
 
 
@@ -106,12 +123,15 @@ def _inactive(catalog: Catalog) -> dict[str, str]:
 def view(request: Request) -> Reply:
     """The current entry alone, so that the first picture does not wait for the rest."""
     catalog = _catalog(request)
-    frames, index = Frames(catalog, request.look), min(request.scene.frame, len(catalog) - 1)
+    frames, index = (
+        Frames(catalog, request.scene, request.look),
+        min(request.scene.frame, len(catalog) - 1),
+    )
     entry = catalog[index]
     return Reply(
-        figures={"main-plot": request.source.dress(frames.figure(entry))},
+        figures={"main-plot": request.in_own_units(frames.figure(entry))},
         text=_words(request, frames, entry),
-        inactive=_inactive(catalog) | request.source.inactive(catalog.scene),
+        inactive=request.idle(catalog.setup) | _inactive(catalog),
         data={"values": catalog.values, "frame": index, "example": asdict(catalog.example)},
     )
 
@@ -121,10 +141,10 @@ def next_frames(request: Request) -> Reply:
     """Frames from number `start` on, for a short while; `figures` is keyed by their numbers."""
     began, catalog = time.perf_counter(), _catalog(request)
     start = request.position("start", len(catalog))
-    frames, reply = Frames(catalog, request.look), Reply(data={"frames": []})
+    frames, reply = Frames(catalog, request.scene, request.look), Reply(data={"frames": []})
     for index in range(start, len(catalog)):
         entry = catalog[index]
-        reply.figures[str(index)] = request.source.dress(frames.figure(entry))
+        reply.figures[str(index)] = request.in_own_units(frames.figure(entry))
         words = _words(request, frames, entry)
         reply.data["frames"].append({"text": words, "summary": Summary.of(entry)})
         if time.perf_counter() - began > _FRAME_SECONDS:
@@ -148,8 +168,9 @@ def _study(request: Request) -> CatalogStudy:
     possible = all(0 <= hits <= reps <= request.scene.reps for reps, hits in tally)
     if not (same_entries and possible and len(tally) == len(summaries)):
         raise InputError("The saved progress does not belong to this catalog; start again.")
-    study = CatalogStudy(catalog, request.source.experiment(catalog.scene), summaries)
-    study.tally[:] = tally
+    study = request.scene.build(CatalogStudy, catalog=catalog, known=tuple(summaries))
+    study.tally[:, :2] = tally
+    study.tally[:, 2] = study.tally[:, 0]
     return study
 
 
@@ -162,9 +183,9 @@ def next_counts(request: Request) -> Reply:
     catalog, fewest = study.catalog, int(study.tally[:, 0].min())
     count, own = f"At least {fewest:,} samples each." if fewest else "Counting…", None
     if catalog.sample.truth is None:
-        count += f" {CAVEAT}"
+        count += f" {catalog.setup.source.caveat}"
     elif request.scene.reveal:
-        own = catalog.own_value(request.source.experiment(catalog.scene))
+        own = catalog.own_value(catalog.setup.experiment())
     return Reply(
         figures={
             "catalog-sizes": size_figure(study, look, own),
@@ -172,7 +193,7 @@ def next_counts(request: Request) -> Reply:
         },
         text={"catalog-count": count},
         props={"catalog-table": {"children": _table(study)}},
-        data={"tally": study.tally, "done": study.done == study.total},
+        data={"tally": study.tally[:, :2], "done": study.done == study.total},
     )
 
 

@@ -3,21 +3,20 @@
 from dash import html
 from dash.development.base_component import Component
 
+from bandviz.analysis.coverage import coverage_task
 from bandviz.cmb import wording
 from bandviz.cmb.download import CREDIT, RELEASES, cached, download
-from bandviz.cmb.simulation import judge_spectra, simulated_experiment, simulated_spectrum
+from bandviz.cmb.options import CmbOptions
+from bandviz.cmb.simulation import simulated_experiment, simulated_spectrum
 from bandviz.cmb.spectrum import LIMITS, Spectrum, read_spectrum
-from bandviz.cmb.study import CaseStudy, scene_peaks, scene_study
+from bandviz.cmb.study import CaseStudy, case_study, chosen_peaks
 from bandviz.errors import InputError
 from bandviz.figures.cmb import cmb_figure
-from bandviz.scene import Scene
-from bandviz.sets.registry import SETS
-from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
-from bandviz.web.counter import as_digits, counter_card, counter_target, requested_replicates
+from bandviz.web.api import Reply, Request, endpoint
+from bandviz.web.counter import count_reply, counter_card, counter_target
 from bandviz.web.page import Page
 from bandviz.web.parts import attributes, button, control, page_body, plot, sidebar
 
-_BALL = "pivot-ball"
 _QUESTION_OF = {
     "baryon": "baryon",
     "peak_bound": "peaks",
@@ -65,14 +64,13 @@ def layout() -> Component:
 
 @endpoint("cmb")
 def view(request: Request) -> Reply:
-    scene, (spectrum, note) = request.scene, _spectrum(request)
-    study = scene_study(scene, spectrum)
-    answer, verdict = _answer(study, scene)
-    simulated = simulated_experiment(scene.seed).sample()
-    claim = SETS[_BALL].claim(scene, simulated)
-    title = f"Simulated, replicate {scene.replicate:,}" if spectrum.simulated else spectrum.label
+    options, (spectrum, note) = request.scene.build(CmbOptions), _spectrum(request)
+    study = case_study(options, spectrum)
+    answer, verdict = _answer(study, options)
+    claim = study.method.claim(study.sample)
+    title = f"Simulated, replicate {options.replicate:,}" if spectrum.simulated else spectrum.label
     return Reply(
-        figures={"main-plot": cmb_figure(study, scene, request.look)},
+        figures={"main-plot": cmb_figure(study, options, request.look)},
         text={
             "facts": " · ".join([title, *wording.facts(study)]),
             "claim": wording.claim(study),
@@ -80,9 +78,9 @@ def view(request: Request) -> Reply:
             "cmb-answer": answer,
             "cmb-verdict": verdict,
         },
-        inactive=_inactive(scene, spectrum),
+        inactive=_inactive(options, spectrum),
         data={
-            "target": counter_target(claim, simulated),
+            "target": counter_target(claim),
             "downloaded": [name for name in RELEASES if cached(name)],
         },
     )
@@ -90,11 +88,13 @@ def view(request: Request) -> Reply:
 
 @endpoint("cmb-coverage", background=True)
 def next_batch(request: Request) -> Reply:
-    replicates, scene = requested_replicates(request), request.scene
-    if scene.spectrum != "simulated":
+    options = request.scene.build(CmbOptions)
+    if options.spectrum != "simulated":
         raise InputError("Only the simulated spectrum has a truth to count against.")
-    outcomes = judge_spectra(scene, replicates, SLICE_SECONDS)
-    return Reply(data={"start": replicates.start, "outcomes": as_digits(outcomes.hits)})
+    method = case_study(options, simulated_spectrum(options.seed)).method
+    return count_reply(
+        request, coverage_task(method, simulated_experiment(options.seed)), "outcomes"
+    )
 
 
 @endpoint("cmb-download", waits=True)
@@ -129,20 +129,20 @@ def _spectrum(request: Request) -> tuple[Spectrum, str]:
     return simulated_spectrum(scene.seed, scene.replicate), note
 
 
-def _answer(study: CaseStudy, scene: Scene) -> tuple[str, str]:
-    match scene.question:
+def _answer(study: CaseStudy, options: CmbOptions) -> tuple[str, str]:
+    match options.question:
         case "baryon":
-            return wording.baryon_answer(study), wording.baryon_verdict(study, scene.baryon)
+            return wording.baryon_answer(study), wording.baryon_verdict(study, options.baryon)
         case "peaks":
-            return wording.peaks_answer(scene.peak_bound, scene_peaks(scene, study)), ""
+            return wording.peaks_answer(options.peak_bound, chosen_peaks(options, study)), ""
         case "boxcar":
-            return wording.boxcar_answer(study.boxcar(scene.box_width), scene.box_width), ""
+            return wording.boxcar_answer(study.boxcar(options.box_width), options.box_width), ""
     return wording.models_answer(study), ""
 
 
-def _inactive(scene: Scene, spectrum: Spectrum) -> dict[str, str]:
-    unused = [key for key, question in _QUESTION_OF.items() if question != scene.question]
-    unused.append("peak_curvature" if scene.peak_bound == "terms" else "peak_terms")
+def _inactive(options: CmbOptions, spectrum: Spectrum) -> dict[str, str]:
+    unused = [key for key, question in _QUESTION_OF.items() if question != options.question]
+    unused.append("peak_curvature" if options.peak_bound == "terms" else "peak_terms")
     real = {} if spectrum.simulated else {"seed": "This spectrum is not simulated."}
     return dict.fromkeys(unused, "This question does not use it.") | real
 

@@ -5,26 +5,33 @@ import time
 from dash import html
 from dash.development.base_component import Component
 
+from bandviz.analysis.setup import Explanation
 from bandviz.figures.sets import set_figure
 from bandviz.model.sample import Sample
-from bandviz.model.truths import TRUTHS
 from bandviz.scene import Scene
-from bandviz.sets.explanation import Explanation
-from bandviz.sets.registry import SETS
 from bandviz.sets.results import Ball, Band
 from bandviz.web.api import Reply, Request, endpoint
-from bandviz.web.counter import counter_card, counter_target, glimpse
+from bandviz.web.counter import NO_TARGET, counter_card, counter_target, first_outcomes
 from bandviz.web.page import Page
 from bandviz.web.panels import panels
-from bandviz.web.parts import control, page_body, plot, set_keys, sidebar, unused_by_set
+from bandviz.web.parts import (
+    control,
+    method_keys,
+    other_controls,
+    page_body,
+    plot,
+    sidebar,
+    simulation_controls,
+)
 from bandviz.web.source import source_picker
 
 _SLIDERS = ("n", "c", "alpha", "beta", "ell")
-_DRAWER = ("truth", "sigma", "level", "noise", "seed", "draws", "reveal")
+_DRAWER = ("truth", "design", "sigma", "noise_law", "level", "noise", "seed", "draws", "reveal")
 
 
 def layout() -> Component:
-    own = [control(key, optional=True) for key in set_keys() if key not in _SLIDERS + _DRAWER]
+    placed = _SLIDERS + _DRAWER
+    own = [*other_controls(method_keys(), placed), *simulation_controls(placed)]
     main = [source_picker(), control("set"), *own, *map(control, _SLIDERS)]
     sentence = html.P(
         [html.Span(id=part) for part in ("claim", "assumptions", "count-verdict")], id="sentence"
@@ -39,28 +46,26 @@ def layout() -> Component:
 
 @endpoint("explore")
 def view(request: Request) -> Reply:
-    scene, source = request.scene, request.source
-    set_type, sample = SETS[scene.set], source.sample(scene)
+    scene, setup = request.scene, request.setup
+    sample = setup.sample()
     began = time.perf_counter()
-    result = set_type.build(scene, sample)
-    first_outcomes = glimpse(request, time.perf_counter() - began)
-    claim = set_type.claim(scene, sample)
-    explanation = source.explain(scene, sample, result)
-    if not scene.reveal and sample.truth is not None:
-        explanation = Explanation("")
-    inactive = unused_by_set(scene)
-    if sample.truth is not None:
-        inactive = {k: v for k, v in inactive.items() if k not in TRUTHS[scene.truth].settings}
+    result = setup.method.build(sample)
+    outcomes = first_outcomes(request, time.perf_counter() - began)
+    claim = setup.method.claim(sample)
+    explanation = setup.explain(sample, result) if scene.reveal or request.data else Explanation("")
+    target = NO_TARGET if request.data else counter_target(claim, explanation)
     return Reply(
-        figures={"main-plot": source.dress(set_figure(sample, result, scene, request.look))},
+        figures={
+            "main-plot": request.in_own_units(set_figure(sample, result, scene, request.look))
+        },
         text={
             "claim": claim.text,
             "assumptions": explanation.text,
             "facts": " · ".join([*_facts(scene, sample, result), f"guarantee: {claim.guarantee}"]),
         },
-        inactive=inactive | source.inactive(scene),
+        inactive=request.idle(),
         estimates={"c": result.c} if isinstance(result, Band) and result.c else {},
-        data={"target": counter_target(claim, sample, explanation), "glimpse": first_outcomes},
+        data={"target": target, "firstOutcomes": outcomes},
     )
 
 

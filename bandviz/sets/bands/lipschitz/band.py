@@ -2,21 +2,24 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Annotated
 
 import numpy as np
 
 from bandviz.arrays import Array
+from bandviz.model.designs import Regular
 from bandviz.model.experiment import Batch, Experiment
+from bandviz.model.freedom import DegreesOfFreedom
+from bandviz.model.parameters import ANY_UNITS
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
 from bandviz.sets.bands.lipschitz.envelope import Envelope
-from bandviz.sets.bands.precision import least_sigma, relative_precision
-from bandviz.sets.bands.lipschitz.slopes import lipschitz_lower_bound, true_lipschitz
 from bandviz.sets.bands.lipschitz.kernel import Cells, Smoother, optimal_smoother
+from bandviz.sets.bands.lipschitz.slopes import lipschitz_lower_bound, true_lipschitz
+from bandviz.sets.bands.precision import least_sigma, relative_precision
 from bandviz.sets.bands.wording import honest_claim, verdict
-from bandviz.sets.base import Assumptions, Claim, Outcomes, SetType
-from bandviz.model.freedom import Doubt
+from bandviz.sets.base import Assumptions, Claim, MethodAtLevel, Outcomes
 from bandviz.sets.results import Band
+from bandviz.settings.kinds import Number
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +33,16 @@ class KnotFit:
 
     @classmethod
     def of(
-        cls, smoother: Smoother, lipschitz: float, y: Array, sigma: float | Array, doubt: Doubt
+        cls,
+        smoother: Smoother,
+        lipschitz: float,
+        y: Array,
+        sigma: float | Array,
+        freedom: DegreesOfFreedom,
     ) -> "KnotFit":
         offset = y[..., :1]
         centre = smoother.estimate(y - offset) + offset
-        q = float(doubt.critical_value(smoother.q))
+        q = float(freedom.critical_value(smoother.q))
         width = smoother.width(lipschitz, sigma * (q / smoother.q))
         envelope = Envelope.through(smoother.cells.knots, lipschitz, centre - width, centre + width)
         return cls(q, centre, width, envelope)
@@ -51,7 +59,7 @@ class LipschitzBands:
     def __init__(self, sample: Sample, level: float) -> None:
         self.sample, self.level = sample, level
         self.sigma = least_sigma(sample)
-        if sample.regular:
+        if sample.balanced:
             self.cells = _regular_cells(sample.n)
         else:
             domain = sample.grid[0], sample.grid[-1]
@@ -64,16 +72,16 @@ class LipschitzBands:
 
     def smoother(self, lipschitz: float) -> Smoother:
         slope = lipschitz / self.sigma
-        if not self.sample.regular:
+        if not self.sample.balanced:
             return optimal_smoother(self.cells, slope, self.level)
-        if slope > 0 and not self.sample.sigma_known:
+        if slope > 0 and not self.sample.freedom.known:
             # Replicates then share a few sets of weights; the width grows by under 0.1%.
             slope = 2 ** (round(4 * np.log2(slope)) / 4)
         return _regular_smoother(self.sample.n, slope, self.level)
 
     def fit(self, lipschitz: float) -> KnotFit:
-        smoother, doubt = self.smoother(lipschitz), Doubt.of(self.sample)
-        return KnotFit.of(smoother, lipschitz, self.sample.y, self.sigma, doubt)
+        smoother, freedom = self.smoother(lipschitz), self.sample.freedom
+        return KnotFit.of(smoother, lipschitz, self.sample.y, self.sigma, freedom)
 
     def band(self, fit: KnotFit, lower_bound: float) -> Band:
         grid, envelope = self.sample.grid, fit.envelope
@@ -96,7 +104,7 @@ class LipschitzBands:
 
 @lru_cache(maxsize=4)
 def _regular_cells(n: int) -> Cells:
-    return Cells(Lipschitz().design(n), np.ones(n), (0.0, 1.0))
+    return Cells(Regular().points(n, 0, Lipschitz.end_gap), np.ones(n), (0.0, 1.0))
 
 
 @lru_cache(maxsize=32)
@@ -104,48 +112,57 @@ def _regular_smoother(n: int, slope: float, level: float) -> Smoother:
     return optimal_smoother(_regular_cells(n), slope, level)
 
 
-class Lipschitz(SetType):
+class Lipschitz(MethodAtLevel):
     name = "lipschitz"
     label = "Lipschitz band"
     family = "Bands under an assumption"
-    settings = ("lipschitz", "level")
-    needs_regular = None
 
-    def claim(self, scene: Scene, sample: Sample) -> Claim:
-        condition = f"If f is nowhere steeper than L = {scene.lipschitz:.3g}"
-        return honest_claim(scene, sample, condition, "the whole curve, between the data too,")
+    lipschitz: Annotated[
+        float,
+        Number(
+            "Lipschitz constant L",
+            "The steepest slope assumed, in units of y for each unit of x.",
+            0,
+            ANY_UNITS,
+            log=True,
+            slider=(0.1, 100),
+        ),
+    ] = 12.0
 
-    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
+    def claim(self, sample: Sample) -> Claim:
+        condition = f"If f is nowhere steeper than L = {self.lipschitz:.3g}"
+        return honest_claim(self.level, sample, condition, "the whole curve, between the data too,")
+
+    def assumptions(self, experiment: Experiment) -> Assumptions:
         own = true_lipschitz(experiment)
         if np.isinf(own):
             return verdict(False, "is not Lipschitz")
-        return verdict(own <= scene.lipschitz * (1 + 1e-6), f"has L = {own:.3g}")
+        return verdict(own <= self.lipschitz * (1 + 1e-6), f"has L = {own:.3g}")
 
-    def build(self, scene: Scene, sample: Sample) -> Band:
-        bands = LipschitzBands(sample, scene.level)
-        return bands.band(bands.fit(scene.lipschitz), lipschitz_lower_bound(sample, scene.level))
+    def build(self, sample: Sample) -> Band:
+        bands = LipschitzBands(sample, self.level)
+        return bands.band(bands.fit(self.lipschitz), lipschitz_lower_bound(sample, self.level))
 
-    def judge(self, scene: Scene, batch: Batch) -> Outcomes:
+    def judge(self, batch: Batch) -> Outcomes:
         hits, sizes = np.empty(len(batch), dtype=bool), np.empty(len(batch))
-        sigma, doubt = batch.sigma.min(axis=1, keepdims=True), Doubt.of(batch.experiment)
-        for smoother, rows in _rows_by_smoother(scene, batch).items():
-            fit = KnotFit.of(smoother, scene.lipschitz, batch.y[rows], sigma[rows], doubt)
+        sigma, freedom = batch.sigma.min(axis=1, keepdims=True), batch.freedom
+        for smoother, rows in self._rows_by_smoother(batch).items():
+            fit = KnotFit.of(smoother, self.lipschitz, batch.y[rows], sigma[rows], freedom)
             lower, upper = fit.envelope.at(batch.experiment.grid)
             truth, refuted = batch.truth_on_grid[rows], fit.envelope.empty
             hits[rows] = ((lower <= truth) & (truth <= upper)).all(axis=1) & ~refuted
             sizes[rows] = np.where(refuted, 0, (upper - lower).mean(axis=1) / 2)
         return Outcomes(hits, sizes)
 
+    def _rows_by_smoother(self, batch: Batch) -> dict[Smoother, list[int]]:
+        """The replicates that share their weights: all of them, unless the noise is estimated."""
 
-def _rows_by_smoother(scene: Scene, batch: Batch) -> dict[Smoother, list[int]]:
-    """The replicates that share their weights: all of them, unless the noise is estimated."""
+        def smoother(row: int) -> Smoother:
+            return LipschitzBands(batch.sample(row), self.level).smoother(self.lipschitz)
 
-    def smoother(row: int) -> Smoother:
-        return LipschitzBands(batch.sample(row), scene.level).smoother(scene.lipschitz)
-
-    if batch.sigma_known:
-        return {smoother(0): list(range(len(batch)))}
-    groups: dict[Smoother, list[int]] = {}
-    for row in range(len(batch)):
-        groups.setdefault(smoother(row), []).append(row)
-    return groups
+        if batch.freedom.known:
+            return {smoother(0): list(range(len(batch)))}
+        groups: dict[Smoother, list[int]] = {}
+        for row in range(len(batch)):
+            groups.setdefault(smoother(row), []).append(row)
+        return groups

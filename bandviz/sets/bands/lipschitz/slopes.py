@@ -10,7 +10,6 @@ from bandviz.model.sample import Sample
 from bandviz.model.truths import PriorTruth
 from bandviz.sets.bands.precision import least_sigma, relative_precision
 from bandviz.sets.bands.quantile import bonferroni
-from bandviz.model.freedom import Doubt
 
 # Truths mark a jump by two grid points 1e-9 apart; points closer still differ by rounding alone.
 _ROUNDING_GAP = 1e-12
@@ -63,7 +62,7 @@ def lipschitz_lower_bound(sample: Sample, level: float) -> float:
             dx, dy = (v[last] - np.average(v[last], weights=weight[last]) for v in (x, y))
             sxx = np.append(sxx, weight[last] @ dx**2)
             sxy = np.append(sxy, weight[last] @ (dx * dy))
-        z = Doubt.of(sample).critical_value(bonferroni(1 - level, len(lengths) * len(sxx)))
+        z = sample.freedom.critical_value(bonferroni(1 - level, len(lengths) * len(sxx)))
         bound = max(bound, float(np.max((np.abs(sxy) - z * np.sqrt(sxx)) / sxx)))
     return float(bound * least_sigma(sample) / span)
 

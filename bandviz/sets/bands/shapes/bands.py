@@ -1,24 +1,27 @@
 """Bands under a shape: at most k local extremes, monotone, or convex."""
 
-from abc import abstractmethod
 from dataclasses import replace
+from typing import Annotated, ClassVar
 
 import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
-from bandviz.scene.catalogs import MAX_EXTREMES
-from bandviz.sets.bands import pieces
+from bandviz.sets.bands.shapes import monotone_runs
 from bandviz.sets.bands.shapes.convexity import convex_envelope
 from bandviz.sets.bands.shapes.region import Region, confidence_region, interval_means
 from bandviz.sets.bands.wording import AT_THE_DESIGN, REDRAWN, honest_claim, verdict
-from bandviz.sets.base import Assumptions, Claim, Outcomes, SetType
+from bandviz.sets.base import Assumptions, Claim, MethodAtLevel, Outcomes, judge_each
 from bandviz.sets.results import Band
+from bandviz.settings.kinds import Number, Switch
 from bandviz.wording import count
 
+MAX_EXTREMES = 50
 Bounds = tuple[Array, Array]
+Mirror = Annotated[
+    bool, Switch("Mirror image", "Assume falling in place of rising, concave of convex.")
+]
 
 
 def _directions(curve: Array) -> Array:
@@ -31,94 +34,96 @@ def count_extremes(curve: Array) -> int:
     return int(np.count_nonzero(np.diff(_directions(curve))))
 
 
-class ShapeBand(SetType):
+class ShapeBand(MethodAtLevel):
     family = "Bands under an assumption"
-    needs_regular = None
     # The region holds n log n numbers.
     max_n = 200_000
-    covers = AT_THE_DESIGN
+    covers: ClassVar[str] = AT_THE_DESIGN
 
-    @abstractmethod
-    def shape_name(self, scene: Scene) -> str:
+    def shape_name(self) -> str:
         """The assumption, to follow "f"."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def bounds(self, scene: Scene, sample: Sample, region: Region) -> Bounds | None:
+    def bounds(self, sample: Sample, region: Region) -> Bounds | None:
         """At the design points; None if no curve of the shape lies in the region."""
+        raise NotImplementedError
 
-    def claim(self, scene: Scene, sample: Sample) -> Claim:
-        return honest_claim(scene, sample, f"If f {self.shape_name(scene)}", self.covers)
+    def claim(self, sample: Sample) -> Claim:
+        return honest_claim(self.level, sample, f"If f {self.shape_name()}", self.covers)
 
-    def band(self, scene: Scene, sample: Sample, region: Region) -> Band:
-        bounds = self.bounds(scene, sample, region)
+    def band(self, sample: Sample, region: Region) -> Band:
+        bounds = self.bounds(sample, region)
         if bounds is None:
-            reason = f"No curve that {self.shape_name(scene)} fits these data."
+            reason = f"No curve that {self.shape_name()} fits these data."
             return Band(sample.x, sample.y, region.low[1], region.high[1], refuted=reason)
         return Band(sample.x, (bounds[0] + bounds[1]) / 2, *bounds)
 
-    def region(self, scene: Scene, sample: Sample) -> Region:
-        self.check(scene, sample.n, sample.regular)
-        return confidence_region(sample, scene.level)
-
-    def build(self, scene: Scene, sample: Sample) -> Band:
-        return self.band(scene, sample, self.region(scene, sample))
+    def build(self, sample: Sample) -> Band:
+        return self.band(sample, confidence_region(sample, self.level))
 
 
 class Extremes(ShapeBand):
     name = "extremes"
     label = "Band with k extremes"
-    settings = ("extremes", "level")
 
-    def shape_name(self, scene: Scene) -> str:
-        return f"has at most {count(scene.extremes, 'local extreme')}"
+    extremes: Annotated[
+        int,
+        Number(
+            "Local extremes k",
+            "The most peaks and troughs assumed.",
+            0,
+            MAX_EXTREMES,
+            whole=True,
+            slider=(0, 12),
+        ),
+    ] = 1
 
-    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
+    def shape_name(self) -> str:
+        return f"has at most {count(self.extremes, 'local extreme')}"
+
+    def assumptions(self, experiment: Experiment) -> Assumptions:
         if experiment.curve is None:
             return REDRAWN
         own = count_extremes(experiment.curve[experiment.design_index])
-        return verdict(own <= scene.extremes, f"has {count(own, 'extreme')} over the design")
+        return verdict(own <= self.extremes, f"has {count(own, 'extreme')} over the design")
 
-    def bounds(self, scene: Scene, sample: Sample, region: Region) -> Bounds | None:
-        return pieces.envelope(region, scene.extremes)
+    def bounds(self, sample: Sample, region: Region) -> Bounds | None:
+        return monotone_runs.envelope(region, self.extremes)
 
-    def build(self, scene: Scene, sample: Sample) -> Band:
-        region = self.region(scene, sample)
-        fewest = pieces.fewest_extremes(region, MAX_EXTREMES)
+    def build(self, sample: Sample) -> Band:
+        region = confidence_region(sample, self.level)
+        fewest = monotone_runs.fewest_extremes(region, MAX_EXTREMES)
         bound = str(fewest) if fewest <= MAX_EXTREMES else f"more than {MAX_EXTREMES}"
-        return replace(
-            self.band(scene, sample, region), facts={"Lower confidence bound on k": bound}
-        )
+        return replace(self.band(sample, region), facts={"Lower confidence bound on k": bound})
 
-    def judge(self, scene: Scene, batch: Batch) -> Outcomes:
+    def judge(self, batch: Batch) -> Outcomes:
         # The bound on k, which `build` adds, costs as much as the band.
-        samples = [batch.sample(row) for row in range(len(batch))]
-        bands = [ShapeBand.build(self, scene, sample) for sample in samples]
-        hits = [band.covers(sample) for band, sample in zip(bands, samples, strict=True)]
-        return Outcomes(np.array(hits), np.array([band.size for band in bands]))
+        return judge_each(super().build, batch)
 
 
 class Monotone(ShapeBand):
     name = "monotone"
     label = "Monotone band"
-    settings = ("mirror", "level")
     covers = "the whole curve from the first design point to the last"
 
-    def shape_name(self, scene: Scene) -> str:
-        return "never rises" if scene.mirror else "never falls"
+    mirror: Mirror = False
 
-    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
+    def shape_name(self) -> str:
+        return "never rises" if self.mirror else "never falls"
+
+    def assumptions(self, experiment: Experiment) -> Assumptions:
         if experiment.curve is None:
             return REDRAWN
-        if (_directions(experiment.curve) == (-1 if scene.mirror else 1)).all():
-            return verdict(True, self.shape_name(scene))
-        return verdict(False, "rises somewhere" if scene.mirror else "falls somewhere")
+        if (_directions(experiment.curve) == (-1 if self.mirror else 1)).all():
+            return verdict(True, self.shape_name())
+        return verdict(False, "rises somewhere" if self.mirror else "falls somewhere")
 
-    def bounds(self, scene: Scene, sample: Sample, region: Region) -> Bounds | None:
-        return pieces.envelope(region, 0, (not scene.mirror,))
+    def bounds(self, sample: Sample, region: Region) -> Bounds | None:
+        return monotone_runs.envelope(region, 0, (not self.mirror,))
 
-    def band(self, scene: Scene, sample: Sample, region: Region) -> Band:
+    def band(self, sample: Sample, region: Region) -> Band:
         """Between two design points the curve lies between the outer of their bounds."""
-        band = super().band(scene, sample, region)
+        band = super().band(sample, region)
         x = sample.grid[(sample.x[0] <= sample.grid) & (sample.grid <= sample.x[-1])]
         right = np.searchsorted(sample.x, x)
         left = right - (sample.x[right] > x)
@@ -134,26 +139,27 @@ class Monotone(ShapeBand):
 class Convex(ShapeBand):
     name = "convex"
     label = "Convex band"
-    settings = ("mirror", "level")
     max_n = 20_000
 
-    def shape_name(self, scene: Scene) -> str:
-        return "is concave" if scene.mirror else "is convex"
+    mirror: Mirror = False
 
-    def assumptions(self, scene: Scene, experiment: Experiment) -> Assumptions:
+    def shape_name(self) -> str:
+        return "is concave" if self.mirror else "is convex"
+
+    def assumptions(self, experiment: Experiment) -> Assumptions:
         if experiment.curve is None:
             return REDRAWN
         x, curve = experiment.x, experiment.curve[experiment.design_index]
         share = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
         sag = (1 - share) * curve[:-2] + share * curve[2:] - curve[1:-1]
-        holds = bool(((-sag if scene.mirror else sag) >= -1e-12 * np.abs(curve).max()).all())
-        shape = self.shape_name(scene)
+        holds = bool(((-sag if self.mirror else sag) >= -1e-12 * np.abs(curve).max()).all())
+        shape = self.shape_name()
         return verdict(holds, shape if holds else shape.replace("is", "is not"))
 
-    def bounds(self, scene: Scene, sample: Sample, region: Region) -> Bounds | None:
+    def bounds(self, sample: Sample, region: Region) -> Bounds | None:
         x = sample.x - sample.x[0]
         centres = interval_means(sample, x) | {1: x}
-        if not scene.mirror:
+        if not self.mirror:
             return convex_envelope(region, x, centres)
         flipped = convex_envelope(region.negated(), x, centres)
         return None if flipped is None else (-flipped[1], -flipped[0])

@@ -10,10 +10,10 @@ from functools import lru_cache
 import numpy as np
 
 from bandviz.arrays import Array, frozen
+from bandviz.model.freedom import KNOWN, DegreesOfFreedom
 from bandviz.model.sample import Sample
 from bandviz.sets.bands.precision import least_sigma, relative_precision
 from bandviz.sets.bands.quantile import chain_quantile
-from bandviz.model.freedom import KNOWN, Doubt
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,29 +51,29 @@ def interval_means(sample: Sample, values: Array) -> dict[int, Array]:
     return {length: total / weight for (length, total), (_, weight) in totals}
 
 
-def _margins(precision: Array, level: float, doubt: Doubt) -> dict[int, Array]:
+def _margins(precision: Array, level: float, freedom: DegreesOfFreedom) -> dict[int, Array]:
     weights = dict(_window_sums(precision))
     margins = {}
     for length, weight in weights.items():
         overlap = np.maximum(weight[:-1] - precision[: len(weight) - 1], 0)
         correlation = overlap / np.sqrt(weight[:-1] * weight[1:])
         q = chain_quantile((1 - level) / len(weights), correlation)
-        margins[length] = doubt.critical_value(q) / np.sqrt(weight)
+        margins[length] = freedom.critical_value(q) / np.sqrt(weight)
     return margins
 
 
 @lru_cache(maxsize=8)
-def regular_margins(n: int, level: float, doubt: Doubt = KNOWN) -> dict[int, Array]:
+def regular_margins(n: int, level: float, freedom: DegreesOfFreedom = KNOWN) -> dict[int, Array]:
     """For σ = 1; one number for each length."""
-    return {m: frozen(v[:1].copy()) for m, v in _margins(np.ones(n), level, doubt).items()}
+    return {m: frozen(v[:1].copy()) for m, v in _margins(np.ones(n), level, freedom).items()}
 
 
 def confidence_region(sample: Sample, level: float) -> Region:
-    sigma, doubt = least_sigma(sample), Doubt.of(sample)
+    sigma, freedom = least_sigma(sample), sample.freedom
     margins = (
-        regular_margins(sample.n, level, doubt)
-        if sample.regular
-        else _margins(relative_precision(sample), level, doubt)
+        regular_margins(sample.n, level, freedom)
+        if sample.balanced
+        else _margins(relative_precision(sample), level, freedom)
     )
     means = interval_means(sample, sample.y)
     return Region(

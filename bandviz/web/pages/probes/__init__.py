@@ -1,49 +1,60 @@
 """Probes: what can I conclude from a confidence ball?"""
 
+from functools import partial
+
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.analysis.sources import CAVEAT
-from bandviz.figures.ball import Scenery
-from bandviz.probes.judging import judge_probes, scene_ball
-from bandviz.probes.questions import answerable, block_questions, peak_terms, window_questions
+from bandviz.analysis.runner import Task
+from bandviz.figures.ball import BallPlot
+from bandviz.figures.probes import probe_figure
 from bandviz.model.sample import Sample
+from bandviz.probes.stretches import MOST_PROBES, MOST_WINDOWS
+from bandviz.probes.tools import MODELS, TOOLS, Blocks, Peaks, as_ball, judge_probes
 from bandviz.scene import SETTINGS, Scene
-from bandviz.probes.stretches import MODELS, MOST_PROBES, MOST_WINDOWS
-from bandviz.settings.kinds import Choice
-from bandviz.sets.balls import BALLS
 from bandviz.sets.balls.base import FINE_DETAIL
+from bandviz.sets.bands.cosine import term_count
 from bandviz.sets.base import Claim, Guarantee
-from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
-from bandviz.web.counter import as_digits, counter_card, counter_target, requested_replicates
+from bandviz.sets.registry import SETS
+from bandviz.web.api import Reply, Request, endpoint
+from bandviz.web.counter import NO_TARGET, count_reply, counter_card, counter_target
 from bandviz.web.page import Page
-from bandviz.web.pages.probes.tools import TOOLS
-from bandviz.web.parts import attributes, button, control, page_body, plot, sidebar, unused_by_set
+from bandviz.web.pages.probes.words import in_words
+from bandviz.web.parts import (
+    attributes,
+    button,
+    control,
+    method_keys,
+    other_controls,
+    page_body,
+    plot,
+    sidebar,
+    simulation_controls,
+)
 from bandviz.web.source import source_picker
 from bandviz.wording import percent
 
-_TOOL_KEYS = tuple(dict.fromkeys(key for tool in TOOLS.values() for key in tool.settings))
-_BALL_KEYS = ("radius", "modulator", "thresholds")
-_DRAWER = ("alpha", "beta", "noise", "seed", "reveal")
+_TOOL_KEYS = [key for tool in TOOLS.values() for key in tool.declared() if key != "focus"]
+_DRAWER = ("alpha", "beta", "design", "noise_law", "noise", "seed", "reveal")
 
 
 def layout() -> Component:
+    balls = [name for name, kind in SETS.items() if kind.shape == "ball"]
     main = [
         source_picker(),
-        control("set", options=[ball.name for ball in BALLS]),
-        *(control(key, optional=True) for key in _TOOL_KEYS),
+        control("set", options=balls),
+        *other_controls(_TOOL_KEYS, ()),
         *map(control, ("truth", "n", "sigma", "level")),
+        *simulation_controls(_DRAWER),
     ]
-    drawer = [*(control(key, optional=True) for key in _BALL_KEYS), *map(control, _DRAWER)]
-    tools = SETTINGS["tool"]
-    assert isinstance(tools, Choice)
-    buttons = [button(label, sets={"tool": name}) for name, label in tools.labels().items()]
+    drawer = [*other_controls(method_keys(balls), ("level", "surface")), *map(control, _DRAWER)]
+    buttons = [button(tool.label, sets={"tool": name}) for name, tool in TOOLS.items()]
     tabs = html.Div(
         [*buttons, html.Span(id="probe-hint", className="quiet offstage")],
         id="probe-tools",
         className="button-row",
         role="group",
-        **attributes(aria_label=tools.label),
+        **attributes(aria_label=SETTINGS["tool"].label),
     )
     figure = plot("main-plot", "The data, the ball's centre and the probes", "main")
     sentence = html.P([html.Span(id="answer"), html.Span(id="claim")], id="sentence")
@@ -68,13 +79,13 @@ def layout() -> Component:
 
 @endpoint("probes")
 def view(request: Request) -> Reply:
-    scene, source = request.scene, request.source
-    set_type, tool = scene_ball(scene), TOOLS[scene.tool]
-    sample = source.sample(scene)
-    ball, claim = set_type.build(scene, sample), set_type.claim(scene, sample)
-    scenery = Scenery(sample, ball, request.look, scene.reveal)
-    shown = tool.show(scenery, scene)
-    layout = shown.figure["layout"]
+    scene, setup = request.scene, request.setup
+    method, tool = as_ball(setup.method), scene.build(TOOLS[scene.tool])
+    sample = setup.sample()
+    ball, claim = method.build(sample), method.claim(sample)
+    picture, answers = BallPlot(sample, ball, request.look, scene.reveal), tool.answers(ball)
+    figure, shown = probe_figure(tool, answers, picture), in_words(tool, answers, picture)
+    layout = figure["layout"]
     # A drag lays a probe, so it must not zoom.
     layout["dragmode"] = False
     for axis in {"xaxis", "yaxis", "yaxis2"}.intersection(layout):
@@ -85,41 +96,43 @@ def view(request: Request) -> Reply:
         "dates": sample.axes.dates,
         "most": {"probes": MOST_PROBES, "windows": MOST_WINDOWS},
     }
-    inactive = unused_by_set(scene) | dict.fromkeys(_TOOL_KEYS, "Another question uses it.")
-    inactive = {key: why for key, why in inactive.items() if key not in tool.settings}
-    detail = FINE_DETAIL if set_type.smooths and not sample.sigma_known else ""
+    inactive = request.idle() | dict.fromkeys(_TOOL_KEYS, "Another question uses it.")
+    inactive = {key: why for key, why in inactive.items() if key not in tool.declared()}
+    detail = FINE_DETAIL if method.smooths and not sample.freedom.known else ""
     return Reply(
-        figures={"main-plot": source.dress(shown.figure)},
+        figures={"main-plot": request.in_own_units(figure)},
         text={
-            "facts": _facts(scenery),
+            "facts": _facts(picture),
             "answer": shown.answer,
             "claim": f"{shown.caveat} {_odds(claim)} {detail}".strip(),
-            "probe-hint": tool.hint,
+            "probe-hint": shown.hint,
             "probes-counted": _counted(scene, sample),
-            "probes-caveat": CAVEAT if sample.truth is None else "",
+            "probes-caveat": setup.source.caveat,
         },
         props={"probe-answers": {"children": shown.details}},
-        inactive=inactive | source.inactive(scene),
-        estimates={"terms": peak_terms(scene, sample.n)},
-        data={"target": counter_target(claim, sample), "geometry": geometry},
+        inactive=inactive,
+        estimates={"terms": term_count(scene.terms, sample.n)},
+        data={"target": NO_TARGET if request.data else counter_target(claim), "geometry": geometry},
     )
 
 
 @endpoint("probe-coverage", background=True)
 def next_batch(request: Request) -> Reply:
     """The counter's batch, with the probes' outcomes beside the ball's."""
-    replicates, scene = requested_replicates(request), request.scene
-    judged = judge_probes(scene, request.source.experiment(scene), replicates, SLICE_SECONDS)
-    covered, right = as_digits(judged.covered), as_digits(judged.right)
-    return Reply(data={"start": replicates.start, "outcomes": covered, "right": right})
+    scene, setup = request.scene, request.setup
+    tools = [scene.build(TOOLS[name]) for name in {Blocks.name, Peaks.name, scene.tool}]
+    measure = partial(judge_probes, as_ball(setup.method), tools)
+    # A replicate whose peaks need a search costs as much as a thousand others.
+    task = Task(setup.experiment(), measure, 4 if scene.windows else 256)
+    return count_reply(request, task, "outcomes", "right")
 
 
-def _facts(scenery: Scenery) -> str:
-    ball, truth = scenery.ball, scenery.truth
+def _facts(picture: BallPlot) -> str:
+    ball, truth = picture.ball, picture.truth
     radius = f"Radius {ball.radius:.3g}" + ("" if ball.metric.plain else ", in units of the noise")
     if truth is None:
         return radius
-    verdict = "covers" if ball.covers(scenery.sample) else "misses"
+    verdict = "covers" if ball.covers(picture.sample) else "misses"
     return f"{radius} · truth at distance {ball.distance(truth):.3g}: this ball {verdict}"
 
 
@@ -135,8 +148,8 @@ def _odds(claim: Claim) -> str:
 
 def _counted(scene: Scene, sample: Sample) -> str:
     counts = {
-        "block probe": len(answerable(block_questions(scene, sample.x))),
-        "peak": len(answerable(window_questions(scene, sample.x))),
+        "block probe": len(scene.build(Blocks).answerable(sample.x)),
+        "peak": len(scene.build(Peaks).answerable(sample.x)),
         "model check": len(MODELS) * (scene.tool == "models"),
     }
     listed = [f"{count} {name}{'s' * (count > 1)}" for name, count in counts.items() if count]

@@ -5,9 +5,9 @@ import math
 from dash import html
 from dash.development.base_component import Component
 
+from bandviz.model.sample import Sample
 from bandviz.probes.linear import Span
 from bandviz.probes.questions import Question
-from bandviz.model.sample import Sample
 from bandviz.probes.stretches import list_items
 from bandviz.web.parts import attributes, button
 

@@ -1,31 +1,24 @@
-"""Each kind of question as a figure, a sentence and a table."""
+"""Each kind of question as a sentence and a table."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import singledispatch
 from typing import Any
 
 import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.figures.ball import Scenery
-from bandviz.figures.look import Figure
-from bandviz.figures.probes import blocks_figure, boxcar_figure, model_figure, peaks_figure
-from bandviz.probes.judging import cosine_gap, peak_holds
-from bandviz.probes.linear import Interval, block_weights, boxcar_sweep, linear_probe
-from bandviz.probes.peaks import Peak, curve_peak, height_ratio, probe_peaks
-from bandviz.probes.questions import (
-    Question,
-    answerable,
-    block_questions,
-    model_checks,
-    peak_terms,
-    window_questions,
-)
+from bandviz.figures.ball import BallPlot
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
-from bandviz.probes.stretches import MODELS
+from bandviz.probes.judging import cosine_gap, peak_holds
+from bandviz.probes.linear import Boxcar, Interval, block_weights
+from bandviz.probes.models import ModelCheck
+from bandviz.probes.peaks import Peak, curve_peak, height_ratio
+from bandviz.probes.questions import Question
+from bandviz.probes.tools import MODELS, Blocks, Boxes, Differences, ListTool, Models, Peaks, Tool
+from bandviz.sets.bands.cosine import term_count
 from bandviz.web.pages.probes.cells import (
     chooser,
     interval_text,
@@ -41,33 +34,31 @@ from bandviz.web.parts import button, table
 
 @dataclass(frozen=True)
 class Shown:
-    figure: Figure
+    # What a drag on the plot does.
+    hint: str
     # The sentence under the plot: what the probe found, and how far that goes.
     answer: str
     caveat: str
     details: Component | None = None
 
 
-@dataclass(frozen=True)
-class Tool:
-    show: Callable[[Scenery, Scene], Shown]
-    settings: tuple[str, ...]
-    hint: str
+@singledispatch
+def in_words(tool: Tool, found: Any, picture: BallPlot) -> Shown:
+    """What `tool.answers` has `found`."""
+    raise NotImplementedError
 
 
-def _blocks(scenery: Scenery, scene: Scene) -> Shown:
-    sample, ball, truth = scenery.sample, scenery.ball, scenery.truth
-    questions = block_questions(scene, ball.x)
-    weights = {q: block_weights(ball.x, *q.spans) for q in answerable(questions)}
-    answers = {question: linear_probe(ball, t) for question, t in weights.items()}
-    focus = _focus(questions, scene)
+@in_words.register
+def _blocks(tool: Blocks, found: list[Interval], picture: BallPlot) -> Shown:
+    sample, x, truth = picture.sample, picture.ball.x, picture.truth
+    answers, focus = dict(zip(tool.answerable(x), found, strict=True)), tool.focused(x)
 
     def cells(question: Question) -> list[Any]:
         found = answers[question]
         width = found.high - found.low
         row: list[Any] = [rounded(found.estimate, width), interval_text(found.low, found.high)]
         if truth is not None:
-            value = float(weights[question] @ truth)
+            value = float(block_weights(x, *question.spans) @ truth)
             row.append(marked(rounded(value, width), found.holds(value)))
         return row
 
@@ -76,11 +67,13 @@ def _blocks(scenery: Scenery, scene: Scene) -> Shown:
     else:
         answer = _unanswered(focus, "Drag across the plot to ask for an average.")
     return Shown(
-        blocks_figure(scenery, answers, focus),
+        "Drag one block, then another."
+        if isinstance(tool, Differences)
+        else "Drag to add a block.",
         answer,
         "All such averages over design points are right whenever the ball covers, however many "
         "you try.",
-        _listing(scenery, scene, "probes", questions, ["Block", "Centre", "Interval"], cells),
+        _listing(picture, tool, ["Block", "Centre", "Interval"], cells),
     )
 
 
@@ -94,26 +87,28 @@ def _block_sentence(sample: Sample, question: Question, found: Interval) -> str:
     return f"The average over {first}, less that over {second[0]}, {ends}: {reading}."
 
 
-def _boxcar(scenery: Scenery, scene: Scene) -> Shown:
-    x = scenery.ball.x
-    sweep = boxcar_sweep(scenery.ball, scene.boxcar * np.ptp(x), positions=201)
-    index = int(np.abs(sweep.x - x[0] - scene.boxcar_at * np.ptp(x)).argmin())
+@in_words.register
+def _boxcar(tool: Boxes, sweep: Boxcar, picture: BallPlot) -> Shown:
+    index = tool.drawn(sweep, picture.ball.x)
     height, points = sweep.height[index], sweep.stop[index] - sweep.first[index]
-    box = f"A box {100 * scene.boxcar:.3g}% wide at {x_text(scenery.sample, sweep.x[index])}"
+    box = f"A box {100 * tool.boxcar:.3g}% wide at {x_text(picture.sample, sweep.x[index])}"
     answer = (
         f"{box} can stand {rounded(height, height)} above or below the centre and stay in the ball."
         if points
         else f"{box} holds no design point, so the ball does not limit its height."
     )
     caveat = "No lower box can be ruled out, and a narrower one can stand taller."
-    return Shown(boxcar_figure(scenery, sweep, index), answer, caveat)
+    return Shown("Drag to place the box.", answer, caveat)
 
 
-def _peaks(scenery: Scenery, scene: Scene) -> Shown:
-    sample, ball, truth = scenery.sample, scenery.ball, scenery.truth
-    questions, terms = window_questions(scene, ball.x), peak_terms(scene, sample.n)
-    asked, focus = answerable(questions), _focus(questions, scene)
-    peaks = probe_peaks(ball, [q.spans[0] for q in asked], terms=terms) if asked else []
+@in_words.register
+def _peaks(tool: Peaks, peaks: list[Peak], picture: BallPlot) -> Shown:
+    sample, ball, truth = picture.sample, picture.ball, picture.truth
+    asked, focus, terms = (
+        tool.answerable(ball.x),
+        tool.focused(ball.x),
+        term_count(tool.terms, sample.n),
+    )
     answers = dict(zip(asked, peaks, strict=True))
 
     def cells(question: Question) -> list[Any]:
@@ -141,8 +136,8 @@ def _peaks(scenery: Scenery, scene: Scene) -> Shown:
         caveat += f"; this truth is {gap:.2g} away from one" if gap else ", as this truth is"
     header = ["Window", "Location", "Height", f"÷ height {asked[0].number if asked else 1}"]
     halves = button("Use the two halves", sets={"windows": "0% to 50%, 50% to 100%"})
-    details = _listing(scenery, scene, "windows", questions, header, cells) or halves
-    return Shown(peaks_figure(scenery, answers, focus), answer, f"{caveat}.", details)
+    details = _listing(picture, tool, header, cells) or halves
+    return Shown("Drag to add a window.", answer, f"{caveat}.", details)
 
 
 def _peak_sentence(sample: Sample, question: Question, peak: Peak) -> str:
@@ -153,27 +148,23 @@ def _peak_sentence(sample: Sample, question: Question, peak: Peak) -> str:
     return f"Peak {question.number} is {interval_text(*peak.height)} high; its location is {place}."
 
 
-def _models(scenery: Scenery, scene: Scene) -> Shown:
-    checks = {name: check(scenery.ball) for name, check in model_checks(scene.degree).items()}
-    labels = MODELS | {"polynomial": f"Polynomial of degree {scene.degree}"}
+@in_words.register
+def _models(tool: Models, checks: dict[str, ModelCheck], picture: BallPlot) -> Shown:
+    labels = MODELS | {"polynomial": f"Polynomial of degree {tool.degree}"}
     rows = [
         [
-            chooser(labels[name], name == scene.model, model=name),
+            chooser(labels[name], name == tool.model, model=name),
             f"{check.distance:.3g} {'>' if check.rejected else '≤'} {check.radius:.3g}",
             html.Strong("Rejected") if check.rejected else "Not rejected",
         ]
         for name, check in checks.items()
     ]
     return Shown(
-        model_figure(scenery, checks[scene.model]),
-        checks[scene.model].verdict,
+        "",
+        checks[tool.model].verdict,
         "A true family is rejected only when the ball misses, however many you try.",
         table(["Family", "Distance against the radius", "Verdict"], rows),
     )
-
-
-def _focus(questions: list[Question], scene: Scene) -> Question | None:
-    return questions[min(scene.focus, len(questions)) - 1] if questions else None
 
 
 def _unanswered(focus: Question | None, prompt: str) -> str:
@@ -181,35 +172,25 @@ def _unanswered(focus: Question | None, prompt: str) -> str:
 
 
 def _listing(
-    scenery: Scenery,
-    scene: Scene,
-    key: str,
-    questions: list[Question],
+    picture: BallPlot,
+    tool: ListTool,
     header: list[str],
     cells: Callable[[Question], list[Any]],
 ) -> Component | None:
-    """The questions of the setting `key`, each with its `cells` and its buttons."""
+    """The tool's questions, each with its `cells` and its buttons."""
+    questions, key = tool.questions(picture.ball.x), tool.asked_by
     if not questions:
         return None
-    header = ["Show", *header, *(["Truth"] if scenery.truth is not None else [])]
+    header = ["Show", *header, *(["Truth"] if picture.truth is not None else [])]
     rows = []
     for question in questions:
-        chosen = question is _focus(questions, scene)
+        chosen = question == tool.focused(picture.ball.x)
         row: list[Any] = [chooser(str(question.number), chosen, focus=question.number)]
-        where = question_text(scenery.sample, question)
+        where = question_text(picture.sample, question)
         if question.problem:
             row.append([where, html.Div(question.problem, className="probe-problem")])
         else:
             row += [where, *cells(question)]
         padding = [""] * (len(header) - len(row))
-        rows.append([*row, *padding, remover(key, getattr(scene, key), question)])
+        rows.append([*row, *padding, remover(key, getattr(tool, key), question)])
     return table([*header, html.Span("Remove", className="visually-hidden")], rows)
-
-
-TOOLS = {
-    "block": Tool(_blocks, ("probes",), "Drag to add a block."),
-    "difference": Tool(_blocks, ("probes",), "Drag one block, then another."),
-    "boxcar": Tool(_boxcar, ("boxcar", "boxcar_at"), "Drag to place the box."),
-    "peaks": Tool(_peaks, ("windows", "terms"), "Drag to add a window."),
-    "models": Tool(_models, ("model", "degree"), ""),
-}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
-class Turns:
+class WorkerLoad:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._running = 0

@@ -1,32 +1,47 @@
-"""What the four sets around the Brownian posterior mean have in common."""
+"""What the sets around a posterior mean have in common."""
 
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.priors import eigenbasis
-from bandviz.priors.empirical import search_range
-from bandviz.priors.pinned import BrownianPosterior, weight_decay
+from bandviz.model.parameters import PriorScale
 from bandviz.model.sample import Sample
-from bandviz.scene import Scene
-from bandviz.sets.base import SetType
+from bandviz.priors.empirical import search_range
+from bandviz.priors.pinned import weight_decay
+from bandviz.priors.posterior import Posterior
+from bandviz.priors.prior import Prior
+from bandviz.priors.registry import Brownian
+from bandviz.sets.base import Method
 from bandviz.sets.results import Ball, Band
-from bandviz.wording import signed
+from bandviz.settings.kinds import Number
 
 
-class BrownianSet(SetType):
+class BayesianBand(Method):
     family = "Credible bands"
+    end_gap = 0.5
 
-    def design(self, n: int) -> Array:
-        return eigenbasis.design(n)
+    c: PriorScale = "likelihood"
+    draws: Annotated[
+        int,
+        Number("Curves drawn", "Posterior draws to show.", 0, 20, whole=True, display_only=True),
+    ] = 0
 
-    def obstacles(self, scene: Scene, sample: Sample, result: Band | Ball) -> list[str]:
-        if "prior" in self.settings and scene.prior == "spline":
+    def assumed_prior(self) -> Prior:
+        return Brownian()
+
+    def in_sniekers_model(self, sample: Sample) -> bool:
+        """Whether the prior and the design are those of her theorems."""
+        prior = self.assumed_prior()
+        return isinstance(prior, Brownian) and prior.has_eigenbasis(sample)
+
+    def obstacles(self, sample: Sample, result: Band | Ball | None = None) -> list[str]:
+        if not self.in_sniekers_model(sample):
             return []
+        result = result or self.build(sample)
         assert isinstance(result, Band)
-        at_an_end = _scale_at_an_end(sample, result) if isinstance(scene.c, str) else None
+        at_an_end = _scale_at_an_end(sample, result) if isinstance(self.c, str) else None
         return list(filter(None, [_pin_at_zero(sample, result), at_an_end]))
 
 
@@ -38,10 +53,7 @@ def _pin_at_zero(sample: Sample, band: Band) -> str | None:
     pull = abs(start) * weight_decay(band.c, n) ** (-band.x[first] * (n + 0.5))
     if pull <= (band.upper[first] - band.centre[first]) / 2:
         return None
-    return (
-        f"The prior pins f(0) = 0, but this truth starts at {signed(start)}: that pulls the band "
-        "off it near x = 0."
-    )
+    return "The prior pins f(0) = 0, which pulls the band off the truth near x = 0."
 
 
 def _scale_at_an_end(sample: Sample, band: Band) -> str | None:
@@ -60,7 +72,7 @@ def _scale_at_an_end(sample: Sample, band: Band) -> str | None:
     return None
 
 
-def band_around(posterior: BrownianPosterior, grid: Array, width: Array, **more: Any) -> Band:
+def band_around(posterior: Posterior, grid: Array, width: Array, **more: Any) -> Band:
     """The band of half-width `width` around a single sample's posterior mean."""
     centre = posterior.mean_at(grid)[0]
     draw = partial(posterior.draws_at, grid)

@@ -6,8 +6,7 @@ from dash.development.base_component import Component
 from bandviz.analysis.diagnostics.base import Diagnostic
 from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
 from bandviz.errors import InputError
-from bandviz.figures.panels import MOST_FIGURES, PANEL_FIGURES
-from bandviz.scene.studies import PANEL_LABELS
+from bandviz.figures.work import MOST_FIGURES, work_figures
 from bandviz.web.api import Reply, Request
 from bandviz.web.parts import attributes, button, control, plot
 from bandviz.web.progress import progress_bar, serve_in_steps
@@ -19,7 +18,8 @@ _OVER_THE_DATA = ("error", "misses")
 
 def panels() -> Component:
     tabs = [
-        button(PANEL_LABELS[name], "panel", value=name, id=f"panel-{name}") for name in DIAGNOSTICS
+        button(kind.label, "panel", value=name, id=f"panel-{name}")
+        for name, kind in DIAGNOSTICS.items()
     ]
     plots = [plot(id, f"The diagnostic's chart {index}") for index, id in enumerate(_PLOTS, 1)]
     tools = [control("at"), control("reps"), progress_bar("panel")]
@@ -42,17 +42,15 @@ def _plan(request: Request) -> Diagnostic:
         raise InputError("No panel is open.")
     if scene.panel in _GIVE_THE_TRUTH_AWAY and not scene.reveal:
         raise InputError("This panel would give the truth away. Show the truth to see it.")
-    return DIAGNOSTICS[scene.panel](scene, request.source.experiment(scene))
+    return scene.plan(DIAGNOSTICS[scene.panel], request.data)
 
 
 def _draw(diagnostic: Diagnostic, request: Request) -> Reply:
     name = request.scene.panel
-    figures = PANEL_FIGURES[name](diagnostic, request.look)
+    figures = work_figures(diagnostic, request.look, request.scene.reveal)
     if name in _OVER_THE_DATA:
-        figures = [request.source.dress(figure) for figure in figures]
-    lead = (
-        "" if diagnostic.experiment.regular else "Simulated, with the fitted curve as the truth. "
-    )
+        figures = [request.in_own_units(figure) for figure in figures]
+    lead = "Simulated, with the fitted curve as the truth. " if request.data else ""
     return Reply(
         figures=dict(zip(_PLOTS, figures, strict=False)),
         text={"panel-summary": lead + diagnostic.summary()},

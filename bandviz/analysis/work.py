@@ -1,0 +1,115 @@
+"""Work that goes in short steps, with all of its progress in one small array."""
+
+import base64
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandviz.analysis.runner import Task
+from bandviz.arrays import Array
+from bandviz.errors import InputError
+from bandviz.model.parameters import MAX_REPLICATE
+from bandviz.settings.configurable import Configurable
+from bandviz.settings.kinds import Number
+
+Row = dict[str, Any]
+# Parts take turns of this length, so that a slow one cannot keep the others waiting.
+_TURN_SECONDS = 0.1
+
+
+class Work(Configurable):
+    """Several parts, each a `Task` over replicates 0 to `reps` − 1. Any process can carry it on."""
+
+    reps: Annotated[
+        int,
+        Number(
+            "Replicates",
+            "Replicates in a panel, or in each cell of a study.",
+            1,
+            100_000,
+            whole=True,
+            log=True,
+            slider=(20, 10_000),
+            display_only=True,
+        ),
+    ] = 500
+
+    # The most replicates in one turn of a part.
+    turn: ClassVar[int] = MAX_REPLICATE
+
+    @property
+    def wanted(self) -> list[int]:
+        """The replicates that each part is to have."""
+        raise NotImplementedError
+
+    def width(self) -> int:
+        """How many numbers a task measures on each replicate."""
+        raise NotImplementedError
+
+    def task(self, part: int) -> Task:
+        raise NotImplementedError
+
+    def rows(self) -> list[Row]:
+        """The result so far, as a table."""
+        raise NotImplementedError
+
+    def summary(self) -> str:
+        """What the result so far says, in a sentence or two."""
+        raise NotImplementedError
+
+    @cached_property
+    def tally(self) -> Array:
+        """For each part, the total of its `Task.sums`."""
+        return np.zeros((len(self.wanted), self.width() + 2))
+
+    @property
+    def done(self) -> int:
+        return int(self.tally[:, 0].sum())
+
+    @property
+    def total(self) -> int:
+        return sum(self.wanted)
+
+    def advance(self, seconds: float) -> None:
+        """Work for about `seconds`, on one replicate at least unless finished."""
+        tally, wanted, deadline = self.tally, self.wanted, time.perf_counter() + seconds
+        while seconds > 0 and (waiting := np.flatnonzero(tally[:, 0] < wanted)).size:
+            part = waiting[tally[waiting, -1].argmin()]
+            left = range(int(tally[part, 0]), wanted[part])[: self.turn]
+            tally[part] += self.task(part).sums(left, min(seconds, _TURN_SECONDS))
+            seconds = deadline - time.perf_counter()
+
+    def run(self, progress: Callable[[int], object] | None = None) -> Self:
+        """Finish, telling `progress` how many replicates each step added."""
+        while (before := self.done) < self.total:
+            self.advance(0.2)
+            if progress:
+                progress(self.done - before)
+        return self
+
+    def saved(self) -> str:
+        """The progress so far, as text."""
+        # Bytes keep every digit, and the infinite size of an unbounded band, which JSON cannot.
+        return base64.b64encode(self.tally.astype("<f8").tobytes()).decode()
+
+    def resume(self, saved: str) -> Self:
+        """Carry on from what the same work `saved` elsewhere."""
+        with suppress(ValueError):
+            tally = np.frombuffer(base64.b64decode(saved), "<f8").reshape(self.tally.shape)
+            reps = tally[:, 0]
+            whole = (reps >= 0) & (reps <= self.wanted) & (reps == np.floor(reps))
+            if whole.all() and not np.isnan(tally).any():
+                self.tally[:] = tally
+                return self
+        raise InputError("The saved progress does not belong to these settings; start again.")
+
+
+def rows_of(columns: dict[str, NDArray[Any]]) -> list[Row]:
+    """Columns of one length as rows of plain numbers, with None for NaN."""
+    lists = [np.ma.masked_array(column, np.isnan(column)).tolist() for column in columns.values()]
+    return [dict(zip(columns, row, strict=True)) for row in zip(*lists, strict=True)]

@@ -1,0 +1,73 @@
+"""From the arguments of a public call to a scene and its data."""
+
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from bandviz.analysis.setup import Setup
+from bandviz.analysis.sources import OwnData, Simulation
+from bandviz.errors import InputError, UnusedSettingWarning
+from bandviz.model.observations import Observations
+from bandviz.model.own_truth import OwnFunction, OwnTruth
+from bandviz.reading.loading import Loaded
+from bandviz.scene.model import DEFAULTS, Data, Scene
+
+# A built-in truth's name, or the user's function.
+Curve = str | OwnTruth
+
+
+def stated(settings: dict[str, Any], **named: Any) -> dict[str, Any]:
+    """`settings`, with those `named` parameters that are not left at their defaults."""
+    return settings | {
+        key: value
+        for key, value in named.items()
+        if value is not None and not (type(value) is type(DEFAULTS[key]) and value == DEFAULTS[key])
+    }
+
+
+def resolve(
+    x: ArrayLike | Loaded | None,
+    y: ArrayLike | None,
+    error: ArrayLike | None,
+    truth: Curve | None,
+    settings: dict[str, Any],
+) -> tuple[Scene, Data]:
+    """The user's data if there are any, and else a simulation from `truth`."""
+    if x is None and y is None and error is None and truth is not None:
+        if isinstance(truth, str):
+            return Scene(**stated(settings, truth=truth)), None
+        return Scene(**settings), OwnFunction.of(truth)
+    if x is None or truth is not None:
+        raise InputError("Give data, or a truth to simulate from.")
+    if isinstance(x, Loaded) and y is None and error is None:
+        return _on_data(x.observations, settings)
+    if isinstance(x, Loaded) or y is None:
+        raise InputError("Give x and y, or what bandviz.read returned and nothing else.")
+    return _on_data(Observations.of(x, y, error), settings)
+
+
+def _on_data(observations: Observations, settings: dict[str, Any]) -> tuple[Scene, Observations]:
+    """A stated sigma is the error of every row, so a simulation's range for it does not apply."""
+    scene = Scene(
+        **{key: value for key, value in settings.items() if key not in ("sigma", "noise")}
+    )
+    if "sigma" in settings:
+        if observations.error is not None:
+            raise InputError("Give the errors or sigma, not both.")
+        observations = observations.with_error(settings["sigma"])
+    shared = {*OwnData.possible_keys(), *Setup.possible_keys()}
+    for key in (*Simulation.possible_keys(), "reveal"):
+        if key in scene.given() and key not in shared:
+            raise InputError(f"{key} describes a simulation, and does not apply to your own data.")
+    known = observations.error is not None
+    if "noise" in settings and (Scene(noise=settings["noise"]).noise == "known") != known:
+        raise InputError("The noise is known if errors or sigma are given, and else estimated.")
+    return scene, observations
+
+
+def warn_of_unused(scene: Scene, used: Iterable[str]) -> None:
+    """Call it from the public function itself, so that the warning points at the user's line."""
+    for key in sorted(scene.given().keys() - set(used)):
+        warnings.warn(f"{key} has no effect here.", UnusedSettingWarning, stacklevel=3)

@@ -1,0 +1,112 @@
+"""A set together with the data and the settings that it came from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bandviz.arrays import Array, Index
+from bandviz.errors import InputError
+from bandviz.figures.look import Figure, Look
+from bandviz.figures.sets import set_figure
+from bandviz.library.result import Result
+from bandviz.library.tables import Columns
+from bandviz.scene import Scene
+from bandviz.scene.model import Data
+from bandviz.sets.results import Ball, Band
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(Result):
+    """A band or a ball. On your own data, its arrays have one entry for each distinct x."""
+
+    region: Band | Ball
+
+    @classmethod
+    def of(cls, scene: Scene, data: Data = None) -> "Fit":
+        setup = scene.setup(data)
+        return cls(scene, setup, setup.method.build(setup.sample()))
+
+    @property
+    def x(self) -> Array:
+        """Ascending; dates are days since 1970."""
+        return self.region.x[self._reported]
+
+    @property
+    def centre(self) -> Array:
+        return self.region.centre[self._reported]
+
+    @property
+    def lower(self) -> Array:
+        return self._edge(self.band.lower)
+
+    @property
+    def upper(self) -> Array:
+        return self._edge(self.band.upper)
+
+    @property
+    def radius(self) -> float:
+        return self.ball.radius
+
+    @property
+    def c(self) -> float | None:
+        """The prior's scale, for the sets that have one."""
+        return self.region.c if isinstance(self.region, Band) else None
+
+    @property
+    def refuted(self) -> str | None:
+        """Why the data refute the band's assumption, if they do. Its edges are then NaN."""
+        return self.region.refuted if isinstance(self.region, Band) else None
+
+    @property
+    def rows_used(self) -> int:
+        return self.observations.rows_used if self.observations else self.sample.n
+
+    @property
+    def rows_dropped(self) -> int:
+        return self.observations.rows_dropped if self.observations else 0
+
+    @property
+    def band(self) -> Band:
+        if not isinstance(self.region, Band):
+            raise InputError(f"{self.setup.method.name} is a ball: it has a radius, and no edges.")
+        return self.region
+
+    @property
+    def ball(self) -> Ball:
+        if not isinstance(self.region, Ball):
+            raise InputError(
+                f"{self.setup.method.name} is a band; fit a ball, such as set='pivot-ball'."
+            )
+        return self.region
+
+    def columns(self) -> Columns:
+        columns = {"x": self.x, "centre": self.centre}
+        if isinstance(self.region, Ball):
+            return columns | {"radius": np.full(len(self.x), self.radius)}
+        return columns | {"lower": self.lower, "upper": self.upper}
+
+    def summary(self) -> str:
+        size = "radius" if isinstance(self.region, Ball) else "mean half-width"
+        facts = [f"refuted: {self.refuted}" if self.refuted else f"{size} {self.region.size:.4g}"]
+        facts += [] if self.c is None else [f"c = {self.c:.4g}"]
+        facts += [f"{label} {value}" for label, value in self.region.facts.items()]
+        rows = f"{self.rows_used:,} points"
+        if self.observations:
+            axes = self.sample.axes
+            rows = (
+                f"{axes.y!r} against {axes.x!r}, {self.rows_used:,} rows used "
+                f"({self.sample.n:,} distinct x), {self.rows_dropped:,} dropped"
+            )
+        facts.append(f"guarantee: {self.claim.guarantee}")
+        return "\n".join([f"{self.setup.method.name} on {rows}", "; ".join(facts), self.claim.text])
+
+    def _draw(self, look: Look) -> Figure:
+        return set_figure(self.sample, self.region, self.scene, look)
+
+    def _edge(self, values: Array) -> Array:
+        return np.full(len(self.x), np.nan) if self.refuted else values[self._reported]
+
+    @cached_property
+    def _reported(self) -> slice | Index:
+        return np.searchsorted(self.region.x, self.sample.x) if self.observations else slice(None)

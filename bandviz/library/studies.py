@@ -1,0 +1,144 @@
+"""Studies and diagnostics as results. Each takes a `Scene`."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
+from bandviz.analysis.studies.registry import STUDIES
+from bandviz.analysis.work import Row, Work
+from bandviz.errors import InputError
+from bandviz.figures.look import Figure, Look
+from bandviz.figures.work import side_by_side, work_figures
+from bandviz.library.arguments import warn_of_unused
+from bandviz.library.result import Result
+from bandviz.library.tables import Columns
+from bandviz.model.own_truth import OwnFunction, OwnTruth
+from bandviz.scene import Scene
+from bandviz.sets.base import Claim
+
+
+class StudyResult(Result):
+    """A result that `run` completes. It has the attributes of its work too, such as `slope()`.
+
+    Parameters
+    ----------
+    scene : Scene
+        The settings. One that cannot affect the result gets a warning.
+    truth : callable, optional
+        A function on [0, 1], in place of the scene's truth.
+    """
+
+    kind: ClassVar[type[Work]]
+    work: Work
+
+    def __init__(self, scene: Scene, truth: OwnTruth | None = None) -> None:
+        data = None if truth is None else OwnFunction.of(truth)
+        super().__init__(scene, scene.setup(data))
+        self.work = scene.plan(self.kind, data)
+        warn_of_unused(scene, self.work.keys() | {"study", "panel", "reveal"})
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "work":
+            raise AttributeError(name)
+        return getattr(self.work, name)
+
+    @property
+    def claim(self) -> Claim:
+        if "setup" not in vars(self.work):
+            raise InputError("Each set here has its own claim: see the table.")
+        return super().claim
+
+    def run(self, progress: Callable[[int], object] | None = None) -> Self:
+        """Finish the work, telling `progress` how many replicates each step added."""
+        self.work.run(progress)
+        return self
+
+    def columns(self) -> Columns:
+        rows = self.work.rows()
+        cells = {
+            name: [np.nan if row[name] is None else row[name] for row in rows] for name in rows[0]
+        }
+        return {
+            name: np.array(c, object if str in map(type, c) else None) for name, c in cells.items()
+        }
+
+    def summary(self) -> str:
+        return self.work.summary()
+
+    def _draw(self, look: Look) -> Figure:
+        return side_by_side(work_figures(self.work, look, self.scene.reveal))
+
+    def _file(self, kind: str) -> Iterable[bytes]:
+        return [rows_csv(self.work.rows()).encode()] if kind == "csv" else super()._file(kind)
+
+
+def rows_csv(rows: list[Row]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, rows[0], lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+class SetComparison(StudyResult):
+    """The sets named in `sets`, on the same replicates."""
+
+    kind = STUDIES["sets"]
+
+
+class CoverageMap(StudyResult):
+    """One set's coverage over the truth's α and β."""
+
+    kind = STUDIES["map"]
+
+
+class Sweep(StudyResult):
+    """One set's coverage and size at each of `sweep_values` of the setting `sweep`."""
+
+    kind = STUDIES["sweep"]
+
+
+class TalkTables(StudyResult):
+    """The tables of Genovese and Wasserman's talk, beside ours."""
+
+    kind = STUDIES["tables"]
+
+
+class ErrorSplit(StudyResult):
+    """The centre's error in one sample, split into bias and noise."""
+
+    kind = DIAGNOSTICS["error"]
+
+
+class MissRate(StudyResult):
+    """How often a band misses at each x."""
+
+    kind = DIAGNOSTICS["misses"]
+
+
+class ScaleChoice(StudyResult):
+    """How empirical Bayes chooses c."""
+
+    kind = DIAGNOSTICS["scale"]
+
+
+class SmootherWeights(StudyResult):
+    """The weights that the posterior mean at `at` gives to the observations."""
+
+    kind = DIAGNOSTICS["weights"]
+
+
+class TruthCoefficients(StudyResult):
+    """The truth in the eigenbasis of Brownian motion."""
+
+    kind = DIAGNOSTICS["coefficients"]
+
+
+class BallPivot(StudyResult):
+    """A pivot ball's shrinkage, and the law of its pivot."""
+
+    kind = DIAGNOSTICS["pivot"]

@@ -1,0 +1,18 @@
+"""What a method may require of the data, and a truth, a design or a noise law may break."""
+
+from enum import StrEnum
+
+
+class Condition(StrEnum):
+    """Each value follows "It needs" in a sentence."""
+
+    EQUAL_SPACING = "an equally spaced design"
+    CONSTANT_NOISE = "constant noise"
+    INDEPENDENT_NOISE = "independent noise"
+    NORMAL_NOISE = "normal noise"
+    KNOWN_SIGMA = "a known noise level"
+    ZERO_START = "f(0) = 0"
+
+
+# Each broken condition with the fact that breaks it, such as "the noise is skewed".
+Breaches = dict[Condition, str]

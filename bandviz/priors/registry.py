@@ -1,0 +1,79 @@
+"""Every prior."""
+
+from typing import Annotated
+
+import numpy as np
+
+from bandviz.arrays import Array
+from bandviz.model.conditions import Condition
+from bandviz.model.experiment import Batch
+from bandviz.model.sample import Sample
+from bandviz.priors.free_level import FreeLevelPosterior
+from bandviz.priors.pinned import PinnedPosterior
+from bandviz.priors.posterior import Posterior
+from bandviz.priors.prior import Prior
+from bandviz.priors.spline import SplinePosterior
+from bandviz.settings.configurable import by_name
+from bandviz.settings.kinds import Choice
+
+
+class Brownian(Prior):
+    name = "brownian"
+    label = "Brownian motion"
+    max_n = None
+    batched = True
+
+    start: Annotated[
+        str,
+        Choice(
+            "Start",
+            "Sniekers' prior pins f(0) = 0. A free start leaves the curve's level to the data, "
+            "and is the default for your own data.",
+            {"pinned": "Pinned: f(0) = 0", "free": "Free"},
+        ),
+    ] = "pinned"
+
+    @property
+    def pinned(self) -> bool:
+        return self.start == "pinned"
+
+    def covariance(self, s: Array, t: Array) -> Array:
+        return np.minimum(s, t)
+
+    def free_terms(self, t: Array) -> Array:
+        return np.ones((len(t), 0 if self.pinned else 1))
+
+    def requires(self) -> set[Condition]:
+        return {Condition.ZERO_START} if self.pinned else set()
+
+    def has_eigenbasis(self, data: Sample | Batch) -> bool:
+        """Whether this is Sniekers' own model, which a sine transform diagonalises."""
+        return self.pinned and data.balanced and data.x[0] == 1 / (len(data.x) + 0.5)
+
+    def posterior(self, data: Sample | Batch, c: float | str) -> Posterior:
+        if self.has_eigenbasis(data):
+            return PinnedPosterior.fit(data.y, data.sigma, c)
+        domain = data.grid[0], data.grid[-1]
+        return FreeLevelPosterior.fit(data.x, data.y, data.sigma, c, domain, self.pinned)
+
+
+class Spline(Prior):
+    """Integrated Brownian motion with a free line. Its variance is c²n, where another's is c."""
+
+    name = "spline"
+    label = "Cubic spline"
+    max_n = None
+    everywhere = True
+
+    def covariance(self, s: Array, t: Array) -> Array:
+        first, last = np.minimum(s, t), np.maximum(s, t)
+        return np.asarray(first**2 * (3 * last - first) / 6)
+
+    def free_terms(self, t: Array) -> Array:
+        return np.vander(t, 2)
+
+    def posterior(self, data: Sample | Batch, c: float | str) -> Posterior:
+        return SplinePosterior.fit(data.x, data.y, data.sigma, c, (data.grid[0], data.grid[-1]))
+
+
+PRIORS = by_name(Brownian, Spline)

@@ -1,0 +1,40 @@
+"""The one place that holds a method's requirements against the data, and words the verdict."""
+
+from bandviz.errors import InputError
+from bandviz.model.conditions import Condition
+from bandviz.model.designs import Design
+from bandviz.model.experiment import Experiment
+from bandviz.sets.base import Assumptions, Method
+
+
+def missing_from(design: Design, method: Method) -> str | None:
+    """What the method cannot be computed without, and the design does not give."""
+    return next((need for need in design.breaches() if need in method.requires()), None)
+
+
+def check(method: Method, design: Design, n: int) -> None:
+    """Raise InputError, before any work, if the set cannot be built on `n` such points."""
+    if need := missing_from(design, method):
+        fact = design.breaches()[Condition(need)]
+        raise InputError(f"{method.name} is unavailable here: it needs {need}, but {fact}.")
+    if (most := method.largest_n()) and n > most:
+        raise InputError(f"{method.name} works up to n = {most:,}; got n = {n:,}.")
+    if method.needs_power_of_two and n & (n - 1):
+        below = 1 << (n.bit_length() - 1)
+        near = " or ".join(str(m) for m in (below, 2 * below) if 16 <= m <= 65_536)
+        raise InputError(f"{method.name} needs n to be a power of two, such as {near}; got {n}.")
+
+
+def assess(method: Method, experiment: Experiment) -> Assumptions:
+    """Whether the method's guarantee applies to the experiment."""
+    return broken_requirements(method, experiment) or method.assumptions(experiment)
+
+
+def broken_requirements(method: Method, experiment: Experiment) -> Assumptions | None:
+    broken = {
+        need: fact for need, fact in experiment.breaches().items() if need in method.requires()
+    }
+    if not broken:
+        return None
+    needs, facts = " and ".join(broken), " and ".join(broken.values())
+    return Assumptions(False, f"It needs {needs}, but {facts}, so nothing is promised.")
