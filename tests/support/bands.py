@@ -3,17 +3,11 @@
 import numpy as np
 from scipy import stats
 
-from bandviz.analysis.coverage import run_coverage
-from bandviz.analysis.setup import scene_experiment
+from bandviz.model.designs import Observed
 from bandviz.model.experiment import Experiment
 from bandviz.model.truths import Truth
-from bandviz.scene import Scene
-from bandviz.sets.registry import SETS
-
-
-def built(**settings):
-    scene = Scene(**settings)
-    return SETS[scene.set].build(scene, scene_experiment(scene).sample(scene.replicate))
+from bandviz.sets.requirements import assess
+from tests.support.scenes import coverage_of, method_of
 
 
 def through(values):
@@ -31,7 +25,7 @@ def uneven(truth, n=120, seed=0):
     rng = np.random.default_rng(seed)
     parts = rng.uniform(0, 0.35, n // 3), rng.normal(0.6, 1e-6, n // 3), rng.uniform(0.7, 1, n // 3)
     x = np.sort(np.concatenate(parts))
-    return Experiment(x, truth, 0.05 * 10 ** rng.uniform(0, 1, len(x)), seed, regular=False)
+    return Experiment(x, truth, 0.05 * 10 ** rng.uniform(0, 1, len(x)), seed, Observed())
 
 
 def assert_at_least(hits, reps, level=0.95):
@@ -41,8 +35,8 @@ def assert_at_least(hits, reps, level=0.95):
 
 def assert_honest(scene, experiment, reps):
     """The truth meets the set's assumption, and the set covers it at its level."""
-    assumptions = SETS[scene.set].assumptions(scene, experiment)
+    assumptions = assess(method_of(scene), experiment)
     assert assumptions.hold, assumptions.text
-    result = run_coverage(scene, reps, experiment)
+    result = coverage_of(scene, reps, experiment)
     assert_at_least(result.hits, reps, scene.level)
     return result

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from bandviz.model.observations import Observations
-from bandviz.sets.registry import SETS
 
 
 def hits_on_data(scene, curve, n, reps, *, ties=1, given=False, even=False):
@@ -15,7 +14,8 @@ def hits_on_data(scene, curve, n, reps, *, ties=1, given=False, even=False):
         x = np.repeat(np.linspace(0, 1, n) if even else rng.random(n), ties)
         sigma = 0.1 + 0.6 * x
         rows = Observations.of(x, rng.normal(curve(x), sigma), sigma if given else None)
-        sample = rows.sample(scene)
+        setup = scene.setup(rows)
+        sample = setup.sample()
         sample = replace(sample, truth=curve(sample.grid))
-        hits += SETS[scene.set].build(scene, sample).covers(sample)
+        hits += setup.method.build(sample).covers(sample)
     return hits
