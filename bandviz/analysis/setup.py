@@ -1,7 +1,6 @@
 """A method together with the source of its samples."""
 
 from dataclasses import dataclass
-from typing import Annotated
 
 from bandviz.analysis.sources import OwnData, Simulation, Source
 from bandviz.model.experiment import Experiment
@@ -35,7 +34,7 @@ class Explanation:
 
 
 class Setup(Configurable):
-    method: Annotated[Method, Menu("Set type", "The band or ball to build.", SETS, key="set")] = (
+    method: Method = Menu("Set type", "The band or ball to build.", SETS, key="set").default(
         Sniekers()
     )
     source: Source = Simulation()

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import Annotated, Any, ClassVar
+from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
 from bandviz.model.designs import DESIGNS, Design, Observed, Regular
@@ -10,7 +10,7 @@ from bandviz.model.experiment import Experiment
 from bandviz.model.noise_estimate import SecondDifferences
 from bandviz.model.noise_laws import NOISE_LAWS, NoiseLaw, Normal
 from bandviz.model.observations import Observations
-from bandviz.model.parameters import Replicate, Seed, Sigma
+from bandviz.model.parameters import REPLICATE, SEED, SIGMA
 from bandviz.model.sample import Sample
 from bandviz.model.truths import TRUTHS, PriorTruth, SeriesWithCusp, Truth, TruthFamily
 from bandviz.priors.prior import Prior
@@ -44,27 +44,24 @@ class Source(Configurable):
 
 
 class Simulation(Source):
-    truth: Annotated[
-        TruthFamily, Menu("True curve f", "The curve that generates the data.", TRUTHS)
-    ] = SeriesWithCusp()
-    n: Annotated[
-        int, Number("Sample size n", "Number of design points.", 10, 100_000, whole=True, log=True)
-    ] = 500
-    design: Annotated[Design, Menu("Design", "Where the observations lie.", DESIGNS)] = Regular()
-    sigma: Sigma = 1.0
-    noise_law: Annotated[
-        NoiseLaw, Menu("Noise law", "The distribution of the errors.", NOISE_LAWS)
-    ] = Normal()
-    noise: Annotated[
-        str,
-        Choice(
-            "Noise level",
-            "Whether the set is told σ or estimates it from the sample.",
-            {"known": "Known", "estimated": "Estimated"},
-        ),
-    ] = "known"
-    seed: Seed = 0
-    replicate: Replicate = 0
+    truth: TruthFamily = Menu("True curve f", "The curve that generates the data.", TRUTHS).default(
+        SeriesWithCusp()
+    )
+    n: int = Number(
+        "Sample size n", "Number of design points.", 10, 100_000, whole=True, log=True
+    ).default(500)
+    design: Design = Menu("Design", "Where the observations lie.", DESIGNS).default(Regular())
+    sigma: float = SIGMA
+    noise_law: NoiseLaw = Menu("Noise law", "The distribution of the errors.", NOISE_LAWS).default(
+        Normal()
+    )
+    noise: str = Choice(
+        "Noise level",
+        "Whether the set is told σ or estimates it from the sample.",
+        {"known": "Known", "estimated": "Estimated"},
+    ).default("known")
+    seed: int = SEED
+    replicate: int = REPLICATE
 
     def check(self, method: Method) -> None:
         check(method, self.design, self.n)
@@ -100,15 +97,12 @@ class OwnData(Source):
     )
 
     observations: Observations
-    scatter: Annotated[
-        str,
-        Choice(
-            "Noise along x",
-            "How the noise in your data is estimated, unless a column gives it.",
-            {"local": "May vary", "constant": "Constant"},
-        ),
-    ] = "local"
-    seed: Seed = 0
+    scatter: str = Choice(
+        "Noise along x",
+        "How the noise in your data is estimated, unless a column gives it.",
+        {"local": "May vary", "constant": "Constant"},
+    ).default("local")
+    seed: int = SEED
 
     def keys(self) -> set[str]:
         return super().keys() - (set() if self.observations.error is None else {"scatter"})

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,19 +25,16 @@ _TURN_SECONDS = 0.1
 class Work(Configurable):
     """Several parts, each a `Task` over replicates 0 to `reps` − 1. Any process can carry it on."""
 
-    reps: Annotated[
-        int,
-        Number(
-            "Replicates",
-            "Replicates in a panel, or in each cell of a study.",
-            1,
-            100_000,
-            whole=True,
-            log=True,
-            slider=(20, 10_000),
-            display_only=True,
-        ),
-    ] = 500
+    reps: int = Number(
+        "Replicates",
+        "Replicates in a panel, or in each cell of a study.",
+        1,
+        100_000,
+        whole=True,
+        log=True,
+        slider=(20, 10_000),
+        display_only=True,
+    ).default(500)
 
     # The most replicates in one turn of a part.
     turn: ClassVar[int] = MAX_REPLICATE

@@ -1,9 +1,7 @@
 """Settings of the cosmic microwave background case study."""
 
-from typing import Annotated
-
-from bandviz.model.parameters import Level, Replicate, Seed
-from bandviz.sets.balls.base import Radius
+from bandviz.model.parameters import LEVEL, REPLICATE, SEED
+from bandviz.sets.balls.base import RADIUS
 from bandviz.settings.configurable import Configurable
 from bandviz.settings.kinds import Choice, Number
 
@@ -13,90 +11,69 @@ BARYON_SPAN = (0.008, 0.044)
 
 
 class CmbOptions(Configurable):
-    level: Level = 0.95
-    radius: Radius = "corrected"
-    seed: Seed = 0
-    replicate: Replicate = 0
-    spectrum: Annotated[
-        str,
-        Choice(
-            "Spectrum",
-            "Which power spectrum to study. Choosing one of WMAP's never downloads it.",
-            {
-                "simulated": "Simulated",
-                "wmap1": "WMAP, first year",
-                "wmap9": "WMAP, nine years",
-                "file": "Your file",
-            },
-        ),
-    ] = "simulated"
-    question: Annotated[
-        str,
-        Choice(
-            "Ask the ball",
-            "What to ask of the spectrum's confidence ball.",
-            {
-                "baryon": "How many baryons?",
-                "peaks": "Where are the peaks?",
-                "boxcar": "What bump could hide?",
-                "models": "Which models fit?",
-            },
-            display_only=True,
-        ),
-    ] = "baryon"
-    baryon: Annotated[
-        float,
-        Number(
-            "Baryons Ω_b h²",
-            "The baryon density of the model spectrum that is held against the ball.",
-            *BARYON_SPAN,
-            display_only=True,
-        ),
-    ] = CONCORDANCE_BARYON
-    peak_bound: Annotated[
-        str,
-        Choice(
-            "Assume a limit on",
-            "The assumption under which the spectrum's peaks are located.",
-            {"terms": "The number of cosines", "curvature": "The curvature"},
-            display_only=True,
-        ),
-    ] = "terms"
-    peak_terms: Annotated[
-        int,
-        Number(
-            "Cosines J",
-            "The spectrum is assumed to be a sum of this many cosines.",
-            4,
-            64,
-            whole=True,
-            log=True,
-            display_only=True,
-        ),
-    ] = 12
-    peak_curvature: Annotated[
-        float,
-        Number(
-            "Curvature bound K",
-            "The most that the spectrum's second derivative in l may be around a peak, in µK².",
-            0.2,
-            20,
-            log=True,
-            display_only=True,
-        ),
-    ] = 1.0
-    box_width: Annotated[
-        int,
-        Number(
-            "Boxcar width Δℓ",
-            "How many multipoles the boxcar spans.",
-            5,
-            300,
-            whole=True,
-            log=True,
-            display_only=True,
-        ),
-    ] = 50
+    level: float = LEVEL
+    radius: str = RADIUS
+    seed: int = SEED
+    replicate: int = REPLICATE
+    spectrum: str = Choice(
+        "Spectrum",
+        "Which power spectrum to study. Choosing one of WMAP's never downloads it.",
+        {
+            "simulated": "Simulated",
+            "wmap1": "WMAP, first year",
+            "wmap9": "WMAP, nine years",
+            "file": "Your file",
+        },
+    ).default("simulated")
+    question: str = Choice(
+        "Ask the ball",
+        "What to ask of the spectrum's confidence ball.",
+        {
+            "baryon": "How many baryons?",
+            "peaks": "Where are the peaks?",
+            "boxcar": "What bump could hide?",
+            "models": "Which models fit?",
+        },
+        display_only=True,
+    ).default("baryon")
+    baryon: float = Number(
+        "Baryons Ω_b h²",
+        "The baryon density of the model spectrum that is held against the ball.",
+        *BARYON_SPAN,
+        display_only=True,
+    ).default(CONCORDANCE_BARYON)
+    peak_bound: str = Choice(
+        "Assume a limit on",
+        "The assumption under which the spectrum's peaks are located.",
+        {"terms": "The number of cosines", "curvature": "The curvature"},
+        display_only=True,
+    ).default("terms")
+    peak_terms: int = Number(
+        "Cosines J",
+        "The spectrum is assumed to be a sum of this many cosines.",
+        4,
+        64,
+        whole=True,
+        log=True,
+        display_only=True,
+    ).default(12)
+    peak_curvature: float = Number(
+        "Curvature bound K",
+        "The most that the spectrum's second derivative in l may be around a peak, in µK².",
+        0.2,
+        20,
+        log=True,
+        display_only=True,
+    ).default(1.0)
+    box_width: int = Number(
+        "Boxcar width Δℓ",
+        "How many multipoles the boxcar spans.",
+        5,
+        300,
+        whole=True,
+        log=True,
+        display_only=True,
+    ).default(50)
 
     def keys(self) -> set[str]:
         other_bound = "peak_curvature" if self.peak_bound == "terms" else "peak_terms"

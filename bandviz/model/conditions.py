@@ -16,3 +16,5 @@ class Condition(StrEnum):
 
 # Each broken condition with the fact that breaks it, such as "the noise is skewed".
 Breaches = dict[Condition, str]
+WHITE_NOISE = frozenset({Condition.INDEPENDENT_NOISE, Condition.NORMAL_NOISE})
+BALANCED = WHITE_NOISE | {Condition.EQUAL_SPACING, Condition.CONSTANT_NOISE}

@@ -38,6 +38,15 @@ class Sample:
         """Whether the points are equally spaced and equally precise, as fast transforms need."""
         return self.design.equally_spaced and np.ndim(self.sigma) == 0
 
+    @property
+    def least_sigma(self) -> float:
+        return float(np.min(self.sigma))
+
+    @property
+    def relative_precision(self) -> Array:
+        """Weights of at most 1, which no choice of units can overflow."""
+        return np.broadcast_to((self.least_sigma / self.sigma) ** 2, self.n)
+
     def rng(self, stream: Stream = Stream.METHOD) -> np.random.Generator:
         """For a method that draws at random; it depends on (seed, replicate) alone."""
         return generator(self.seed, self.replicate, stream)

@@ -9,7 +9,7 @@ import pywt
 from scipy import special
 
 from bandviz.arrays import Array
-from bandviz.model.parameters import Alpha, Beta, PriorScale, Sigma
+from bandviz.model.parameters import ALPHA, BETA, PRIOR_SCALE, SIGMA
 from bandviz.model.series import first_eigenfunction, fixed_normals, orders, sine_series
 from bandviz.settings.configurable import Configurable, by_name
 
@@ -53,7 +53,7 @@ def self_similar_series(beta: float) -> Callable[[Array], Array]:
 class SelfSimilar(TruthFamily):
     name = "self-similar"
     label = "Series without a cusp"
-    beta: Beta = 1.0
+    beta: float = BETA
 
     def truth(self) -> Truth:
         return Truth(self_similar_series(self.beta), holder=self.beta, self_similarity=self.beta)
@@ -62,8 +62,8 @@ class SelfSimilar(TruthFamily):
 class SeriesWithCusp(TruthFamily):
     name = "series"
     label = "Series with a cusp"
-    alpha: Alpha = 1.0
-    beta: Beta = 1.0
+    alpha: float = ALPHA
+    beta: float = BETA
 
     def truth(self) -> Truth:
         alpha, beta = self.alpha, self.beta
@@ -88,7 +88,7 @@ class SeriesWithCusp(TruthFamily):
 class Cusp(TruthFamily):
     name = "cusp"
     label = "Cusp (Example 3.7)"
-    alpha: Alpha = 1.0
+    alpha: float = ALPHA
 
     def truth(self) -> Truth:
         return Truth(lambda x: np.abs(x - CUSP_AT) ** self.alpha, (CUSP_AT,), self.alpha, 0.5)
@@ -97,7 +97,7 @@ class Cusp(TruthFamily):
 class GaussianSeries(TruthFamily):
     name = "gaussian"
     label = "Gaussian series"
-    alpha: Alpha = 1.0
+    alpha: float = ALPHA
 
     def truth(self) -> Truth:
         series = sine_series(fixed_normals() * orders() ** (-0.5 - self.alpha))
@@ -107,8 +107,8 @@ class GaussianSeries(TruthFamily):
 class FromThePrior(TruthFamily):
     name = "prior"
     label = "Drawn from the prior"
-    sigma: Sigma = 1.0
-    c: PriorScale = "likelihood"
+    sigma: float = SIGMA
+    c: float | str = PRIOR_SCALE
 
     def truth(self) -> PriorTruth:
         # Where c is to be estimated there is no number to draw with, so the draws take c = 1.

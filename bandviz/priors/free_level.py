@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from bandviz.arrays import Array, interpolate_rows
+from bandviz.priors.bridges import bridged_variance
 from bandviz.priors.clusters import clustered_quantile
 from bandviz.priors.markov import MarkovChain
 from bandviz.priors.restricted import choose_scale, standardise
@@ -85,18 +86,8 @@ class FreeLevelPosterior:
         return interpolate_rows(self.knots, self.means, points)
 
     def sd_at(self, points: Array) -> Array:
-        """The interpolant's variance plus the bridge's; past the ends, that of free motion."""
-        (variance, covariance), knots = self._moments, self.knots
-        inside = np.clip(points, knots[0], knots[-1])
-        left = np.minimum(np.searchsorted(knots, inside, side="right") - 1, len(knots) - 2)
-        share = (inside - knots[left]) / np.diff(knots)[left]
-        between = 2 * covariance + self._increments(knots)
-        total = (
-            (1 - share) ** 2 * variance[:, left]
-            + share * (1 - share) * between[:, left]
-            + share**2 * variance[:, left + 1]
-        )
-        return np.asarray(self.unit * np.sqrt(total + self.c * abs(points - inside) / self.length))
+        variance = bridged_variance(self.knots, *self._moments, self.c / self.length, points)
+        return np.asarray(self.unit * np.sqrt(variance))
 
     def draws_at(self, points: Array, count: int, rng: np.random.Generator) -> Array:
         """The error of smoothing a draw from the prior is a draw of the posterior's deviation."""

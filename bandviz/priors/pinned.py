@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandviz.arrays import Array, interpolate_rows
+from bandviz.priors.bridges import bridged_variance
 from bandviz.priors.eigenbasis import design
 from bandviz.priors.empirical import estimate_scale
 from bandviz.priors.markov import MarkovChain
@@ -47,22 +48,9 @@ class PinnedPosterior:
         return interpolate_rows(self._knots, _pinned(self.mean), points)
 
     def sd_at(self, points: Array) -> Array:
-        """(R, len(points)): the interpolant's variance plus that of the Brownian bridge."""
-        knots = self._knots
-        right = np.clip(np.searchsorted(knots, points, side="right"), 1, len(knots) - 1)
-        gap = knots[1]
-        share = np.clip((points - knots[right - 1]) / gap, 0, 1)
-        variance, covariance = (
-            _pinned(self.chain.variance),
-            _pinned(self.chain.neighbour_covariance),
-        )
-        interpolant = (
-            (1 - share) ** 2 * variance[:, right - 1]
-            + 2 * share * (1 - share) * covariance[:, right - 1]
-            + share**2 * variance[:, right]
-        )
-        bridge = gap * share * (1 - share) + np.maximum(points - knots[-1], 0)
-        return np.asarray(self.sigma * np.sqrt(interpolant + self.c * bridge))
+        moments = _pinned(self.chain.variance), _pinned(self.chain.neighbour_covariance)
+        variance = bridged_variance(self._knots, moments[0], moments[1], self.c, points)
+        return np.asarray(self.sigma * np.sqrt(variance))
 
     def draws_at(self, points: Array, count: int, rng: np.random.Generator) -> Array:
         knots = self._knots

@@ -1,7 +1,5 @@
 """Every prior."""
 
-from typing import Annotated
-
 import numpy as np
 
 from bandviz.arrays import Array
@@ -23,15 +21,12 @@ class Brownian(Prior):
     max_n = None
     batched = True
 
-    start: Annotated[
-        str,
-        Choice(
-            "Start",
-            "Sniekers' prior pins f(0) = 0. A free start leaves the curve's level to the data, "
-            "and is the default for your own data.",
-            {"pinned": "Pinned: f(0) = 0", "free": "Free"},
-        ),
-    ] = "pinned"
+    start: str = Choice(
+        "Start",
+        "Sniekers' prior pins f(0) = 0. A free start leaves the curve's level to the data, "
+        "and is the default for your own data.",
+        {"pinned": "Pinned: f(0) = 0", "free": "Free"},
+    ).default("pinned")
 
     @property
     def pinned(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Annotated, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +37,7 @@ from bandviz.probes.stretches import (
     read_windows,
 )
 from bandviz.sets.balls.base import BallSet, Fits, Rows, split
-from bandviz.sets.bands.cosine import Terms, term_count
+from bandviz.sets.bands.cosine import TERMS, term_count
 from bandviz.sets.base import Method
 from bandviz.sets.results import Ball
 from bandviz.settings.configurable import Configurable, by_name
@@ -75,18 +75,15 @@ class Tool(Configurable):
 class ListTool(Tool):
     """A numbered list of questions. Its `answers` are those of `answerable`, in order."""
 
-    focus: Annotated[
-        int,
-        Number(
-            "Probe shown",
-            "Which block or window has its extreme curves drawn, from 1; 0 is the last.",
-            0,
-            MOST_PROBES,
-            whole=True,
-            slider=False,
-            display_only=True,
-        ),
-    ] = 0
+    focus: int = Number(
+        "Probe shown",
+        "Which block or window has its extreme curves drawn, from 1; 0 is the last.",
+        0,
+        MOST_PROBES,
+        whole=True,
+        slider=False,
+        display_only=True,
+    ).default(0)
 
     def questions(self, x: Array) -> list[Question]:
         raise NotImplementedError
@@ -104,18 +101,14 @@ class Blocks(ListTool):
     label = "Block"
     asked_by = "probes"
 
-    probes: Annotated[
-        str,
-        Text(
-            "Blocks",
-            "The block averages, and differences of two, to bound.",
-            f"up to {MOST_PROBES} blocks, such as '0.1 to 0.3, 0.6 to 0.8 minus 0.3 to 0.6', "
-            + _ENDS,
-            read_probes,
-            max_length=1500,
-            is_list=True,
-        ),
-    ] = ""
+    probes: str = Text(
+        "Blocks",
+        "The block averages, and differences of two, to bound.",
+        f"up to {MOST_PROBES} blocks, such as '0.1 to 0.3, 0.6 to 0.8 minus 0.3 to 0.6', " + _ENDS,
+        read_probes,
+        max_length=1500,
+        is_list=True,
+    ).default("")
 
     def questions(self, x: Array) -> list[Question]:
         return lay(read_probes(self.probes), x, partial(block_weights, x))
@@ -148,28 +141,22 @@ class Boxes(Tool):
     label = "Boxcar"
     asked_by = "boxcar"
 
-    boxcar: Annotated[
-        float,
-        Number(
-            "Box width Δ",
-            "The boxcar's width, as a share of the range of x.",
-            0.001,
-            1,
-            log=True,
-            slider=(0.01, 1),
-            display_only=True,
-        ),
-    ] = 0.1
-    boxcar_at: Annotated[
-        float,
-        Number(
-            "Box position",
-            "The middle of the box that is drawn, as a share of the range of x.",
-            0,
-            1,
-            display_only=True,
-        ),
-    ] = 0.5
+    boxcar: float = Number(
+        "Box width Δ",
+        "The boxcar's width, as a share of the range of x.",
+        0.001,
+        1,
+        log=True,
+        slider=(0.01, 1),
+        display_only=True,
+    ).default(0.1)
+    boxcar_at: float = Number(
+        "Box position",
+        "The middle of the box that is drawn, as a share of the range of x.",
+        0,
+        1,
+        display_only=True,
+    ).default(0.5)
 
     def answers(self, ball: Ball) -> Boxcar:
         return boxcar_sweep(ball, self.boxcar * np.ptp(ball.x), positions=201)
@@ -187,17 +174,14 @@ class Peaks(ListTool):
     label = "Peaks"
     asked_by = "windows"
 
-    windows: Annotated[
-        str,
-        Text(
-            "Windows",
-            "Where to look for a peak.",
-            f"up to {MOST_WINDOWS} windows, such as '0.1 to 0.5, 0.5 to 0.9', {_ENDS}",
-            read_windows,
-            is_list=True,
-        ),
-    ] = ""
-    terms: Terms = "auto"
+    windows: str = Text(
+        "Windows",
+        "Where to look for a peak.",
+        f"up to {MOST_WINDOWS} windows, such as '0.1 to 0.5, 0.5 to 0.9', {_ENDS}",
+        read_windows,
+        is_list=True,
+    ).default("")
+    terms: int | str = TERMS
 
     def questions(self, x: Array) -> list[Question]:
         def check(window: Span) -> None:
@@ -245,13 +229,12 @@ class Models(Tool):
     label = "Models"
     asked_by = "model"
 
-    model: Annotated[
-        str,
-        Choice("Model", "The family whose nearest member is drawn.", MODELS, display_only=True),
-    ] = "line"
-    degree: Annotated[
-        int, Number("Polynomial degree", "Of the polynomial model.", 2, MAX_DEGREE, whole=True)
-    ] = 3
+    model: str = Choice(
+        "Model", "The family whose nearest member is drawn.", MODELS, display_only=True
+    ).default("line")
+    degree: int = Number(
+        "Polynomial degree", "Of the polynomial model.", 2, MAX_DEGREE, whole=True
+    ).default(3)
 
     def checks(self) -> dict[str, Callable[[Ball], ModelCheck]]:
         return {

@@ -30,8 +30,7 @@ def collect_settings() -> None:
         for key, (_, setting, default) in root.possible_settings():
             if SETTINGS.setdefault(key, setting) is not setting:
                 raise TypeError(f"Two different settings have the key {key!r}.")
-            if DEFAULTS.setdefault(key, default) != default:
-                raise TypeError(f"The setting {key!r} has two different defaults.")
+            DEFAULTS[key] = default
 
 
 collect_settings()

@@ -8,9 +8,9 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from bandviz.arrays import Array, Mask
-from bandviz.model.conditions import Condition
+from bandviz.model.conditions import WHITE_NOISE, Condition
 from bandviz.model.experiment import Batch, Experiment
-from bandviz.model.parameters import Level
+from bandviz.model.parameters import LEVEL
 from bandviz.model.sample import Sample
 from bandviz.sets.results import Ball, Band
 from bandviz.settings.configurable import Configurable
@@ -56,6 +56,8 @@ class Method(Configurable):
     shape: ClassVar[Literal["band", "ball"]] = "band"
     # The heading that menus list it under.
     family: ClassVar[str] = "Other bands"
+    # What its guarantee needs of the design and the noise.
+    conditions: ClassVar[frozenset[Condition]] = WHITE_NOISE
     needs_power_of_two: ClassVar[bool] = False
     # On the regular design its formulas take x_i = i/(n + this).
     end_gap: ClassVar[float] = 0.0
@@ -66,9 +68,9 @@ class Method(Configurable):
         """`max_n`, unless the limit depends on the settings."""
         return self.max_n
 
-    def requires(self) -> set[Condition]:
-        """What its guarantee needs of the design and the noise."""
-        return {Condition.INDEPENDENT_NOISE, Condition.NORMAL_NOISE}
+    def requires(self) -> frozenset[Condition]:
+        """`conditions`, unless they depend on the settings."""
+        return self.conditions
 
     def claim(self, sample: Sample) -> Claim:
         raise NotImplementedError
@@ -94,7 +96,7 @@ class Method(Configurable):
 
 
 class MethodAtLevel(Method):
-    level: Level = 0.95
+    level: float = LEVEL
 
 
 def judge_each(build: Callable[[Sample], Band | Ball], batch: Batch) -> Outcomes:

@@ -1,12 +1,12 @@
 """What the sets around a posterior mean have in common."""
 
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.model.parameters import PriorScale
+from bandviz.model.parameters import PRIOR_SCALE
 from bandviz.model.sample import Sample
 from bandviz.priors.empirical import search_range
 from bandviz.priors.pinned import weight_decay
@@ -22,11 +22,10 @@ class BayesianBand(Method):
     family = "Credible bands"
     end_gap = 0.5
 
-    c: PriorScale = "likelihood"
-    draws: Annotated[
-        int,
-        Number("Curves drawn", "Posterior draws to show.", 0, 20, whole=True, display_only=True),
-    ] = 0
+    c: float | str = PRIOR_SCALE
+    draws: int = Number(
+        "Curves drawn", "Posterior draws to show.", 0, 20, whole=True, display_only=True
+    ).default(0)
 
     def assumed_prior(self) -> Prior:
         return Brownian()

@@ -1,7 +1,7 @@
 """Bands of a multiple of the posterior standard deviation: `pointwise` and `posterior`."""
 
 from functools import lru_cache
-from typing import Annotated, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from scipy import special
@@ -29,14 +29,11 @@ def fit_sample(sample: Sample, prior: Prior, c: float | str) -> Posterior:
 
 
 class CredibleBand(BayesianBand, MethodAtLevel):
-    prior: Annotated[
-        Prior,
-        Menu(
-            "Prior",
-            "The cubic spline is smoother and narrower, and misses kinks and spikes more often.",
-            PRIORS,
-        ),
-    ] = Brownian()
+    prior: Prior = Menu(
+        "Prior",
+        "The cubic spline is smoother and narrower, and misses kinks and spikes more often.",
+        PRIORS,
+    ).default(Brownian())
 
     # What follows when the truth is drawn from the prior.
     equality: ClassVar[str]
@@ -47,8 +44,8 @@ class CredibleBand(BayesianBand, MethodAtLevel):
     def assumed_prior(self) -> Prior:
         return self.prior
 
-    def requires(self) -> set[Condition]:
-        return super().requires() | self.prior.requires()
+    def requires(self) -> frozenset[Condition]:
+        return self.conditions | self.prior.requires()
 
     def critical_value(self, posterior: Posterior) -> Array:
         """The multiple of the standard deviation, (R,)."""

@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import Annotated
 
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.model.conditions import Condition
+from bandviz.model.conditions import BALANCED, Condition
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.sample import Sample
 from bandviz.model.truths import PriorTruth
@@ -37,21 +36,15 @@ def theorem_applies(holder: float, self_similarity: float) -> bool:
 
 
 class ConstantWidthBand(BayesianBand):
-    ell: Annotated[
-        float,
-        Number(
-            "Inflation ℓₙ",
-            "Widens Sniekers' bands by its square root.",
-            0.01,
-            100,
-            log=True,
-            slider=(0.1, 20),
-        ),
-    ] = 1.0
-
-    def requires(self) -> set[Condition]:
-        needs = {Condition.EQUAL_SPACING, Condition.CONSTANT_NOISE, Condition.KNOWN_SIGMA}
-        return super().requires() | needs
+    conditions = BALANCED | {Condition.KNOWN_SIGMA}
+    ell: float = Number(
+        "Inflation ℓₙ",
+        "Widens Sniekers' bands by its square root.",
+        0.01,
+        100,
+        log=True,
+        slider=(0.1, 20),
+    ).default(1.0)
 
 
 class Sniekers(ConstantWidthBand):
@@ -122,13 +115,11 @@ def _slack(experiment: Experiment) -> Array:
 class SniekersDesign(ConstantWidthBand):
     name = "sniekers-design"
     label = "Sniekers' design band (3.5)"
+    conditions = ConstantWidthBand.conditions | {Condition.ZERO_START}
 
-    multiplier: Annotated[
-        float, Number("Multiplier L", "The constant in front of band (3.5).", 0.1, 10, log=True)
-    ] = 1.0
-
-    def requires(self) -> set[Condition]:
-        return super().requires() | {Condition.ZERO_START}
+    multiplier: float = Number(
+        "Multiplier L", "The constant in front of band (3.5).", 0.1, 10, log=True
+    ).default(1.0)
 
     def claim(self, sample: Sample) -> Claim:
         text = (

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform, get_args
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
 
-from bandviz.settings.kinds import Choice, Setting, Text
+from bandviz.settings.kinds import Choice, Declared, Setting, Text
 
 
 class Declaration(NamedTuple):
@@ -17,13 +17,18 @@ class Declaration(NamedTuple):
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 @dataclass(frozen=True)
 class Configurable:
-    """Every subclass is a frozen dataclass. A field `Annotated` with a `Setting` is a scene key."""
+    """Every subclass is a frozen dataclass. A field whose value is a setting is a scene key."""
 
     # Where it is one of a menu's options: its value in links and flags, and its words on the page.
     name: ClassVar[str]
     label: ClassVar[str]
 
     def __init_subclass__(cls) -> None:
+        for name, value in list(vars(cls).items()):
+            if isinstance(value, Declared):
+                setattr(
+                    cls, name, field(default=value.default, metadata={"setting": value.setting})
+                )
         dataclass(frozen=True, kw_only=True)(cls)
 
     @classmethod
@@ -31,10 +36,12 @@ class Configurable:
     def declared(cls) -> dict[str, Declaration]:
         """Its own settings, by key."""
         return {
-            mark.key or part.name: Declaration(part.name, mark, _as_in_a_link(mark, part.default))
+            # A menu's default is an instance, which links and flags know by its name.
+            mark.key or part.name: Declaration(
+                part.name, mark, getattr(part.default, "name", part.default)
+            )
             for part in fields(cls)
-            for mark in get_args(part.type)
-            if isinstance(mark, Setting)
+            if (mark := part.metadata.get("setting"))
         }
 
     @classmethod
@@ -97,10 +104,3 @@ class MenuList(Text):
 
     parse: Callable[[str], list[str]]
     kinds: Mapping[str, type[Configurable]] = field(kw_only=True)
-    default: str = field(kw_only=True)
-
-
-def _as_in_a_link(setting: Setting, default: Any) -> Any:
-    if isinstance(setting, MenuList):
-        return setting.default
-    return default.name if isinstance(default, Configurable) else default

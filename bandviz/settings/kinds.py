@@ -4,7 +4,7 @@ import reprlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import CoreSchema, SchemaValidator, ValidationError, core_schema
 
@@ -28,6 +28,10 @@ class Setting:
     def schema(self) -> CoreSchema:
         raise NotImplementedError
 
+    def default(self, value: Any) -> Any:
+        """The declaration, to stand as the value of a `Configurable`'s field."""
+        return Declared(self, value)
+
     def checked(self, key: str, value: object) -> Any:
         """`value`, which may be text as in a link or a flag, in its own type."""
         try:
@@ -41,6 +45,11 @@ class Setting:
     @cached_property
     def _validator(self) -> SchemaValidator:
         return SchemaValidator(self.schema())
+
+
+class Declared(NamedTuple):
+    setting: Setting
+    default: Any
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, ClassVar, Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -83,17 +83,14 @@ class Catalog(Configurable):
 
     # Its method is of the type `set_name`.
     setup: Setup
-    entries: Annotated[
-        str,
-        Text(
-            "Values to sweep",
-            "The values of the assumption. Left empty, they are chosen to fit the data.",
-            f"up to {MAX_ENTRIES} numbers of at least 0, with commas between them",
-            parse_entries,
-            is_list=True,
-            display_only=True,
-        ),
-    ] = ""
+    entries: str = Text(
+        "Values to sweep",
+        "The values of the assumption. Left empty, they are chosen to fit the data.",
+        f"up to {MAX_ENTRIES} numbers of at least 0, with commas between them",
+        parse_entries,
+        is_list=True,
+        display_only=True,
+    ).default("")
 
     def __post_init__(self) -> None:
         self.setup.source.check(self.setup.method)

@@ -2,7 +2,6 @@
 
 from functools import cached_property
 from math import isfinite
-from typing import Annotated
 
 from bandviz.analysis.catalogs.base import Catalog, Entry, Example, descending
 from bandviz.analysis.catalogs.places import Places
@@ -14,24 +13,9 @@ from bandviz.sets.bands.lipschitz.slopes import lipschitz_lower_bound, true_lips
 from bandviz.settings.kinds import Choice, Number
 
 TALK_VALUES = (7.94, 6.31, 5.01, 3.98, 3.16, 2.51, 2, 1.58, 1.26, 1, 0.79, 0.63, 0.5, 0.4)
-# As printed in Genovese and Wasserman's talk. It gives no n or σ; these two come closest.
-_TALK_WIDTHS = (
-    0.14,
-    0.129,
-    0.118,
-    0.109,
-    0.1,
-    0.092,
-    0.084,
-    0.077,
-    0.071,
-    0.065,
-    0.06,
-    0.055,
-    0.051,
-    0.046,
-)
-TALK_WIDTHS = dict(zip(TALK_VALUES, _TALK_WIDTHS, strict=True))
+# In thousandths, from Genovese and Wasserman's talk. It gives no n or σ; these two come closest.
+_TALK_WIDTHS = (140, 129, 118, 109, 100, 92, 84, 77, 71, 65, 60, 55, 51, 46)
+TALK_WIDTHS = {value: width / 1000 for value, width in zip(TALK_VALUES, _TALK_WIDTHS, strict=True)}
 _TALK_N, _TALK_SIGMA = 500, 0.1
 
 
@@ -42,36 +26,30 @@ class LipschitzCatalog(Catalog, Places):
     axis = "assumed slope L"
     example = Example("wave", n=_TALK_N, sigma=_TALK_SIGMA)
 
-    statement: Annotated[
-        str,
-        Choice(
-            "Ask the catalog: f is…",
-            "A statement about f to put to the Lipschitz catalog.",
-            {
-                "none": "No claim",
-                "above-somewhere": "Somewhere above a value",
-                "above-everywhere": "Everywhere above a value",
-                "below-somewhere": "Somewhere below a value",
-                "below-everywhere": "Everywhere below a value",
-                "higher": "Higher here than there",
-                "not-constant": "Not constant",
-            },
-            display_only=True,
-            key="claim",
-        ),
-    ] = "none"
-    threshold: Annotated[
-        float,
-        Number(
-            "Value",
-            "What f is compared with.",
-            -ANY_UNITS,
-            ANY_UNITS,
-            slider=False,
-            display_only=True,
-            key="claim_value",
-        ),
-    ] = 0.0
+    statement: str = Choice(
+        "Ask the catalog: f is…",
+        "A statement about f to put to the Lipschitz catalog.",
+        {
+            "none": "No claim",
+            "above-somewhere": "Somewhere above a value",
+            "above-everywhere": "Everywhere above a value",
+            "below-somewhere": "Somewhere below a value",
+            "below-everywhere": "Everywhere below a value",
+            "higher": "Higher here than there",
+            "not-constant": "Not constant",
+        },
+        display_only=True,
+        key="claim",
+    ).default("none")
+    threshold: float = Number(
+        "Value",
+        "What f is compared with.",
+        -ANY_UNITS,
+        ANY_UNITS,
+        slider=False,
+        display_only=True,
+        key="claim_value",
+    ).default(0.0)
 
     def keys(self) -> set[str]:
         unused = set() if "where" in self.statement else {"claim_value"}

@@ -10,7 +10,7 @@ from bandviz.arrays import Mask
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.sample import Sample
 from bandviz.probes.peaks import Peak, curve_peak, most_terms, probe_peaks, window_points
-from bandviz.sets.bands.cosine import Cosine, span_assumption, span_condition
+from bandviz.sets.bands.cosine import TERMS, span_assumption, span_condition
 from bandviz.sets.bands.wording import REDRAWN, verdict
 from bandviz.sets.base import Assumptions, Claim, Guarantee
 from bandviz.sets.requirements import broken_requirements
@@ -89,7 +89,7 @@ class PeakTermsCatalog(PeakCatalog):
         return tuple(term_ladder(min(64, most_terms(self.sample.n)))[:-2])
 
     def probe(self, ball: Ball, value: float) -> Peak:
-        terms = Cosine.declared()["terms"].setting.checked("terms", value)
+        terms = TERMS.setting.checked("terms", value)
         return probe_peaks(ball, [self.window], terms=terms)[0]
 
     def condition(self, value: float) -> str:

@@ -1,7 +1,6 @@
 """The two values of x that a question is about."""
 
 from datetime import datetime, timedelta
-from typing import Annotated
 
 import numpy as np
 
@@ -19,12 +18,12 @@ def _place(label: str, text: str) -> Text:
 
 
 class Places(Configurable):
-    x_from: Annotated[
-        str, _place("From x (here)", "Where a claim's range or a peak's window starts, or “here”.")
-    ] = ""
-    x_to: Annotated[
-        str, _place("To x (there)", "Where it ends, or “there”. Empty is the data's end.")
-    ] = ""
+    x_from: str = _place(
+        "From x (here)", "Where a claim's range or a peak's window starts, or “here”."
+    ).default("")
+    x_to: str = _place(
+        "To x (there)", "Where it ends, or “there”. Empty is the data's end."
+    ).default("")
 
     def places(self, sample: Sample) -> tuple[float, float]:
         """`x_from` and `x_to`, in that order; one left empty is that end of the data."""

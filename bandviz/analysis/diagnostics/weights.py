@@ -1,7 +1,6 @@
 """The weights that the posterior mean gives to the observations."""
 
 from functools import cached_property
-from typing import Annotated
 
 import numpy as np
 
@@ -18,10 +17,9 @@ class SmootherWeights(BrownianDiagnostic):
     name = "weights"
     label = "Weights"
 
-    at: Annotated[
-        float,
-        Number("Point x", "Where the smoother's weights are shown.", 0, 1, display_only=True),
-    ] = 0.7
+    at: float = Number(
+        "Point x", "Where the smoother's weights are shown.", 0, 1, display_only=True
+    ).default(0.7)
 
     @cached_property
     def _posterior(self) -> PinnedPosterior:

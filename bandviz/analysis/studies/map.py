@@ -1,13 +1,12 @@
 """Coverage over the smoothness α and the self-similarity β of the `series` truth."""
 
 from dataclasses import replace
-from typing import Annotated
 
 from bandviz.analysis.setup import Setup
 from bandviz.analysis.sources import Simulation
 from bandviz.analysis.studies.study import SetupStudy, coverage_columns
 from bandviz.analysis.work import Row
-from bandviz.model.parameters import Alpha, Beta
+from bandviz.model.parameters import ALPHA, BETA
 from bandviz.model.truths import SeriesWithCusp
 from bandviz.sets.sniekers import Sniekers, theorem_applies
 from bandviz.settings.kinds import Number
@@ -21,13 +20,12 @@ class CoverageMap(SetupStudy):
     name = "map"
     label = "Coverage map"
 
-    map_size: Annotated[
-        int,
-        Number("Cells a side", "Values of α, and of β.", 2, 20, whole=True, display_only=True),
-    ] = 10
+    map_size: int = Number(
+        "Cells a side", "Values of α, and of β.", 2, 20, whole=True, display_only=True
+    ).default(10)
     # The point that the figure marks.
-    alpha: Alpha = 1.0
-    beta: Beta = 1.0
+    alpha: float = ALPHA
+    beta: float = BETA
 
     def keys(self) -> set[str]:
         return self.cells[0].setup.keys() - {"truth"} | set(self.declared())

@@ -1,12 +1,10 @@
 """Several sets on the same replicates."""
 
-from typing import Annotated
-
 from bandviz.analysis.setup import Setup
 from bandviz.analysis.sources import Source
 from bandviz.analysis.studies.study import SIZE_NAMES, Study, coverage_columns
 from bandviz.analysis.work import Row
-from bandviz.model.parameters import Level
+from bandviz.model.parameters import LEVEL
 from bandviz.sets.base import Method
 from bandviz.sets.registry import SETS
 from bandviz.settings.configurable import MenuList
@@ -30,20 +28,16 @@ class SetComparison(Study):
     label = "Sets side by side"
 
     source: Source
-    sets: Annotated[
-        tuple[Method, ...],
-        MenuList(
-            "Sets",
-            "The sets to compare.",
-            "all, or set names with commas between, such as sniekers,posterior",
-            parse_sets,
-            is_list=True,
-            display_only=True,
-            kinds=SETS,
-            default="all",
-        ),
-    ]
-    level: Level = 0.95
+    sets: tuple[Method, ...] = MenuList(
+        "Sets",
+        "The sets to compare.",
+        "all, or set names with commas between, such as sniekers,posterior",
+        parse_sets,
+        is_list=True,
+        display_only=True,
+        kinds=SETS,
+    ).default("all")
+    level: float = LEVEL
 
     def setups(self) -> list[Setup]:
         return [Setup(method=method, source=self.source) for method in self.sets]

@@ -2,7 +2,6 @@
 
 import math
 from functools import cached_property
-from typing import Annotated
 
 import numpy as np
 
@@ -44,21 +43,18 @@ class Sweep(SetupStudy):
     name = "sweep"
     label = "Sweep a setting"
 
-    sweep: Annotated[
-        str, Choice("Setting to sweep", "The one that varies.", _sweep_labels, display_only=True)
-    ] = "n"
-    sweep_values: Annotated[
-        str,
-        Text(
-            "Values",
-            "The values of the swept setting.",
-            f"up to {MOST_SWEEP_VALUES} numbers with commas between, or empty for its usual range",
-            parse_values,
-            max_length=500,
-            is_list=True,
-            display_only=True,
-        ),
-    ] = ""
+    sweep: str = Choice(
+        "Setting to sweep", "The one that varies.", _sweep_labels, display_only=True
+    ).default("n")
+    sweep_values: str = Text(
+        "Values",
+        "The values of the swept setting.",
+        f"up to {MOST_SWEEP_VALUES} numbers with commas between, or empty for its usual range",
+        parse_values,
+        max_length=500,
+        is_list=True,
+        display_only=True,
+    ).default("")
 
     def keys(self) -> set[str]:
         return super().keys() - {self.sweep}

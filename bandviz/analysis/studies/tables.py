@@ -6,7 +6,7 @@ from bandviz.analysis import published
 from bandviz.analysis.setup import Setup
 from bandviz.analysis.studies.study import Study, coverage_columns
 from bandviz.analysis.work import Row
-from bandviz.model.parameters import Seed
+from bandviz.model.parameters import SEED
 
 
 class TalkTables(Study):
@@ -15,7 +15,7 @@ class TalkTables(Study):
     name = "tables"
     label = "The talk's tables"
 
-    seed: Seed = 0
+    seed: int = SEED
 
     def setups(self) -> list[Setup]:
         return [row.setup(self.seed) for row in published.ROWS]

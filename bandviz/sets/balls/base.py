@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Annotated, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from bandviz.arrays import Array, Mask
-from bandviz.model.conditions import Condition
+from bandviz.model.conditions import WHITE_NOISE, Condition
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.freedom import KNOWN, DegreesOfFreedom
 from bandviz.model.sample import Sample
@@ -90,15 +90,12 @@ class Fits:
         return Ball(rows.x, self.centres[row], float(self.radii[row]), metric=rows.metric)
 
 
-Radius = Annotated[
-    str,
-    Choice(
-        "Radius",
-        "The corrected radius allows for the fitted shrinkage and is never zero; the "
-        "published one is Genovese and Wasserman's.",
-        {"corrected": "Corrected", "published": "Published"},
-    ),
-]
+RADIUS = Choice(
+    "Radius",
+    "The corrected radius allows for the fitted shrinkage and is never zero; the "
+    "published one is Genovese and Wasserman's.",
+    {"corrected": "Corrected", "published": "Published"},
+).default("corrected")
 
 
 class BallSet(MethodAtLevel):
@@ -109,17 +106,14 @@ class BallSet(MethodAtLevel):
     # Whether the centre leaves out the data's finest detail.
     smooths: ClassVar[bool] = True
 
-    surface: Annotated[
-        int,
-        Number(
-            "Surface curves",
-            "How many curves to draw from the ball's surface.",
-            0,
-            9,
-            whole=True,
-            display_only=True,
-        ),
-    ] = 3
+    surface: int = Number(
+        "Surface curves",
+        "How many curves to draw from the ball's surface.",
+        0,
+        9,
+        whole=True,
+        display_only=True,
+    ).default(3)
 
     def claim(self, sample: Sample) -> Claim:
         units = "" if sample.balanced else " in units of the noise"
@@ -144,7 +138,8 @@ class BallSet(MethodAtLevel):
         raise NotImplementedError
 
     def build(self, sample: Sample) -> Ball:
-        raise NotImplementedError
+        rows = Rows.of(sample)
+        return self.fit(rows).ball(rows, 0)
 
     def judge(self, batch: Batch) -> Outcomes:
         hits, sizes = [], []
@@ -159,9 +154,7 @@ class ExactBall(BallSet):
     """A ball that needs nothing of the curve, only Gaussian noise of a known level."""
 
     exact = True
-
-    def requires(self) -> set[Condition]:
-        return super().requires() | {Condition.KNOWN_SIGMA}
+    conditions = WHITE_NOISE | {Condition.KNOWN_SIGMA}
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
         return Assumptions(True, "It assumes nothing of the curve, only Gaussian noise of known σ.")
@@ -170,7 +163,7 @@ class ExactBall(BallSet):
 class PivotSet(BallSet):
     """A ball whose radius comes from a pivot."""
 
-    radius: Radius = "corrected"
+    radius: str = RADIUS
 
     def shrink(self, rows: Rows) -> tuple[Pivot, Array]:
         """The pivot, and the centres (R, n)."""

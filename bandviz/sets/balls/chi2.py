@@ -3,9 +3,7 @@
 import numpy as np
 
 from bandviz.model.freedom import KNOWN, DegreesOfFreedom
-from bandviz.model.sample import Sample
 from bandviz.sets.balls.base import ExactBall, Fits, Rows
-from bandviz.sets.results import Ball
 
 
 def chi2_radius(n: int, level: float, noise_freedom: DegreesOfFreedom = KNOWN) -> float:
@@ -20,7 +18,3 @@ class Chi2Ball(ExactBall):
 
     def fit(self, rows: Rows) -> Fits:
         return Fits(rows.y, rows.sigma * chi2_radius(rows.n, self.level, rows.freedom))
-
-    def build(self, sample: Sample) -> Ball:
-        rows = Rows.of(sample)
-        return self.fit(rows).ball(rows, 0)

@@ -1,7 +1,5 @@
 """`pivot-ball`: Beran and Dümbgen's ball around a modulator of the cosine basis."""
 
-from typing import Annotated
-
 from bandviz.arrays import Array
 from bandviz.model.experiment import Experiment
 from bandviz.model.freedom import DegreesOfFreedom
@@ -18,15 +16,12 @@ class PivotBall(PivotSet):
     name = "pivot-ball"
     label = "Pivot ball (cosines)"
 
-    modulator: Annotated[
-        str,
-        Choice(
-            "Modulator",
-            "Monotone shrinks each cosine no less than the one before; nested keeps the first "
-            "few whole. Your own data always get the nested one.",
-            {"monotone": "Monotone", "nested": "Nested"},
-        ),
-    ] = "monotone"
+    modulator: str = Choice(
+        "Modulator",
+        "Monotone shrinks each cosine no less than the one before; nested keeps the first "
+        "few whole. Your own data always get the nested one.",
+        {"monotone": "Monotone", "nested": "Nested"},
+    ).default("monotone")
     # Unless guarded, the radius ignores that the data chose the number of terms. It then covers
     # only curves whose coefficients drop sharply, as a power spectrum's do.
     guarded: bool = True

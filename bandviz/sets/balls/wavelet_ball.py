@@ -1,13 +1,11 @@
 """`wavelet-ball`: Genovese and Wasserman's ball around a soft-threshold estimate."""
 
-from typing import Annotated
-
 import numpy as np
 import pywt
 from scipy import special
 
 from bandviz.arrays import Array
-from bandviz.model.conditions import Condition
+from bandviz.model.conditions import BALANCED
 from bandviz.model.experiment import Experiment
 from bandviz.model.freedom import DegreesOfFreedom
 from bandviz.model.sample import Sample
@@ -76,20 +74,15 @@ def soft_threshold(levels: list[Array], noise: Array, rule: str) -> Pivot:
 class WaveletBall(PivotSet):
     name = "wavelet-ball"
     label = "Pivot ball (wavelets)"
+    conditions = BALANCED
     needs_power_of_two = True
 
-    thresholds: Annotated[
-        str,
-        Choice(
-            "Thresholds",
-            "SureShrink picks a soft threshold for each level or one for all; the universal "
-            "threshold is σ√(2 log n / n).",
-            {"levelwise": "Levelwise", "global": "Global", "universal": "Universal"},
-        ),
-    ] = "levelwise"
-
-    def requires(self) -> set[Condition]:
-        return super().requires() | {Condition.EQUAL_SPACING, Condition.CONSTANT_NOISE}
+    thresholds: str = Choice(
+        "Thresholds",
+        "SureShrink picks a soft threshold for each level or one for all; the universal "
+        "threshold is σ√(2 log n / n).",
+        {"levelwise": "Levelwise", "global": "Global", "universal": "Universal"},
+    ).default("levelwise")
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
         return Assumptions(

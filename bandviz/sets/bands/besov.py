@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import Annotated
 
 import numpy as np
 
 from bandviz.arrays import Array, Index, frozen
-from bandviz.model.conditions import Condition
+from bandviz.model.conditions import BALANCED
 from bandviz.model.experiment import Experiment
 from bandviz.model.sample import Sample
 from bandviz.sets.bands.batched import BatchedBand, Edges
@@ -49,42 +48,31 @@ def _margins(basis: WaveletBasis, level: float) -> Array:
 class Besov(BatchedBand):
     name = "besov"
     label = "Wavelet (Besov) band"
+    conditions = BALANCED
     family = "Bands under an assumption"
     needs_power_of_two = True
 
-    besov: Annotated[
-        float,
-        Number(
-            "Besov radius C",
-            "Assumes wavelet coefficients of at most C·2^(−j(s+½)) at level j.",
-            0,
-            1e9,
-            log=True,
-            slider=(0.03, 100),
-        ),
-    ] = 3.0
-    besov_order: Annotated[
-        float, Number("Besov smoothness s", "How fast the wavelet coefficients decay.", 0.1, 4)
-    ] = 1.0
-    besov_basis: Annotated[
-        str,
-        Choice(
-            "Wavelet",
-            "Haar suits s ≤ 1. The symmlet is periodic: it sees f(0) ≠ f(1) as a jump.",
-            {"haar": "Haar", "sym8": "Symmlet 8"},
-        ),
-    ] = "haar"
-    besov_rule: Annotated[
-        str,
-        Choice(
-            "Shrinkage",
-            "Keep whole levels, or cut each coefficient's interval down to the assumed bound.",
-            {"levels": "Keep or kill levels", "coefficients": "Shrink each coefficient"},
-        ),
-    ] = "levels"
-
-    def requires(self) -> set[Condition]:
-        return super().requires() | {Condition.EQUAL_SPACING, Condition.CONSTANT_NOISE}
+    besov: float = Number(
+        "Besov radius C",
+        "Assumes wavelet coefficients of at most C·2^(−j(s+½)) at level j.",
+        0,
+        1e9,
+        log=True,
+        slider=(0.03, 100),
+    ).default(3.0)
+    besov_order: float = Number(
+        "Besov smoothness s", "How fast the wavelet coefficients decay.", 0.1, 4
+    ).default(1.0)
+    besov_basis: str = Choice(
+        "Wavelet",
+        "Haar suits s ≤ 1. The symmlet is periodic: it sees f(0) ≠ f(1) as a jump.",
+        {"haar": "Haar", "sym8": "Symmlet 8"},
+    ).default("haar")
+    besov_rule: str = Choice(
+        "Shrinkage",
+        "Keep whole levels, or cut each coefficient's interval down to the assumed bound.",
+        {"levels": "Keep or kill levels", "coefficients": "Shrink each coefficient"},
+    ).default("levels")
 
     def claim(self, sample: Sample) -> Claim:
         ball = f"smoothness s = {self.besov_order:.3g} and radius C = {self.besov:.3g}"

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Annotated
 
 import numpy as np
 from scipy import fft
 
 from bandviz.arrays import Array, frozen
-from bandviz.model.conditions import Condition
+from bandviz.model.conditions import BALANCED
 from bandviz.model.experiment import Experiment
 from bandviz.model.sample import Sample
 from bandviz.sets.bands.batched import BatchedBand, Edges
@@ -20,20 +19,17 @@ from bandviz.settings.kinds import Number
 from bandviz.wording import count
 
 DEFAULT_TERMS = 12
-Terms = Annotated[
-    int | str,
-    Number(
-        "Cosine terms J",
-        f"Assumes that f is a sum of the first J cosines. auto is {DEFAULT_TERMS}, "
-        "and n (no assumption) for the pretest band.",
-        1,
-        100_000,
-        whole=True,
-        log=True,
-        slider=(1, 256),
-        words={"auto": "Automatic"},
-    ),
-]
+TERMS = Number(
+    "Cosine terms J",
+    f"Assumes that f is a sum of the first J cosines. auto is {DEFAULT_TERMS}, "
+    "and n (no assumption) for the pretest band.",
+    1,
+    100_000,
+    whole=True,
+    log=True,
+    slider=(1, 256),
+    words={"auto": "Automatic"},
+).default("auto")
 
 
 def term_count(terms: int | str, n: int, automatic: int = DEFAULT_TERMS) -> int:
@@ -113,12 +109,10 @@ def span_assumption(terms: int, experiment: Experiment) -> Assumptions:
 class Cosine(BatchedBand):
     name = "cosine"
     label = "Cosine band"
+    conditions = BALANCED
     family = "Bands under an assumption"
 
-    terms: Terms = "auto"
-
-    def requires(self) -> set[Condition]:
-        return super().requires() | {Condition.EQUAL_SPACING, Condition.CONSTANT_NOISE}
+    terms: int | str = TERMS
 
     def claim(self, sample: Sample) -> Claim:
         return honest_claim(

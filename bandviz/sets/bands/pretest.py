@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Annotated
 
 import numpy as np
 from scipy import optimize, special
 
 from bandviz.arrays import Array, Mask
-from bandviz.model.conditions import Condition
+from bandviz.model.conditions import BALANCED
 from bandviz.model.experiment import Experiment
 from bandviz.model.sample import Sample
 from bandviz.sets.bands import cosine
@@ -69,26 +68,21 @@ def _subspace(
 class Pretest(BatchedBand):
     name = "pretest"
     label = "Pretest band"
+    conditions = BALANCED
     family = "Classical bands"
     max_n = 32_768
     refutation = "The bands of the accepted spaces have no curve in common."
 
-    terms: cosine.Terms = "auto"
-    pretest: Annotated[
-        str,
-        Choice(
-            "Pretest band",
-            "Which band to report once the subspaces are tested.",
-            {
-                "honest": "Honest: all accepted",
-                "smallest": "Honest: smallest accepted",
-                "narrow": "Narrow: a failure",
-            },
-        ),
-    ] = "honest"
-
-    def requires(self) -> set[Condition]:
-        return super().requires() | {Condition.EQUAL_SPACING, Condition.CONSTANT_NOISE}
+    terms: int | str = cosine.TERMS
+    pretest: str = Choice(
+        "Pretest band",
+        "Which band to report once the subspaces are tested.",
+        {
+            "honest": "Honest: all accepted",
+            "smallest": "Honest: smallest accepted",
+            "narrow": "Narrow: a failure",
+        },
+    ).default("honest")
 
     def claim(self, sample: Sample) -> Claim:
         if self.pretest == "narrow":

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Annotated
 
 import numpy as np
 from scipy import fft, optimize, special
 
 from bandviz.arrays import Array
-from bandviz.model.conditions import Condition
+from bandviz.model.conditions import BALANCED
 from bandviz.model.experiment import Experiment
 from bandviz.model.sample import Sample
 from bandviz.sets.bands.batched import BatchedBand, Edges
@@ -77,23 +76,17 @@ def tube_quantile(length: float, level: float) -> float:
 class Tube(BatchedBand):
     name = "tube"
     label = "Volume-of-tube band"
+    conditions = BALANCED
     family = "Classical bands"
 
-    bandwidth: Annotated[
-        float,
-        Number("Bandwidth h", "Half the width of the smoother's window.", 0.005, 1, log=True),
-    ] = 0.15
-    cure: Annotated[
-        str,
-        Choice(
-            "Cure for bias",
-            "Shrink the bandwidth by n^(−2/15), or subtract the bias that a local quadratic finds.",
-            {"none": "None", "undersmooth": "Undersmooth", "correct": "Subtract estimated bias"},
-        ),
-    ] = "none"
-
-    def requires(self) -> set[Condition]:
-        return super().requires() | {Condition.EQUAL_SPACING, Condition.CONSTANT_NOISE}
+    bandwidth: float = Number(
+        "Bandwidth h", "Half the width of the smoother's window.", 0.005, 1, log=True
+    ).default(0.15)
+    cure: str = Choice(
+        "Cure for bias",
+        "Shrink the bandwidth by n^(−2/15), or subtract the bias that a local quadratic finds.",
+        {"none": "None", "undersmooth": "Undersmooth", "correct": "Subtract estimated bias"},
+    ).default("none")
 
     def claim(self, sample: Sample) -> Claim:
         chance = "at least" if sample.freedom.known else "approximately"

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated
 
 import numpy as np
 
@@ -15,7 +14,6 @@ from bandviz.model.sample import Sample
 from bandviz.sets.bands.lipschitz.envelope import Envelope
 from bandviz.sets.bands.lipschitz.kernel import Cells, Smoother, optimal_smoother
 from bandviz.sets.bands.lipschitz.slopes import lipschitz_lower_bound, true_lipschitz
-from bandviz.sets.bands.precision import least_sigma, relative_precision
 from bandviz.sets.bands.wording import honest_claim, verdict
 from bandviz.sets.base import Assumptions, Claim, MethodAtLevel, Outcomes
 from bandviz.sets.results import Band
@@ -58,12 +56,12 @@ class LipschitzBands:
 
     def __init__(self, sample: Sample, level: float) -> None:
         self.sample, self.level = sample, level
-        self.sigma = least_sigma(sample)
+        self.sigma = sample.least_sigma
         if sample.balanced:
             self.cells = _regular_cells(sample.n)
         else:
             domain = sample.grid[0], sample.grid[-1]
-            self.cells = Cells(sample.x, relative_precision(sample), domain)
+            self.cells = Cells(sample.x, sample.relative_precision, domain)
 
     @property
     def faintest_slope(self) -> float:
@@ -117,17 +115,14 @@ class Lipschitz(MethodAtLevel):
     label = "Lipschitz band"
     family = "Bands under an assumption"
 
-    lipschitz: Annotated[
-        float,
-        Number(
-            "Lipschitz constant L",
-            "The steepest slope assumed, in units of y for each unit of x.",
-            0,
-            ANY_UNITS,
-            log=True,
-            slider=(0.1, 100),
-        ),
-    ] = 12.0
+    lipschitz: float = Number(
+        "Lipschitz constant L",
+        "The steepest slope assumed, in units of y for each unit of x.",
+        0,
+        ANY_UNITS,
+        log=True,
+        slider=(0.1, 100),
+    ).default(12.0)
 
     def claim(self, sample: Sample) -> Claim:
         condition = f"If f is nowhere steeper than L = {self.lipschitz:.3g}"

@@ -8,7 +8,6 @@ from bandviz.arrays import Array
 from bandviz.model.experiment import Experiment
 from bandviz.model.sample import Sample
 from bandviz.model.truths import PriorTruth
-from bandviz.sets.bands.precision import least_sigma, relative_precision
 from bandviz.sets.bands.quantile import bonferroni
 
 # Truths mark a jump by two grid points 1e-9 apart; points closer still differ by rounding alone.
@@ -47,8 +46,8 @@ def lipschitz_lower_bound(sample: Sample, level: float) -> float:
 
     A window's least-squares slope has a weighted mean of f's slopes as its expectation.
     """
-    n, span, weight = sample.n, sample.x[-1] - sample.x[0], relative_precision(sample)
-    x, y = (sample.x - sample.x[0]) / span, (sample.y - sample.y[0]) / least_sigma(sample)
+    n, span, weight = sample.n, sample.x[-1] - sample.x[0], sample.relative_precision
+    x, y = (sample.x - sample.x[0]) / span, (sample.y - sample.y[0]) / sample.least_sigma
     lengths = [*(1 << np.arange(1, (n - 1).bit_length())), n]
     windows, stride, bound = _Windows(weight, x, y, np.zeros(n), np.zeros(n)), 1, 0.0
     for length in lengths:
@@ -64,7 +63,7 @@ def lipschitz_lower_bound(sample: Sample, level: float) -> float:
             sxy = np.append(sxy, weight[last] @ (dx * dy))
         z = sample.freedom.critical_value(bonferroni(1 - level, len(lengths) * len(sxx)))
         bound = max(bound, float(np.max((np.abs(sxy) - z * np.sqrt(sxx)) / sxx)))
-    return float(bound * least_sigma(sample) / span)
+    return float(bound * sample.least_sigma / span)
 
 
 def steepest_slope(grid: Array, curve: Array) -> float:

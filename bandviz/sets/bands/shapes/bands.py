@@ -1,7 +1,7 @@
 """Bands under a shape: at most k local extremes, monotone, or convex."""
 
 from dataclasses import replace
-from typing import Annotated, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -19,9 +19,9 @@ from bandviz.wording import count
 
 MAX_EXTREMES = 50
 Bounds = tuple[Array, Array]
-Mirror = Annotated[
-    bool, Switch("Mirror image", "Assume falling in place of rising, concave of convex.")
-]
+MIRROR = Switch("Mirror image", "Assume falling in place of rising, concave of convex.").default(
+    False
+)
 
 
 def _directions(curve: Array) -> Array:
@@ -66,17 +66,14 @@ class Extremes(ShapeBand):
     name = "extremes"
     label = "Band with k extremes"
 
-    extremes: Annotated[
-        int,
-        Number(
-            "Local extremes k",
-            "The most peaks and troughs assumed.",
-            0,
-            MAX_EXTREMES,
-            whole=True,
-            slider=(0, 12),
-        ),
-    ] = 1
+    extremes: int = Number(
+        "Local extremes k",
+        "The most peaks and troughs assumed.",
+        0,
+        MAX_EXTREMES,
+        whole=True,
+        slider=(0, 12),
+    ).default(1)
 
     def shape_name(self) -> str:
         return f"has at most {count(self.extremes, 'local extreme')}"
@@ -106,7 +103,7 @@ class Monotone(ShapeBand):
     label = "Monotone band"
     covers = "the whole curve from the first design point to the last"
 
-    mirror: Mirror = False
+    mirror: bool = MIRROR
 
     def shape_name(self) -> str:
         return "never rises" if self.mirror else "never falls"
@@ -141,7 +138,7 @@ class Convex(ShapeBand):
     label = "Convex band"
     max_n = 20_000
 
-    mirror: Mirror = False
+    mirror: bool = MIRROR
 
     def shape_name(self) -> str:
         return "is concave" if self.mirror else "is convex"

@@ -12,7 +12,6 @@ import numpy as np
 from bandviz.arrays import Array, frozen
 from bandviz.model.freedom import KNOWN, DegreesOfFreedom
 from bandviz.model.sample import Sample
-from bandviz.sets.bands.precision import least_sigma, relative_precision
 from bandviz.sets.bands.quantile import chain_quantile
 
 
@@ -46,7 +45,7 @@ def _window_sums(values: Array) -> Iterator[tuple[int, Array]]:
 
 
 def interval_means(sample: Sample, values: Array) -> dict[int, Array]:
-    precision = relative_precision(sample)
+    precision = sample.relative_precision
     totals = zip(_window_sums(precision * values), _window_sums(precision), strict=True)
     return {length: total / weight for (length, total), (_, weight) in totals}
 
@@ -69,11 +68,11 @@ def regular_margins(n: int, level: float, freedom: DegreesOfFreedom = KNOWN) -> 
 
 
 def confidence_region(sample: Sample, level: float) -> Region:
-    sigma, freedom = least_sigma(sample), sample.freedom
+    sigma, freedom = sample.least_sigma, sample.freedom
     margins = (
         regular_margins(sample.n, level, freedom)
         if sample.balanced
-        else _margins(relative_precision(sample), level, freedom)
+        else _margins(sample.relative_precision, level, freedom)
     )
     means = interval_means(sample, sample.y)
     return Region(
