@@ -126,7 +126,7 @@ class Batch:
         if experiment.curve is not None:
             return np.broadcast_to(experiment.curve, (len(self), len(grid)))
         assert isinstance(experiment.truth, PriorTruth)
-        # Bend an independent path through the values already drawn: Brownian bridges.
+        # Bending an independent path through the values already drawn gives Brownian bridges.
         free = _brownian(experiment.seed, self.replicates, grid, Stream.PRIOR_BRIDGE)
         free *= experiment.truth.scale
         gaps = np.pad(self.truth - free[:, experiment.design_index], ((0, 0), (1, 0)))

@@ -9,7 +9,7 @@ from scipy import fft
 from bandviz.arrays import Array, frozen
 
 TERMS = 2**16
-# Eight table points to a period of the last term.
+# The table has eight points to a period of the last term, so straight lines between them do.
 _TABLE = 2**18
 
 

@@ -69,7 +69,7 @@ class SeriesWithCusp(TruthFamily):
         alpha, beta = self.alpha, self.beta
 
         def cusp(x: Array) -> Array:
-            # 0 at x = 0 and flat at x = 1, so that the ends add no roughness.
+            # The cusp is 0 at x = 0 and flat at x = 1, so that the ends add no roughness.
             tilt = alpha * (1 - CUSP_AT) ** (alpha - 1)
             return np.asarray(CUSP_AT**alpha - np.abs(x - CUSP_AT) ** alpha + tilt * x)
 

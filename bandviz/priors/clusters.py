@@ -32,7 +32,7 @@ def clustered_quantile(correlation: Array, level: float) -> Array:
     # Fewer and wider steps see less of it; the second factor is fitted to draws.
     excess *= np.exp(-_UNSEEN * time / np.maximum(roots, 1e-300))
     excess *= 1 - 0.5 / np.sqrt(np.maximum(count, 1))
-    # One start is already charged too.
+    # `simultaneous_quantile` has counted the exits of one start already.
     total = np.add.reduceat(excess, first_run) * restarts / (restarts + 1)
     hazard = total * special.erfc(q / np.sqrt(2))
     return np.asarray(np.sqrt(q**2 + 2 * np.log1p(hazard / -np.log(level))))

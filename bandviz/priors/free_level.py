@@ -16,8 +16,8 @@ from bandviz.priors.clusters import clustered_quantile
 from bandviz.priors.markov import MarkovChain
 from bandviz.priors.restricted import choose_scale, standardise
 
-# Times n. Below this the fit is a flat line with a constant's narrow band, and a weak signal that
-# the likelihood took for noise falls outside it.
+# Below c = this/n the fit is a flat line with a constant's narrow band, and a weak signal that the
+# likelihood took for noise falls outside it.
 _LEAST_SCALE = 20
 
 

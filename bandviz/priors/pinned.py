@@ -19,7 +19,7 @@ class PinnedPosterior:
     mean: Array
     c: Array
     sigma: Array
-    # In units of σ.
+    # The deviations from the mean, in units of σ.
     chain: MarkovChain
 
     @classmethod
@@ -56,7 +56,7 @@ class PinnedPosterior:
         knots = self._knots
         every = np.union1d(knots, points)
         n = len(knots) - 1
-        # One row of normals for each curve, so that asking for more keeps the earlier ones.
+        # Each curve takes one row of normals, so that asking for more keeps the earlier ones.
         normals = rng.standard_normal((count, n + len(every) - 1))
         at_knots = _pinned(self.mean + self.sigma * self.chain.deviations(normals[:, :n]))
         free = _pinned(np.cumsum(normals[:, n:] * np.sqrt(np.diff(every)), axis=1))

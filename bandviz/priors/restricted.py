@@ -11,7 +11,7 @@ from bandviz.arrays import Array
 # the log-determinant and the quadratic form.
 Evidence = Callable[[Array], tuple[Array, Array]]
 
-# In log c. The criteria are analytic within π of the real axis, so no minimum hides in one step.
+# In log c the criteria are analytic within π of the real axis, so no minimum hides in this step.
 _SCAN_STEP = 2.0
 _NODES = chebyshev.chebpts2(9)
 _TO_SERIES = np.linalg.inv(chebyshev.chebvander(_NODES, len(_NODES) - 1)).T

@@ -15,7 +15,7 @@ from bandviz.sets.results import Ball
 
 # A truth this near a family, as a share of its own variation, is a member of it.
 _MEMBER = 1e-6
-# As a share of the range of x.
+# A witness is the truth, moved sideways by this share of the range of x.
 _NUDGE = 0.002
 
 
@@ -58,7 +58,7 @@ def witnessed(rows: Rows, fits: Fits, windows: list[Span], terms: int, truth: Ar
 def peaks_right(ball: Ball, windows: list[Span], terms: int, truth: Array) -> bool:
     peaks = probe_peaks(ball, windows, terms=terms)
     if peaks[0].refuted:
-        # The only claim left is that the assumption is false.
+        # All that a refuted probe says is that the assumption is false.
         return cosine_gap(ball, truth, terms) > 0
     return all(peak_holds(peak, ball.x, truth) for peak in peaks)
 

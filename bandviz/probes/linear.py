@@ -95,7 +95,7 @@ def boxcar_sweep(ball: Ball, width: float, positions: int = 200) -> Boxcar:
     if not 0 < width <= span:
         raise InputError(f"The boxcar's width must be above 0 and at most {span:.6g}.")
     starts = np.linspace(x[0], x[-1] - width, positions)
-    # Half-open, and clear of rounding, so that equal spacing gives a box one number of points.
+    # Boxes are half-open and clear of rounding, so that equal spacing gives each as many points.
     first, stop = np.searchsorted(x, np.array([starts, starts + width]) - 1e-9 * width)
     if ball.metric.correlated:
         index = np.arange(n)

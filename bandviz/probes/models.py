@@ -72,7 +72,7 @@ def check_family(
             raise InputError(f"The family must give one value for each x; got {values.shape}.")
         return np.broadcast_to(values, ball.x.shape)
 
-    # Near 1 in any units of y, since the optimiser's gradient tolerance is absolute.
+    # The optimiser's tolerance is absolute, so residuals are scaled to be near 1 in any units.
     unit = ball.radius or 1.0
 
     def residuals(parameters: Array) -> Array:

@@ -10,7 +10,7 @@ from bandviz.errors import InputError
 from bandviz.probes.models import ModelCheck
 from bandviz.sets.results import Ball
 
-# Of each kind. The search is quadratic in their number.
+# The search is quadratic in the number of peaks and of troughs that it tries.
 _MOST_TURNS = 20
 
 

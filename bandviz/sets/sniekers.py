@@ -52,7 +52,7 @@ class Sniekers(ConstantWidthBand):
     label = "Sniekers' band (3.4)"
 
     def claim(self, sample: Sample) -> Claim:
-        # Rounded up, so that the words claim no point that is not judged.
+        # The start is rounded up, so that the words claim no point that is not judged.
         start = np.ceil(100 * domain_start(sample.n)) / 100
         text = (
             f"The band claims the whole curve on [{start:.2f}, 1], with coverage "

@@ -113,7 +113,7 @@ def _supporting_range(
         while high > 1.001 * low:
             middle = low * (high / low) ** 0.5
             low, high = (low, middle) if verdict(middle) is False else (middle, high)
-        # Rounded down to the three digits that are shown, so that the shown L supports the claim.
+        # L is rounded down to the digits that are shown, so that the shown L supports it too.
         digits = 2 - floor(log10(low))
         shown = round(floor(low * 10.0**digits) / 10.0**digits, digits)
         return shown if verdict(shown) else None

@@ -17,7 +17,7 @@ from bandviz.sets.bayesian import BayesianBand
 
 # Sums along x are kept at about this many points, so that a tally stays small at any n.
 _WATCHED_POINTS = 500
-# As in a simulation. On more, one step would hold a server's worker for too long.
+# On more points, one step would hold a server's worker for too long.
 MOST_POINTS = 100_000
 
 NEEDS_BALANCE = "This panel needs a simulated truth, an equally spaced design and constant noise."

@@ -15,7 +15,7 @@ _SATURATION = {"likelihood": 1, "risk": 2}
 @dataclass(frozen=True)
 class Rate:
     label: str
-    # Of log size against log n.
+    # The slope of log size against log n.
     slope: float
     # Whether it bounds the size from below, up to a constant.
     floor: bool = False

@@ -56,7 +56,7 @@ class SetComparison(Study):
             pairs = [pair for pair in self.counted() if pair[0].method.shape == shape]
             reaching = [pair for pair in pairs if pair[1].built and pair[1].interval[1] >= level]
             if reaching:
-                # Rounded, so that sets of one size tie and the first is named.
+                # Sizes are rounded, so that equal sets tie and the first is named.
                 cell, result = min(reaching, key=lambda pair: round(pair[1].mean_size, 9))
                 sentences.append(
                     f"{shape.title()}s that reach {percent(level)}, within Monte Carlo error: "

@@ -13,7 +13,7 @@ from bandviz.model.sample import Sample
 from bandviz.sets.balls.base import ExactBall, Fits, Rows
 from bandviz.sets.results import Ball
 
-# γ. It changes the radius but not the coverage.
+# The level γ of the tests changes the radius, but not the coverage.
 TEST_LEVEL = 0.1
 _COARSE_CELLS, _FINE_CELLS = 50, 40
 

@@ -64,7 +64,7 @@ class Cosines:
             return fft.dct(curves, norm="ortho") / np.sqrt(self.n), np.zeros(len(curves))
         whitened = self.metric.whiten(curves) / np.sqrt(self.n)
         coefficients = whitened @ self.columns
-        # From the residual, since a difference of two sums of squares cancels under an offset.
+        # The rest comes from the residual, as a difference of sums cancels under an offset.
         return coefficients, np.sum((whitened - coefficients @ self.columns.T) ** 2, axis=1)
 
     def curves(self, coefficients: Array) -> Array:

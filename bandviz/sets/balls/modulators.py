@@ -37,7 +37,7 @@ def modulate(z: Array, rest: Array, n: int, noise: Array | None, monotone: bool)
     if noise is None:
         weights[:, half:] -= weights.sum(axis=1, keepdims=True) / (n - half)
     variance = 2 * s2**2 * (np.sum(weights**2, axis=1) + dropped) + 4 * s2 * np.maximum(bias, 0)
-    # Stein's lemma, once for each block of equal b > 0. It adds nothing where b is 0 or 1.
+    # Stein's lemma applies once to each block of equal b > 0, and adds nothing where b is 1.
     block_ends = np.diff(b, append=0.0) < 0
     return Pivot(
         coefficients=z,

@@ -25,7 +25,7 @@ _LOWEST_SHARE = 0.72
 def wavelet_levels(curves: Array) -> list[Array]:
     """The orthonormal transform of rows over √n: scaling coefficients, then ever finer details."""
     smooth, details = curves / np.sqrt(curves.shape[1]), []
-    # By single steps: `wavedec` warns of wrapping at the ends, which is the basis we want.
+    # We take single steps, since `wavedec` warns of the wrapping that this basis is meant to have.
     while smooth.shape[1] > _COARSE:
         smooth, detail = pywt.dwt(smooth, _WAVELET, mode="periodization")
         details.append(detail)

@@ -124,7 +124,7 @@ class Tube(BatchedBand):
         return replace(band, critical_value=self.critical_value(sample), facts=facts)
 
     def smoother(self, n: int) -> LocalPolynomial:
-        # From the best rate for the error, n^(−1/5), to n^(−1/3), at which the bias fades.
+        # Undersmoothing takes the best rate, n^(−1/5), down to n^(−1/3), at which the bias fades.
         shrink = n ** (-2 / 15) if self.cure == "undersmooth" else 1.0
         # A local linear fit less the bias that a local quadratic finds is that local quadratic.
         return local_polynomial(n, self.bandwidth * shrink, 2 if self.cure == "correct" else 1)

@@ -32,7 +32,7 @@ class Cells:
         self._starts = np.union1d(0, self._starts[self._starts < len(x)])
         self._point_precision = precision
         self.precision = np.add.reduceat(precision, self._starts)
-        # Measured from each cell's first point, so that a large offset in x costs no digits.
+        # Measuring from each cell's first point keeps a large offset in x from costing digits.
         firsts = x[self._starts]
         within = self.pool(x - np.repeat(firsts, np.diff(self._starts, append=len(x))))
         self.t = (self.knots - domain[0]) / self.span
