@@ -2,13 +2,11 @@ import numpy as np
 import pytest
 from scipy import fft, optimize, stats
 
-from bandviz.analysis.coverage import run_coverage
-from bandviz.analysis.setup import scene_experiment
 from bandviz.model.experiment import Experiment
 from bandviz.model.truths import Truth
 from bandviz.scene import Scene
 from bandviz.sets.balls.baraud import ladder, squared_radius
-from bandviz.sets.registry import SETS
+from tests.support.scenes import coverage_of, experiment_of, method_of
 
 
 def test_baraud_radii_match_the_reference_tables():
@@ -45,15 +43,15 @@ def test_baraud_covers_the_least_favourable_functions(dimension):
     coefficients[[dimension - 1, n - 1]] = 100, np.sqrt(worst)
     x, values = np.arange(1, n + 1) / n, fft.idct(coefficients, norm="ortho")
     experiment = Experiment(x, Truth(lambda at: np.interp(at, x, values)), 1.0, 0)
-    result = run_coverage(Scene(set="baraud-ball", n=n), 4000, experiment)
+    result = coverage_of(Scene(set="baraud-ball", n=n), 4000, experiment)
     assert 0.95 <= result.rate < 1
 
 
 @pytest.mark.parametrize(("truth", "sigma"), [("f1", 1), ("f2", 0.5), ("bumps", 0.01)])
 def test_baraud_takes_the_smallest_accepted_ball(truth, sigma):
     n, scene = 128, Scene(set="baraud-ball", n=128, truth=truth, sigma=sigma)
-    sample = scene_experiment(scene).sample()
-    ball = SETS[scene.set].build(scene, sample)
+    sample = experiment_of(scene).sample()
+    ball = method_of(scene).build(sample)
     dimensions, radii = ladder(n, n // 2, 0.95)
     basis = np.cos(np.pi * np.outer(np.arange(n) + 0.5, np.arange(n)) / n)
     fits = {d: basis[:, :d] @ optimize.lsq_linear(basis[:, :d], sample.y).x for d in dimensions}
@@ -69,6 +67,6 @@ def test_baraud_takes_the_smallest_accepted_ball(truth, sigma):
 
 
 def test_chi2_ball_covers_at_its_level():
-    result = run_coverage(Scene(set="chi2-ball", n=1024, truth="doppler"), 4000)
+    result = coverage_of(Scene(set="chi2-ball", n=1024, truth="doppler"), 4000)
     assert result.rate == pytest.approx(0.95, abs=3 * 0.0034)
     assert result.rms_size**2 == pytest.approx(1.074, abs=5e-4)

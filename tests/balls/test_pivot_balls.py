@@ -5,22 +5,20 @@ import pytest
 import pywt
 from scipy import optimize, stats
 
-from bandviz.analysis.coverage import judge_replicates, run_coverage
-from bandviz.analysis.setup import scene_experiment
 from bandviz.errors import InputError
 from bandviz.scene import Scene
 from bandviz.sets.balls.modulators import modulate, monotone_shrinkage
 from bandviz.sets.balls.wavelet_ball import wavelet_levels
-from bandviz.sets.registry import SETS
 from tests.support.bands import assert_at_least
+from tests.support.scenes import coverage_of, experiment_of, method_of, outcomes_of
 
 Z95 = stats.norm.ppf(0.95)
 
 
 def built(replicate=0, **settings):
     scene = Scene(**settings)
-    sample = scene_experiment(scene).sample(replicate)
-    return scene, sample, SETS[scene.set].build(scene, sample)
+    sample = experiment_of(scene).sample(replicate)
+    return scene, sample, method_of(scene).build(sample)
 
 
 def cosine_matrix(n):
@@ -82,8 +80,8 @@ def test_nested_ball_against_the_formula_with_dense_matrices(noise, n):
 @pytest.mark.parametrize("truth", ["f0", "f1", "f2"])
 def test_default_ball_covers_for_little_more_radius(truth):
     scene = Scene(set="pivot-ball", truth=truth, n=1024)
-    default = run_coverage(scene, 2000)
-    published = run_coverage(scene.replace(radius="published"), 2000)
+    default = coverage_of(scene, 2000)
+    published = coverage_of(scene.replace(radius="published"), 2000)
     assert default.rate >= 0.945
     assert default.rms_size <= 1.12 * published.rms_size
     assert default.mean_size <= 1.12 * published.mean_size
@@ -92,30 +90,30 @@ def test_default_ball_covers_for_little_more_radius(truth):
 @pytest.mark.parametrize("name", ["pivot-ball", "wavelet-ball"])
 def test_only_the_published_radius_is_ever_zero(name):
     scene = Scene(set=name, truth="f0", n=256)
-    assert judge_replicates(scene, range(500)).sizes.min() > 0.1
-    assert judge_replicates(scene.replace(radius="published"), range(500)).sizes.min() == 0
+    assert outcomes_of(scene, range(500)).sizes.min() > 0.1
+    assert outcomes_of(scene.replace(radius="published"), range(500)).sizes.min() == 0
 
 
 @pytest.mark.parametrize("name", ["pivot-ball", "wavelet-ball"])
 def test_published_ball_covers_exactly_when_the_pivot_is_below_z(name):
     scene = Scene(set=name, truth="f2", n=128, radius="published")
-    batch = scene_experiment(scene).batch(range(200))
-    hits = SETS[name].judge(scene, batch).hits
+    batch = experiment_of(scene).batch(range(200))
+    hits = method_of(scene).judge(batch).hits
     assert 0 < hits.sum() < 200
-    assert np.array_equal(SETS[name].pivot_values(scene, batch) <= Z95, hits)
+    assert np.array_equal(method_of(scene).pivot_values(batch) <= Z95, hits)
 
 
 @pytest.mark.parametrize("name", ["pivot-ball", "wavelet-ball"])
 def test_estimated_noise_never_reads_the_given_sigma(name):
     scene, sample, ball = built(set=name, n=128, noise="estimated")
-    assert SETS[name].build(scene, replace(sample, sigma=50.0)).radius == ball.radius
+    assert method_of(scene).build(replace(sample, sigma=50.0)).radius == ball.radius
 
 
 @pytest.mark.parametrize("noise", ["known", "estimated"])
 def test_the_wavelet_ball_covers_a_strong_signal_that_the_published_radius_misses(noise):
     scene = Scene(set="wavelet-ball", truth="blocks", n=256, sigma=0.1, noise=noise)
-    assert_at_least(run_coverage(scene, 1000).hits, 1000)
-    assert run_coverage(scene.replace(radius="published"), 1000).rate < 0.85
+    assert_at_least(coverage_of(scene, 1000).hits, 1000)
+    assert coverage_of(scene.replace(radius="published"), 1000).rate < 0.85
 
 
 @pytest.mark.parametrize("n", [16, 256])

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from bandviz.sets.balls import BALLS
+from bandviz.probes.tools import TOOLS
+from bandviz.sets.registry import SETS
 from bandviz.web.app import create_app
 from bandviz.web.pages.probes.cells import interval_text
-from bandviz.web.pages.probes.tools import TOOLS
 
 ASKED = {"probes": "0 to 0.5, -9 to 0.3 minus 0.6 to 9", "windows": "0 to 0.5, 0.5 to 1"}
 
@@ -25,7 +25,7 @@ def ask():
 @pytest.mark.parametrize(
     "scene",
     [
-        *({"set": ball.name, "n": 16} for ball in BALLS),
+        *({"set": ball.name, "n": 16} for ball in SETS.values() if ball.shape == "ball"),
         {"n": 10, "sigma": 0.001, "boxcar": 0.001, "degree": 20},
         {"n": 2000, "sigma": 100, "boxcar": 1, "terms": 1, "truth": "prior"},
     ],

@@ -1,12 +1,13 @@
 import pytest
 
-from bandviz.analysis.coverage import Coverage, run_coverage
+from bandviz.analysis.coverage import Coverage, coverage_task
 from bandviz.analysis.published import ROWS, Row, compare
 
 
 @pytest.mark.parametrize("row", [row for row in ROWS if row.noise == "known"], ids=str)
 def test_known_sigma_matches_the_talk(row):
-    result = run_coverage(row.scene(), 5000)
+    setup = row.setup()
+    result = Coverage.of(coverage_task(setup.method, setup.experiment()).sums(range(5000)))
     assert result.rate == pytest.approx(row.coverage, abs=0.02)
     assert result.rms_size == pytest.approx(row.radius, abs=0.02)
 

@@ -4,16 +4,17 @@ import numpy as np
 import pytest
 from scipy import linalg, stats
 
-from bandviz.analysis.coverage import run_coverage
-from bandviz.analysis.setup import scene_experiment
 from bandviz.errors import InputError
+from bandviz.model.designs import Observed
 from bandviz.model.experiment import Experiment
+from bandviz.model.freedom import KNOWN
 from bandviz.model.truths import Truth
 from bandviz.scene import Scene
-from bandviz.sets.balls import BALLS
 from bandviz.sets.balls.weighted import weighted_ball
 from bandviz.sets.base import Guarantee, Method
 from bandviz.sets.registry import SETS
+from bandviz.sets.requirements import missing_from
+from tests.support.scenes import coverage_of, experiment_of, method_of
 
 N = 120
 X = np.sort(np.random.default_rng(0).uniform(1950, 2020, N))
@@ -21,11 +22,18 @@ ERRORS = np.linspace(0.1, 0.7, N)
 COVARIANCE = np.outer(ERRORS, ERRORS) * linalg.toeplitz(0.6 ** np.arange(N))
 WAVE = Truth(lambda x: np.sin(x / 8))
 Y = WAVE.function(X) + ERRORS * np.random.default_rng(1).normal(size=N)
-FOR_ANY_DATA = [ball.name for ball in BALLS if not ball.needs_regular]
+FOR_ANY_DATA = [
+    name
+    for name, kind in SETS.items()
+    if kind.shape == "ball" and not missing_from(Observed(), kind())
+]
 
 
-def wobbly_estimate(y):
-    return ERRORS * (1 + 0.1 * np.tanh(y))
+class WobblyEstimate:
+    freedom = KNOWN
+
+    def __call__(self, y):
+        return ERRORS * (1 + 0.1 * np.tanh(y))
 
 
 @pytest.mark.parametrize("covariance", [np.diag(ERRORS**2), COVARIANCE])
@@ -48,9 +56,9 @@ def test_against_generalised_least_squares(covariance):
 
 def test_equal_errors_give_the_regular_nested_ball():
     scene = Scene(set="pivot-ball", modulator="nested", truth="f1", n=200, sigma=0.3)
-    sample = scene_experiment(scene).sample()
+    sample = experiment_of(scene).sample()
     regular, weighted = (
-        SETS[scene.set].build(scene, sample),
+        method_of(scene).build(sample),
         weighted_ball(sample.x, sample.y, 0.3, guarded=False),
     )
     assert weighted.centre == pytest.approx(regular.centre)
@@ -76,19 +84,19 @@ def test_covers_under_correlated_errors():
 
 @pytest.mark.parametrize("name", FOR_ANY_DATA)
 def test_covers_under_unequal_errors(name):
-    result = run_coverage(Scene(set=name), 3000, Experiment(X, WAVE, ERRORS, 0, regular=False))
+    result = coverage_of(Scene(set=name), 3000, Experiment(X, WAVE, ERRORS, 0, design=Observed()))
     assert stats.binomtest(result.hits, 3000, 0.95, alternative="less").pvalue > 0.001
 
 
 @pytest.mark.parametrize("name", FOR_ANY_DATA)
-@pytest.mark.parametrize("estimate", [None, wobbly_estimate])
+@pytest.mark.parametrize("estimate", [None, WobblyEstimate()])
 def test_batched_judge_off_the_regular_design(name, estimate):
     scene = Scene(set=name, level=0.5)
-    batch = Experiment(X, WAVE, ERRORS, 0, estimate, regular=False).batch(range(25))
-    fast, slow = SETS[name].judge(scene, batch), Method.judge(SETS[name], scene, batch)
+    batch = Experiment(X, WAVE, ERRORS, 0, Observed(), estimator=estimate).batch(range(25))
+    fast, slow = method_of(scene).judge(batch), Method.judge(method_of(scene), batch)
     assert np.array_equal(fast.hits, slow.hits)
     assert fast.sizes == pytest.approx(slow.sizes)
-    claim = SETS[name].claim(scene, batch.sample(0))
+    claim = method_of(scene).claim(batch.sample(0))
     assert (claim.guarantee == Guarantee.APPROXIMATE) == (estimate is not None)
 
 

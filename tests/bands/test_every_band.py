@@ -3,16 +3,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bandviz.analysis.setup import scene_experiment
+import bandviz
 from bandviz.errors import InputError
+from bandviz.model.designs import Observed
 from bandviz.model.truths import TRUTHS, Truth
 from bandviz.scene import Scene
-from bandviz.sets.bands import BANDS
 from bandviz.sets.base import Method
 from bandviz.sets.registry import SETS
-from tests.support.bands import built, uneven
+from bandviz.sets.requirements import assess, missing_from
+from tests.support.bands import uneven
+from tests.support.scenes import built, experiment_of, method_of
 
-NAMES = [band.name for band in BANDS]
+NAMES = [name for name, kind in SETS.items() if kind.__module__.startswith("bandviz.sets.bands.")]
 VARIANTS = [{"set": name} for name in NAMES] + [
     {"set": "lipschitz", "lipschitz": 1.2},
     {"set": "besov", "besov_rule": "coefficients", "besov": 2},
@@ -21,7 +23,7 @@ VARIANTS = [{"set": name} for name in NAMES] + [
 
 
 def assert_judged_as_built(scene, batch):
-    fast, slow = SETS[scene.set].judge(scene, batch), Method.judge(SETS[scene.set], scene, batch)
+    fast, slow = method_of(scene).judge(batch), Method.judge(method_of(scene), batch)
     np.testing.assert_array_equal(fast.hits, slow.hits)
     np.testing.assert_allclose(fast.sizes, slow.sizes)
 
@@ -30,15 +32,15 @@ def assert_judged_as_built(scene, batch):
 @pytest.mark.parametrize("settings", VARIANTS, ids=str)
 def test_a_batch_is_judged_as_its_samples_are(settings, noise):
     scene = Scene(n=64, truth="sigmoid", sigma=0.4, level=0.6, noise=noise, **settings)
-    assert_judged_as_built(scene, scene_experiment(scene).batch(range(20)))
+    assert_judged_as_built(scene, experiment_of(scene).batch(range(20)))
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_users_data_are_handled_or_refused_with_the_reason(name):
     scene, experiment = Scene(set=name, level=0.5), uneven(Truth(np.exp))
-    if SETS[name].needs_regular:
+    if missing_from(Observed(), SETS[name]()):
         with pytest.raises(InputError, match="equally spaced"):
-            SETS[name].build(scene, experiment.sample())
+            bandviz.fit(experiment.x, experiment.sample().y, experiment.sigma, set=name)
     else:
         assert_judged_as_built(scene, experiment.batch(range(5)))
 
@@ -81,8 +83,8 @@ def test_a_refuted_assumption_is_a_miss_and_no_inverted_band(settings):
     band = built(**scene.given())
     assert band.refuted.startswith("No curve")
     assert (band.lower <= band.upper).all()
-    assert not SETS[scene.set].judge(scene, scene_experiment(scene).batch(range(3))).hits.any()
-    assert SETS[scene.set].assumptions(scene, scene_experiment(scene)).hold is False
+    assert not method_of(scene).judge(experiment_of(scene).batch(range(3))).hits.any()
+    assert assess(method_of(scene), experiment_of(scene)).hold is False
 
 
 @pytest.mark.parametrize(

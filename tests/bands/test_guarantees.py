@@ -6,12 +6,13 @@ A new set needs no line here: its own `assumptions` say on which truths the clai
 import numpy as np
 import pytest
 
-from bandviz.analysis.setup import scene_experiment
-from bandviz.model.truths import TRUTHS, scene_truth
+from bandviz.model.truths import TRUTHS
 from bandviz.scene import Scene
 from bandviz.sets.base import Guarantee
 from bandviz.sets.registry import SETS
+from bandviz.sets.requirements import assess
 from tests.support.bands import assert_honest, sawtooth, through
+from tests.support.scenes import experiment_of, method_of
 
 N = 32
 # At a lower level a shortfall shows in fewer replicates.
@@ -25,7 +26,7 @@ AWKWARD = [
 
 
 def claim(scene):
-    return SETS[scene.set].claim(scene, scene_experiment(scene).sample())
+    return method_of(scene).claim(experiment_of(scene).sample())
 
 
 GUARANTEED = [n for n in SETS if claim(Scene(set=n, n=N)).guarantee == Guarantee.FINITE_SAMPLE]
@@ -39,9 +40,9 @@ def test_the_guaranteed_sets_are_found():
 def test_a_guarantee_holds_wherever_its_assumptions_do(name):
     scene = Scene(set=name, n=N, level=LEVEL)
     assert claim(scene).target == LEVEL
-    truths = [*(scene_truth(scene.replace(truth=truth)) for truth in TRUTHS), *AWKWARD]
-    experiments = [scene_experiment(scene.replace(seed=k), truth) for k, truth in enumerate(truths)]
-    promised = [e for e in experiments if SETS[name].assumptions(scene, e).hold]
+    cases = [*((scene.replace(truth=t), None) for t in TRUTHS), *((scene, t) for t in AWKWARD)]
+    experiments = [experiment_of(case.replace(seed=k), t) for k, (case, t) in enumerate(cases)]
+    promised = [e for e in experiments if assess(method_of(scene), e).hold]
     assert promised, "no truth here meets this set's assumptions: add one to AWKWARD"
     for experiment in promised:
         assert_honest(scene, experiment, max(200, 1000 // len(promised)))

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, special
 
-from bandviz.analysis.setup import scene_experiment
+from bandviz.model.designs import Observed
 from bandviz.model.sample import Sample
 from bandviz.model.truths import Truth
 from bandviz.scene import Scene
@@ -16,7 +16,8 @@ from bandviz.sets.bands.lipschitz.range_sums import RangeTable, range_sums
 from bandviz.sets.bands.lipschitz.slopes import lipschitz_lower_bound, true_lipschitz
 from bandviz.sets.bands.quantile import chain_quantile
 from bandviz.sets.registry import SETS
-from tests.support.bands import assert_at_least, assert_honest, built, sawtooth, uneven
+from tests.support.bands import assert_at_least, assert_honest, sawtooth, uneven
+from tests.support.scenes import built, experiment_of
 
 
 def half_width(band, x):
@@ -122,9 +123,7 @@ def test_the_envelope_is_the_least_of_all_cones():
 )
 def test_it_covers_sawtooths_of_the_steepest_slope_allowed(n, lipschitz, period):
     scene = Scene(set="lipschitz", n=n, sigma=0.1, lipschitz=lipschitz)
-    assert_honest(
-        scene, scene_experiment(scene, sawtooth(lipschitz, period)), 600 if n < 999 else 200
-    )
+    assert_honest(scene, experiment_of(scene, sawtooth(lipschitz, period)), 600 if n < 999 else 200)
 
 
 @pytest.mark.parametrize("truth", [sawtooth(3, 0.1), Truth(lambda x: 3 * x)])
@@ -137,9 +136,9 @@ def test_units_and_offsets_change_nothing_but_the_units():
     sample = replace(sample, x=np.linspace(0, 1, sample.n) ** 2)
     sample = replace(sample, grid=np.union1d(sample.x, [0.001, 0.505]))
     x, grid = (1.7e9 + 3e6 * points for points in (sample.x, sample.grid))
-    moved = Sample(x, 1e-5 + 1e-9 * sample.y, 1e-9 * sample.sigma, grid, regular=False)
-    plain = SETS["lipschitz"].build(Scene(lipschitz=9), sample)
-    other = SETS["lipschitz"].build(Scene(lipschitz=9e-9 / 3e6), moved)
+    moved = Sample(x, 1e-5 + 1e-9 * sample.y, 1e-9 * sample.sigma, grid, design=Observed())
+    plain = SETS["lipschitz"](lipschitz=9).build(sample)
+    other = SETS["lipschitz"](lipschitz=9e-9 / 3e6).build(moved)
     np.testing.assert_allclose((other.upper - 1e-5) / 1e-9, plain.upper, atol=1e-6)
     bound = lipschitz_lower_bound(sample, 0.95)
     assert lipschitz_lower_bound(moved, 0.95) == pytest.approx(bound * 1e-9 / 3e6, rel=1e-6, abs=0)
@@ -162,7 +161,7 @@ def test_the_lower_bound_equals_a_loop_over_windows(n):
 
 def test_the_lower_bound_is_valid_and_has_power():
     def bounds(truth, reps):
-        experiment = scene_experiment(Scene(set="lipschitz", truth=truth, sigma=0.1))
+        experiment = experiment_of(Scene(set="lipschitz", truth=truth, sigma=0.1))
         return [lipschitz_lower_bound(experiment.sample(k), 0.95) for k in range(reps)]
 
     assert_at_least(bounds("f0", 500).count(0), 500)
@@ -173,5 +172,5 @@ def test_the_lower_bound_is_valid_and_has_power():
     ("truth", "own"), [("f0", 0), ("f1", 10.30), ("sawtooth", 4), ("f2", np.inf), ("prior", np.inf)]
 )
 def test_the_truths_own_constant(truth, own):
-    experiment = scene_experiment(Scene(set="lipschitz", truth=truth))
+    experiment = experiment_of(Scene(set="lipschitz", truth=truth))
     assert true_lipschitz(experiment) == pytest.approx(own, abs=0.005)

@@ -4,15 +4,12 @@ import numpy as np
 import pytest
 from scipy import fft, stats
 
-from bandviz.analysis.coverage import run_coverage
-from bandviz.analysis.setup import scene_experiment
 from bandviz.scene import Scene
-from bandviz.sets.bands.besov import besov_lower_bound
 from bandviz.sets.bands.cosine import cosine_noise
-from bandviz.sets.bands.tube import local_polynomial, scene_smoother
+from bandviz.sets.bands.tube import local_polynomial
 from bandviz.sets.bands.wavelets import wavelet_basis
-from bandviz.sets.registry import SETS
-from tests.support.bands import assert_at_least, assert_honest, built, through
+from tests.support.bands import assert_at_least, assert_honest, through
+from tests.support.scenes import built, coverage_of, experiment_of, method_of
 
 
 def test_bonferroni_is_the_data_give_or_take_the_normal_quantile():
@@ -38,9 +35,9 @@ def test_the_smoother_equals_weighted_least_squares(degree, bandwidth):
 @pytest.mark.parametrize("cure", ["none", "undersmooth", "correct"])
 def test_the_tube_covers_its_own_expectation_at_its_level(cure):
     scene = Scene(set="tube", truth="f2", n=200, cure=cure)
-    batch = scene_experiment(scene).batch(range(6000))
-    edges = SETS["tube"].edges(scene, batch.y, batch.sigma)
-    expectation = scene_smoother(scene, 200).smooth(batch.truth[0])
+    batch = experiment_of(scene).batch(range(6000))
+    edges = method_of(scene).edges(batch.y, batch.sigma)
+    expectation = method_of(scene).smoother(200).smooth(batch.truth[0])
     hits = (np.abs(edges.centre - expectation) <= edges.width).all(axis=1).sum()
     assert_at_least(hits, 6000)
     assert hits / 6000 < 0.965
@@ -48,7 +45,7 @@ def test_the_tube_covers_its_own_expectation_at_its_level(cure):
 
 def test_bias_breaks_the_tube_and_each_cure_costs_width():
     none, under, corrected = (
-        run_coverage(Scene(set="tube", truth="f1", sigma=0.2, cure=cure), 200)
+        coverage_of(Scene(set="tube", truth="f1", sigma=0.2, cure=cure), 200)
         for cure in ("none", "undersmooth", "correct")
     )
     assert none.rate < 0.1 < 0.8 < min(under.rate, corrected.rate)
@@ -72,7 +69,7 @@ def test_cosine_matches_the_reference_table_and_covers_its_span(terms, q, width)
     assert (band.critical_value, band.size) == pytest.approx((q, width), abs=0.002)
     scene = Scene(set="cosine", n=100, terms=terms)
     truth = through(fft.idct(np.full(terms, 30.0), n=100, norm="ortho"))
-    assert assert_honest(scene, scene_experiment(scene, truth), 2000).rate < 0.97
+    assert assert_honest(scene, experiment_of(scene, truth), 2000).rate < 0.97
 
 
 @pytest.mark.parametrize(
@@ -87,11 +84,11 @@ def test_cosine_matches_the_reference_table_and_covers_its_span(terms, q, width)
 )
 def test_pretest_matches_the_reference_table(pretest, truth, terms, rate, width):
     scene = Scene(set="pretest", n=100, truth=truth, pretest=pretest, terms=terms)
-    result = run_coverage(scene, 4000)
+    result = coverage_of(scene, 4000)
     assert stats.binomtest(result.hits, 4000, rate).pvalue > 1e-3
     # The table's widths include the samples whose edges cross, which a study counts as 0.
-    batch = scene_experiment(scene).batch(range(4000))
-    edges = SETS["pretest"].edges(scene, batch.y, batch.sigma)
+    batch = experiment_of(scene).batch(range(4000))
+    edges = method_of(scene).edges(batch.y, batch.sigma)
     assert edges.width.mean() == pytest.approx(width, abs=0.04)
 
 
@@ -99,14 +96,14 @@ def test_pretest_matches_the_reference_table(pretest, truth, terms, rate, width)
 @pytest.mark.parametrize("height", [2, 3.3, 4.5, 6])
 def test_honest_pretests_cover_a_spike_that_may_pass_the_test(pretest, height):
     scene = Scene(set="pretest", n=100, pretest=pretest)
-    assert_honest(scene, scene_experiment(scene, through(height * (np.arange(100) == 40))), 1500)
+    assert_honest(scene, experiment_of(scene, through(height * (np.arange(100) == 40))), 1500)
 
 
 def test_the_honest_pretest_is_wider_than_its_outline_and_the_narrow_one_is_labelled():
     band = built(set="pretest", n=100)
     assert band.size > band.outlines["full-basis band"].size == pytest.approx(3.474, abs=1e-3)
     scene = Scene(set="pretest", n=100, pretest="narrow")
-    claim = SETS["pretest"].claim(scene, scene_experiment(scene).sample())
+    claim = method_of(scene).claim(experiment_of(scene).sample())
     assert claim.guarantee == "none"
     assert "failure" in claim.text
 
@@ -140,11 +137,11 @@ def test_besov_matches_the_reference_table_on_its_least_favourable_curve(
     wavelets = wavelet_basis(basis, 1024)
     truth = through(wavelets.synthesise(radius * 2.0 ** (-wavelets.levels * (order + 0.5))))
     scene = Scene(set="besov", n=1024, besov=radius, besov_order=order, besov_basis=basis)
-    experiment = scene_experiment(scene, truth)
-    assert SETS["besov"].build(scene, experiment.sample()).facts["Levels kept"] == str(kept)
+    experiment = experiment_of(scene, truth)
+    assert method_of(scene).build(experiment.sample()).facts["Levels kept"] == str(kept)
     assert assert_honest(scene, experiment, 1000).mean_size == pytest.approx(levels, abs=0.002)
     shrunk = assert_honest(scene.replace(besov_rule="coefficients"), experiment, 600)
     if coefficients:
         assert shrunk.mean_size == pytest.approx(coefficients, rel=0.05)
-    bounds = [besov_lower_bound(scene, experiment.sample(k)) for k in range(300)]
+    bounds = [method_of(scene).lower_bound(experiment.sample(k)) for k in range(300)]
     assert_at_least(sum(bound <= radius for bound in bounds), 300)

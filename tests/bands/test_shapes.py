@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 from scipy import optimize
 
-from bandviz.analysis.coverage import run_coverage
-from bandviz.analysis.setup import scene_experiment
+from bandviz.model.designs import Observed, Regular
 from bandviz.model.sample import Sample
 from bandviz.model.truths import Truth
 from bandviz.scene import Scene
-from bandviz.sets.bands import pieces
+from bandviz.sets.bands.shapes import monotone_runs
 from bandviz.sets.bands.shapes.convexity import convex_envelope
 from bandviz.sets.bands.shapes.region import confidence_region, interval_means, regular_margins
 from bandviz.sets.registry import SETS
-from tests.support.bands import assert_at_least, assert_honest, built, through, uneven
+from tests.support.bands import assert_at_least, assert_honest, through, uneven
+from tests.support.scenes import built, coverage_of, experiment_of
 
 
 def intervals(region):
@@ -54,16 +54,18 @@ def brute_force(region, k):
 
 
 def test_extremes_equals_brute_force_over_all_turning_points(monkeypatch):
-    monkeypatch.setattr(pieces, "_FIRST_WINDOW", 2)
+    monkeypatch.setattr(monotone_runs, "_FIRST_WINDOW", 2)
     rng, x, seen = np.random.default_rng(0), np.arange(1, 13) / 12, set()
     for case in range(60):
         y = np.cumsum(rng.normal(0, rng.uniform(1, 6), 12))
         sigma = rng.uniform(0.3, 1.5, 12) if case % 2 else 1.0
-        region = confidence_region(Sample(x, y, sigma, x, regular=not case % 2), 0.95)
-        fewest = pieces.fewest_extremes(region, 50)
+        region = confidence_region(
+            Sample(x, y, sigma, x, Observed() if case % 2 else Regular()), 0.95
+        )
+        fewest = monotone_runs.fewest_extremes(region, 50)
         seen.add(fewest)
         for k in range(4):
-            expected, found = brute_force(region, k), pieces.envelope(region, k)
+            expected, found = brute_force(region, k), monotone_runs.envelope(region, k)
             assert (expected is None) == (found is None) == (k < fewest)
             if found is not None:
                 np.testing.assert_array_equal(found, expected)
@@ -97,7 +99,7 @@ def test_the_region_holds_every_interval_mean_under_unequal_noise():
 )
 def test_widths_match_the_reference_table(name, truth, k, width):
     scene = Scene(set=name, truth=truth, extremes=k, n=256, sigma=0.3)
-    assert assert_honest(scene, scene_experiment(scene), 120).mean_size == pytest.approx(
+    assert assert_honest(scene, experiment_of(scene), 120).mean_size == pytest.approx(
         width, rel=0.04
     )
 
@@ -115,7 +117,7 @@ def test_widths_match_the_reference_table(name, truth, k, width):
 )
 def test_they_cover_spikes_flats_steps_and_kinks(settings, values):
     scene = Scene(n=64, **settings)
-    assert_honest(scene, scene_experiment(scene, through(values)), 300)
+    assert_honest(scene, experiment_of(scene, through(values)), 300)
 
 
 @pytest.mark.parametrize("name", ["extremes", "monotone", "convex"])
@@ -142,7 +144,9 @@ def convex_by_its_definition(region, x, centres):
 def test_the_convex_envelope_equals_its_definition(seed):
     rng = np.random.default_rng(seed)
     x, sigma = np.sort(rng.random(80)), rng.uniform(0.1, 0.4, 80)
-    sample = Sample(x, 9 * (x - 0.4) ** 2 + sigma * rng.normal(size=80), sigma, x, regular=False)
+    sample = Sample(
+        x, 9 * (x - 0.4) ** 2 + sigma * rng.normal(size=80), sigma, x, design=Observed()
+    )
     arguments = confidence_region(sample, 0.95), x, interval_means(sample, x) | {1: x}
     np.testing.assert_allclose(
         convex_envelope(*arguments), convex_by_its_definition(*arguments), atol=1e-6
@@ -152,9 +156,9 @@ def test_the_convex_envelope_equals_its_definition(seed):
 @pytest.mark.parametrize("name", ["monotone", "convex"])
 def test_the_mirror_image_is_the_band_of_minus_y(name):
     sample = uneven(Truth(np.exp)).sample()
-    flipped = Sample(sample.x, -sample.y, sample.sigma, sample.grid, regular=False)
-    band = SETS[name].build(Scene(), sample)
-    mirrored = SETS[name].build(Scene(mirror=True), flipped)
+    flipped = Sample(sample.x, -sample.y, sample.sigma, sample.grid, design=Observed())
+    band = SETS[name]().build(sample)
+    mirrored = SETS[name](mirror=True).build(flipped)
     assert not band.refuted
     np.testing.assert_allclose([mirrored.lower, mirrored.upper], [-band.upper, -band.lower])
 
@@ -162,4 +166,4 @@ def test_the_mirror_image_is_the_band_of_minus_y(name):
 def test_the_bound_on_k_is_reported_and_smaller_k_count_as_misses():
     settings = {"set": "extremes", "truth": "peaks", "sigma": 0.3, "extremes": 2}
     assert built(**settings).facts["Lower confidence bound on k"] == "3"
-    assert run_coverage(Scene(**settings), 10).hits == 0
+    assert coverage_of(Scene(**settings), 10).hits == 0

@@ -4,10 +4,8 @@ import numpy as np
 import pytest
 
 from bandviz.analysis.catalogs.ask import Statement, ask
-from bandviz.analysis.catalogs.registry import CATALOGS, build_catalog, with_catalog_set
+from bandviz.analysis.catalogs.registry import CATALOGS
 from bandviz.analysis.catalogs.study import CatalogStudy
-from bandviz.analysis.coverage import run_coverage
-from bandviz.analysis.setup import scene_experiment
 from bandviz.errors import InputError
 from bandviz.figures.catalog import Frames
 from bandviz.figures.look import Look
@@ -15,14 +13,15 @@ from bandviz.model.observations import Observations
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
 from tests.support.bands import assert_at_least
+from tests.support.scenes import coverage_of, experiment_of, method_of
 
 
 def example(name, **more):
-    return with_catalog_set(Scene(catalog=name, **asdict(CATALOGS[name].example) | more))
+    return Scene(catalog=name, set=CATALOGS[name].set_name, **asdict(CATALOGS[name].example) | more)
 
 
 def test_the_lipschitz_catalog_opens_on_the_talks_values_and_runs_close_to_its_widths():
-    entries = list(build_catalog(example("lipschitz")))
+    entries = list(example("lipschitz").plan_catalog())
     assert [entries[0].label, entries[-1].label, len(entries)] == ["L = 7.94", "L = 0.4", 14]
     reference = [0.1446, 0.1329, 0.1222, 0.1124, 0.1032, 0.0948, 0.0871]
     reference += [0.0800, 0.0734, 0.0673, 0.0618, 0.0567, 0.0519, 0.0476]
@@ -32,13 +31,13 @@ def test_the_lipschitz_catalog_opens_on_the_talks_values_and_runs_close_to_its_w
 
 @pytest.mark.parametrize("name", CATALOGS)
 def test_each_catalog_runs_from_entries_that_stand_to_entries_that_the_data_oppose(name):
-    catalog = build_catalog(example(name))
+    catalog = example(name).plan_catalog()
     entries = list(catalog)
     assert entries[0].status == "stands" != entries[-1].status
     assert catalog.covers(entries[0])
     sizes = [entry.size for entry in entries if entry.size is not None]
     assert sizes == sorted(sizes, reverse=True)
-    drawn = Frames(catalog, Look())
+    drawn = Frames(catalog, example(name), Look())
     frames = [(drawn.figure(entry), drawn.caption(entry)) for entry in catalog]
     assert [caption.value for _, caption in frames] == [entry.label for entry in entries]
     assert len({str([f["layout"][axis] for axis in ("xaxis", "yaxis")]) for f, _ in frames}) == 1
@@ -47,21 +46,21 @@ def test_each_catalog_runs_from_entries_that_stand_to_entries_that_the_data_oppo
 @pytest.mark.parametrize("name", ["lipschitz", "extremes", "convex", "besov", "cosine"])
 def test_an_entry_is_the_set_that_explore_builds_and_counts(name):
     scene = example(name, reps=12, n=128)
-    catalog = build_catalog(scene)
-    rows = CatalogStudy(catalog, scene_experiment(scene)).run().rows()
+    catalog = scene.plan_catalog()
+    rows = CatalogStudy(catalog=catalog, reps=scene.reps).run().rows()
     for entry, row in list(zip(catalog, rows, strict=True))[::3]:
-        own = catalog.scene_at(entry.value)
+        own = scene.replace(**{catalog.swept: entry.value})
         np.testing.assert_array_equal(
-            entry.result.upper, SETS[name].build(own, catalog.sample).upper
+            entry.result.upper, method_of(own).build(catalog.sample).upper
         )
-        assert row["coverage"] == run_coverage(own, 12).rate
+        assert row["coverage"] == coverage_of(own, 12).rate
 
 
 def test_coverage_holds_down_to_the_true_constant_and_breaks_below_it():
     scene = example("lipschitz", reps=150, entries="1.26,0.63")
-    catalog = build_catalog(scene)
-    assert catalog.own_value(scene_experiment(scene)) == pytest.approx(0.4 * np.pi, rel=1e-4)
-    (_, at_own), (_, below) = CatalogStudy(catalog, scene_experiment(scene)).run().tally
+    catalog = scene.plan_catalog()
+    assert catalog.own_value(experiment_of(scene)) == pytest.approx(0.4 * np.pi, rel=1e-4)
+    (_, at_own, _), (_, below, _) = CatalogStudy(catalog=catalog, reps=scene.reps).run().tally
     assert_at_least(at_own, 150)
     assert below < 15
 
@@ -69,24 +68,24 @@ def test_coverage_holds_down_to_the_true_constant_and_breaks_below_it():
 @pytest.mark.parametrize("name", ["peak-terms", "peak-curvature"])
 def test_a_peak_catalog_finds_the_peak_of_its_window(name):
     scene = example(name, x_from="0.5")
-    catalog = build_catalog(scene)
+    catalog = scene.plan_catalog()
     low, high = catalog[3].result.location
     assert 0.6 < low <= 0.7 <= high < 0.8
-    batch = scene_experiment(scene).batch(range(3))
+    batch = experiment_of(scene).batch(range(3))
     assert catalog.hits(catalog.values[3], batch).all()
     assert not catalog.hits(catalog.values[-1], batch).any()
 
 
-def dated_sample(scene):
+def dated_rows():
     rng = np.random.default_rng(0)
     days = np.sort(rng.choice(4000, 300, replace=False))
     y = 400 + 30 * np.sin(days / 700) + rng.normal(0, 5, 300)
-    return Observations.of(np.datetime64("2000-01-01") + days, y).sample(scene)
+    return Observations.of(np.datetime64("2000-01-01") + days, y)
 
 
 def test_the_range_fits_a_users_units_and_claims_take_their_dates():
     scene = Scene(claim="higher", x_from="2003-01-01", x_to="2009-01-01")
-    catalog = build_catalog(scene, dated_sample(scene))
+    catalog = scene.plan_catalog(dated_rows())
     assert catalog.values[-1] < catalog.lower_bound < 30 / 700 < catalog.values[0]
     assert catalog[0].published is None
     assert catalog.claim(1).guarantee == "approximate"
@@ -105,7 +104,7 @@ def test_the_range_fits_a_users_units_and_claims_take_their_dates():
 def test_a_question_that_cannot_be_put_gets_its_reason(settings, message):
     scene = Scene(**settings)
     with pytest.raises(InputError, match=message):
-        ask(build_catalog(scene, dated_sample(scene)))
+        ask(scene.plan_catalog(dated_rows()))
 
 
 @pytest.mark.parametrize(
@@ -122,13 +121,13 @@ def test_a_question_that_cannot_be_put_gets_its_reason(settings, message):
 def test_the_answer_is_the_largest_constant_whose_band_supports_the_claim(
     claim, value, start, end, holds
 ):
-    catalog = build_catalog(example("lipschitz"))
+    catalog = example("lipschitz").plan_catalog()
     largest = ask(catalog, Statement(claim, start, end, value)).lipschitz
     fine = np.union1d(catalog.sample.grid, np.linspace(0, 1, 50_001))
 
     def supported(lipschitz):
         sample = replace(catalog.sample, grid=fine)
-        band = SETS["lipschitz"].build(Scene(lipschitz=lipschitz), sample)
+        band = SETS["lipschitz"](lipschitz=lipschitz).build(sample)
         inside = (start <= band.x) & (band.x <= end)
         return not band.refuted and holds(band.lower[inside], band.upper[inside])
 
@@ -137,8 +136,8 @@ def test_the_answer_is_the_largest_constant_whose_band_supports_the_claim(
 
 
 def test_a_claim_may_need_no_assumption_or_find_no_support():
-    catalog = build_catalog(example("lipschitz"))
-    raw = SETS["bonferroni"].build(Scene(), catalog.sample)
+    catalog = example("lipschitz").plan_catalog()
+    raw = SETS["bonferroni"]().build(catalog.sample)
     assert raw.lower.max() > raw.upper.min()
     assert ask(catalog, Statement("not-constant", 0, 1)).lipschitz == np.inf
     assert ask(catalog, Statement("above-somewhere", 0, 1, 0.3)).lipschitz is None

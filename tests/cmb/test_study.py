@@ -2,20 +2,21 @@ import numpy as np
 import pytest
 from scipy.interpolate import CubicSpline
 
+from bandviz.analysis.coverage import HIT, SIZE, coverage_task
 from bandviz.cmb import wording
 from bandviz.cmb.models import TABLE_FILE, concordance, model_family
 from bandviz.cmb.simulation import (
-    judge_spectra,
     simulated_errors,
+    simulated_experiment,
     simulated_spectrum,
 )
 from bandviz.cmb.spectrum import Spectrum, read_spectrum
 from bandviz.cmb.study import WINDOWS, CaseStudy, model_curvatures
 from bandviz.errors import InputError
 from bandviz.probes.peaks import curve_peak
-from bandviz.scene import Scene
-from bandviz.sets.balls.cosines import Cosines
-from bandviz.sets.balls.weighted import nested_pivot, weighted_ball
+from bandviz.sets.balls.base import Rows
+from bandviz.sets.balls.cosine_ball import PivotBall
+from bandviz.sets.balls.weighted import weighted_ball
 from bandviz.sets.metric import Metric
 from tests.support.archive import spectrum_file
 
@@ -23,9 +24,15 @@ ELL = np.arange(2.0, 901)
 TRUTH, ERRORS = concordance(ELL), simulated_errors(ELL)
 
 
+def judge_spectra(seed, reps):
+    """As the counter does."""
+    method = CaseStudy(simulated_spectrum(seed)).method
+    return coverage_task(method, simulated_experiment(seed)).rows(range(reps))
+
+
 def test_coverage_with_independent_errors():
-    outcomes = judge_spectra(Scene(), range(4000))
-    assert outcomes.hits.mean() >= 0.94
+    outcomes = judge_spectra(0, 4000)
+    assert outcomes[:, HIT].mean() >= 0.94
 
 
 def test_coverage_of_a_binned_spectrum():
@@ -37,10 +44,10 @@ def test_coverage_of_a_binned_spectrum():
 
 
 def test_the_counter_judges_the_ball_that_is_shown():
-    outcomes = judge_spectra(Scene(seed=3), range(200))
+    outcomes = judge_spectra(3, 200)
     balls = [CaseStudy(simulated_spectrum(3, replicate)).ball for replicate in range(200)]
-    assert outcomes.hits.tolist() == [ball.distance(TRUTH) <= ball.radius for ball in balls]
-    assert outcomes.sizes == pytest.approx([ball.radius for ball in balls])
+    assert outcomes[:, HIT].tolist() == [ball.distance(TRUTH) <= ball.radius for ball in balls]
+    assert outcomes[:, SIZE] == pytest.approx([ball.radius for ball in balls])
 
 
 @pytest.mark.parametrize("correlation", [0.6, -0.3])
@@ -49,9 +56,9 @@ def test_coverage_with_correlated_errors(correlation):
     covariance = np.outer(ERRORS, ERRORS) * correlation ** np.abs(np.subtract.outer(ELL, ELL))
     y = np.random.default_rng(0).multivariate_normal(TRUTH, covariance, 4000, method="eigh")
     # `weighted_ball`'s steps, on all replicates at once.
-    basis = Cosines.weighted(ELL, Metric.from_errors(covariance, n))
-    pivot = nested_pivot(basis, y, guarded=False)
-    centres, radii = basis.curves(pivot.estimate), pivot.radius(0.95)
+    rows = Rows(ELL, y, Metric.from_errors(covariance, n), np.ones(len(y)), balanced=False)
+    fits = PivotBall(guarded=False).fit(rows)
+    centres, radii = fits.centres, fits.radii
     ball = weighted_ball(ELL, y[0], covariance, guarded=False)
     assert ball.centre == pytest.approx(centres[0])
     assert ball.radius == pytest.approx(radii[0])

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from bandviz.analysis.coverage import judge_replicates
 from bandviz.scene import Scene
 from bandviz.web import api
 from bandviz.web.app import MAX_REQUEST_BYTES, create_app
-from bandviz.web.counter import glimpse
+from bandviz.web.counter import first_outcomes
+from tests.support.scenes import outcomes_of
 
 
 @pytest.fixture(scope="module")
@@ -67,19 +67,17 @@ def test_a_slow_upload_holds_up_no_counter(client):
 def test_a_batch_is_the_first_of_the_replicates_asked_for(client):
     body = {"scene": {"alpha": 0.5}, "start": 40, "reps": 10**9}
     outcomes = client.post("/api/coverage", json=body).json["data"]["outcomes"]
-    expected = judge_replicates(Scene(alpha=0.5), range(40, 40 + len(outcomes))).hits
+    expected = outcomes_of(Scene(alpha=0.5), range(40, 40 + len(outcomes))).hits
     assert [digit == "1" for digit in outcomes] == expected.tolist()
     assert "start must be" in client.post("/api/coverage", json=body | {"start": -1}).json["error"]
 
 
 def test_a_picture_in_a_drag_comes_with_the_first_outcomes_unless_they_would_delay_it():
     dragged, scene = {"dragging": True}, Scene(alpha=0.5)
-    outcomes = glimpse(api.Request(scene, body=dragged), build_seconds=0)
-    assert [d == "1" for d in outcomes] == judge_replicates(
-        scene, range(len(outcomes))
-    ).hits.tolist()
-    assert glimpse(api.Request(scene, body=dragged), build_seconds=1) == ""
-    assert glimpse(api.Request(scene), build_seconds=0) == ""
+    outcomes = first_outcomes(api.Request(scene, body=dragged), build_seconds=0)
+    assert [d == "1" for d in outcomes] == outcomes_of(scene, range(len(outcomes))).hits.tolist()
+    assert first_outcomes(api.Request(scene, body=dragged), build_seconds=1) == ""
+    assert first_outcomes(api.Request(scene), build_seconds=0) == ""
 
 
 @pytest.mark.parametrize("background", [True, False])

@@ -3,23 +3,23 @@ import socket
 import numpy as np
 import pytest
 
-from bandviz.analysis.coverage import judge_replicates
 from bandviz.priors.eigenbasis import design
 from bandviz.scene import Scene
+from tests.support.scenes import outcomes_of
 
 
 def test_fit_is_replicate_zero_of_the_coverage_study(cli_json):
     fit = cli_json("fit", "--n", 200, "--c", "risk")
     width = np.sqrt(np.log(200)) * (fit["c"] / 200) ** 0.25
     np.testing.assert_allclose(np.subtract(fit["upper"], fit["centre"]), width)
-    assert judge_replicates(Scene(n=200, c="risk"), range(9)).sizes[0] == pytest.approx(width, 1e-9)
+    assert outcomes_of(Scene(n=200, c="risk"), range(9)).sizes[0] == pytest.approx(width, 1e-9)
     assert set(design(200)) == set(fit["data"]["x"]) <= set(fit["x"])
     assert (fit["rows_used"], fit["rows_dropped"]) == (200, 0)
 
 
 def test_coverage_reports_the_engines_outcomes(cli_json):
     report = cli_json("coverage", "--reps", 150, "--alpha", 0.5)
-    outcomes = judge_replicates(Scene(alpha=0.5), range(150))
+    outcomes = outcomes_of(Scene(alpha=0.5), range(150))
     assert (report["reps"], report["hits"]) == (150, outcomes.hits.sum())
     assert report["mean_size"] == pytest.approx(outcomes.sizes.mean())
     assert report["rms_size"] == pytest.approx(np.sqrt(np.mean(outcomes.sizes**2)))

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandviz.analysis.coverage import batches, judge_replicates, run_coverage, wilson_interval
-from bandviz.analysis.setup import scene_experiment
+from bandviz.analysis.coverage import wilson_interval
+from bandviz.analysis.runner import Task
 from bandviz.model.series import sine_series
 from bandviz.model.streams import Stream, generator, normals
 from bandviz.priors.pinned import PinnedPosterior
 from bandviz.scene import Scene
 from bandviz.sets.base import Method
-from bandviz.sets.registry import SETS
+from tests.support.scenes import coverage_of, experiment_of, method_of, outcomes_of
 
 
 def standard_errors_from(result, level):
@@ -21,15 +21,15 @@ def standard_errors_from(result, level):
 @pytest.mark.parametrize(("n", "c", "level"), [(500, 1, 0.95), (30, 20, 0.8), (20_000, 1, 0.8)])
 def test_posterior_band_covers_truths_from_its_prior_at_its_level(n, c, level):
     scene = Scene(set="posterior", truth="prior", n=n, c=c, level=level, sigma=0.4)
-    assert standard_errors_from(run_coverage(scene, 10_000 if n < 1000 else 700), level) < 3.5
+    assert standard_errors_from(coverage_of(scene, 10_000 if n < 1000 else 700), level) < 3.5
 
 
 def test_pointwise_intervals_cover_each_point_but_not_the_curve():
     scene = Scene(set="pointwise", truth="prior", c=1)
-    assert run_coverage(scene, 1000).rate < 0.1
-    experiment = scene_experiment(scene)
+    assert coverage_of(scene, 1000).rate < 0.1
+    experiment = experiment_of(scene)
     samples = map(experiment.sample, range(300))
-    missed = [SETS["pointwise"].build(scene, s).misses(s).sum() / s.n for s in samples]
+    missed = [method_of(scene).build(s).misses(s).sum() / s.n for s in samples]
     assert np.mean(missed) == pytest.approx(0.05, abs=3.5 * stats.sem(missed))
 
 
@@ -52,15 +52,15 @@ def test_pointwise_intervals_cover_each_point_but_not_the_curve():
     ],
 )
 def test_band_3_4_agrees_with_the_reference_table(method, alpha, low, high):
-    ours = run_coverage(Scene(n=1000, c=method, alpha=alpha), 2000).interval
+    ours = coverage_of(Scene(n=1000, c=method, alpha=alpha), 2000).interval
     assert ours[1] >= wilson_interval(round(400 * low), 400)[0]
     assert ours[0] <= wilson_interval(round(400 * high), 400)[1]
 
 
 def test_a_cusp_between_design_points_is_judged():
     scene = Scene(alpha=0.4, n=100)
-    batch = scene_experiment(scene).batch(range(500))
-    outcomes = SETS["sniekers"].judge(scene, batch)
+    batch = experiment_of(scene).batch(range(500))
+    outcomes = method_of(scene).judge(batch)
     error = np.abs(PinnedPosterior.fit(batch.y, 1.0, "likelihood").mean - batch.truth)
     on_the_design = error[:, batch.x >= 1 / np.sqrt(np.log(100))].max(axis=1) <= outcomes.sizes
     assert on_the_design[outcomes.hits].all()
@@ -79,28 +79,28 @@ def test_a_cusp_between_design_points_is_judged():
 )
 def test_batched_judging_equals_building_each_band(name, settings):
     scene = Scene(set=name, **settings)
-    batch = scene_experiment(scene).batch(range(60))
-    fast, slow = SETS[name].judge(scene, batch), Method.judge(SETS[name], scene, batch)
+    batch = experiment_of(scene).batch(range(60))
+    fast, slow = method_of(scene).judge(batch), Method.judge(method_of(scene), batch)
     np.testing.assert_array_equal(fast.hits, slow.hits)
     np.testing.assert_allclose(fast.sizes, slow.sizes, rtol=1e-9)
 
 
 def test_a_replicate_does_not_depend_on_its_batch():
     scene = Scene(alpha=0.5, seed=7)
-    whole = judge_replicates(scene, range(300)).hits
-    pieces = [judge_replicates(scene, range(a, b)).hits for a, b in [(0, 1), (1, 77), (77, 300)]]
+    whole = outcomes_of(scene, range(300)).hits
+    pieces = [outcomes_of(scene, range(a, b)).hits for a, b in [(0, 1), (1, 77), (77, 300)]]
     np.testing.assert_array_equal(np.concatenate(pieces), whole)
-    assert 0 < whole.sum() == run_coverage(scene, 300).hits < 300
+    assert 0 < whole.sum() == coverage_of(scene, 300).hits < 300
 
 
 def test_a_slice_of_no_time_still_makes_progress():
-    (only,) = batches(scene_experiment(Scene()), range(5, 5000), seconds=0)
-    assert only.replicates == range(5, 6)
+    task = Task(experiment_of(Scene()), lambda batch: np.c_[batch.replicates])
+    assert task.rows(range(5, 5000), seconds=0).tolist() == [[5]]
 
 
 def test_noise_stays_fixed_as_settings_move_and_changes_with_the_seed():
     def noise(**settings):
-        sample = scene_experiment(Scene(**settings)).sample(3)
+        sample = experiment_of(Scene(**settings)).sample(3)
         return (sample.y - sample.truth_at(sample.x))[:50] / sample.sigma
 
     np.testing.assert_allclose(noise(), noise(n=70, alpha=0.3, sigma=2), atol=1e-12)
@@ -110,9 +110,9 @@ def test_noise_stays_fixed_as_settings_move_and_changes_with_the_seed():
 
 
 def test_prior_truths_are_brownian_between_design_points():
-    experiment = scene_experiment(Scene(truth="prior", c=4, sigma=0.5, n=10))
+    experiment = experiment_of(Scene(truth="prior", c=4, sigma=0.5, n=10))
     at = np.searchsorted(experiment.grid, [0.04, 0.33, 0.36, 1.0])
-    paths = np.vstack([b.truth_on_grid[:, at] for b in batches(experiment, range(2000))])
+    paths = Task(experiment, lambda batch: batch.truth_on_grid[:, at]).rows(range(2000))
     x = experiment.grid[at]
     steps = np.diff(paths, prepend=0) / np.sqrt(np.diff(x, prepend=0))
     np.testing.assert_allclose(np.cov(steps.T), np.eye(4), atol=4 * np.sqrt(2 / 2000))

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bandviz.analysis.setup import scene_experiment
 from bandviz.figures.encode import packed
 from bandviz.figures.look import Look
 from bandviz.figures.sets import set_figure
@@ -13,8 +12,10 @@ from bandviz.model.truths import TRUTHS
 from bandviz.scene import SETTINGS, Scene
 from bandviz.scene.model import DEFAULTS
 from bandviz.sets.registry import SETS
+from bandviz.sets.requirements import assess
 from bandviz.sets.results import Ball
 from bandviz.settings.kinds import Choice, Number
+from tests.support.scenes import experiment_of, method_of
 
 
 def extremes_of(key):
@@ -27,13 +28,13 @@ def extremes_of(key):
 
 
 def assert_sound(scene):
-    set_type, experiment = SETS[scene.set], scene_experiment(scene)
+    method, experiment = method_of(scene), experiment_of(scene)
     sample = experiment.sample()
-    result = set_type.build(scene, sample)
-    assert set_type.claim(scene, sample).text.endswith(".")
-    assert set_type.assumptions(scene, experiment).text.endswith(".")
+    result = method.build(sample)
+    assert method.claim(sample).text.endswith(".")
+    assert assess(method, experiment).text.endswith(".")
     assert packed(set_figure(sample, result, scene, Look()))["data"]
-    assert set_type.judge(scene, experiment.batch(range(1))).hits[0] == result.covers(sample)
+    assert method.judge(experiment.batch(range(1))).hits[0] == result.covers(sample)
     if isinstance(result, Ball):
         assert np.isfinite([*result.centre, result.radius]).all()
     elif not result.refuted:
@@ -46,7 +47,7 @@ def assert_sound(scene):
 @settings(max_examples=15)
 @given(data=st.data())
 def test_sets_are_finite_and_ordered_at_the_extremes(name, data):
-    keys = ("truth", "sigma", "alpha", "beta", "noise", "seed", *SETS[name].settings)
+    keys = ("truth", "sigma", "alpha", "beta", "noise", "seed", *SETS[name].possible_keys())
     chosen = {key: data.draw(extremes_of(key), label=key) for key in keys}
     n = data.draw(st.sampled_from([16, 64] if SETS[name].needs_power_of_two else [10, 11, 64]))
     assert_sound(Scene(set=name, n=n, **chosen))

@@ -5,20 +5,19 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from bandviz.analysis.setup import scene_experiment
 from bandviz.figures.band import band_figure
 from bandviz.figures.encode import packed
 from bandviz.figures.look import PALETTES, Look
 from bandviz.figures.traces import data_points, thin
 from bandviz.scene import Scene
-from bandviz.sets.registry import SETS
 from bandviz.web.static import ASSETS
+from tests.support.scenes import experiment_of, method_of
 
 
 def figure_of(**settings):
     scene = Scene(**settings)
-    sample = scene_experiment(scene).sample()
-    return band_figure(sample, SETS[scene.set].build(scene, sample), scene, Look())
+    sample = experiment_of(scene).sample()
+    return band_figure(sample, method_of(scene).build(sample), scene, Look())
 
 
 def traces_of(**settings):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from bandviz import InputError, Scene, Sweep
-from bandviz.scene.catalogs import parse_entries
-from bandviz.scene.studies import parse_values
+from bandviz.analysis.catalogs.base import parse_entries
+from bandviz.analysis.studies.sweep import parse_values
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ def test_an_unknown_key_suggests_the_nearest():
 
 def test_a_scene_cannot_be_changed_in_place():
     scene = Scene(n=50)
-    with pytest.raises(ValueError, match="frozen"):
+    with pytest.raises(AttributeError, match="cannot be changed"):
         scene.n = 60
     assert scene.replace(alpha=0.5).given() == {"n": 50, "alpha": 0.5}
 

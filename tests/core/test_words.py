@@ -8,13 +8,12 @@ import pytest
 
 import bandviz
 from bandviz import ErrorSplit, MissRate, Scene, Truth
+from bandviz.sets.registry import SETS
 from bandviz.wording import rate_text
 
-BANDS = [
-    {"set": name}
-    for name in Scene.model_fields["set"].metadata[0].labels()
-    if not name.endswith("ball")
-] + [{"set": name, "prior": "spline"} for name in ("posterior", "pointwise")]
+BANDS = [{"set": name} for name in SETS if not name.endswith("ball")] + [
+    {"set": name, "prior": "spline"} for name in ("posterior", "pointwise")
+]
 
 
 @pytest.mark.parametrize("settings", BANDS, ids=str)

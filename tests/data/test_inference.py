@@ -8,12 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bandviz
-from bandviz.analysis.sources import fitted_experiment
 from bandviz.errors import InputError
+from bandviz.model.designs import Observed
 from bandviz.model.observations import Observations
 from bandviz.scene import Scene
 from bandviz.sets.base import Method
 from bandviz.sets.registry import SETS
+from bandviz.sets.requirements import missing_from
 from tests.support.own_data import CURVES, sevenfold_coverage
 
 
@@ -73,8 +74,8 @@ def test_the_noise_estimate_follows_the_noise_unless_told_that_it_is_constant():
     sigma = 0.1 + 0.6 * x
     y = np.sin(6 * x) + sigma * np.random.default_rng(0).standard_normal(len(x))
     inner, data = (x > 0.15) & (x < 0.85), Observations.of(x, y)
-    np.testing.assert_allclose(data.sample(Scene()).sigma[inner], sigma[inner], rtol=0.08)
-    constant = data.sample(Scene(scatter="constant")).sigma
+    np.testing.assert_allclose(data.sample().sigma[inner], sigma[inner], rtol=0.08)
+    constant = data.sample(local_noise=False).sigma
     np.testing.assert_allclose(constant, np.sqrt(np.mean(sigma**2)), rtol=0.03)
 
 
@@ -94,9 +95,7 @@ def test_mcycle_is_narrow_before_the_impact_and_wide_after(shared_data):
 
 
 def test_ties_pool_by_precision():
-    sample = Observations.of([0, 1, 2, 3, 4, 4], [0, 1, 0, 1, 0, 5], [1, 1, 1, 1, 1, 2]).sample(
-        Scene()
-    )
+    sample = Observations.of([0, 1, 2, 3, 4, 4], [0, 1, 0, 1, 0, 5], [1, 1, 1, 1, 1, 2]).sample()
     assert (sample.y[-1], sample.sigma[-1]) == pytest.approx((1, 0.8**0.5))
 
 
@@ -131,7 +130,7 @@ def test_data_without_noise_still_get_a_band(y, prior):
 @pytest.mark.parametrize("n", [5, 60])
 def test_each_set_works_or_says_why_not(name, n):
     x, y = np.arange(n) ** 1.5 + 1e9, rows(1, n)[1]
-    if SETS[name].needs_regular:
+    if missing_from(Observed(), SETS[name]()):
         with pytest.raises(InputError, match="unavailable here: it needs"):
             bandviz.fit(x, y, set=name)
     else:
@@ -140,9 +139,9 @@ def test_each_set_works_or_says_why_not(name, n):
 
 @pytest.mark.parametrize("settings", [{"level": 0.5}, {"set": "pointwise", "c": "risk"}])
 def test_the_counter_judges_batches_as_it_would_single_samples(settings):
-    scene = Scene(**{"set": "posterior"} | settings)
-    batch = fitted_experiment(scene, Observations.of(*rows(2)[:2])).batch(range(30))
-    fast, slow = SETS[scene.set].judge(scene, batch), Method.judge(SETS[scene.set], scene, batch)
+    setup = Scene(**{"set": "posterior"} | settings).setup(Observations.of(*rows(2)[:2]))
+    batch = setup.experiment().batch(range(30))
+    fast, slow = setup.method.judge(batch), Method.judge(setup.method, batch)
     assert 0 < fast.hits.sum() < 30
     np.testing.assert_array_equal(fast.hits, slow.hits)
     np.testing.assert_allclose(fast.sizes, slow.sizes, rtol=1e-6)

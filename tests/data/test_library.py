@@ -14,6 +14,7 @@ import bandviz
 from bandviz.cli.main import main
 from bandviz.errors import InputError
 from bandviz.library.code import python_code
+from bandviz.model.observations import Observations
 from bandviz.scene import Scene
 from tests.support.live import ROOT, chromium_path
 
@@ -139,7 +140,8 @@ def test_copied_code_gives_the_same_numbers(source, file, capsys):
     scene = Scene(set="posterior", level=0.8, n=60, seed=3, scatter="constant", pace="slow")
     given = {"file": str(file), "pasted": file.read_bytes(), "simulation": None}[source]
     names = {}
-    exec(python_code(scene, given, {"x": "time", "y": HOSTILE}), names)
+    data = Observations.of(X, Y) if given else None
+    exec(python_code(scene, data, given, {"x": "time", "y": HOSTILE}), names)
     if given:
         expected = bandviz.fit(X, Y, level=0.8, scatter="constant")
     else:

@@ -8,13 +8,13 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from bandviz.data.snapshot import read_snapshot
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bandviz
 from bandviz.errors import InputError
 from bandviz.reading.options import Limits
+from bandviz.reading.snapshot import read_snapshot
 from bandviz.reading.table import read_table
 
 X = list(range(8))

@@ -74,8 +74,8 @@ def test_spline_matches_kriging_and_scipy(c):
     posterior = SplinePosterior.fit(x, y, sigma, c, (0, 1))
     _, covariance = Kriging(integrated, 2, x, y, sigma, variance).at(points)
     spline = interpolate.make_smoothing_spline(x, y, (np.median(sigma) / sigma) ** 2, 1 / variance)
-    np.testing.assert_allclose(posterior.mean_at(points), spline(points), atol=1e-4)
-    np.testing.assert_allclose(posterior.sd_at(points) ** 2, np.diag(covariance), rtol=1e-3)
+    np.testing.assert_allclose(posterior.mean_at(points)[0], spline(points), atol=1e-4)
+    np.testing.assert_allclose(posterior.sd_at(points)[0] ** 2, np.diag(covariance), rtol=1e-3)
 
 
 @pytest.mark.parametrize("method", ["likelihood", "risk"])
@@ -91,7 +91,7 @@ def test_scale_minimises_the_dense_criterion(method, spline):
     start = scan[np.argmin([criterion(point) for point in scan])]
     best = optimize.minimize_scalar(criterion, bounds=(start - 0.3, start + 0.3)).x
     if spline:
-        found = SplinePosterior.fit(x, y, sigma, method, (0, 1)).c ** 2 * len(x)
+        found = SplinePosterior.fit(x, y, sigma, method, (0, 1)).c.item() ** 2 * len(x)
     else:
         found = FreeLevelPosterior.fit(x, y, sigma, method).c.item()
     assert np.log(found) == pytest.approx(best, abs=0.01)

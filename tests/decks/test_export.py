@@ -8,16 +8,13 @@ import numpy as np
 import pytest
 
 from bandviz.analysis.catalogs.ask import answer_text
-from bandviz.analysis.catalogs.registry import build_catalog
-from bandviz.analysis.coverage import judge_replicates, run_coverage
-from bandviz.analysis.setup import scene_experiment
 from bandviz.decks.model import Step
 from bandviz.scene import Scene
 from bandviz.web.export.frames import SceneFrames
 from bandviz.web.export.packing import pack_frame
 from bandviz.web.export.tracks import slider_values
 from bandviz.web.page import all_pages
-from bandviz.web.source import Source
+from tests.support.scenes import coverage_of, experiment_of, outcomes_of
 
 FIXTURE = Path(__file__).parent / "format-1" / "deck.yaml"
 
@@ -27,7 +24,7 @@ def unpacked(frame):
 
 
 def filmed(index, **step):
-    scene_frames, carried = SceneFrames(Step(title="A", **step), Source(), "light"), {}
+    scene_frames, carried = SceneFrames(Step(title="A", **step), None, "light"), {}
     while not (frame := scene_frames.frame(index, carried)):
         pass
     return unpacked(frame)
@@ -39,10 +36,10 @@ def names(frame, picture):
 
 def test_a_frame_holds_the_real_sample_and_the_real_run():
     frame, scene = filmed(0, settings={"alpha": 0.5, "seed": 3}), Scene(alpha=0.5, seed=3)
-    hits = judge_replicates(scene, range(len(frame["outcomes"]))).hits
+    hits = outcomes_of(scene, range(len(frame["outcomes"]))).hits
     assert [digit == "1" for digit in frame["outcomes"]] == hits.tolist()
     y = next(trace["y"] for trace in frame["traces"] if trace["name"] == "data")
-    exact = scene_experiment(scene).sample().y
+    exact = experiment_of(scene).sample().y
     shown = np.cumsum(y["rises"]) * y["step"]
     np.testing.assert_allclose(shown, exact, atol=np.ptp(exact) / 10_000, rtol=0)
     assert "truth" in names(frame, "shown") - names(frame, "hidden")
@@ -51,7 +48,7 @@ def test_a_frame_holds_the_real_sample_and_the_real_run():
 def test_a_study_is_run_to_its_end():
     settings = {"sets": "sniekers", "reps": 3000, "n": 500, "alpha": 0.5}
     traces = filmed(0, page="compare", settings=settings)["traces"]
-    rate = run_coverage(Scene(alpha=0.5), 3000).rate
+    rate = coverage_of(Scene(alpha=0.5), 3000).rate
     assert any(trace["x"] == pytest.approx([rate], abs=1e-12) for trace in traces)
 
 
@@ -108,6 +105,6 @@ def test_a_heavy_frame_is_coarsened_to_fit_and_stays_within_a_pixel():
 
 def test_a_catalogs_frame_holds_the_answer_to_its_claim():
     scene = Scene(**all_pages()["catalog"].defaults, claim="not-constant")
-    answer = answer_text(build_catalog(scene, scene_experiment(scene).sample()))
+    answer = answer_text(scene.plan_catalog())
     assert answer
     assert filmed(0, page="catalog", settings={"claim": "not-constant"})["answer"] == answer

@@ -3,15 +3,14 @@ from typing import get_args
 
 import pytest
 
-from bandviz.analysis.setup import scene_experiment
 from bandviz.decks.files import MOST_BYTES, lessons, read_deck, write_deck
 from bandviz.decks.model import Step, check_deck
 from bandviz.decks.prose import to_html
 from bandviz.errors import InputError
 from bandviz.scene import Scene
 from bandviz.scene.link import read_query
-from bandviz.sets.registry import SETS
 from bandviz.web.page import all_pages
+from tests.support.scenes import experiment_of, method_of
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 START = "format: 1\nscenes:\n- title: First\n"
@@ -39,12 +38,12 @@ def test_a_link_of_format_1_shows_the_sample_that_it_showed():
     settings, complaints = read_query((FORMAT_1 / "link.txt").read_text().strip().lstrip("/"))
     assert (len(settings), complaints) == (12, [])
     scene = Scene(**settings)
-    sample = scene_experiment(scene).sample(scene.replicate)
+    sample = experiment_of(scene).sample(scene.replicate)
     # Recorded when the format was made: a change here changes what shared links show.
     assert sample.y[[0, 150, 299]] == pytest.approx(
         [-0.014054268, 0.077513507, -0.014891232], abs=1e-8
     )
-    assert SETS[scene.set].build(scene, sample).c == pytest.approx(5.9019039, rel=1e-6)
+    assert method_of(scene).build(sample).c == pytest.approx(5.9019039, rel=1e-6)
 
 
 @pytest.mark.parametrize("name", lessons())

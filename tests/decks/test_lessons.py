@@ -3,20 +3,17 @@
 import numpy as np
 import pytest
 
-from bandviz.analysis.catalogs.registry import build_catalog
-from bandviz.analysis.coverage import run_coverage
-from bandviz.analysis.setup import scene_experiment
+from bandviz.cmb.options import CmbOptions
 from bandviz.cmb.simulation import simulated_spectrum
-from bandviz.cmb.study import chosen_peaks, scene_study
+from bandviz.cmb.study import case_study, chosen_peaks
 from bandviz.decks.files import lessons
 from bandviz.decks.prose import step_words
-from bandviz.probes.judging import judge_probes
 from bandviz.probes.linear import block_average
 from bandviz.probes.models import check_bump, check_polynomial
 from bandviz.scene import Scene
-from bandviz.sets.registry import SETS
 from bandviz.web.api import Request, call
 from bandviz.web.page import all_pages
+from tests.support.scenes import coverage_of, experiment_of, method_of, probe_outcomes
 
 STEPS = {step.title: step for lesson in lessons().values() for step in lesson.scenes}
 CLAIMS = {}
@@ -38,7 +35,7 @@ def test_a_step_shows_what_its_text_claims(title):
 
 
 def rate(scene, reps=1000, **changes):
-    return run_coverage(scene.replace(**changes), reps).rate
+    return coverage_of(scene.replace(**changes), reps).rate
 
 
 def near(level, reps=1000):
@@ -47,25 +44,25 @@ def near(level, reps=1000):
 
 def built(scene, **changes):
     scene = scene.replace(**changes)
-    return SETS[scene.set].build(scene, scene_experiment(scene).sample(scene.replicate))
+    return method_of(scene).build(experiment_of(scene).sample(scene.replicate))
 
 
 def miss_rates(scene, reps):
     """The design, and how often the band misses at each of its points."""
-    experiment = scene_experiment(scene)
+    experiment = experiment_of(scene)
     samples = map(experiment.sample, range(reps))
-    misses = [SETS[scene.set].build(scene, s).misses(s)[experiment.design_index] for s in samples]
+    misses = [method_of(scene).build(s).misses(s)[experiment.design_index] for s in samples]
     return experiment.x, np.mean(misses, axis=0)
 
 
 def bias_at(scene, x, reps=30, **changes):
     centres = [built(scene, replicate=k, **changes) for k in range(reps)]
-    truth = scene_experiment(scene.replace(**changes)).sample().truth_at(x)
+    truth = experiment_of(scene.replace(**changes)).sample().truth_at(x)
     return abs(np.mean([np.interp(x, band.x, band.centre) for band in centres]) - truth)
 
 
-def case_study(scene):
-    return scene_study(scene, simulated_spectrum(scene.seed, scene.replicate))
+def study_of(scene):
+    return case_study(scene.build(CmbOptions), simulated_spectrum(scene.seed, scene.replicate))
 
 
 @claims_of("One x at a time")
@@ -120,7 +117,7 @@ def _(scene):
     assert rate(jumps) < 0.02
     assert built(jumps).c > built(scene).c
     x, missed = miss_rates(jumps, 100)
-    truth = scene_experiment(jumps).sample().truth_at(x)
+    truth = experiment_of(jumps).sample().truth_at(x)
     from_a_jump = np.abs(x[:, None] - x[1:][np.diff(truth) != 0]).min(axis=1)
     assert missed[from_a_jump < 0.02].sum() > 0.95 * missed.sum()
     assert np.mean(np.diff(truth) == 0) > 0.9
@@ -178,10 +175,10 @@ def _(scene):
 
 @claims_of("Ask as often as you like")
 def _(scene):
-    outcomes = judge_probes(scene, scene_experiment(scene), range(300))
+    covered, right = probe_outcomes(scene, experiment_of(scene), range(300))
     assert len(scene.probes.split(",")) == 6
-    assert outcomes.right[outcomes.covered].all()
-    assert outcomes.right.mean() >= 0.95
+    assert right[covered].all()
+    assert right.mean() >= 0.95
 
 
 @claims_of("Checking a model")
@@ -198,16 +195,16 @@ def _(scene):
 
 @claims_of("A catalog of bands")
 def _(scene):
-    catalog = build_catalog(scene)
+    catalog = scene.plan_catalog()
     assert (catalog.values[0], catalog.values[-1]) == pytest.approx((7.94, 0.4), abs=0.01)
     assert catalog[0].size / catalog[len(catalog) - 1].size == pytest.approx(3, abs=0.1)
-    more = build_catalog(scene.replace(n=8 * scene.n, entries="7.94"))
+    more = scene.replace(n=8 * scene.n, entries="7.94").plan_catalog()
     assert more[0].size / catalog[0].size == pytest.approx(8 ** (-1 / 3), abs=0.05)
 
 
 @claims_of("Assuming too much")
 def _(scene):
-    experiment = scene_experiment(scene)
+    experiment = experiment_of(scene)
     slopes = np.diff(experiment.curve[experiment.design_index]) / np.diff(experiment.x)
     assert np.abs(slopes).max() == pytest.approx(1.26, abs=0.005)
     assert rate(scene, 300) >= 0.95
@@ -221,28 +218,31 @@ def _(scene):
         assert built(scene, pretest=version).size >= built(scene, set="bonferroni").size
     assert built(scene).size < built(scene, pretest="honest").size / 4
     assert not built(scene).refuted, "the step speaks of the band that it opens on"
-    counted = run_coverage(scene, 3000)
+    counted = coverage_of(scene, 3000)
     assert counted.rate < 1 / 3
     assert 0.4 < counted.refuted / counted.reps < 0.5
 
 
 @claims_of("Are the peaks real?")
 def _(scene):
-    checks = case_study(scene).checks
+    checks = study_of(scene).checks
     assert checks["no peaks"].distance > 1.5 * checks["no peaks"].radius
     assert not checks["concordance"].rejected
 
 
 @claims_of("Weighing ordinary matter")
 def _(scene):
-    low, high = case_study(scene).baryon_interval
+    low, high = study_of(scene).baryon_interval
     assert low < scene.baryon < high < 0.035
-    first_peak = [case_study(scene).model(baryon)[100:350].max() for baryon in (0.022, 0.044)]
+    first_peak = [study_of(scene).model(baryon)[100:350].max() for baryon in (0.022, 0.044)]
     assert first_peak[1] > first_peak[0]
 
 
 @claims_of("Where is the first peak?")
 def _(scene):
     scenes = (scene, scene.replace(peak_terms=30))
-    few, many = (chosen_peaks(each, case_study(each)).peaks["first"].location for each in scenes)
+    few, many = (
+        chosen_peaks(each.build(CmbOptions), study_of(each)).peaks["first"].location
+        for each in scenes
+    )
     assert many[0] < few[0] < 220 < few[1] < many[1]

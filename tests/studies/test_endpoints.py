@@ -4,7 +4,7 @@ from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
 from bandviz.analysis.studies.registry import STUDIES
 from bandviz.figures.charts import log_axis
 from bandviz.figures.look import Look
-from bandviz.figures.studies import STUDY_FIGURES, study_picture
+from bandviz.figures.work import work_figures
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
 from bandviz.web.app import create_app
@@ -29,7 +29,7 @@ def test_steps_reach_the_librarys_counts_and_a_repeated_step_counts_once(post, n
     while data["done"] < data["total"]:
         post("compare-step", scene, tally=data["tally"])
         data = post("compare-step", scene, tally=data["tally"])["data"]
-    expected = STUDIES[name](Scene(**scene)).run()
+    expected = Scene(**scene).plan(STUDIES[name]).run()
     assert post("compare", scene, tally=data["tally"])["text"]["sentence"] == expected.summary()
     header, *lines = post("compare-csv", scene, tally=data["tally"])["data"]["csv"].splitlines()
     column = header.split(",").index("hits")
@@ -38,23 +38,23 @@ def test_steps_reach_the_librarys_counts_and_a_repeated_step_counts_once(post, n
 
 @pytest.mark.parametrize("name", STUDIES)
 def test_a_study_can_be_drawn_before_its_first_replicate(name):
-    figures = STUDY_FIGURES[name](STUDIES[name](Scene()), Look())
+    figures = work_figures(Scene().plan(STUDIES[name]), Look())
     assert figures
     assert all("xaxis" in figure["layout"] for figure in figures)
 
 
 def test_a_sweep_of_n_is_pictured_by_its_size_and_any_other_by_its_coverage():
     for key, title in {"n": "mean half-width", "ell": "coverage"}.items():
-        sweep = STUDIES["sweep"](Scene(study="sweep", sweep=key, sweep_values="20,40", reps=1))
+        sweep = Scene(study="sweep", sweep=key, sweep_values="20,40", reps=1).plan(STUDIES["sweep"])
         figure, caption = study_picture(sweep.run(), Look())
         assert (figure["layout"]["yaxis"]["title"]["text"], caption) == (title, sweep.summary())
 
 
 def test_balls_and_bands_never_share_a_size_axis():
-    study = STUDIES["sets"](Scene(n=64, reps=2, sets="sniekers,chi2-ball,posterior")).run()
+    study = Scene(n=64, reps=2, sets="sniekers,chi2-ball,posterior").plan(STUDIES["sets"]).run()
     names = [
         {trace["text"][-1] for trace in figure["data"] if "text" in trace}
-        for figure in STUDY_FIGURES["sets"](study, Look())
+        for figure in work_figures(study, Look())
     ]
     assert names == [{"sniekers", "posterior"}, {"chi2-ball"}]
 

@@ -1,8 +1,12 @@
 """What many tests need of a scene. A `Truth` or a user's `Observations` may replace its truth."""
 
+from functools import partial
+
 from bandviz.analysis.coverage import HIT, SIZE, Coverage, coverage_task
+from bandviz.analysis.runner import Task
 from bandviz.model.own_truth import OwnFunction
 from bandviz.model.truths import Truth
+from bandviz.probes.tools import TOOLS, judge_probes
 from bandviz.scene import Scene
 from bandviz.sets.base import Outcomes
 
@@ -29,3 +33,10 @@ def coverage_of(scene, reps, experiment=None):
 def outcomes_of(scene, replicates):
     rows = coverage_task(method_of(scene), experiment_of(scene)).rows(replicates)
     return Outcomes(rows[:, HIT] == 1, rows[:, SIZE])
+
+
+def probe_outcomes(scene, experiment, replicates):
+    """For each replicate, whether the ball covered, and whether the scene's probes were right."""
+    tools = [scene.build(TOOLS[name]) for name in {"block", "peaks", scene.tool}]
+    task = Task(experiment, partial(judge_probes, method_of(scene), tools))
+    return task.rows(replicates).T == 1
