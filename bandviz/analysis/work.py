@@ -75,11 +75,12 @@ class Work(Configurable):
     def advance(self, seconds: float) -> None:
         """Work for about `seconds`, on one replicate at least unless finished."""
         tally, wanted, deadline = self.tally, self.wanted, time.perf_counter() + seconds
-        while seconds > 0 and (waiting := np.flatnonzero(tally[:, 0] < wanted)).size:
+        while (waiting := np.flatnonzero(tally[:, 0] < wanted)).size:
             part = waiting[tally[waiting, -1].argmin()]
             left = range(int(tally[part, 0]), wanted[part])[: self.turn]
             tally[part] += self.task(part).sums(left, min(seconds, _TURN_SECONDS))
-            seconds = deadline - time.perf_counter()
+            if (seconds := deadline - time.perf_counter()) <= 0:
+                return
 
     def run(self, progress: Callable[[int], object] | None = None) -> Self:
         """Finish, telling `progress` how many replicates each step added."""

@@ -24,8 +24,10 @@ def test_a_list_is_the_same_as_its_text(key, items, text):
 @pytest.mark.parametrize("key", ["entries", "sweep_values"])
 @pytest.mark.parametrize("text", ["100, 1,000", "500, 1,500", "10,000", "1,250,000", "100, 1 000"])
 def test_thousands_set_apart_are_refused_with_the_cause(key, text):
+    # The scene itself opens, since a stored link may hold such a list.
+    scene = Scene(**{key: text})
     with pytest.raises(InputError, match=f"{key}: .* separate values. Write 1000, not 1,000"):
-        Scene(**{key: text})
+        len(scene.plan_catalog() if key == "entries" else Sweep(scene).cells)
 
 
 @pytest.mark.parametrize("parse", [parse_entries, parse_values])

@@ -19,7 +19,9 @@ BANDS = [{"set": name} for name in SETS if not name.endswith("ball")] + [
 @pytest.mark.parametrize("settings", BANDS, ids=str)
 def test_a_band_is_judged_on_just_what_its_sentence_claims(settings):
     """A needle leaves the data alone, so it turns a hit into a miss only where it is judged."""
-    settings = settings | {"n": 64, "sigma": 0.5, "level": 0.999}
+    settings = settings | {"n": 64, "sigma": 0.5}
+    if "level" in SETS[settings["set"]].declared():
+        settings["level"] = 0.999
     flat = bandviz.simulate("f0", **settings)
     text, x = flat.claim.text, flat.sample.x
     stated = re.search(r"on \[([\d.]+), 1\]", text)

@@ -43,11 +43,14 @@ def test_a_study_can_be_drawn_before_its_first_replicate(name):
     assert all("xaxis" in figure["layout"] for figure in figures)
 
 
-def test_a_sweep_of_n_is_pictured_by_its_size_and_any_other_by_its_coverage():
-    for key, title in {"n": "mean half-width", "ell": "coverage"}.items():
-        sweep = Scene(study="sweep", sweep=key, sweep_values="20,40", reps=1).plan(STUDIES["sweep"])
-        figure, caption = study_picture(sweep.run(), Look())
-        assert (figure["layout"]["yaxis"]["title"]["text"], caption) == (title, sweep.summary())
+def test_a_sweep_is_pictured_by_its_coverage_and_its_size(post):
+    for key in ("n", "ell"):
+        scene = {"study": "sweep", "sweep": key, "sweep_values": "20,40", "reps": 1}
+        sweep = Scene(**scene).plan(STUDIES["sweep"]).run()
+        reply = post("compare", scene, tally=sweep.saved())
+        titles = [f["layout"]["yaxis"]["title"]["text"] for f in reply["figures"].values()]
+        assert titles == ["coverage", "mean half-width"]
+        assert reply["text"]["sentence"] == sweep.summary()
 
 
 def test_balls_and_bands_never_share_a_size_axis():

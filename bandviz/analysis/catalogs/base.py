@@ -109,8 +109,8 @@ class Catalog(Configurable):
 
     @cached_property
     def values(self) -> tuple[float, ...]:
-        refuse_grouped_number("entries", self.entries)
         stated = parse_entries(self.entries) if "entries" in self.keys() else ()
+        refuse_grouped_number("entries", self.entries, suspect=len(set(stated)) < len(stated))
         if self.logarithmic and 0 in stated:
             raise InputError(
                 f"entries must be above 0 for this catalog: {self.symbol} is on a log axis."

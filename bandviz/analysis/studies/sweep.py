@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from bandviz.analysis.setup import Setup, numeric_keys, setup_settings
+from bandviz.analysis.sources import Simulation
 from bandviz.analysis.studies.rates import Rate, has_log_factor, theory_rates
 from bandviz.analysis.studies.study import SetupStudy, coverage_columns
 from bandviz.analysis.work import Row
@@ -80,8 +81,10 @@ class Sweep(SetupStudy):
 
     def setups(self) -> list[Setup]:
         if self.sweep not in (keys := sweep_keys(self.setup)):
+            source = self.setup.source
+            curve = source.truth.name if isinstance(source, Simulation) else "your data"
             raise InputError(
-                f"{self.sweep} changes nothing for {self.setup.method.name} on this truth; "
+                f"{self.sweep} changes nothing for {self.setup.method.name} on {curve}; "
                 f"sweep one of {', '.join(keys)}."
             )
         return [self.setup.changed(**{self.sweep: value}) for value in self.values]
