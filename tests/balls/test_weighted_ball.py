@@ -7,7 +7,7 @@ from scipy import linalg, stats
 from bandviz.errors import InputError
 from bandviz.model.designs import Observed
 from bandviz.model.experiment import Experiment
-from bandviz.model.freedom import KNOWN
+from bandviz.model.noise_estimate import SecondDifferences
 from bandviz.model.truths import Truth
 from bandviz.scene import Scene
 from bandviz.sets.balls.weighted import weighted_ball
@@ -30,7 +30,7 @@ FOR_ANY_DATA = [
 
 
 class WobblyEstimate:
-    freedom = KNOWN
+    freedom = SecondDifferences(N).freedom
 
     def __call__(self, y):
         return ERRORS * (1 + 0.1 * np.tanh(y))

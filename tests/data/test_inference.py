@@ -36,8 +36,11 @@ FACTORS = st.builds(
 )
 SHIFTS = st.floats(-1e6, 1e6)
 OPTIONS = st.sampled_from([{}, {"scatter": "constant"}, {"c": "risk"}, {"prior": "spline"}])
+# Where the errors are given, no noise is estimated.
+SCATTER_MAY_BE_IDLE = pytest.mark.filterwarnings("ignore:scatter has no effect")
 
 
+@SCATTER_MAY_BE_IDLE
 @given(SEEDS, OPTIONS, st.booleans())
 def test_row_order_changes_nothing(seed, options, with_errors):
     columns = np.array(rows(seed))[: 2 + with_errors]
@@ -46,6 +49,7 @@ def test_row_order_changes_nothing(seed, options, with_errors):
     np.testing.assert_allclose(edges(other), edges(one), atol=1e-4)
 
 
+@SCATTER_MAY_BE_IDLE
 @given(SEEDS, OPTIONS, FACTORS, SHIFTS, st.booleans())
 def test_the_units_of_y_change_only_the_units(seed, options, a, shift, with_errors):
     x, y, error = rows(seed)
@@ -130,7 +134,7 @@ def test_data_without_noise_still_get_a_band(y, prior):
 @pytest.mark.parametrize("n", [5, 60])
 def test_each_set_works_or_says_why_not(name, n):
     x, y = np.arange(n) ** 1.5 + 1e9, rows(1, n)[1]
-    if missing_from(Observed(), SETS[name]()):
+    if missing_from(Observed(), Scene(set=name).setup(Observations.of(x, y)).method):
         with pytest.raises(InputError, match="unavailable here: it needs"):
             bandviz.fit(x, y, set=name)
     else:

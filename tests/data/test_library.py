@@ -205,10 +205,13 @@ def test_a_function_of_one_number_is_a_truth():
 
     expected = bandviz.simulate(lambda x: 1.0 * (x > 0.5), n=50).centre
     np.testing.assert_array_equal(bandviz.simulate(step, n=50).centre, expected)
-    scene = bandviz.Scene(sets="posterior", set="posterior", n=50, sweep_values="50", reps=20)
+    scene = bandviz.Scene(reps=20)
     hits = bandviz.count_coverage(step, reps=20, set="posterior", n=50).hits
-    for study in (bandviz.SetComparison, bandviz.Sweep):
-        assert study(scene, step).run().rows()[0]["hits"] == hits
+    for study in (
+        bandviz.SetComparison(scene.replace(sets="posterior", n=50), step),
+        bandviz.Sweep(scene.replace(set="posterior", sweep_values="50"), step),
+    ):
+        assert study.run().rows()[0]["hits"] == hits
 
 
 def test_iso_texts_are_dates_and_sigma_has_the_units_of_y():

@@ -132,7 +132,7 @@ def test_a_set_that_cannot_run_gives_its_reason_and_the_rest_go_on(monkeypatch):
     with pytest.raises(InputError, match="up to n = 100"):
         Scene(set="posterior", sweep_values="125,126").plan(Sweep)
     with pytest.raises(InputError, match="up to n = 100"):
-        Scene(set="posterior").plan(CoverageMap)
+        Scene(set="posterior", n=127).plan(CoverageMap)
 
 
 def test_the_live_tables_judge_the_published_scenes_whatever_the_other_settings():

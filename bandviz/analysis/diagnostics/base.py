@@ -14,6 +14,7 @@ from bandviz.model.sample import Sample
 from bandviz.model.truths import Truth
 from bandviz.sets.base import Method
 from bandviz.sets.bayesian import BayesianBand
+from bandviz.sets.credible import CredibleBand
 
 # Sums along x are kept at about this many points, so that a tally stays small at any n.
 _WATCHED_POINTS = 500
@@ -99,7 +100,10 @@ class BrownianDiagnostic(Diagnostic):
             return None
         if not self.sample.balanced:
             return NEEDS_BALANCE
-        return "This panel is about the pinned Brownian posterior, which this set does not use."
+        other = self.method.name
+        if isinstance(self.method, CredibleBand):
+            other = f"this set's {self.method.prior.name} prior"
+        return f"This panel is about the Brownian posterior pinned at 0, not about {other}."
 
     @property
     def given_c(self) -> float | str:
