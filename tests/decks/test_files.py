@@ -86,7 +86,7 @@ def test_a_deck_saved_on_windows_is_the_same(encoding):
         (START + "  settings: {n: 10,000}", "Line 4: in braces, .* cuts off '000'. Write a number"),
         (START + "  settings: {sets: sniekers,posterior }", "Line 4: .* cuts off 'posterior'"),
         (START + "- {title: Hello, world}", "Line 4: .* cuts off 'world'"),
-        (START + "  values: [500, 1,500]", "Line 4: in brackets, the comma splits 1,500"),
+        (START + "  values: [500, 1,000]", "Line 4: in brackets, the comma splits 1,000"),
         (START + "  choices: [Some 1,000, All]", "Line 4: in brackets, the comma splits 1,000"),
         (START + r'  text: "$\alpha$"', r"Line 4: in double quotes, \\a of \\alpha .* single"),
         (START + r'  text: "One\n$2\theta$"', r"Line 4: in double quotes, \\t of \\theta"),

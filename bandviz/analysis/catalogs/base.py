@@ -1,6 +1,7 @@
 """The interface that every catalog meets."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,7 +27,8 @@ Status = Literal["stands", "rejected", "refuted"]
 
 
 def parse_entries(text: str) -> tuple[float, ...]:
-    values = tuple(float(part) for part in text.split(",")) if text.strip() else ()
+    # 1 000 passes here, so that a catalog can refuse it with the cause.
+    values = tuple(map(float, re.split(r",|(?<=\d) (?=0\d\d)", text))) if text.strip() else ()
     if len(values) > MAX_ENTRIES or not all(math.isfinite(v) and v >= 0 for v in values):
         raise ValueError("too many, or not finite and at least 0")
     return values
