@@ -51,6 +51,15 @@ class Row:
             "of the cosine coefficients."
         )
 
+    def beside(self, ours: "Comparison | None") -> list[str]:
+        """As text: its coverage and ours, its radius and ours, and the verdict."""
+        coverage, radius = f"{self.coverage:.3f}", f"{self.radius:.3f}" if self.radius else "–"
+        if ours is None:
+            return [coverage, "–", radius, "–", "–"]
+        our_coverage = f"{ours.coverage:.3f} ± {ours.coverage_error:.3f}"
+        our_radius = f"{ours.radius:.3f} ± {ours.radius_error:.3f}"
+        return [coverage, our_coverage, radius, our_radius, ours.verdict]
+
     def setup(self, seed: int = 0) -> Setup:
         source = Simulation(truth=TRUTHS[self.truth](), n=N, noise=self.noise, seed=seed)
         return Setup(method=SETS[self.set]().changed(radius="published"), source=source)

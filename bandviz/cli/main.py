@@ -9,11 +9,12 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from threadpoolctl import threadpool_limits
 
 from bandviz.cli import commands
+from bandviz.cli.studies import STUDY_COMMANDS
 from bandviz.errors import InputError, UnusedSettingWarning
 
 
@@ -50,25 +51,20 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
     print("bandviz: warning:", message, file=sys.stderr)
 
 
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        print("bandviz", version("bandviz"))
-        parser.exit()
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="bandviz",
         description="Credible bands and confidence sets. With no command, open the dashboard.",
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.add_argument("--version", action="version", version=f"bandviz {version('bandviz')}")
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
+    known: dict[str, Any] = dict(STUDY_COMMANDS)
     for found in pkgutil.iter_modules(commands.__path__):
-        module = importlib.import_module(f"{commands.__name__}.{found.name}")
-        command = subparsers.add_parser(
-            found.name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
-        )
-        module.add_arguments(command)
-        command.set_defaults(run=module.run)
+        known[found.name] = importlib.import_module(f"{commands.__name__}.{found.name}")
+    for name, command in sorted(known.items()):
+        text = getattr(command, "help", command.__doc__)
+        subparser = subparsers.add_parser(name, help=text, description=text, allow_abbrev=False)
+        command.add_arguments(subparser)
+        subparser.set_defaults(run=command.run)
     return parser

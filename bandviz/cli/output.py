@@ -7,13 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from bandviz.errors import InputError
+from bandviz.library.result import file_format
 
 
 def check_output(path: Path, endings: Sequence[str], source: str | None = None) -> None:
     """`source` is the command's input: a path, or "-" for standard input."""
-    if path.suffix.lower().lstrip(".") not in endings:
-        listed = " or ".join(f".{ending}" for ending in endings)
-        raise InputError(f"Cannot write {path}: its name must end in {listed}.")
+    file_format(path, endings)
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent} to write {path.name} in.")
     if path.is_dir():

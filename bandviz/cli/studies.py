@@ -1,24 +1,67 @@
-"""Flags and output that the study commands share."""
+"""The commands that run a study, and the output that other commands share with them."""
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from tqdm import tqdm
 
+from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
 from bandviz.analysis.work import Row, Work
-from bandviz.cli.flags import add_json_flag, add_scene_flags, experiment_keys, print_json
+from bandviz.cli.flags import (
+    add_json_flag,
+    add_scene_flags,
+    experiment_keys,
+    print_json,
+    read_scene,
+)
 from bandviz.cli.output import check_output
 from bandviz.library.result import FORMATS
-from bandviz.library.studies import StudyResult
+from bandviz.library.studies import CoverageMap, SetComparison, StudyResult, Sweep
 
 
-def add_study_flags(
-    parser: argparse.ArgumentParser, *keys: str, without: Sequence[str] = ()
-) -> None:
-    add_json_flag(parser)
-    add_output_flag(parser)
-    add_scene_flags(parser, [*keys, "reps", *experiment_keys([*without, "scatter"])])
+@dataclass(frozen=True)
+class StudyCommand:
+    help: str
+    # The command takes the name of a diagnostic if this is None.
+    study: type[StudyResult] | None
+    keys: Sequence[str]
+    without: Sequence[str] = ()
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        if not self.study:
+            parser.add_argument("panel", choices=DIAGNOSTICS, help="the diagnostic")
+        add_json_flag(parser)
+        add_output_flag(parser)
+        add_scene_flags(parser, [*self.keys, "reps", *experiment_keys([*self.without, "scatter"])])
+
+    def run(self, options: argparse.Namespace) -> None:
+        by_name = {result.kind.name: result for result in StudyResult.__subclasses__()}
+        result = (self.study or by_name[options.panel])(read_scene(options))
+        finish(result, options.output)
+        report(result.work, options.json, table=bool(self.study))
+
+
+STUDY_COMMANDS = {
+    "compare": StudyCommand(
+        "Compare sets on the same replicates.", SetComparison, ["sets"], without=["set"]
+    ),
+    "map": StudyCommand(
+        "Map one set's coverage over the truth's α and β.",
+        CoverageMap,
+        ["map_size"],
+        without=["truth", "alpha", "beta"],
+    ),
+    "sweep": StudyCommand(
+        "Follow one set's coverage and size as a setting varies.", Sweep, ["sweep", "sweep_values"]
+    ),
+    "diagnose": StudyCommand(
+        "Show why a set misses; -o and --json give the panel's whole table.",
+        None,
+        ["replicate", "at"],
+    ),
+}
 
 
 def add_output_flag(parser: argparse.ArgumentParser) -> None:
@@ -38,11 +81,6 @@ def finish(result: StudyResult, path: Path | None) -> None:
     run_with_bar(result.work)
     if path:
         result.save(path)
-
-
-def run_study(result: StudyResult, options: argparse.Namespace, table: bool = True) -> None:
-    finish(result, options.output)
-    report(result.work, options.json, table)
 
 
 def report(work: Work, as_json: bool, table: bool = True) -> None:

@@ -1,1 +1,1 @@
-"""Decks: lists of scenes with their words, for lessons and talks."""
+"""Decks: lists of scenes with their words, for lessons and lectures."""

@@ -16,6 +16,7 @@ from pydantic_core import PydanticOmit
 
 from bandviz.errors import InputError
 from bandviz.scene import SETTINGS, Scene
+from bandviz.scene.model import setting_of
 from bandviz.settings.kinds import Text
 
 DECK_FORMAT = 1
@@ -49,9 +50,7 @@ def _checked_settings(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def _checked_key(key: str) -> str:
-    if key not in SETTINGS:
-        # The scene words the complaint.
-        Scene(**{key: None})
+    setting_of(key)
     return key
 
 
@@ -92,7 +91,7 @@ class Step(_Part):
     controls: Annotated[list[SettingKey], Field(max_length=6)] = []
     explain: Passage = ""
     notes: Passage = ""
-    # The setting that an exported talk can move, and the values that it moves through.
+    # The setting that an export can move, and the values that it moves through.
     slider: SettingKey | None = None
     values: Annotated[list[Any], Field(max_length=MOST_SLIDER_VALUES)] = []
 

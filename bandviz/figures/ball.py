@@ -8,7 +8,17 @@ import numpy as np
 from bandviz.arrays import Array
 from bandviz.figures.gauge import add_gauge
 from bandviz.figures.look import Figure, Look, Trace
-from bandviz.figures.traces import curve, curves, data_points, named, sample_layout, sample_range
+from bandviz.figures.traces import (
+    crosses,
+    curve,
+    curves,
+    data_points,
+    dots,
+    polyline,
+    sample_layout,
+    sample_range,
+    truth_curve,
+)
 from bandviz.model.sample import Sample
 from bandviz.model.streams import Stream
 from bandviz.probes.linear import Interval, Span, block_average, block_weights
@@ -47,8 +57,7 @@ class BallPlot:
         style = {"width": 0.8, "opacity": 0.5} if jagged else {"width": 2.4}
         traces = [data_points(sample.x, sample.y, look, y_range), *under]
         traces.append(curve(ball.x, ball.centre, look, "estimate", "centre", **style))
-        if self.reveal and sample.truth is not None:
-            traces.append(curve(sample.grid, sample.truth, look, "truth", "truth", width=1.8))
+        traces += truth_curve(sample, look, self.reveal)
         return {"data": [*traces, *over], "layout": sample_layout(sample, look, y_range)}
 
     def averages(self, probes: Sequence[tuple[Span, Interval]]) -> list[Trace]:
@@ -63,7 +72,7 @@ class BallPlot:
             path += [(middle, interval.low), (middle, interval.high), GAP]
             for end in (interval.low, interval.high):
                 path += [(middle - cap, end), (middle + cap, end), GAP]
-        traces = [outline(path, look, "averages", width=2.4)]
+        traces = [outline(path, look, "averages")]
         if truth is None:
             return traces
         points = np.array([(np.mean(span), block_weights(x, span) @ truth) for span, _ in probes])
@@ -71,26 +80,17 @@ class BallPlot:
         return traces + true_values(points, held, "true value", look)
 
 
-def outline(path: Sequence[tuple[float, float]], look: Look, name: str, width: float) -> Trace:
+def outline(path: Sequence[tuple[float, float]], look: Look, name: str) -> Trace:
     """A probe's lines through the points of `path`, broken at each `GAP`."""
     x, y = np.array(path).T
-    trace = {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": look.line("probe", width)}
-    return trace | named(name, "probe")
+    return polyline(x, y, look, "probe", name, width=2.4)
 
 
 def true_values(points: Array, held: Sequence[bool], name: str, look: Look) -> list[Trace]:
     """Diamonds at those of `points` (k, 2) that their probe `held`, and crosses at the rest."""
-    traces, inside = [], np.asarray(held)
-    for rows, symbol, size, role, label in (
-        (points[inside], "diamond", 10, "truth", name),
-        (points[~inside], "x", 13, "miss", "✕ miss"),
-    ):
-        if len(rows):
-            marker = {"symbol": symbol, "size": size * look.scale, "color": look.colour(role)}
-            marker["line"] = {"color": look.colour("paper"), "width": 1}
-            trace = {"type": "scatter", "mode": "markers", "x": rows[:, 0], "y": rows[:, 1]}
-            traces.append(trace | {"marker": marker} | named(label, role))
-    return traces
+    (x, y), inside = points.T, np.asarray(held)
+    hits = dots(x[inside], y[inside], look, "truth", name, symbol="diamond", size=10, line=look.rim)
+    return [trace for trace in (hits, crosses(x[~inside], y[~inside], look)) if len(trace["x"])]
 
 
 def ball_figure(sample: Sample, ball: Ball, scene: Scene, look: Look) -> Figure:

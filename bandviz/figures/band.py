@@ -1,22 +1,19 @@
 """A band over its sample, with the truth and the places where it escapes."""
 
-from typing import Any
-
 import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.figures.look import Figure, Look, Trace
+from bandviz.figures.marks import label, veil, verdict_banner
 from bandviz.figures.traces import (
+    crosses,
     curve,
     curves,
     data_points,
-    named,
     ribbon,
     sample_layout,
     sample_range,
-    thin,
-    veil,
-    verdict_banner,
+    truth_curve,
 )
 from bandviz.model.sample import Sample
 from bandviz.model.streams import Stream
@@ -38,11 +35,13 @@ def band_figure(
         layout["annotations"].append(verdict_banner("Refuted", band.refuted, look))
     else:
         traces += _band_traces(sample, band, scene, look, y_range)
-    if scene.reveal and sample.truth is not None:
-        traces.append(curve(sample.grid, sample.truth, look, "truth", "truth", width=1.8))
-        traces += [] if band.refuted else _miss_traces(sample, band, look)
+    truth = truth_curve(sample, look, scene.reveal)
+    traces += truth + (_miss_traces(sample, band, look) if truth and not band.refuted else [])
     if band.claimed_from is not None:
-        _shade_unclaimed(layout, band.claimed_from, look)
+        left = layout["xaxis"]["range"][0]
+        middle = (left + band.claimed_from) / 2
+        layout["shapes"].append(veil(left, band.claimed_from, look))
+        layout["annotations"].append(label("no claim here", middle, 0.01, look, yref="paper"))
     return {"data": traces, "layout": layout}
 
 
@@ -56,9 +55,9 @@ def _band_traces(
         return np.nan_to_num(edge, posinf=high + 9 * (high - low), neginf=low - 9 * (high - low))
 
     traces = [ribbon(band.x, drawable(band.lower), drawable(band.upper), look, name="band")]
-    for label, other in band.outlines.items():
+    for name, other in band.outlines.items():
         edges = drawable(np.stack([other.lower, other.upper]))
-        traces.append(curves(other.x, edges, look, "probe", label, width=1.2, dash="dot"))
+        traces.append(curves(other.x, edges, look, "probe", name, width=1.2, dash="dot"))
     if band.draw and scene.draws:
         count = min(scene.draws, max(1, _MOST_DRAWN_VALUES // len(band.x)))
         draws = band.draw(count, sample.rng(Stream.CURVES))
@@ -81,21 +80,5 @@ def _miss_traces(sample: Sample, band: Band, look: Look) -> list[Trace]:
     where = np.flatnonzero(missed)
     breaks = np.flatnonzero(np.diff(x[where]) > np.ptp(band.x) / _MOST_CROSSES) + 1
     worst = [run[excess[run].argmax()] for run in np.split(where, breaks)]
-    marker = {
-        "symbol": "x",
-        "size": 13 * look.scale,
-        "color": look.colour("miss"),
-        "line": {"color": look.colour("paper"), "width": 1},
-    }
-    crosses = {"type": "scatter", "mode": "markers", "x": x[worst], "y": truth[worst]}
-    escaped = curve(*thin(x, np.where(missed, truth, np.nan)), look, "miss", width=3.5)
-    return [escaped, crosses | {"marker": marker} | named("✕ miss", "miss")]
-
-
-def _shade_unclaimed(layout: dict[str, Any], claimed_from: float, look: Look) -> None:
-    left = layout["xaxis"]["range"][0]
-    layout["shapes"].append(veil(left, claimed_from, look))
-    layout["annotations"].append(
-        {"text": "no claim here", "yref": "paper", "x": (left + claimed_from) / 2, "y": 0.01}
-        | {"showarrow": False, "font": look.font("muted")}
-    )
+    escaped = curve(x, np.where(missed, truth, np.nan), look, "miss", width=3.5)
+    return [escaped, crosses(x[worst], truth[worst], look)]

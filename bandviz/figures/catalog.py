@@ -11,6 +11,7 @@ from bandviz.analysis.catalogs.lipschitz import LipschitzCatalog
 from bandviz.analysis.catalogs.peaks import PeakCatalog
 from bandviz.figures.band import band_figure
 from bandviz.figures.look import Figure, Look, Trace
+from bandviz.figures.marks import veil, verdict_banner
 from bandviz.figures.traces import (
     curve,
     curves,
@@ -18,8 +19,7 @@ from bandviz.figures.traces import (
     ribbon,
     sample_layout,
     sample_range,
-    veil,
-    verdict_banner,
+    truth_curve,
 )
 from bandviz.probes.peaks import Peak
 from bandviz.scene import Scene
@@ -114,6 +114,5 @@ class Frames:
         if peak.curves:
             ends = np.stack([peak.curves["earliest"], peak.curves["latest"]])
             traces.append(curves(sample.x, ends, look, "draws", "earliest and latest", width=1.1))
-        if self.scene.reveal and sample.truth is not None:
-            traces.append(curve(sample.grid, sample.truth, look, "truth", "truth", width=1.8))
+        traces += truth_curve(sample, look, self.scene.reveal)
         return {"data": traces, "layout": layout}

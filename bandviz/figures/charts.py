@@ -1,24 +1,16 @@
-"""Marks and axes for the charts of studies and diagnostics."""
+"""Traces and axes for the charts of studies and diagnostics."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bandviz.analysis.coverage import Coverage
 from bandviz.arrays import Array
 from bandviz.figures.look import Look, Trace
-from bandviz.figures.traces import named
+from bandviz.figures.traces import named, polyline
 
 _TICKS_IN_A_DECADE = ((1, 1.5, 2, 3, 4, 5, 7), (1, 2, 5), (1, 3), (1,))
-
-
-def dots(x: ArrayLike, y: ArrayLike, look: Look, role: str, name: str = "", **marker: Any) -> Trace:
-    style = {"color": look.colour(role), **marker, "size": marker.get("size", 9) * look.scale}
-    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": style} | named(
-        name, role
-    )
 
 
 def key_entry(name: str, look: Look, role: str = "muted", dash: str | None = None) -> Trace:
@@ -37,32 +29,10 @@ def whiskers(results: Sequence[Coverage | None], look: Look, role: str) -> dict[
 
 def bars(edges: Array, heights: Array, look: Look, role: str, name: str = "") -> Trace:
     """A histogram as one outline, which suits a log axis too."""
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "x": np.repeat(edges, 2),
-        "y": np.pad(np.repeat(heights, 2), 1),
-        "fill": "toself",
-        "fillcolor": look.colour(role, 0.25),
-        "line": look.line(role, 1),
-    } | named(name, role)
-
-
-def guide(axis: str, at: float, look: Look, role: str = "muted", text: str = "") -> dict[str, Any]:
-    """A shape: the dashed line across the plot where `axis`, "x" or "y", equals `at`."""
-    across = "y" if axis == "x" else "x"
-    label = {"text": text, "font": look.font(role, 12), "textangle": 0}
-    place = {"textposition": "end", "xanchor": "left", "yanchor": "top"} if axis == "x" else {}
-    return {
-        "type": "line",
-        f"{axis}0": at,
-        f"{axis}1": at,
-        f"{across}ref": "paper",
-        f"{across}0": 0,
-        f"{across}1": 1,
-        "line": look.line(role, 1.2, dash="dash"),
-        "label": label | place,
-    }
+    steps = polyline(
+        np.repeat(edges, 2), np.pad(np.repeat(heights, 2), 1), look, role, name, width=1
+    )
+    return steps | {"fill": "toself", "fillcolor": look.colour(role, 0.25)}
 
 
 def log_axis(look: Look, title: str, low: float, high: float, ticks: int = 8) -> dict[str, Any]:

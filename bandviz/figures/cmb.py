@@ -7,7 +7,8 @@ from bandviz.cmb.spectrum import Spectrum
 from bandviz.cmb.study import CaseStudy
 from bandviz.figures.cmb_answers import ANSWERS
 from bandviz.figures.look import Figure, Look, Trace
-from bandviz.figures.traces import banner, curve, data_points, named
+from bandviz.figures.marks import banner
+from bandviz.figures.traces import curve, data_points, dots
 
 # In µK². It holds every model of the table; the noisiest multipoles would flatten the peaks.
 _USUAL_RANGE = (-1200.0, 8400.0)
@@ -26,8 +27,6 @@ def cmb_figure(study: CaseStudy, options: CmbOptions, look: Look) -> Figure:
         yaxis=look.axis(
             "D<sub>ℓ</sub> (µK²)", range=list(y_range), domain=[_SPECTRUM_FROM, 1], tickformat="d"
         ),
-        shapes=[],
-        annotations=[],
     )
     layout["margin"]["l"] = 60 * look.scale
     if spectrum.simulated:
@@ -55,11 +54,6 @@ def power_range(spectrum: Spectrum) -> tuple[float, float]:
 def _binned(spectrum: Spectrum, look: Look) -> Trace:
     ell, power, errors = spectrum.binned(np.ceil(spectrum.ell[-1] / (_BINS - 0.5)))
     ink = look.colour("ink", 0.8)
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": ell,
-        "y": power,
-        "marker": {"color": ink, "size": 4.5 * look.scale},
-        "error_y": {"array": errors, "color": ink, "thickness": 1.2 * look.scale, "width": 0},
-    } | named("binned ± error", "truth")
+    whiskers = {"array": errors, "color": ink, "thickness": 1.2 * look.scale, "width": 0}
+    means = dots(ell, power, look, "truth", "binned ± error", color=ink, size=4.5)
+    return means | {"error_y": whiskers}

@@ -3,6 +3,7 @@
 from typing import Any
 
 from bandviz.figures.look import Look
+from bandviz.figures.marks import top_label
 
 # The radius sits here along the strip, unless the distance needs the room.
 _RADIUS_AT = 0.6
@@ -22,10 +23,7 @@ def add_gauge(
         return {"type": "rect", "line": {"width": 0}} | place | corners | style
 
     def label(text: str, at: float, lift: float, colour: str) -> dict[str, Any]:
-        anchor = "left" if at < 0.2 else "right" if at > 0.8 else "center"
-        place = {"xref": "paper", "yref": "paper", "x": at, "y": 1, "yshift": lift * pixel}
-        style = {"xanchor": anchor, "yanchor": "middle", "font": look.font(colour)}
-        return {"text": text, "showarrow": False} | place | style
+        return top_label(text, at, look, colour, yanchor="middle", yshift=lift * pixel)
 
     edge = radius / full
     layout["shapes"] += [

@@ -59,6 +59,11 @@ class Look:
     def scale(self) -> float:
         return 1.5 if self.large else 1.0
 
+    @property
+    def rim(self) -> Trace:
+        """A marker's edge, which sets it off from the lines beneath it."""
+        return {"color": self.colour("paper"), "width": 1}
+
     def colour(self, role: str, opacity: float = 1.0) -> str:
         code = PALETTES[self.theme][role]
         if opacity == 1:
@@ -92,6 +97,8 @@ class Look:
             "margin": margin,
             "showlegend": False,
             "hovermode": False,
+            "shapes": [],
+            "annotations": [],
             "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": self.colour("muted", 0.7)},
             **more,
         }

@@ -10,7 +10,8 @@ from bandviz.arrays import Array
 from bandviz.figures.ball import GAP, BallPlot, outline, true_values
 from bandviz.figures.gauge import add_gauge
 from bandviz.figures.look import Figure
-from bandviz.figures.traces import curve, curves
+from bandviz.figures.marks import label, shade
+from bandviz.figures.traces import curve, curves, dots
 from bandviz.probes.judging import peak_holds
 from bandviz.probes.linear import Boxcar, Interval, Span, block_average
 from bandviz.probes.models import ModelCheck
@@ -58,9 +59,8 @@ def _boxcar(tool: Boxes, sweep: Boxcar, picture: BallPlot) -> Figure:
     finite = np.where(np.isfinite(sweep.height), sweep.height, np.nan)
     drawn = curves(ball.x, boxes, look, "probe", "tallest box", width=2)
     figure = picture.figure([drawn], hold=[boxes])
-    marker = {"color": look.colour("probe"), "size": 10 * look.scale}
-    here = {"type": "scatter", "mode": "markers", "x": sweep.x[[index]], "y": finite[[index]]}
-    strip = [curve(sweep.x, finite, look, "probe"), here | {"marker": marker}]
+    here = dots(sweep.x[[index]], finite[[index]], look, "probe", size=10)
+    strip = [curve(sweep.x, finite, look, "probe"), here]
     figure["data"] += [trace | {"yaxis": "y2"} for trace in strip]
     layout, tallest = figure["layout"], np.nan_to_num(finite).max() or 1.0
     layout["xaxis"]["anchor"] = "y2"
@@ -81,7 +81,7 @@ def _peaks(tool: Peaks, found: list[Peak], picture: BallPlot) -> Figure:
         (left, right), (low, high) = peak.location, peak.height
         path += [(left, low), (right, low), (right, high), (left, high), (left, low), GAP]
     if peaks:
-        over.append(outline(path, picture.look, "possible peaks", width=2.4))
+        over.append(outline(path, picture.look, "possible peaks"))
     if peaks and truth is not None:
         tops = np.array([curve_peak(x, truth, peak.window) for peak in peaks])
         held = [peak_holds(peak, x, truth) for peak in peaks]
@@ -130,16 +130,8 @@ def _shade(
     for span, names in labels.items():
         left, right = _drawn(picture, span)
         tint = look.colour("probe", 0.1 if focus and span in focus.spans else 0.04)
-        place: dict[str, Any] = {"yref": "paper", "x0": left, "x1": right, "y0": 0, "y1": 1}
-        style = {"type": "rect", "fillcolor": tint, "line": {"width": 0}, "layer": "below"}
-        layout["shapes"].append(place | style)
+        layout["shapes"].append(shade(left, right, tint))
+        text = f"<b>{', '.join(names)}</b>"
         layout["annotations"].append(
-            {
-                "text": f"<b>{', '.join(names)}</b>",
-                "x": left,
-                "xanchor": "left",
-                "yref": "paper",
-                "y": 0,
-            }
-            | {"showarrow": False, "font": look.font("probe", 15)}
+            label(text, left, 0, look, "probe", 15, xanchor="left", yref="paper")
         )

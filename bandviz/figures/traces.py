@@ -1,9 +1,9 @@
 """Traces that every plot of data shares. Their size is bounded whatever n is."""
 
-import textwrap
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bandviz.arrays import Array, Index
 from bandviz.figures.look import Look, Trace
@@ -39,18 +39,47 @@ def _distinct(ascending: Index) -> Index:
     return ascending[np.diff(ascending, prepend=-1) > 0]
 
 
-def curve(x: Array, y: Array, look: Look, role: str, name: str = "", **line: Any) -> Trace:
-    x, y = thin(x, y)
+def polyline(
+    x: ArrayLike, y: ArrayLike, look: Look, role: str, name: str = "", **line: Any
+) -> Trace:
+    """A line through every one of the points, broken at each NaN."""
     style = look.line(role, **line)
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style} | named(name, role)
+
+
+def dots(x: ArrayLike, y: ArrayLike, look: Look, role: str, name: str = "", **marker: Any) -> Trace:
+    style = {"color": look.colour(role), **marker, "size": marker.get("size", 9) * look.scale}
+    trace = {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": style}
+    return trace | named(name, role)
+
+
+def crosses(x: Array, y: Array, look: Look) -> Trace:
+    """Misses, which differ from every other mark by shape as well as by colour."""
+    return dots(x, y, look, "miss", "✕ miss", symbol="x", size=13, line=look.rim)
+
+
+def curve(x: Array, y: Array, look: Look, role: str, name: str = "", **line: Any) -> Trace:
+    return polyline(*thin(x, y), look, role, name, **line)
+
+
+def level_line(
+    ends: ArrayLike, y: float, look: Look, role: str, name: str = "", **line: Any
+) -> Trace:
+    return polyline(ends, [y, y], look, role, name, **line)
+
+
+def truth_curve(sample: Sample, look: Look, reveal: bool) -> list[Trace]:
+    """Empty if the truth is unknown or hidden."""
+    if sample.truth is None or not reveal:
+        return []
+    return [curve(sample.grid, sample.truth, look, "truth", "truth", width=1.8)]
 
 
 def curves(x: Array, rows: Array, look: Look, role: str, name: str = "", **line: Any) -> Trace:
     """Many curves as one trace."""
     pieces = [thin(x, row, _COLUMNS // 2) for row in rows]
     xs, ys = (np.concatenate([np.append(p[axis], np.nan) for p in pieces]) for axis in (0, 1))
-    style = look.line(role, **line)
-    return {"type": "scatter", "mode": "lines", "x": xs, "y": ys, "line": style} | named(name, role)
+    return polyline(xs, ys, look, role, name, **line)
 
 
 def ribbon(
@@ -58,24 +87,17 @@ def ribbon(
 ) -> Trace:
     """The area between two finite curves, as one closed polygon."""
     (top_x, top), (bottom_x, bottom) = thin(x, upper), thin(x, lower)
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "x": np.concatenate([top_x, bottom_x[::-1]]),
-        "y": np.concatenate([top, bottom[::-1]]),
-        "fill": "toself",
-        "fillcolor": look.colour(role, 0.2),
-        "line": look.line(role, 0.8, opacity=0.55),
-    } | named(name, role)
+    around = np.concatenate([top_x, bottom_x[::-1]]), np.concatenate([top, bottom[::-1]])
+    edge = polyline(*around, look, role, name, width=0.8, opacity=0.55)
+    return edge | {"fill": "toself", "fillcolor": look.colour(role, 0.2)}
 
 
 def data_points(x: Array, y: Array, look: Look, y_range: tuple[float, float]) -> Trace:
     """Markers, or for large n the density of all the points: thinning them would mislead."""
     if len(x) <= MOST_MARKERS:
-        size = float(np.clip(15 * len(x) ** -0.21, 3.5, 8)) * look.scale
-        marker = {"color": look.colour("data", 0.5 if len(x) > 150 else 0.8), "size": size}
-        trace = {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker}
-        return trace | named("data", "data")
+        size = float(np.clip(15 * len(x) ** -0.21, 3.5, 8))
+        colour = look.colour("data", 0.5 if len(x) > 150 else 0.8)
+        return dots(x, y, look, "data", "data", size=size, color=colour)
     columns, rows = 200, 100
     low, high = y_range
     left, width, height = x.min(), np.ptp(x) / columns, (high - low) / rows
@@ -115,36 +137,5 @@ def sample_range(sample: Sample, *also: Array) -> tuple[float, float]:
 def sample_layout(sample: Sample, look: Look, y_range: tuple[float, float]) -> dict[str, Any]:
     left, right = float(sample.grid[0]), float(sample.grid[-1])
     pad = 0.008 * (right - left)
-    return look.layout(
-        xaxis=look.axis("x", range=[left - pad, right + pad]),
-        yaxis=look.axis("y", range=list(y_range)),
-        shapes=[],
-        annotations=[],
-    )
-
-
-def banner(text: str, look: Look, role: str = "miss") -> dict[str, Any]:
-    """An annotation across the top of the plot."""
-    return {
-        "text": text,
-        "xref": "paper",
-        "yref": "paper",
-        "x": 0.5,
-        "y": 0.97,
-        "showarrow": False,
-        "font": look.font(role, 15),
-        "bgcolor": look.colour("paper", 0.9),
-        "bordercolor": look.colour(role),
-        "borderpad": 6,
-    }
-
-
-def verdict_banner(title: str, reason: str, look: Look, role: str = "miss") -> dict[str, Any]:
-    """A banner with a heading, in lines short enough for a phone."""
-    return banner("<br>".join([f"<b>{title}</b>", *textwrap.wrap(reason, 32)]), look, role)
-
-
-def veil(start: float, end: float, look: Look) -> dict[str, Any]:
-    """A shape that greys out a stretch of x about which nothing is said."""
-    place = {"type": "rect", "yref": "paper", "x0": start, "x1": end, "y0": 0, "y1": 1}
-    return place | {"fillcolor": look.colour("muted", 0.13), "line": {"width": 0}, "layer": "above"}
+    xaxis = look.axis("x", range=[left - pad, right + pad])
+    return look.layout(xaxis=xaxis, yaxis=look.axis("y", range=list(y_range)))

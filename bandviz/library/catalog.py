@@ -44,7 +44,7 @@ class CatalogResult(Result):
 
     @property
     def answer(self) -> str:
-        """Which assumptions support the setting `claim`."""
+        """Which assumptions support the statement that the setting `claim` names."""
         return answer_text(self.catalog)
 
     @property

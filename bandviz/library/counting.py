@@ -1,7 +1,7 @@
 """Coverage for a built-in truth or the user's own function."""
 
+import time
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from bandviz.analysis.coverage import (
 )
 from bandviz.arrays import Array, Index
 from bandviz.figures.look import Figure, Look
-from bandviz.figures.traces import curve, ribbon
+from bandviz.figures.traces import curve, level_line, ribbon
 from bandviz.library.arguments import Curve, resolve, stated, warn_of_unused
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
@@ -25,49 +25,23 @@ from bandviz.wording import rate_text
 _POINTS_DRAWN = 300
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class CoverageResult(Result):
-    # The rows of its `coverage_task`.
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class CoverageResult(Coverage, Result):
+    """`hits` of `reps`, their `rate` with its 95% Monte Carlo `interval`, and the `mean_size`."""
+
+    # These are the rows of its `coverage_task`.
     outcomes: Array
 
-    @property
-    def reps(self) -> int:
-        return self._totals.reps
-
-    @property
-    def hits(self) -> int:
-        return self._totals.hits
-
-    @property
-    def rate(self) -> float:
-        return self._totals.rate
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """A 95% Monte Carlo interval for the rate."""
-        return self._totals.interval
-
-    @property
-    def mean_size(self) -> float:
-        """The mean half-width or radius of the sets that were not refuted."""
-        return self._totals.mean_size
+    __repr__ = Result.__repr__
 
     @property
     def misses(self) -> Index:
         """The replicates that missed; `simulate(replicate=…)` shows one."""
         return np.flatnonzero(self.outcomes[:, HIT] == 0)
 
-    @cached_property
-    def _totals(self) -> Coverage:
-        return Coverage.of(np.array([len(self.outcomes), *self.outcomes.sum(axis=0), 0]))
-
     def columns(self) -> Columns:
-        covered = self.outcomes[:, HIT].astype(int)
-        return {
-            "replicate": np.arange(self.reps),
-            "covered": covered,
-            "size": self.outcomes[:, SIZE],
-        }
+        covered, sizes = self.outcomes[:, HIT].astype(int), self.outcomes[:, SIZE]
+        return {"replicate": np.arange(self.reps), "covered": covered, "size": sizes}
 
     def summary(self) -> str:
         low, high = self.interval
@@ -88,9 +62,7 @@ class CoverageResult(Result):
             curve(reps, hits / reps, look, "estimate", "covered so far"),
         ]
         if (target := self.claim.target) is not None:
-            traces.append(
-                curve(reps[[0, -1]], np.full(2, target), look, "model", "target", dash="dash")
-            )
+            traces.append(level_line(reps[[0, -1]], target, look, "model", "target", dash="dash"))
         layout = look.layout(
             xaxis=look.axis("replicates", type="log"),
             yaxis=look.axis("coverage", range=[0, 1.02], tickformat=".0%", automargin=True),
@@ -143,5 +115,7 @@ def count_coverage(
     scene, data = resolve(None, None, None, truth, settings)
     setup = scene.setup(data)
     warn_of_unused(scene, setup.keys() - {"replicate", "draws", "surface"})
-    task = coverage_task(setup.method, setup.experiment())
-    return CoverageResult(scene, setup, task.rows(replicate_range(0, reps)))
+    task, began = coverage_task(setup.method, setup.experiment()), time.perf_counter()
+    rows = task.rows(replicate_range(0, reps))
+    totals = Coverage.of(np.array([len(rows), *rows.sum(axis=0), time.perf_counter() - began]))
+    return CoverageResult(scene, setup, outcomes=rows, **vars(totals))

@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -104,9 +104,9 @@ class Result(ABC):
         )
 
 
-def file_format(path: str | os.PathLike[str]) -> str:
+def file_format(path: str | os.PathLike[str], endings: Sequence[str] = FORMATS) -> str:
     kind = Path(path).suffix.lower().lstrip(".")
-    if kind not in FORMATS:
-        endings = ", ".join(f".{ending}" for ending in FORMATS)
-        raise InputError(f"Cannot write {os.fspath(path)}: its name must end in one of {endings}.")
+    if kind not in endings:
+        listed = " or ".join(f".{ending}" for ending in endings)
+        raise InputError(f"Cannot write {os.fspath(path)}: its name must end in {listed}.")
     return kind

@@ -36,7 +36,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-
     settings = read_settings(options)
     for path in map(Path, options.output):
         check_output(path, FORMATS, options.file)

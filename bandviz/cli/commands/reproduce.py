@@ -9,7 +9,6 @@ from bandviz.analysis.published import (
     PUBLISHED_REPS,
     ROWS,
     VERDICTS,
-    Comparison,
     N,
 )
 from bandviz.cli.flags import add_json_flag, add_scene_flags, print_json, read_scene
@@ -47,7 +46,8 @@ def run(options: argparse.Namespace) -> None:
         print(f"\n{table:<31}{'coverage':<23}radius")
         print(_COLUMNS.format("method", "truth", "talk", "ours", "talk", "ours", "verdict"))
         for result in group:
-            print(_line(result))
+            row = result.row
+            print(_COLUMNS.format(row.method, row.truth, *row.beside(result)))
     print()
     for verdict, meaning in VERDICTS.items():
         count = sum(result.verdict == verdict for result in results)
@@ -57,17 +57,4 @@ def run(options: argparse.Namespace) -> None:
     print(
         f"The χ² ball has radius {baseline:.3f}, whose square is {baseline**2:.3f}; "
         f"the talk gives {PUBLISHED_CHI2_RADIUS} as its radius."
-    )
-
-
-def _line(result: Comparison) -> str:
-    row = result.row
-    return _COLUMNS.format(
-        row.method,
-        row.truth,
-        f"{row.coverage:.3f}",
-        f"{result.coverage:.3f} ± {result.coverage_error:.3f}",
-        "–" if row.radius is None else f"{row.radius:.3f}",
-        f"{result.radius:.3f} ± {result.radius_error:.3f}",
-        result.verdict,
     )

@@ -5,9 +5,10 @@ import numpy as np
 from bandviz.analysis.diagnostics.error import ErrorSplit
 from bandviz.analysis.diagnostics.misses import MissRate
 from bandviz.analysis.diagnostics.weights import SmootherWeights
-from bandviz.figures.charts import guide, percent_axis
+from bandviz.figures.charts import percent_axis
 from bandviz.figures.look import Figure, Look
-from bandviz.figures.traces import curve, ribbon, sample_layout
+from bandviz.figures.marks import guide
+from bandviz.figures.traces import curve, level_line, ribbon, sample_layout
 from bandviz.sets.results import Band
 
 
@@ -41,8 +42,8 @@ def miss_figures(panel: MissRate, look: Look) -> list[Figure]:
     average = 1 - panel.pointwise_coverage
     traces = [
         curve(panel.x, panel.miss_rate, look, "miss", "misses at x"),
-        curve(ends, np.full(2, average), look, "estimate", "on average over x", dash="dot"),
-        curve(ends, np.full(2, anywhere), look, "truth", "misses somewhere", dash="dash"),
+        level_line(ends, average, look, "estimate", "on average over x", dash="dot"),
+        level_line(ends, anywhere, look, "truth", "misses somewhere", dash="dash"),
     ]
     layout = sample_layout(panel.sample, look, (0, 1))
     layout["yaxis"] = percent_axis(look, "", high=min(max(1.15 * anywhere, 0.05), 1))

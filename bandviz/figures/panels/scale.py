@@ -3,9 +3,10 @@
 import numpy as np
 
 from bandviz.analysis.diagnostics.scale import ScaleChoice
-from bandviz.figures.charts import bars, dots, guide, key_entry, log_axis
+from bandviz.figures.charts import bars, key_entry, log_axis
 from bandviz.figures.look import Figure, Look
-from bandviz.figures.traces import curve
+from bandviz.figures.marks import guide
+from bandviz.figures.traces import curve, dots
 from bandviz.priors.empirical import RULES
 
 _ROLES = {"likelihood": "estimate", "risk": "probe"}

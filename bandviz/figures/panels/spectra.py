@@ -7,9 +7,10 @@ import numpy as np
 from bandviz.analysis.diagnostics.coefficients import TruthCoefficients
 from bandviz.analysis.diagnostics.pivot import BallPivot
 from bandviz.arrays import Array
-from bandviz.figures.charts import bars, dots, guide, log_axis
+from bandviz.figures.charts import bars, log_axis
 from bandviz.figures.look import Figure, Look
-from bandviz.figures.traces import curve, thin
+from bandviz.figures.marks import guide
+from bandviz.figures.traces import curve, dots, thin
 
 _COLUMNS = 150
 _MOST_DECADES = 9

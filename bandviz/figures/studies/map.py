@@ -3,9 +3,8 @@
 import numpy as np
 
 from bandviz.analysis.studies.map import CoverageMap
-from bandviz.figures.charts import dots
 from bandviz.figures.look import Figure, Look
-from bandviz.figures.traces import curve
+from bandviz.figures.traces import curve, dots
 from bandviz.scene import SETTINGS
 
 

@@ -7,8 +7,10 @@ from bandviz.analysis.coverage import Coverage
 from bandviz.analysis.studies.sets import SetComparison
 from bandviz.analysis.studies.study import SIZE_NAMES, Cell
 from bandviz.arrays import Array
-from bandviz.figures.charts import dots, guide, key_entry, log_axis, percent_axis, whiskers
+from bandviz.figures.charts import key_entry, log_axis, percent_axis, whiskers
 from bandviz.figures.look import Figure, Look, Trace
+from bandviz.figures.marks import guide
+from bandviz.figures.traces import dots, polyline
 from bandviz.sets.base import Guarantee
 
 _ROLES = {
@@ -65,18 +67,10 @@ def _marks(cell: Cell, result: Coverage, name_at: float, look: Look, keyed: bool
     rim = {"width": 2, "color": look.colour(role)}
     point = dots([rate], [size], look, role, name, symbol=symbol, size=11, line=rim)
     point["error_x"] = whiskers([result], look, role)
-    leader = {
-        "type": "scatter",
-        "mode": "lines+text",
-        "x": [rate, 1.02, _NAMES_AT - 0.005],
-        "y": [size, size, name_at],
-        "text": ["", "", cell.method.name],
-        "textposition": "middle right",
-        "textfont": look.font(role),
-        "cliponaxis": False,
-        "line": look.line(role, 1, opacity=0.3),
-    }
-    return [leader, point]
+    path = [rate, 1.02, _NAMES_AT - 0.005], [size, size, name_at]
+    leader = polyline(*path, look, role, width=1, opacity=0.3) | {"cliponaxis": False}
+    words = {"mode": "lines+text", "text": ["", "", cell.method.name], "textfont": look.font(role)}
+    return [leader | words | {"textposition": "middle right"}, point]
 
 
 def _spread(heights: Array, gap: float) -> Array:

@@ -7,9 +7,9 @@ import numpy as np
 from bandviz.analysis.studies.rates import has_log_factor
 from bandviz.analysis.studies.study import SIZE_NAMES
 from bandviz.analysis.studies.sweep import Sweep
-from bandviz.figures.charts import dots, log_axis, percent_axis, whiskers
+from bandviz.figures.charts import log_axis, percent_axis, whiskers
 from bandviz.figures.look import Figure, Look, Trace
-from bandviz.figures.traces import curve
+from bandviz.figures.traces import curve, dots
 
 _THEORY_ROLES = ("model", "probe")
 
@@ -42,13 +42,8 @@ def sweep_figures(study: Sweep, look: Look) -> list[Figure]:
         size_axis = log_axis(look, size_name, drawn.min() / 1.15, drawn.max() * 1.15)
 
     xaxis = _setting_axis(study, look)
-    return [
-        {
-            "data": coverage,
-            "layout": look.layout(xaxis=xaxis, yaxis=percent_axis(look, "coverage")),
-        },
-        {"data": size, "layout": look.layout(xaxis=xaxis, yaxis=size_axis)},
-    ]
+    charts = (coverage, percent_axis(look, "coverage")), (size, size_axis)
+    return [{"data": data, "layout": look.layout(xaxis=xaxis, yaxis=y)} for data, y in charts]
 
 
 def _setting_axis(study: Sweep, look: Look) -> dict[str, Any]:

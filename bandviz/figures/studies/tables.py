@@ -4,8 +4,10 @@ import numpy as np
 
 from bandviz.analysis.published import LEVEL, ROWS
 from bandviz.analysis.studies.tables import TalkTables
-from bandviz.figures.charts import dots, guide, percent_axis, whiskers
+from bandviz.figures.charts import percent_axis, whiskers
 from bandviz.figures.look import Figure, Look
+from bandviz.figures.marks import guide
+from bandviz.figures.traces import dots
 
 
 def table_figures(study: TalkTables, look: Look) -> list[Figure]:

@@ -2,7 +2,8 @@
 
 from bandviz.figures.band import band_figure
 from bandviz.figures.look import Figure, Look
-from bandviz.figures.traces import banner, curve, data_points, sample_layout, sample_range
+from bandviz.figures.marks import banner
+from bandviz.figures.traces import curve, data_points, sample_layout, sample_range, truth_curve
 from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.results import Ball, Band
@@ -30,15 +31,13 @@ def _ball_figure(
     traces = [
         data_points(sample.x, sample.y, look, y_range),
         curve(ball.x, ball.centre, look, "estimate", width=1.5),
+        *truth_curve(sample, look, scene.reveal),
     ]
     words, role = f"radius {ball.radius:.3g}", "muted"
     if scene.reveal:
-        traces.append(curve(sample.grid, sample.truth_at(sample.grid), look, "truth", width=1.8))
         distance, covers = ball.distance(sample.truth_at(ball.x)), ball.covers(sample)
         words = f"distance {distance:.3g} {'≤' if covers else '>'} {words}"
         role = "muted" if covers else "miss"
     note = banner(words, look, role) | {"font": look.font(role, 12), "borderpad": 2, "y": 1}
-    return {
-        "data": traces,
-        "layout": sample_layout(sample, look, y_range) | {"annotations": [note]},
-    }
+    layout = sample_layout(sample, look, y_range)
+    return {"data": traces, "layout": layout | {"annotations": [note]}}

@@ -58,13 +58,9 @@ def _sweep(study: Sweep) -> list[Component]:
 def _talk(study: TalkTables) -> list[Component]:
     rows = []
     for row, ours in zip(ROWS, study.comparisons(), strict=True):
-        coverage = f"{ours.coverage:.3f} ± {ours.coverage_error:.3f}" if ours else _BLANK
-        radius = f"{ours.radius:.3f} ± {ours.radius_error:.3f}" if ours else _BLANK
-        published = _BLANK if row.radius is None else f"{row.radius:.3f}"
-        verdict = ours.verdict if ours else _BLANK
+        *figures, verdict = row.beside(ours)
         mark = html.Strong(verdict, className="role-miss") if verdict == "differs" else verdict
-        setting = [row.table, row.method, row.truth]
-        rows.append([*setting, f"{row.coverage:.3f}", coverage, published, radius, mark])
+        rows.append([row.table, row.method, row.truth, *figures, mark])
     header = [
         "noise",
         "method",
