@@ -19,7 +19,7 @@ def check_output(path: Path, endings: Sequence[str], source: str | None = None) 
         raise InputError(f"Cannot write {path}: it is a folder.")
     if source is None:
         return
-    # Either may not exist, nor the home folder of a ~name.
+    # Either file may be absent, as may the home folder of a ~name; then nothing is overwritten.
     with suppress(OSError, RuntimeError):
         read = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).expanduser().stat()
         if os.path.samestat(read, path.stat()):

@@ -1,6 +1,6 @@
 """A temperature power spectrum with its errors, and reading one from a file."""
 
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from bandviz.reading.table import read_table
 
 FEWEST_ROWS = 20
 LIMITS = Limits(rows=10_000, megabytes=2)
-# Far past any spectrum in µK², and safe to square.
+# These limits lie far past any spectrum in µK², and are safe to square.
 _LARGEST, _LEAST_ERROR = 1e12, 1e-6
 _COLUMN_NAMES = (
     {"l", "ell", "multipole"},
@@ -61,14 +61,7 @@ class Spectrum:
     @cached_property
     def _contents(self) -> tuple[object, ...]:
         numbers = np.array([self.ell, self.power, self.errors]).tobytes()
-        return (
-            numbers,
-            self.label,
-            self.credit,
-            self.simulated,
-            self.rows_dropped,
-            self.error_column,
-        )
+        return numbers, *(value for value in astuple(self) if not isinstance(value, np.ndarray))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Spectrum) and self._contents == other._contents

@@ -25,7 +25,7 @@ MOST_SLIDER_VALUES = 15
 # The most characters in a title and in a text.
 LINE, PASSAGE = 200, 2000
 MOST_BYTES = 16 * 2**20
-# Of all its texts together, since Markdown and TeX are slow to render.
+# All its texts together have a limit too, since Markdown and TeX are slow to render.
 MOST_CHARACTERS = 80_000
 
 # The path from a deck's top to one of its parts, such as ("scenes", 2, "title").
@@ -146,7 +146,7 @@ def check_deck(content: object) -> Deck:
     """The deck that `content` describes; a DeckError gives the place of the first fault."""
     if not isinstance(content, dict) or "format" not in content:
         raise DeckError((), f"a deck starts with the line 'format: {DECK_FORMAT}'.")
-    # First, because a newer format may hold keys that would be called mistakes here.
+    # The format is checked first, because a newer one may hold keys that are mistakes here.
     version = str(content["format"])[:10]
     if version != str(DECK_FORMAT):
         newer = version.isdecimal() and int(version) > DECK_FORMAT

@@ -27,7 +27,7 @@ from bandviz.scene import Scene
 from bandviz.sets.results import Ball
 
 _BLOCKS = 6
-# Lifts the pen in an `outline`.
+# This point lifts the pen in an `outline`.
 GAP = (np.nan, np.nan)
 
 
@@ -95,7 +95,7 @@ def true_values(points: Array, held: Sequence[bool], name: str, look: Look) -> l
 
 def ball_figure(sample: Sample, ball: Ball, scene: Scene, look: Look) -> Figure:
     picture = BallPlot(sample, ball, look, scene.reveal)
-    # Equal shares of the points, so that no block is empty on an irregular design.
+    # The blocks hold equal shares of the points, so that none is empty on an irregular design.
     groups = np.array_split(ball.x, min(_BLOCKS, sample.n // 2))
     spans = [(float(group[0]), float(group[-1])) for group in groups]
     probes = [(span, block_average(ball, span)) for span in spans]

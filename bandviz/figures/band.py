@@ -21,7 +21,7 @@ from bandviz.scene import Scene
 from bandviz.sets.results import Band
 
 _MOST_CROSSES = 40
-# Bounds the time that posterior draws take on the largest uploads.
+# This bounds the time that posterior draws take on the largest uploads.
 _MOST_DRAWN_VALUES = 2_200_000
 
 

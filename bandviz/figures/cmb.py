@@ -10,7 +10,7 @@ from bandviz.figures.look import Figure, Look, Trace
 from bandviz.figures.marks import banner
 from bandviz.figures.traces import curve, data_points, dots
 
-# In µK². It holds every model of the table; the noisiest multipoles would flatten the peaks.
+# This range, in µK², holds every model; the noisiest multipoles would flatten the peaks.
 _USUAL_RANGE = (-1200.0, 8400.0)
 _BINS = 36
 # The share of the plot's height that lies under the spectrum.

@@ -85,7 +85,7 @@ def peaks_answer(figure: Figure, study: CaseStudy, options: CmbOptions, look: Lo
             strip = ribbon(np.array(model_curvatures()), edges[0], edges[1], look, "model", words)
             panel.draw(strip | {"line": {"width": 0}})
         for role, ends in intervals.items():
-            # Side by side, since the two peaks' heights may overlap.
+            # The bars stand side by side, since the two peaks' heights may overlap.
             x = values * {"probe": 0.96, "draws": 1.04}.get(role, 1)
             panel.draw(_bars(x[:-1], ends[:-1], look, role, width=3, opacity=0.45))
             panel.draw(_bars(x[-1:], ends[-1:], look, role, width=6))

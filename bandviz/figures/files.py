@@ -15,7 +15,7 @@ def standalone(figure: Figure) -> Figure:
     """With a legend in place of the page's coloured words."""
     layout = figure["layout"]
     legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
-    margin = layout.get("margin", {}) | {"t": 40}
+    margin = layout.get("margin", {}) | {"t": 80 if "title" in layout else 40}
     return figure | {"layout": layout | {"showlegend": True, "legend": legend, "margin": margin}}
 
 

@@ -52,7 +52,7 @@ PLOT_CONFIG: dict[str, Any] = {
 @dataclass(frozen=True)
 class Look:
     theme: str = "light"
-    # Type and lines for the back row.
+    # Large type and lines can be read from the back row.
     large: bool = False
 
     @property
@@ -87,7 +87,7 @@ class Look:
         }
 
     def layout(self, **more: Any) -> dict[str, Any]:
-        # Fixed margins: measuring labels for automatic ones redraws the plot twice.
+        # The margins are fixed, since measuring labels for automatic ones redraws the plot twice.
         margin = {"l": 52 * self.scale, "r": 12, "t": 10, "b": 40 * self.scale}
         return {
             "template": {},

@@ -37,10 +37,10 @@ def _blocks(tool: Blocks, found: list[Interval], picture: BallPlot) -> Figure:
     focus = tool.focused(picture.ball.x)
     ball, shown = picture.ball, answers.get(focus) if focus else None
     spans = dict.fromkeys(span for question in answers for span in question.spans)
-    averages = [(_drawn(picture, span), block_average(ball, span)) for span in spans]
+    averages = [(_visible_part(picture, span), block_average(ball, span)) for span in spans]
     extremes = {"highest": shown.highest, "lowest": shown.lowest} if shown else {}
     under = [
-        curve(ball.x, _apart(values, ball), picture.look, "draws", name, width=1.6, dash=dash)
+        curve(ball.x, _off_centre(values, ball), picture.look, "draws", name, width=1.6, dash=dash)
         for (name, values), dash in zip(extremes.items(), ("solid", "dot"), strict=False)
     ]
     ends = np.array([(interval.low, interval.high) for _, interval in averages])
@@ -106,12 +106,12 @@ def _model(tool: Models, checks: dict[str, ModelCheck], picture: BallPlot) -> Fi
     return figure
 
 
-def _apart(values: Array, ball: Ball) -> Array:
+def _off_centre(values: Array, ball: Ball) -> Array:
     """A curve where it leaves the centre, and one point further: elsewhere it would hide it."""
     return np.where(np.convolve(values != ball.centre, np.ones(3), "same") > 0, values, np.nan)
 
 
-def _drawn(picture: BallPlot, span: Span) -> Span:
+def _visible_part(picture: BallPlot, span: Span) -> Span:
     """The part of `span` that is on the plot."""
     grid = picture.sample.grid
     return max(span[0], float(grid[0])), min(span[1], float(grid[-1]))
@@ -128,7 +128,7 @@ def _shade(
         for span, sign in zip(question.spans, signs, strict=True):
             labels.setdefault(span, []).append(f"{question.number}{sign}")
     for span, names in labels.items():
-        left, right = _drawn(picture, span)
+        left, right = _visible_part(picture, span)
         tint = look.colour("probe", 0.1 if focus and span in focus.spans else 0.04)
         layout["shapes"].append(shade(left, right, tint))
         text = f"<b>{', '.join(names)}</b>"

@@ -59,7 +59,7 @@ def _dated(part: Trace, *fields: str) -> Trace:
 
 
 def _as_dates(days: Any) -> Any:
-    # As text, since Plotly would take numbers to be in the viewer's time zone.
+    # Dates go as text, since Plotly would take numbers to be in the viewer's time zone.
     texts = date_texts(np.atleast_1d(np.asarray(days, dtype=float)), "ms").tolist()
     dates = [None if text == "NaT" else text for text in texts]
     return dates if np.ndim(days) else dates[0]

@@ -15,6 +15,13 @@ from bandviz.figures.studies.sweep import sweep_figures
 from bandviz.figures.studies.tables import table_figures
 
 MOST_FIGURES = 3
+# On a page the key above each chart names these axes, but a file has one legend for all its charts.
+_Y_TITLES = {
+    "misses": ["share of replicates that miss"],
+    "scale": ["criterion less its minimum", "bias term D₁ and variance term D₂", "share of ĉ"],
+    "coefficients": ["size of the coefficient", "polished-tail ratio"],
+    "pivot": ["size of the coefficient", "share that is kept", "density"],
+}
 
 
 def work_figures(work: Work, look: Look, reveal: bool = True) -> list[Figure]:
@@ -33,21 +40,33 @@ def work_figures(work: Work, look: Look, reveal: bool = True) -> list[Figure]:
     return charts[work.name](work, look)
 
 
-def side_by_side(figures: list[Figure]) -> Figure:
-    """Charts with one pair of axes each, in a row."""
-    layout, traces = figures[0]["layout"] | {"shapes": [], "annotations": []}, []
+def side_by_side(work: Work, title: str, look: Look, reveal: bool) -> Figure:
+    """The charts in a row, under one title and one legend, with no invitation to click."""
+    figures = work_figures(work, look, reveal)
+    heading = {"text": title, "font": look.font("ink", 17), "x": 0.01, "y": 0.97}
+    layout = figures[0]["layout"] | {"shapes": [], "annotations": [], "title": heading}
     # Each chart keeps room for its labels, and for whatever stands to its right.
     gap = 0.08 + layout["margin"]["r"] / 1000
-    width = (1 + gap) / len(figures)
+    width, traces, keyed = (1 + gap) / len(figures), [], {""}
     for index, figure in enumerate(figures):
         number, own = str(index + 1) if index else "", figure["layout"]
+        x_title = own["xaxis"]["title"]["text"].partition(" (click")[0]
+        y_title = _Y_TITLES[work.name][index] if work.name in _Y_TITLES else None
         domain = [index * width, min((index + 1) * width - gap, 1)]
-        layout[f"xaxis{number}"] = own["xaxis"] | {"domain": domain, "anchor": f"y{number}"}
-        layout[f"yaxis{number}"] = own["yaxis"] | {"anchor": f"x{number}"}
-        traces += [t | {"xaxis": f"x{number}", "yaxis": f"y{number}"} for t in figure["data"]]
+        layout[f"xaxis{number}"] = _axis(own["xaxis"], x_title, f"y{number}") | {"domain": domain}
+        layout[f"yaxis{number}"] = _axis(own["yaxis"], y_title, f"x{number}")
+        for trace in figure["data"]:
+            name, axes = trace.get("name", ""), {"xaxis": f"x{number}", "yaxis": f"y{number}"}
+            traces.append(trace | axes | {"showlegend": name not in keyed})
+            keyed.add(name)
         for kind in ("shapes", "annotations"):
-            layout[kind] += [_on_axes(mark, number) for mark in own.get(kind, ())]
-    return {"data": traces, "layout": layout}
+            layout[kind] += [_on_axes(mark, number) for mark in own[kind]]
+    return {"data": traces, "layout": layout | {"hovermode": False}}
+
+
+def _axis(axis: dict[str, Any], title: str | None, anchor: str) -> dict[str, Any]:
+    words = {"text": title or axis["title"].get("text"), "standoff": 8}
+    return axis | {"title": words, "anchor": anchor, "automargin": True}
 
 
 def _on_axes(mark: dict[str, Any], number: str) -> dict[str, Any]:

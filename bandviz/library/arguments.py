@@ -18,7 +18,7 @@ from bandviz.scene.model import DEFAULTS, Data, Scene
 Curve = str | OwnTruth
 
 
-def stated(settings: dict[str, Any], **named: Any) -> dict[str, Any]:
+def with_non_defaults(settings: dict[str, Any], **named: Any) -> dict[str, Any]:
     """`settings`, with those `named` parameters that are not left at their defaults."""
     return settings | {
         key: value
@@ -37,7 +37,7 @@ def resolve(
     """The user's data if there are any, and else a simulation from `truth`."""
     if x is None and y is None and error is None and truth is not None:
         if isinstance(truth, str):
-            return Scene(**stated(settings, truth=truth)), None
+            return Scene(**with_non_defaults(settings, truth=truth)), None
         return Scene(**settings), OwnFunction.of(truth)
     if x is None or truth is not None:
         raise InputError("Give data, or a truth to simulate from.")

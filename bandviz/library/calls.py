@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from bandviz.library.arguments import Curve, resolve, stated, warn_of_unused
+from bandviz.library.arguments import Curve, resolve, warn_of_unused, with_non_defaults
 from bandviz.library.fit import Fit
 from bandviz.reading.example import example_csv
 from bandviz.reading.loading import Loaded, Pick, load
@@ -82,7 +82,7 @@ def fit(
     >>> band.table().columns.tolist()
     ['x', 'centre', 'lower', 'upper']
     """
-    settings = stated(settings, level=level, prior=prior) | ({"set": set} if set else {})
+    settings = with_non_defaults(settings, level=level, prior=prior) | ({"set": set} if set else {})
     result = Fit.of(*resolve(x, y, error, None, settings))
     warn_of_unused(result.scene, {*result.setup.keys(), "reveal"})
     return result
@@ -129,7 +129,9 @@ def simulate(
     >>> bandviz.simulate("f1", set="bonferroni", n=100).lower.shape
     (100,)
     """
-    settings = stated(settings, set=set, n=n, sigma=sigma, level=level, seed=seed)
-    result = Fit.of(*resolve(None, None, None, truth, stated(settings, replicate=replicate)))
+    settings = with_non_defaults(settings, set=set, n=n, sigma=sigma, level=level, seed=seed)
+    result = Fit.of(
+        *resolve(None, None, None, truth, with_non_defaults(settings, replicate=replicate))
+    )
     warn_of_unused(result.scene, {*result.setup.keys(), "reveal"})
     return result

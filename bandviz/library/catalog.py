@@ -13,7 +13,7 @@ from bandviz.analysis.catalogs.base import Catalog, Entry
 from bandviz.analysis.catalogs.study import CatalogStudy
 from bandviz.figures.catalog import Frames
 from bandviz.figures.look import Figure, Look
-from bandviz.library.arguments import Curve, resolve, stated, warn_of_unused
+from bandviz.library.arguments import Curve, resolve, warn_of_unused, with_non_defaults
 from bandviz.library.fit import Fit
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
@@ -144,7 +144,7 @@ def catalog(
     >>> [entry.label for entry in bandviz.catalog(truth="wave", entries=[2, 8])]
     ['L = 8', 'L = 2']
     """
-    settings = stated(settings, catalog=catalog, entries=entries, level=level)
+    settings = with_non_defaults(settings, catalog=catalog, entries=entries, level=level)
     scene, data = resolve(x, y, error, truth, settings)
     planned = scene.plan_catalog(data)
     warn_of_unused(scene, {*planned.keys(), "catalog", "reveal"})

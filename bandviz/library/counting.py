@@ -17,7 +17,7 @@ from bandviz.analysis.coverage import (
 from bandviz.arrays import Array, Index
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.traces import curve, level_line, ribbon
-from bandviz.library.arguments import Curve, resolve, stated, warn_of_unused
+from bandviz.library.arguments import Curve, resolve, warn_of_unused, with_non_defaults
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
 from bandviz.wording import rate_text
@@ -111,7 +111,7 @@ def count_coverage(
     >>> bandviz.count_coverage("f1", reps=100, set="bonferroni").rate > 0.85
     True
     """
-    settings = stated(settings, set=set, n=n, sigma=sigma, level=level, seed=seed)
+    settings = with_non_defaults(settings, set=set, n=n, sigma=sigma, level=level, seed=seed)
     scene, data = resolve(None, None, None, truth, settings)
     setup = scene.setup(data)
     warn_of_unused(scene, setup.keys() - {"replicate", "draws", "surface"})

@@ -9,7 +9,7 @@ from bandviz.errors import InputError
 from bandviz.figures.ball import BallPlot
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.probes import probe_figure
-from bandviz.library.arguments import Curve, resolve, stated, warn_of_unused
+from bandviz.library.arguments import Curve, resolve, warn_of_unused, with_non_defaults
 from bandviz.library.fit import Fit
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
@@ -93,7 +93,7 @@ def probe(
     if len(asked) != 1:
         raise InputError(f"Ask one kind of question, with one of {', '.join(questions)}.")
     ball_name = set or ("baraud-ball" if truth is None else "pivot-ball")
-    settings = stated(settings, level=level) | asked | {"set": ball_name}
+    settings = with_non_defaults(settings, level=level) | asked | {"set": ball_name}
     fit = Fit.of(*resolve(x, y, error, truth, settings))
     tool = fit.scene.build(next(kind for kind in TOOLS.values() if kind.asked_by in asked))
     if isinstance(tool, ListTool):

@@ -12,7 +12,7 @@ from bandviz.analysis.studies.registry import STUDIES
 from bandviz.analysis.work import Row, Work
 from bandviz.errors import InputError
 from bandviz.figures.look import Figure, Look
-from bandviz.figures.work import side_by_side, work_figures
+from bandviz.figures.work import side_by_side
 from bandviz.library.arguments import warn_of_unused
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
@@ -23,6 +23,8 @@ from bandviz.sets.base import Claim
 
 class StudyResult(Result):
     """A result that `run` completes. It has the attributes of its work too, such as `slope()`.
+
+    Its table, figure and files finish the work first.
 
     Parameters
     ----------
@@ -39,7 +41,14 @@ class StudyResult(Result):
         data = None if truth is None else OwnFunction.of(truth)
         super().__init__(scene, scene.setup(data))
         self.work = scene.plan(self.kind, data)
-        warn_of_unused(scene, self.work.keys() | {"study", "panel", "reveal"})
+        used = self.work.keys() - {"draws", "surface"}
+        if data and "truth" not in used:
+            raise InputError(f"{type(self).__name__} has truths of its own, and takes no function.")
+        # A study judges every replicate, and the user's function replaces the scene's truth.
+        used -= {"replicate"} if self.kind.name in STUDIES else set()
+        used -= {"truth"} if data else set()
+        naming = {key for key in ("study", "panel") if getattr(scene, key) == self.kind.name}
+        warn_of_unused(scene, used | naming | ({"reveal"} if self.kind.name == "pivot" else set()))
 
     def __getattr__(self, name: str) -> Any:
         if name == "work":
@@ -48,7 +57,7 @@ class StudyResult(Result):
 
     @property
     def claim(self) -> Claim:
-        if "setup" not in vars(self.work):
+        if not hasattr(self.work, "setup"):
             raise InputError("Each set here has its own claim: see the table.")
         return super().claim
 
@@ -58,7 +67,7 @@ class StudyResult(Result):
         return self
 
     def columns(self) -> Columns:
-        rows = self.work.rows()
+        rows = self.work.run().rows()
         cells = {
             name: [np.nan if row[name] is None else row[name] for row in rows] for name in rows[0]
         }
@@ -67,13 +76,20 @@ class StudyResult(Result):
         }
 
     def summary(self) -> str:
-        return self.work.summary()
+        work = self.work
+        if work.done == work.total:
+            return work.summary()
+        progress = f"{work.label}: {work.done:,} of {work.total:,} replicates are done; call run()."
+        return f"{progress} So far: {work.summary()}" if work.done else progress
 
     def _draw(self, look: Look) -> Figure:
-        return side_by_side(work_figures(self.work, look, self.scene.reveal))
+        work = self.work.run()
+        facts = [self.setup.method.name] if hasattr(work, "setup") else []
+        facts += [f"{work.reps:,} replicates"] if work.total else []
+        return side_by_side(work, " · ".join([work.label, *facts]), look, self.scene.reveal)
 
     def _file(self, kind: str) -> Iterable[bytes]:
-        return [rows_csv(self.work.rows()).encode()] if kind == "csv" else super()._file(kind)
+        return [rows_csv(self.work.run().rows()).encode()] if kind == "csv" else super()._file(kind)
 
 
 def rows_csv(rows: list[Row]) -> str:

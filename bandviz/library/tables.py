@@ -30,7 +30,7 @@ def csv_parts(columns: Columns, dates: bool) -> Iterator[bytes]:
 
 def _lines(columns: list[NDArray[Any]]) -> bytes:
     if all(values.dtype == float and np.isfinite(values).all() for values in columns):
-        # The usual table, written without an object for each cell.
+        # The usual table is written in one call, since an object for each cell would be slow.
         listed = orjson.dumps(np.column_stack(columns), option=orjson.OPT_SERIALIZE_NUMPY)
         return listed[2:-2].replace(b"],[", b"\n")
     return b"\n".join(map(b",".join, zip(*map(_texts, columns), strict=True)))
@@ -41,7 +41,7 @@ def _texts(values: NDArray[Any]) -> list[bytes]:
         return list(values.astype(bytes).tolist())
     if values.dtype.kind == "U":
         return [text.encode() for text in values.tolist()]
-    # Several times faster than repr, with the same digits.
+    # orjson is several times faster than repr, and writes the same digits.
     listed = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)
     texts = listed[1:-1].split(b",")
     for i in np.flatnonzero(~np.isfinite(values)):

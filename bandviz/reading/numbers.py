@@ -94,54 +94,54 @@ def _bare(text: str, mark: str) -> str:
 
 
 @dataclass(frozen=True)
-class Spelling:
+class DecimalEvidence:
     """What some cells show of their decimal mark."""
 
     # Marks that some cell cannot be read without, as in 1.5, 0.125 or 1,234,567.
     proven: frozenset[str]
     # Signs that may be either a decimal mark or a separator of thousands, as in 1.234.
-    doubtful: frozenset[str]
+    ambiguous: frozenset[str]
     # Whether some cell beyond doubt has its thousands separated.
     grouped: bool
 
     @classmethod
-    def of(cls, cells: Sequence[Cell]) -> "Spelling":
+    def of(cls, cells: Sequence[Cell]) -> "DecimalEvidence":
         text = joined(cells)
         proven = {
             mark for mark in _OTHER if re.search(rf"0[{mark}](?<![\d.,:]..)\d+(?![\d.])", text)
         }
-        doubtful, grouped = set(), False
+        ambiguous, grouped = set(), False
         for shape in shapes(text):
             readable = [mark for mark in _OTHER if not math.isnan(read_number(shape, mark))]
             if len(readable) == 2:
-                doubtful |= set(shape) & set(_OTHER)
+                ambiguous |= set(shape) & set(_OTHER)
             elif readable:
                 proven.add(readable[0])
                 grouped |= _OTHER[readable[0]] in shape
-        return cls(frozenset(proven), frozenset(doubtful), grouped)
+        return cls(frozenset(proven), frozenset(ambiguous), grouped)
 
 
 def decimal_mark(
-    cells: Sequence[Cell], lines: Sequence[int], table: Spelling, semicolons: bool
+    cells: Sequence[Cell], lines: Sequence[int], table: DecimalEvidence, semicolons: bool
 ) -> str:
     """A column's mark, from its cells, or else from the rest of the `table`."""
-    own = Spelling.of(cells[:_BLOCK])
+    own = DecimalEvidence.of(cells[:_BLOCK])
     # The first cells settle it, unless the other sign occurs at all.
     if len(own.proven) != 1 or _OTHER[min(own.proven)] in joined(cells):
-        own = Spelling.of(cells)
+        own = DecimalEvidence.of(cells)
     if len(own.proven) == 2:
         raise _mixed(cells, lines)
     if own.proven:
         (mark,) = own.proven
-        if _OTHER[mark] in own.doubtful and not own.grouped:
-            raise _in_doubt(cells, lines, _OTHER[mark])
+        if _OTHER[mark] in own.ambiguous and not own.grouped:
+            raise _ambiguity_error(cells, lines, _OTHER[mark])
         return mark
-    if len(own.doubtful) == 1 and len(table.proven) == 1:
+    if len(own.ambiguous) == 1 and len(table.proven) == 1:
         return min(table.proven)
-    if "," in own.doubtful:
-        raise _in_doubt(cells, lines, ",")
-    if own.doubtful and (semicolons or _wraps_at_a_thousand(cells)):
-        raise _in_doubt(cells, lines, ".")
+    if "," in own.ambiguous:
+        raise _ambiguity_error(cells, lines, ",")
+    if own.ambiguous and (semicolons or _wraps_at_a_thousand(cells)):
+        raise _ambiguity_error(cells, lines, ".")
     return "."
 
 
@@ -173,11 +173,11 @@ def _wraps_at_a_thousand(cells: Sequence[Cell]) -> bool:
     )
 
 
-def _in_doubt(cells: Sequence[Cell], lines: Sequence[int], sign: str) -> InputError:
+def _ambiguity_error(cells: Sequence[Cell], lines: Sequence[int], sign: str) -> InputError:
     line, cell = next(
         (line, str(cell).strip())
         for line, cell in zip(lines, cells, strict=True)
-        if sign in Spelling.of([cell]).doubtful and sign in str(cell)
+        if sign in DecimalEvidence.of([cell]).ambiguous and sign in str(cell)
     )
     return InputError(
         f"{cell!r} on line {line} is {read_number(cell, '.'):g} with a decimal point and "
@@ -188,7 +188,7 @@ def _in_doubt(cells: Sequence[Cell], lines: Sequence[int], sign: str) -> InputEr
 def _mixed(cells: Sequence[Cell], lines: Sequence[int]) -> InputError:
     def example(mark: str) -> str:
         for line, cell in zip(lines, cells, strict=True):
-            if isinstance(cell, str) and mark in cell and mark in Spelling.of([cell]).proven:
+            if isinstance(cell, str) and mark in cell and mark in DecimalEvidence.of([cell]).proven:
                 return f"{cell.strip()[:40]!r} on line {line}"
         return "one cell"
 

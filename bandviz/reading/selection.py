@@ -16,7 +16,7 @@ from bandviz.reading.cells import VALUES, Kind, kind_of, text_of
 from bandviz.reading.clocks import read_times
 from bandviz.reading.dates import read_dates
 from bandviz.reading.layout import SHORTEST_TABLE, Layout
-from bandviz.reading.numbers import MARKS, Cell, Spelling, decimal_mark, joined, read_numbers
+from bandviz.reading.numbers import MARKS, Cell, DecimalEvidence, decimal_mark, joined, read_numbers
 from bandviz.reading.options import ReadOptions
 from bandviz.reading.summaries import computed_rows
 
@@ -72,7 +72,7 @@ def convert(
         )
     of_rows = [reason for reason in (RAGGED, PROSE, SUMMARY, MARKED) if reason in left_out]
     dropped = [Dropped(reason, left_out.pop(reason)) for reason in of_rows]
-    table = Spelling.of([cell for line in layout.head for cell in line.cells])
+    table = DecimalEvidence.of([cell for line in layout.head for cell in line.cells])
     kept = np.ones(len(lines), dtype=bool)
     columns, kinds = [], []
     for name, cells in zip(names, body.columns, strict=True):

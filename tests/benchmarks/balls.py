@@ -3,12 +3,12 @@
 import time
 from functools import partial
 
-from bandviz.analysis.coverage import run_coverage
-from bandviz.analysis.studies.tables import TalkTables
+from bandviz import TalkTables
 from bandviz.scene import Scene
-from bandviz.sets.balls import BALLS
+from bandviz.sets.registry import SETS
 from bandviz.web.app import create_app
 from tests.support.benchmark import Row, median_seconds
+from tests.support.scenes import coverage_of
 
 ASKED = {
     "set": "pivot-ball",
@@ -19,8 +19,8 @@ ASKED = {
 
 
 def measure():
-    for ball in BALLS:
-        result = run_coverage(Scene(set=ball.name, truth="f2", n=1024), 3000)
+    for ball in (kind for kind in SETS.values() if kind.shape == "ball"):
+        result = coverage_of(Scene(set=ball.name, truth="f2", n=1024), 3000)
         yield Row(f"`{ball.name}`, n = 1,024", f"{result.reps / result.seconds:,.0f} replicates/s")
 
     client = create_app("/").server.test_client()

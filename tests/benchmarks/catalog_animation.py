@@ -1,5 +1,7 @@
 """The Catalog page's frame rate and first frame, and the bands on large irregular data."""
 
+from functools import partial
+
 import numpy as np
 
 from bandviz.model.observations import Observations
@@ -47,6 +49,6 @@ def measure():
     for name in ("lipschitz", "extremes", "convex"):
         n, scene = SETS[name].max_n or 10**6, Scene(set=name)
         x, error = rng.random(n), rng.uniform(0.1, 1, n)
-        sample = Observations.of(x, x**2 + error * rng.normal(size=n), error).sample(scene)
-        seconds = median_seconds(lambda: SETS[name].build(scene, sample), 3)  # noqa: B023
+        setup = scene.setup(Observations.of(x, x**2 + error * rng.normal(size=n), error))
+        seconds = median_seconds(partial(setup.method.build, setup.sample()), 3)
         yield Row(f"`{name}` on {n:,} irregular points", f"{1000 * seconds:.0f} ms")

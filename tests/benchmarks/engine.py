@@ -9,12 +9,11 @@ from scipy.optimize import minimize_scalar
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import ConstantKernel, Matern
 
-from bandviz.analysis.coverage import run_coverage
-from bandviz.analysis.setup import scene_experiment
 from bandviz.priors import eigenbasis, empirical
 from bandviz.priors.pinned import PinnedPosterior
 from bandviz.scene import Scene
 from tests.support.benchmark import Row, median_seconds
+from tests.support.scenes import coverage_of
 
 # The peers have no Brownian kernel. The nearest is an Ornstein–Uhlenbeck process of slow decay.
 DECAY = 0.1
@@ -48,7 +47,7 @@ def our_first_fit(y):
 
 
 def replicate_seconds(n, reps=3000):
-    return median_seconds(lambda: run_coverage(Scene(n=n), reps)) / reps
+    return median_seconds(lambda: coverage_of(Scene(n=n), reps)) / reps
 
 
 def noise_seconds(n, rows=32, batches=100):
@@ -59,13 +58,13 @@ def noise_seconds(n, rows=32, batches=100):
 
 def peer_seconds(fit, reps, repeats):
     """Seconds a replicate at n = 1000; judging the band is left out, in the peer's favour."""
-    batch = scene_experiment(Scene(n=1000)).batch(range(reps))
+    batch = Scene(n=1000).setup().experiment().batch(range(reps))
     return median_seconds(lambda: [fit(batch.x, y) for y in batch.y], repeats) / reps
 
 
 def peak_megabytes(reps):
     tracemalloc.start()
-    run_coverage(Scene(n=1000), reps)
+    coverage_of(Scene(n=1000), reps)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 1e6

@@ -1,12 +1,12 @@
-"""The size of an exported talk of ten scenes, each as heavy as a scene of its kind can be."""
+"""The size of an export of ten scenes, each as heavy as a scene of its kind can be."""
 
 import numpy as np
-from bandviz.scene.catalogs import MAX_ENTRIES
 
+from bandviz.analysis.catalogs.base import MAX_ENTRIES
 from bandviz.decks.model import MOST_SLIDER_VALUES, Deck, Step
+from bandviz.reading.snapshot import read_snapshot
 from bandviz.web.export.document import export_shell
 from bandviz.web.export.frames import SceneFrames
-from bandviz.web.source import Source, source_from_csv
 from tests.support.benchmark import Row
 
 LIMIT = 15e6
@@ -53,7 +53,7 @@ def measure():
             export_shell(Deck(format=1, scenes=[step] * 10, data=data), "light")
         ).encode()
         scene_frames = SceneFrames(
-            step, source_from_csv(data[step.data]) if step.data else Source(), "light"
+            step, read_snapshot(data[step.data]) if step.data else None, "light"
         )
         # A scene's frames are much alike, so the largest of three stands for all.
         count = len(scene_frames.scenes)

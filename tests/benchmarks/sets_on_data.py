@@ -30,6 +30,6 @@ def row(name, label, curve, **reading):
 def measure():
     for name in ("pivot-ball", "baraud-ball", "chi2-ball"):
         for label, (truth, reading) in BALL_CASES.items():
-            yield row(name, label, TRUTHS[truth].make().function, **reading)
+            yield row(name, label, TRUTHS[truth]().truth().function, **reading)
     for name in BANDS:
         yield row(name, "a constant", np.zeros_like)

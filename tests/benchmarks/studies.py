@@ -2,7 +2,7 @@
 
 import time
 
-from bandviz.analysis.studies.map import CoverageMap
+from bandviz import CoverageMap
 from bandviz.scene import Scene
 from tests.support.benchmark import Row, median_seconds
 from tests.support.live import chromium, serving

@@ -16,7 +16,7 @@ def map_figures(study: CoverageMap, look: Look) -> list[Figure]:
     counts = [
         f"{result.hits:,} of {result.reps:,}" if result else "not yet run" for result in results
     ]
-    # Only misses are loud.
+    # Only low coverage gets a strong colour, so that the eye goes to the misses.
     shades = [(0, "miss", 0.62), (0.8, "miss", 0.2), (0.95, "muted", 0.06), (1, "estimate", 0.2)]
     cells = {
         "type": "heatmap",
@@ -31,7 +31,8 @@ def map_figures(study: CoverageMap, look: Look) -> list[Figure]:
         "colorbar": {"thickness": 10, "outlinewidth": 0, "ticksuffix": "%", "xpad": 4},
         "text": np.reshape(numbers, shape),
         "texttemplate": "%{text}",
-        "textfont": look.font("ink") | {"size": "auto"},
+        # With no size given, Plotly fits the numbers to the cells.
+        "textfont": {"color": look.colour("ink")},
         "customdata": np.reshape(counts, shape),
         "hovertemplate": "α = %{x}, β = %{y}: %{customdata}<br>Click to explore<extra></extra>",
     }
@@ -56,6 +57,6 @@ def map_figures(study: CoverageMap, look: Look) -> list[Figure]:
         hovermode="closest",
     )
     here = [study.alpha], [study.beta]
-    ring = dots(*here, look, "draws", "the sliders' α and β", symbol="circle-open", size=30)
+    ring = dots(*here, look, "draws", "the chosen α and β", symbol="circle-open", size=30)
     overlays = [trace | {"hoverinfo": "skip"} for trace in (outline, ring)]
     return [{"data": [cells, *overlays], "layout": layout}]

@@ -40,14 +40,16 @@ def _figure(study: SetComparison, shape: str, look: Look) -> Figure:
     pairs.sort(key=lambda pair: pair[1].mean_size)
     heights = np.log([result.mean_size for _, result in pairs] or [1.0])
     low, high = heights.min() - 0.25, heights.max() + 0.25
-    names = _spread(heights, (high - low) / _NAMES_THAT_FIT)
+    names = _spaced_apart(heights, (high - low) / _NAMES_THAT_FIT)
     pad = (high - low) / 30
     low, high = min(low, names[0] - pad), max(high, names[-1] + pad)
 
-    traces, keyed = [], set()
+    traces = []
     for (cell, result), name_at in zip(pairs, np.exp(names), strict=False):
-        traces += _marks(cell, result, name_at, look, cell.claim.guarantee not in keyed)
-        keyed.add(cell.claim.guarantee)
+        traces += _marks(cell, result, name_at, look)
+    for guarantee in dict.fromkeys(cell.claim.guarantee for cell, _ in pairs):
+        name = "no guarantee" if guarantee == Guarantee.NONE else guarantee.value
+        traces.append(dots([np.nan], [np.nan], look, _ROLES[guarantee], name))
     if any(cell.assumptions.hold is False for cell, _ in pairs):
         traces.append(key_entry("○ its assumptions fail here", look))
     layout = look.layout(
@@ -59,13 +61,11 @@ def _figure(study: SetComparison, shape: str, look: Look) -> Figure:
     return {"data": traces, "layout": layout}
 
 
-def _marks(cell: Cell, result: Coverage, name_at: float, look: Look, keyed: bool) -> list[Trace]:
-    guarantee = cell.claim.guarantee
-    role, rate, size = _ROLES[guarantee], result.rate, result.mean_size
+def _marks(cell: Cell, result: Coverage, name_at: float, look: Look) -> list[Trace]:
+    role, rate, size = _ROLES[cell.claim.guarantee], result.rate, result.mean_size
     symbol = "circle-open" if cell.assumptions.hold is False else "circle"
-    name = {Guarantee.NONE: "no guarantee"}.get(guarantee, guarantee.value) if keyed else ""
     rim = {"width": 2, "color": look.colour(role)}
-    point = dots([rate], [size], look, role, name, symbol=symbol, size=11, line=rim)
+    point = dots([rate], [size], look, role, symbol=symbol, size=11, line=rim)
     point["error_x"] = whiskers([result], look, role)
     path = [rate, 1.02, _NAMES_AT - 0.005], [size, size, name_at]
     leader = polyline(*path, look, role, width=1, opacity=0.3) | {"cliponaxis": False}
@@ -73,7 +73,7 @@ def _marks(cell: Cell, result: Coverage, name_at: float, look: Look, keyed: bool
     return [leader | words | {"textposition": "middle right"}, point]
 
 
-def _spread(heights: Array, gap: float) -> Array:
+def _spaced_apart(heights: Array, gap: float) -> Array:
     """The places nearest to ascending `heights` that are at least `gap` apart."""
     steps = gap * np.arange(len(heights))
     return np.asarray(optimize.isotonic_regression(heights - steps).x + steps)

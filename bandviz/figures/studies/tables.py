@@ -20,8 +20,9 @@ def table_figures(study: TalkTables, look: Look) -> list[Figure]:
         ours | {"error_x": whiskers(results, look, "estimate")},
     ]
     names = [f"{row.method.split()[0]}, {row.table}, {row.truth}" for row in ROWS]
+    lowest = min([0.86, *(result.interval[0] for _, result in study.counted())])
     layout = look.layout(
-        xaxis=percent_axis(look, "coverage", low=float(np.nanmin(rate, initial=0.86))),
+        xaxis=percent_axis(look, "coverage", low=lowest),
         yaxis=look.axis(tickvals=places, ticktext=names, range=[0.4, len(ROWS) + 0.6]),
         shapes=[guide("x", LEVEL, look)],
     )
