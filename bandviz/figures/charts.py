@@ -15,7 +15,7 @@ _TICKS_IN_A_DECADE = ((1, 1.5, 2, 3, 4, 5, 7), (1, 2, 5), (1, 3), (1,))
 
 def key_entry(name: str, look: Look, role: str = "muted", dash: str | None = None) -> Trace:
     """Words for the key that belong to no one trace, after a line if `dash` is given."""
-    blank = {"type": "scatter", "x": [None], "y": [None], "mode": "lines" if dash else "none"}
+    blank = {"type": "scatter", "x": [None], "y": [None], "mode": "lines" if dash else "text"}
     return blank | {"line": look.line(role, dash=dash or "solid")} | named(name, role)
 
 

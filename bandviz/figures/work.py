@@ -59,6 +59,9 @@ def side_by_side(work: Work, title: str, look: Look, reveal: bool) -> Figure:
             name, axes = trace.get("name", ""), {"xaxis": f"x{number}", "yaxis": f"y{number}"}
             traces.append(trace | axes | {"showlegend": name not in keyed})
             keyed.add(name)
+            if trace.get("mode") == "text":
+                # A legend would put the letters "Aa" before words that belong to no one trace.
+                traces[-1]["mode"] = "none"
         for kind in ("shapes", "annotations"):
             layout[kind] += [_on_axes(mark, number) for mark in own[kind]]
     return {"data": traces, "layout": layout | {"hovermode": False}}

@@ -8,8 +8,6 @@ from functools import partial
 from itertools import chain, islice
 from typing import cast
 
-import chardet
-
 from bandviz.errors import InputError
 from bandviz.reading.cells import VALUES, Kind, Row, Rows, is_comment, kind_of
 from bandviz.reading.layout import Layout
@@ -42,6 +40,9 @@ _SCORED_CHARACTERS = 20_000
 
 class Text:
     def __init__(self, data: bytes, limits: Limits) -> None:
+        # Its tables are slow to load, and most commands read no file.
+        import chardet
+
         limits.check_rows(max(data.count(b"\n"), data.count(b"\r")) - _SPARE_LINES)
         encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]
         if encoding is None:
