@@ -22,7 +22,7 @@ bandviz.replay = (() => {
 
   setInterval(() => {
     if (!playing || finished()) return;
-    tally.add(tally.reps, outcomes.slice(tally.reps, tally.reps + 1 + Math.floor(tally.reps / 10)));
+    tally.add(outcomes.slice(tally.reps, tally.reps + 1 + Math.floor(tally.reps / 10)));
     draw();
   }, 50);
 

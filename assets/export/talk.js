@@ -1,7 +1,7 @@
 // The player of an exported talk. Every picture is a frame that was computed when it was written.
 (() => {
   const { byId, element, write, stepCard, replay } = bandviz;
-  const { title, steps } = bandviz.config.talk;
+  const { title, steps } = bandviz.config.export;
   const packed = JSON.parse(byId("talk-frames").textContent);
   const PLOTS = ["main-plot", "second-plot", "third-plot"];
   const ENTRY_PAUSE = 600;

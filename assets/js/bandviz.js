@@ -1,10 +1,10 @@
 // The namespace, its events and the smallest shared helpers. Every other script builds on these.
 window.bandviz = (() => {
   const bus = new EventTarget();
-  // A button with `data-action` raises that action.
+  // A button raises the action that is its name.
   document.addEventListener("click", ({ target }) => {
-    const button = target.closest?.("[data-action]");
-    if (button) bandviz.emit(`action:${button.dataset.action}`, button);
+    const button = target.closest?.("button[name]");
+    if (button) bandviz.emit(`action:${button.name}`, button);
   });
 
   return {
@@ -48,15 +48,6 @@ window.bandviz = (() => {
       bandviz.element("a", { href, download: name }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60000);
     },
-
-    /** A file's bytes, as a request carries them. */
-    base64: (blob) =>
-      new Promise((resolve, reject) => {
-        const reader = new FileReader();
-        reader.onload = () => resolve(reader.result.split("base64,")[1] ?? "");
-        reader.onerror = reject;
-        reader.readAsDataURL(blob);
-      }),
 
     /** Local storage that may be missing, as it is in some iframes. */
     storage: {

@@ -6,7 +6,7 @@ from typing import Any
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 
-# The stylesheet's --bv-* variables repeat these for coloured words; a test holds them together.
+# The page's --bv-* variables are made from these, for coloured words.
 PALETTES = {
     "light": {
         "paper": "#ffffff",

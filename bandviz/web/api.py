@@ -13,6 +13,7 @@ import flask
 import numpy as np
 import orjson
 from dash.development.base_component import Component
+from pydantic import BaseModel, NonNegativeInt, ValidationError
 from pydantic_core import from_json
 from werkzeug.exceptions import HTTPException, UnsupportedMediaType
 
@@ -28,6 +29,15 @@ from bandviz.web.uploads import decode, take_back
 
 # How long one background request may compute.
 SLICE_SECONDS = 0.04
+
+
+class Progress(BaseModel, strict=True, frozen=True):
+    """How far long work has come. The browser sends back the last one, so any worker can go on."""
+
+    done: NonNegativeInt = 0
+    total: int = 0
+    # What the next step needs besides `done`, such as a study's tally.
+    saved: str | None = None
 
 
 @dataclass(frozen=True)
@@ -49,6 +59,13 @@ class Request:
     def setup(self) -> Setup:
         return self.scene.setup(self.data)
 
+    @cached_property
+    def progress(self) -> Progress:
+        try:
+            return Progress.model_validate(self.body.get("progress", {}))
+        except ValidationError:
+            raise InputError("progress must be what the last reply gave.") from None
+
     def idle(self, setup: Setup | None = None) -> dict[str, str]:
         """The settings that do nothing for its setup, or for this one, each with the reason."""
         shown = dict.fromkeys(
@@ -69,13 +86,6 @@ class Request:
     def file(self, name: str) -> bytes:
         return decode(self.text(name))
 
-    def position(self, name: str, count: int) -> int:
-        """An index into `count` things."""
-        value = self.body.get(name)
-        if type(value) is not int or not 0 <= value < count:
-            raise InputError(f"{name} must be a whole number from 0 to {count - 1}.")
-        return value
-
 
 @dataclass
 class Reply:
@@ -90,6 +100,7 @@ class Reply:
     inactive: dict[str, str] | None = None
     # The number that stands for a setting's word, such as ĉ for "likelihood".
     estimates: dict[str, float] | None = None
+    progress: Progress | None = None
     # For the page's own script.
     data: dict[str, Any] = field(default_factory=dict)
 
@@ -97,16 +108,11 @@ class Reply:
 Handler = Callable[[Request], Reply]
 
 
-@dataclass(frozen=True)
-class _Endpoint:
-    handler: Handler
-    background: bool
-    waits: bool
-
-
-_ENDPOINTS: dict[str, _Endpoint] = {}
+_HANDLERS: dict[str, Handler] = {}
+BACKGROUND: list[str] = []
+_DOWNLOADS: list[str] = []
 LOAD = WorkerLoad()
-_WAITING_TURNS = WorkerLoad()
+_DOWNLOAD_LOAD = WorkerLoad()
 
 
 def endpoint(
@@ -122,7 +128,9 @@ def endpoint(
     """
 
     def register(handler: Handler) -> Handler:
-        _ENDPOINTS[name] = _Endpoint(handler, background, waits)
+        _HANDLERS[name] = handler
+        if background or waits:
+            (_DOWNLOADS if waits else BACKGROUND).append(name)
         return handler
 
     return register
@@ -132,12 +140,8 @@ def add_api(server: flask.Flask, prefix: str) -> None:
     server.add_url_rule(f"{prefix}api/<name>", "api", _answer, methods=["POST"])
 
 
-def background_endpoints() -> list[str]:
-    return [name for name, entry in _ENDPOINTS.items() if entry.background]
-
-
 def call(name: str, request: Request) -> Reply:
-    return _ENDPOINTS[name].handler(request)
+    return _HANDLERS[name](request)
 
 
 def script_json(value: object) -> str:
@@ -150,17 +154,16 @@ def to_json(value: object) -> bytes:
 
 
 def _answer(name: str) -> flask.Response:
-    if name not in _ENDPOINTS:
+    if name not in _HANDLERS:
         return _respond({"error": "There is no such endpoint."}, 404)
-    entry = _ENDPOINTS[name]
     try:
         # The body is read first, so that a slow upload does not hold the worker's turn.
         content = _read_body()
     except HTTPException as error:
         return _respond({"error": error.description}, error.code or 400)
-    turns = _WAITING_TURNS if entry.waits else LOAD
-    with turns.take(entry.background or entry.waits) as granted:
-        return _run(entry.handler, content) if granted else _respond({"busy": True})
+    load = _DOWNLOAD_LOAD if name in _DOWNLOADS else LOAD
+    with load.take(name in BACKGROUND + _DOWNLOADS) as granted:
+        return _run(_HANDLERS[name], content) if granted else _respond({"busy": True})
 
 
 def _run(handler: Handler, content: bytes) -> flask.Response:
@@ -203,6 +206,8 @@ def _respond(value: object, status: int = 200) -> flask.Response:
 def _plain(value: object) -> object:
     if isinstance(value, Component):
         return value.to_plotly_json()  # type: ignore[no-untyped-call]
+    if isinstance(value, Progress):
+        return value.model_dump()
     if isinstance(value, np.ndarray):
         return value.tolist()
     raise TypeError(f"{type(value).__name__} has no JSON form.")

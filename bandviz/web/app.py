@@ -2,6 +2,7 @@
 
 import os
 import re
+from string import Template
 
 import flask
 from dash import Dash
@@ -10,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from bandviz.errors import InputError
 from bandviz.web import export, own_data  # noqa: F401  (importing them registers their endpoints)
 from bandviz.web.api import add_api, script_json
-from bandviz.web.shell import browser_config, shell_layout
+from bandviz.web.shell import browser_config, palette_css, shell_layout
 from bandviz.web.static import ASSETS, add_static_files, vendor_url
 
 MAX_REQUEST_BYTES = 48 * 2**20
@@ -19,9 +20,9 @@ _INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>
 {%metas%}<title>{%title%}</title>
-<link rel="icon" href="ICON">
-<script type="application/json" id="bandviz-config">CONFIG</script>
-{%css%}
+<link rel="icon" href="${prefix}assets/icon.svg">
+<script type="application/json" id="bandviz-config">$config</script>
+{%css%}<style>$palette</style>
 </head>
 <body>{%app_entry%}{%config%}{%scripts%}{%renderer%}</body>
 </html>"""
@@ -40,7 +41,9 @@ def create_app(prefix: str | None = None) -> Dash:
         assets_folder=str(ASSETS),
         assets_path_ignore=["export"],
         url_base_pathname=prefix,
-        index_string=_INDEX.replace("ICON", f"{prefix}assets/icon.svg").replace("CONFIG", config),
+        index_string=Template(_INDEX).substitute(
+            prefix=prefix, config=config, palette=palette_css()
+        ),
         external_stylesheets=[
             vendor_url(prefix, "bootstrap", "bootstrap.min.css"),
             vendor_url(prefix, "bootstrap", "font/bootstrap-icons.min.css"),

@@ -9,8 +9,8 @@ from bandviz.analysis.runner import Task
 from bandviz.analysis.setup import Explanation
 from bandviz.arrays import Array
 from bandviz.sets.base import Claim, Guarantee
-from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
-from bandviz.web.parts import attributes, button, control
+from bandviz.web.api import SLICE_SECONDS, Progress, Reply, Request, endpoint
+from bandviz.web.parts import button, button_row, control, section
 from bandviz.wording import percent
 
 _FIRST_OUTCOMES_SECONDS = 0.005
@@ -28,20 +28,16 @@ def counter_card(*extra: Component) -> Component:
         button("Show the last miss", "last-miss", id="last-miss"),
         button("New sample", "new-sample", id="new-sample"),
     ]
-    return html.Section(
-        [
-            html.H2("Live coverage", id="coverage-title"),
-            html.Div(id="coverage-readout"),
-            *extra,
-            html.Div(buttons, className="button-row"),
-            control("pace"),
-            html.Div(samples, className="button-row"),
-            control("replicate"),
-        ],
-        id="coverage",
-        className="pane",
-        **attributes(aria_labelledby="coverage-title"),
-    )
+    parts = [
+        html.H2("Live coverage", id="coverage-title"),
+        html.Div(id="coverage-readout"),
+        *extra,
+        button_row(*buttons),
+        control("pace"),
+        button_row(*samples),
+        control("replicate"),
+    ]
+    return section("Coverage", parts, id="coverage")
 
 
 def target_label(claim: Claim) -> str:
@@ -69,11 +65,12 @@ def counter_target(claim: Claim, explanation: Explanation | None = None) -> dict
 
 
 def count_reply(request: Request, task: Task, *names: str) -> Reply:
-    """As many of the requested replicates as fit in one slice; `names` name the task's columns."""
-    replicates = replicate_range(request.body.get("start"), request.body.get("reps"))
+    """The next replicates, for one slice or just a `single` one; `names` name the columns."""
+    done, total = request.progress.done, request.progress.total
+    replicates = replicate_range(done, 1 if request.body.get("single") else total - done)
     rows = task.rows(replicates, SLICE_SECONDS)
     columns = {name: _as_digits(rows[:, index]) for index, name in enumerate(names)}
-    return Reply(data={"start": replicates.start, **columns})
+    return Reply(progress=Progress(done=done + len(rows), total=total), data=columns)
 
 
 def _as_digits(hits: Array) -> str:

@@ -23,7 +23,12 @@ from bandviz.scene import SETTINGS
 from bandviz.settings.kinds import Text
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.page import all_pages
-from bandviz.web.parts import attributes, button, link
+from bandviz.web.parts import (
+    button,
+    button_row,
+    link,
+    section,
+)
 
 
 def deck_panel() -> Component:
@@ -42,19 +47,15 @@ def deck_panel() -> Component:
         button("Open with all controls", "leave-deck"),
         button("Save this view in the scene", "save-view", id="step-save"),
     ]
-    return html.Aside(
-        [
-            html.P(id="step-place"),
-            html.Div(id="step-words"),
-            html.Div(id="step-controls"),
-            html.Div(steps, id="step-buttons", className="button-row"),
-            html.Div(on_stage, id="stage-buttons", className="button-row"),
-            html.Div(ways_out, id="step-leave", className="button-row"),
-        ],
-        id="deck-panel",
-        className="pane",
-        **attributes(aria_label="This step"),
-    )
+    parts = [
+        html.P(id="step-place"),
+        html.Div(id="step-words"),
+        html.Div(id="step-controls"),
+        button_row(*steps, id="step-buttons"),
+        button_row(*on_stage, id="stage-buttons"),
+        button_row(*ways_out, id="step-leave"),
+    ]
+    return section("This step", parts, id="deck-panel")
 
 
 def deck_config() -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from dash.development.base_component import Component
 
+from bandviz.scene import Scene
 from bandviz.web import pages
 
 
@@ -24,6 +25,16 @@ class Page:
     defaults: Mapping[str, Any] = field(default_factory=dict)
     # The endpoint behind its counter, if it has one.
     counter: str | None = None
+    # An export reads the rest. This is the id of the line of facts about the picture.
+    facts: str = "facts"
+    # Whether the setting `frame` steps through pictures; the view's `data["frames"]` counts them.
+    animated: bool = False
+    # The endpoint, and the element, of an answer that holds for all frames of an animation.
+    answer: str | None = None
+    # The name under which `serve_in_steps` serves a scene's long work, if it has any.
+    work: Callable[[Scene], str | None] = lambda _: None
+    # Whether a scene shows one simulated sample, so that there are others to show.
+    samples: Callable[[Scene], bool] = lambda _: True
 
     @property
     def path(self) -> str:

@@ -8,7 +8,13 @@ from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
 from bandviz.errors import InputError
 from bandviz.figures.work import MOST_FIGURES, work_figures
 from bandviz.web.api import Reply, Request
-from bandviz.web.parts import attributes, button, control, plot
+from bandviz.web.parts import (
+    control,
+    line,
+    plot,
+    section,
+    tabs,
+)
 from bandviz.web.progress import progress_bar, serve_in_steps
 
 _PLOTS = [f"panel-plot-{index}" for index in range(MOST_FIGURES)]
@@ -17,23 +23,15 @@ _OVER_THE_DATA = ("error", "misses")
 
 
 def panels() -> Component:
-    tabs = [
-        button(kind.label, "panel", value=name, id=f"panel-{name}")
-        for name, kind in DIAGNOSTICS.items()
-    ]
     plots = [plot(id, f"The diagnostic's chart {index}") for index, id in enumerate(_PLOTS, 1)]
     tools = [control("at"), control("reps"), progress_bar("panel")]
-    return html.Section(
-        [
-            html.Div(tabs, id="control-panel", className="study-tabs offstage"),
-            html.Div(plots, className="study-plots"),
-            html.P(id="panel-summary"),
-            html.Div(tools, className="panel-tools offstage"),
-        ],
-        id="panels",
-        className="pane",
-        **attributes(aria_label="Why it misses"),
-    )
+    parts = [
+        tabs("panel", DIAGNOSTICS, "control-panel"),
+        html.Div(plots, className="study-plots"),
+        line("panel-summary"),
+        html.Div(tools, className="panel-tools offstage"),
+    ]
+    return section("Why it misses", parts, id="panels")
 
 
 def _plan(request: Request) -> Diagnostic:

@@ -1,14 +1,14 @@
 """Pieces of layout that pages share."""
 
-import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import dash_bootstrap_components as dbc
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.analysis.sources import Simulation
+from bandviz.analysis.sources import OwnData, Simulation
+from bandviz.scene import SETTINGS
 from bandviz.sets.registry import SETS
 
 
@@ -17,30 +17,32 @@ def attributes(**values: Any) -> dict[str, Any]:
     return {key.replace("_", "-"): value for key, value in values.items() if value is not None}
 
 
-def icon(name: str) -> Component:
-    return html.I(className=f"bi bi-{name}", **attributes(aria_hidden="true"))
-
-
 def button(
     label: str,
-    action: str | None = None,
+    action: str,
     *,
-    sets: Mapping[str, Any] | None = None,
     symbol: str | None = None,
     icon_only: bool = False,
     primary: bool = False,
     **more: Any,
 ) -> Component:
-    """A button that raises `action` in the page's script, or `sets` scene keys."""
+    """A button that raises `action` in the page's script."""
     words = html.Span(label, className="visually-hidden" if icon_only else "button-label")
-    return html.Button(
-        [icon(symbol), words] if symbol else words,
-        type="button",
-        title=label if icon_only else None,
-        className=f"btn btn-sm {'btn-primary' if primary else 'btn-quiet'}",
-        **attributes(data_action=action, data_sets=sets and json.dumps(sets)),
-        **more,
-    )
+    icon = html.I(className=f"bi bi-{symbol}", **attributes(aria_hidden="true"))
+    style = {"size": "sm", "color": "primary" if primary else "quiet"}
+    title = label if icon_only else None
+    return dbc.Button([icon, words] if symbol else words, name=action, title=title, **style, **more)  # type: ignore[no-any-return]
+
+
+def button_row(*buttons: Component, **more: Any) -> Component:
+    return html.Div(list(buttons), className="button-row", **more)
+
+
+def tabs(key: str, kinds: Mapping[str, Any], id: str, class_name: str = "offstage") -> Component:
+    """A button for each of the `kinds` that the setting `key` names. The browser marks one."""
+    buttons = [button(kinds[name].label, "tab", value=name, id=f"{key}-{name}") for name in kinds]
+    named = attributes(data_tabs=key, aria_label=SETTINGS[key].label)
+    return html.Div(buttons, id=id, className=f"tabs {class_name}", role="group", **named)
 
 
 def link(label: str, address: str, class_name: str = "", **more: Any) -> Component:
@@ -66,21 +68,57 @@ def method_keys(names: Iterable[str] = SETS) -> list[str]:
     return list(dict.fromkeys(key for name in names for key in SETS[name].possible_keys()))
 
 
-def other_controls(keys: Iterable[str], placed: Collection[str]) -> list[Component]:
-    """For those of `keys` that the page has not `placed`, a control that shows while it acts."""
-    return [control(key, optional=True) for key in dict.fromkeys(keys) if key not in placed]
+def sidebar(
+    main: Sequence[Component | str], drawer: Sequence[str], optional: Iterable[str] = ()
+) -> Component:
+    """A page's controls, most of them named by their keys. `optional` ones show while they act."""
+    hidden = set(optional)
+
+    def placed(part: Component | str) -> Component:
+        return control(part, optional=part in hidden) if isinstance(part, str) else part
+
+    more = html.Details([html.Summary("More settings"), *map(placed, drawer)], id="drawer")
+    return section("Settings", [*map(placed, main), more], "sidebar")
 
 
-def simulation_controls(placed: Collection[str]) -> list[Component]:
+def simulation_keys(placed: Iterable[str]) -> list[str]:
     """The parameters of truths, designs and noise laws that the page has not `placed`."""
-    return other_controls(Simulation.possible_keys(), {*placed, *Simulation.declared()})
+    taken = {*placed, *Simulation.declared()}
+    return [key for key in Simulation.possible_keys() if key not in taken]
 
 
-def sidebar(main: Sequence[Component], drawer: Sequence[Component] = ()) -> Component:
-    more = [html.Details([html.Summary("More settings"), *drawer], id="drawer")] if drawer else []
+def source_picker(with_set: bool = True) -> Component:
+    """The choice of data, and the downloads: of the figure and, if `with_set`, of the set."""
+    saves = {kind: f"Figure as {kind.upper()}" for kind in ("svg", "png", "html")}
+    saves |= {"csv": "Numbers as CSV", "python": "Copy as Python"} if with_set else {}
+    items = [dbc.DropdownMenuItem(label, id=f"save-{kind}") for kind, label in saves.items()]
+    look = {"toggle_class_name": "btn-quiet", "size": "sm", "align_end": True}
+    menu = dbc.DropdownMenu(items, id="save", label="Save", **look)
+    forget = "Forget these data and simulate"
+    close = html.Button(name="forget-data", id="source-forget", className="btn-close", title=forget)
+    parts = [
+        html.Div([html.Strong(), close, html.Span(className="quiet")], id="source-name"),
+        button_row(button("Your data…", "open-data", symbol="table", id="source-open"), menu),
+    ]
+    own = [key for key in OwnData.possible_keys() if key not in Simulation.possible_keys()]
+    return html.Div([*parts, *(control(key, optional=True) for key in own)], id="source-picker")
+
+
+def section(label: str, parts: Any, class_name: str = "", **more: Any) -> Component:
+    """A card that a screen reader lists by its `label`, which `dbc.Card` cannot carry."""
     return html.Section(
-        [*main, *more], className="sidebar pane", **attributes(aria_label="Settings")
+        parts, className=f"pane {class_name}", **attributes(aria_label=label), **more
     )
+
+
+def showcase(*parts: Component) -> Component:
+    """The card that holds a page's main plot."""
+    return dbc.Card(list(parts), class_name="showcase")  # type: ignore[no-any-return]
+
+
+def line(id: str, *spans: str) -> Component:
+    """A paragraph with an empty span for each id in `spans`, which replies fill."""
+    return html.P([html.Span(id=span) for span in spans], id=id)
 
 
 def plot(id: str, label: str, class_name: str = "") -> Component:

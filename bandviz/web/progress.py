@@ -1,6 +1,7 @@
 """Long work in small requests. The browser keeps the tally, so any worker can take any step."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 from dash import html
@@ -9,7 +10,7 @@ from dash.development.base_component import Component
 from bandviz.analysis.work import Work
 from bandviz.errors import InputError
 from bandviz.library.studies import rows_csv
-from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
+from bandviz.web.api import SLICE_SECONDS, Progress, Reply, Request, endpoint
 from bandviz.web.parts import attributes, button
 
 Planned = TypeVar("Planned", bound=Work)
@@ -17,16 +18,25 @@ Planned = TypeVar("Planned", bound=Work)
 
 def progress_bar(name: str) -> Component:
     """Progress, Stop and the download, for `bandviz.progress.mount(name, …)`."""
-    return html.Div(
-        [
-            html.Progress(**attributes(aria_label="Progress")),
-            html.Span(className="quiet"),
-            button("Stop", f"{name}-stop", symbol="stop-fill", id=f"{name}-stop"),
-            button("CSV", f"{name}-csv", symbol="download", id=f"{name}-csv"),
-        ],
-        id=f"{name}-progress",
-        className="study-progress offstage",
-    )
+    parts = [
+        html.Progress(**attributes(aria_label="Progress")),
+        html.Span(className="quiet"),
+        button("Stop", f"{name}-stop", symbol="stop-fill", id=f"{name}-stop"),
+        button("CSV", f"{name}-csv", symbol="download", id=f"{name}-csv"),
+    ]
+    return html.Div(parts, id=f"{name}-progress", className="study-progress offstage")
+
+
+def resumed(work: Planned, request: Request) -> Planned:
+    """The work as far as the browser has taken it; or else a first step, for a rough result."""
+    if request.progress.saved is not None:
+        return work.resume(request.progress.saved)
+    work.advance(SLICE_SECONDS)
+    return work
+
+
+def progress_of(work: Work) -> Progress:
+    return Progress(done=work.done, total=work.total, saved=work.saved())
 
 
 def serve_in_steps(
@@ -35,39 +45,22 @@ def serve_in_steps(
     draw: Callable[[Planned, Request], Reply],
     refuse: Callable[[str, Request], Reply],
 ) -> None:
-    """Serve NAME, which draws the work so far; NAME-step, which adds to it; and NAME-csv.
-
-    Each reply's `data["tally"]` goes back in the next request. Without one, NAME takes the first
-    step itself, so that a moving slider shows a rough result at once.
-    """
-
-    def resumed(request: Request) -> Planned:
-        work = plan(request)
-        if request.body.get("tally") is not None:
-            return work.resume(request.text("tally"))
-        work.advance(SLICE_SECONDS)
-        return work
+    """Serve NAME, which draws the work so far; NAME-step, which adds to it; and NAME-csv."""
 
     @endpoint(name)
     def view(request: Request) -> Reply:
         try:
-            work = resumed(request)
+            work = resumed(plan(request), request)
         except InputError as error:
             return refuse(str(error), request)
-        reply = draw(work, request)
-        reply.data |= _progress(work)
-        return reply
+        return replace(draw(work, request), progress=progress_of(work))
 
     @endpoint(f"{name}-step", background=True)
     def step(request: Request) -> Reply:
-        work = resumed(request)
+        work = resumed(plan(request), request)
         work.advance(2 * SLICE_SECONDS)
-        return Reply(data=_progress(work))
+        return Reply(progress=progress_of(work))
 
     @endpoint(f"{name}-csv")
     def download(request: Request) -> Reply:
-        return Reply(data={"csv": rows_csv(resumed(request).rows())})
-
-
-def _progress(work: Work) -> dict[str, object]:
-    return {"tally": work.saved(), "done": work.done, "total": work.total}
+        return Reply(data={"csv": rows_csv(resumed(plan(request), request).rows())})

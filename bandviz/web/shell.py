@@ -4,17 +4,18 @@ import reprlib
 from dataclasses import fields
 from typing import Any
 
+import dash_bootstrap_components as dbc
 from dash import html
 from dash.development.base_component import Component
 
 from bandviz.analysis.sources import OWN_DATA_DEFAULTS
 from bandviz.decks.files import lessons
-from bandviz.figures.look import PLOT_CONFIG
+from bandviz.figures.look import PALETTES, PLOT_CONFIG
 from bandviz.scene.link import read_query
 from bandviz.scene.model import DEFAULTS, SETTINGS
 from bandviz.sets.registry import SETS
 from bandviz.settings.kinds import Choice, Number, Switch, Text
-from bandviz.web.api import Reply, Request, background_endpoints, endpoint
+from bandviz.web.api import BACKGROUND, Reply, Request, endpoint
 from bandviz.web.decks import deck_config, deck_panel
 from bandviz.web.page import all_pages
 from bandviz.web.parts import attributes, button, link
@@ -25,7 +26,7 @@ _KINDS = (Number, Choice, Switch, Text)
 
 def shell_layout(prefix: str) -> Component:
     links = [
-        html.A(page.title, href=prefix + page.path, **attributes(data_page=page.name))
+        dbc.NavLink(page.title, href=prefix + page.path, external_link=True, id=f"nav-{page.name}")
         for page in all_pages().values()
     ]
     first_lesson = link("New here? Lesson 1", f"lessons?deck={next(iter(lessons()))}")
@@ -37,15 +38,26 @@ def shell_layout(prefix: str) -> Component:
         button("Copy link", "share", symbol="link-45deg", id="share"),
         button("Switch theme", "theme", symbol="circle-half", icon_only=True, id="theme"),
     ]
-    header = html.Header(
-        [
-            html.H1(["band", html.Span("viz")], className="brand"),
-            html.Nav(links, **attributes(aria_label="Pages")),
-            html.Div(tools, className="tools"),
-        ]
-    )
+    parts = [
+        html.H1(["band", html.Span("viz")], className="brand"),
+        html.Nav(dbc.Nav(links, class_name="nav-underline"), **attributes(aria_label="Pages")),
+        dbc.Stack(tools, direction="horizontal", gap=1, class_name="tools ms-auto"),
+    ]
+    header = html.Header(parts, className="navbar border-bottom")
     stage = html.Div([deck_panel(), html.Main(id="page")], id="stage")
-    return html.Div([header, html.Div(id="notices", role="status"), stage], id="shell")
+    notices = html.Div(
+        id="notices", role="status", className="position-fixed start-50 translate-middle-x"
+    )
+    return html.Div([header, notices, stage], id="shell")
+
+
+def palette_css() -> str:
+    """The figures' colours as variables and `role-` classes, so that words match what they name."""
+    rules = [f".role-{role} {{ color: var(--bv-{role}); }}" for role in PALETTES["light"]]
+    for theme, palette in PALETTES.items():
+        variables = " ".join(f"--bv-{role}: {colour};" for role, colour in palette.items())
+        rules.append(f':root[data-bs-theme="{theme}"] {{ {variables} }}')
+    return "\n".join(rules)
 
 
 def browser_config(prefix: str) -> dict[str, Any]:
@@ -56,7 +68,7 @@ def browser_config(prefix: str) -> dict[str, Any]:
         "plot": PLOT_CONFIG,
         "deck": deck_config(),
         "ownDataDefaults": OWN_DATA_DEFAULTS,
-        "background": background_endpoints(),
+        "background": BACKGROUND,
         "settings": {key: _declaration(key) for key in SETTINGS},
         "sets": {
             name: {"family": kind.family, "powerOfTwo": kind.needs_power_of_two}

@@ -15,7 +15,7 @@ def ask():
     client = create_app("/").server.test_client()
 
     def post(endpoint="probes", **scene):
-        body = {"scene": {"set": "pivot-ball", "truth": "peaks"} | scene, "start": 0, "reps": 3}
+        body = {"scene": {"set": "pivot-ball", "truth": "peaks"} | scene, "progress": {"total": 3}}
         return client.post(f"/api/{endpoint}", json=body).json
 
     return post

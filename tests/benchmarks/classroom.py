@@ -84,7 +84,7 @@ class Student:
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)
         while self.quiet.wait(30) and time.monotonic() < until:
             count = self.counts[-1]
-            body = {"scene": count.scene, "start": count.reps, "reps": 40_000 - count.reps}
+            body = {"scene": count.scene, "progress": {"done": count.reps, "total": 40_000}}
 
             def wanted(count=count):
                 return count is self.counts[-1] and time.monotonic() < until

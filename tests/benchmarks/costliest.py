@@ -57,7 +57,7 @@ def deck(*scenes, **data):
 
 def requests():
     """A description, the endpoint, the scene, and the request's other fields."""
-    rows, count = UPLOAD_LIMITS.rows, {"start": 0, "reps": 10**6}
+    rows, count = UPLOAD_LIMITS.rows, {"progress": {"total": 10**6}}
     draws = {"set": "posterior", "c": "risk", "draws": 20}
     yield f"20 draws on {rows:,} rows", "explore", draws, {"source": upload(rows)}
     extremes = {"set": "extremes", "extremes": 50}
@@ -73,9 +73,9 @@ def requests():
     )
     peaks = {"set": "chi2-ball", "tool": "peaks", "windows": WINDOWS, "truth": "f0"}
     yield "four peaks, J = 128", "probes", peaks | {"n": 15_000, "terms": 128}, {}
-    progress = [[{"value": 1e4, "size": 1, "status": "stands"}], [[0, 0]]]
+    summaries = [{"value": 1e4, "size": 1, "status": "stands"}]
     curvature = {"catalog": "peak-curvature", "entries": "1e4"}
-    fields = {"source": upload(rows), "progress": progress}
+    fields = {"source": upload(rows), "summaries": summaries}
     yield f"a peak on {rows:,} rows", "catalog-coverage", curvature, fields
 
     panel = draws | {"panel": "error"}
@@ -94,7 +94,7 @@ def requests():
     yield f"{rows:,} rows of data", "deck-write", {}, {"deck": deck({}, mine=csv)}
     yield "19,500 formulas", "deck", {}, {"deck": deck(*[{"text": "$a$ " * 500}] * 39)}
     step = {"page": "probes", "settings": peaks | {"n": 99_991, "terms": 50}}
-    yield "four peaks, n = 99,991", "talk-frame", {}, {"deck": deck(step), "step": 0, "frame": 0}
+    yield "four peaks, n = 99,991", "export-frame", {}, {"deck": deck(step)}
     figure = {"data": [{"x": [1] * 1_600_000}], "layout": {}}
     yield "5 MB", "figure", {}, {"figure": figure, "html": True}
 

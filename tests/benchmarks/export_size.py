@@ -5,6 +5,7 @@ import numpy as np
 from bandviz.analysis.catalogs.base import MAX_ENTRIES
 from bandviz.decks.model import MOST_SLIDER_VALUES, Deck, Step
 from bandviz.reading.snapshot import read_snapshot
+from bandviz.web.api import Progress
 from bandviz.web.export.document import export_shell
 from bandviz.web.export.frames import SceneFrames
 from tests.support.benchmark import Row
@@ -45,6 +46,13 @@ def dated_rows():
     return "\n".join(["day,y", *(f"{moment},{rng.normal()}" for moment in moments)])
 
 
+def frame_size(scene_frames, index):
+    frame, progress = None, Progress(done=index)
+    while not frame:
+        frame, progress = scene_frames.advance(progress)
+    return len(frame)
+
+
 def measure():
     data = {"days": dated_rows()}
     for name, scene in HEAVY.items():
@@ -57,7 +65,7 @@ def measure():
         )
         # A scene's frames are much alike, so the largest of three stands for all.
         count = len(scene_frames.scenes)
-        sizes = [len(scene_frames.frame(index, {})) + 3 for index in (0, count // 2, count - 1)]
+        sizes = [frame_size(scene_frames, index) + 3 for index in (0, count // 2, count - 1)]
         size = len(shell) + 10 * count * max(sizes)
         result = f"{size / 1e6:.1f} MB"
         yield Row(f"Export of ten scenes: {name}", result, "under 15 MB", size < LIMIT)

@@ -5,12 +5,11 @@ import pytest
 from playwright.sync_api import expect
 
 from bandviz.analysis.catalogs.ask import ask
-from bandviz.analysis.catalogs.registry import build_catalog
-from bandviz.analysis.coverage import run_coverage
 from bandviz.scene import Scene
 from tests.support.catalog_page import loaded, record_frames
 from tests.support.drawn import OUTLINE, assert_band_is_drawn
 from tests.support.pages import choose, settle, trace, type_value
+from tests.support.scenes import coverage_of
 
 TALK = Scene(truth="wave", sigma=0.1)
 
@@ -27,7 +26,7 @@ def assert_frames_are_the_librarys(frames, catalog):
 
 def test_it_plays_and_scrubs_by_keyboard_with_the_server_silent(visit):
     page = visit("/catalog?speed=30&reps=1")
-    value, catalog = page.locator("#catalog-value"), build_catalog(TALK)
+    value, catalog = page.locator("#catalog-value"), TALK.plan_catalog()
     expect(page.locator("#catalog-heading")).to_contain_text("L = 7.94w = 0.145published w = 0.14")
     loaded(page)
     asked = []
@@ -73,7 +72,7 @@ def test_less_motion_means_one_slow_pass(visit):
     first, second = record_frames(page, 2, pause=False)
     assert (first["label"], second["label"]) == ("L = 0.5", "L = 0.4")
     assert second["time"] - first["time"] > 750
-    assert_frames_are_the_librarys([first, second], build_catalog(TALK))
+    assert_frames_are_the_librarys([first, second], TALK.plan_catalog())
     expect(page.locator("#catalog-play")).to_have_attribute("data-state", "paused")
 
 
@@ -97,10 +96,13 @@ def test_the_charts_and_the_answer_are_the_librarys(visit):
     page = visit("/catalog?reps=40")
     choose(page, "claim", "above-somewhere")
     type_value(page, "claim_value", 0.1)
-    catalog = build_catalog(TALK.replace(claim="above-somewhere", claim_value=0.1))
+    catalog = TALK.replace(claim="above-somewhere", claim_value=0.1).plan_catalog()
     loaded(page)
     expect(page.locator("#catalog-answer")).to_have_text(ask(catalog).text)
-    rates = [run_coverage(catalog.scene_at(value), 40).rate for value in catalog.values]
+    rates = [
+        coverage_of(TALK.replace(set="lipschitz", lipschitz=value), 40).rate
+        for value in catalog.values
+    ]
     assert trace(page, "covered", "catalog-coverage")["y"] == pytest.approx(rates)
     refuted = [entry.value for entry in catalog if entry.refuted]
     assert trace(page, "✕ refuted", "catalog-sizes")["x"] == pytest.approx(refuted)

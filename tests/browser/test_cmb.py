@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from bandviz.cmb.simulation import judge_spectra, simulated_spectrum
+from bandviz.cmb.simulation import simulated_experiment, simulated_spectrum
 from bandviz.cmb.study import CaseStudy
-from bandviz.scene import Scene
 from tests.support.archive import local_archive, spectrum_file
 from tests.support.live import serving
 from tests.support.pages import choose, count, settle, trace, type_value
@@ -34,7 +33,7 @@ def test_the_model_enters_and_leaves_the_ball_as_the_slider_moves(visit):
     assert model["y"] == pytest.approx(np.interp(model["x"], study.overlap, study.model(baryon)))
 
     reps, hits = count(page, 200)
-    assert hits == judge_spectra(Scene(), range(reps)).hits.sum()
+    assert hits == study.method.judge(simulated_experiment(0).batch(range(reps))).hits.sum()
 
 
 def test_each_question_shows_its_answer_and_its_controls(visit):

@@ -1,10 +1,10 @@
 from urllib.parse import parse_qs, urlsplit
 
-from bandviz.analysis.coverage import run_coverage
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
 from tests.support.live import serving
 from tests.support.pages import choose, settle, trace, type_value
+from tests.support.scenes import coverage_of
 from tests.support.studies import download_rows, finish, progress
 
 
@@ -14,13 +14,13 @@ def test_the_map_downloads_and_a_click_opens_its_cell_in_explore(visit):
     rows = download_rows(page, "compare")
     (cell,) = [row for row in rows if (row["alpha"], row["beta"]) == ("0.5", "1.5")]
     scene = Scene(n=512, seed=2, ell=0.8, alpha=0.5, beta=1.5)
-    assert int(cell["hits"]) == run_coverage(scene, 50).hits
+    assert int(cell["hits"]) == coverage_of(scene, 50).hits
 
     box = page.locator("#main-plot .nsewdrag").bounding_box()
     page.mouse.click(box["x"] + box["width"] / 8, box["y"] + 3 * box["height"] / 8, delay=60)
     page.wait_for_selector("#coverage")
     query = {key: value for key, (value,) in parse_qs(urlsplit(page.url).query).items()}
-    assert Scene(**query).model_dump() == scene.model_dump()
+    assert Scene(**query) == scene
 
     page.route("**/compare-step", lambda route: route.abort())
     page.go_back()
@@ -39,7 +39,7 @@ def test_sets_are_picked_drawn_and_explained(visit):
     page.wait_for_selector("[data-set=chi2-ball][data-state=drawn] .plot-graph svg")
     assert page.locator("#set-cards > section:visible").count() == 3
     assert "power of two" in page.inner_text("[data-set=wavelet-ball]")
-    rate = run_coverage(Scene(set="chi2-ball", n=100), 20).rate
+    rate = coverage_of(Scene(set="chi2-ball", n=100), 20).rate
     assert page.inner_text("#count-chi2-ball").startswith(f"covered {rate:.1%}")
     assert "If assumptions hold: ≥ 95%" in page.inner_text("#terms-chi2-ball")
     page.wait_for_url("**sets=sniekers%2Cwavelet-ball%2Cchi2-ball*")
@@ -95,4 +95,4 @@ def test_a_study_carries_on_after_the_server_restarts(visit):
         page.unroute("**/compare-step")
         finish(page, "compare")
         (row,) = download_rows(page, "compare")
-    assert int(row["hits"]) == run_coverage(Scene(n=512, alpha=0.5), 6000).hits
+    assert int(row["hits"]) == coverage_of(Scene(n=512, alpha=0.5), 6000).hits

@@ -2,7 +2,6 @@ import json
 from pathlib import Path
 
 import pytest
-from bandviz.catalogs.registry import build_catalog
 from playwright.sync_api import expect
 
 from bandviz.decks.files import lessons, read_deck
@@ -258,7 +257,7 @@ def test_an_exported_talk_runs_from_disk_with_no_network(visit, browser, tmp_pat
 
     page.keyboard.press("PageDown")
     page.keyboard.press("PageDown")
-    catalog = build_catalog(Scene(**read_deck(FIXTURE.read_bytes()).scenes[1].settings))
+    catalog = Scene(**read_deck(FIXTURE.read_bytes()).scenes[1].settings).plan_catalog()
     shown = f"text => bandviz.byId('facts').textContent.includes(text) && ({OUTLINE})()"
     # Into the second loop.
     for entry in (catalog[1], catalog[2], catalog[0], catalog[1]):

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from bandviz.analysis.coverage import judge_replicates
 from bandviz.scene import Scene
 from tests.support.live import serving
 from tests.support.pages import add_latency, choose, count, drag, settle, trace, type_value
+from tests.support.scenes import outcomes_of
 
 
 def paused_count(page, at_least):
@@ -59,6 +59,9 @@ def test_the_counter_equals_the_command_line(visit, cli_json, latency):
 
 def test_the_data_sit_in_a_drag_where_their_markers_do_after_it(visit):
     page = visit("/?n=50")
+    # The count's verdict would lengthen the sentence, and so move the plot in between.
+    page.click("#counter-play")
+    page.click("#counter-reset")
     page.hover("#control-ell [role=slider]")
     page.mouse.down()
     settle(page)
@@ -92,7 +95,7 @@ def test_step_last_miss_and_reset(visit):
     reps, _ = paused_count(page, 100)
     page.click("#last-miss")
     settle(page)
-    last = np.flatnonzero(~judge_replicates(Scene(alpha=0.55), range(reps)).hits)[-1]
+    last = np.flatnonzero(~outcomes_of(Scene(alpha=0.55), range(reps)).hits)[-1]
     expect(page.locator("#facts")).to_contain_text(f"Replicate {last:,}: missed")
     assert trace(page, "✕ miss")
     page.click("#counter-reset")

@@ -9,6 +9,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from bandviz.analysis.sources import Simulation
 from tests.support.pages import count, settle, trace
 
 HOSTILE = "<img src=x onerror=alert(1)> $y$"
@@ -64,6 +65,10 @@ def test_upload_pick_columns_and_download_the_commands_numbers(
     assert count(page, 1)[0] >= 1
     assert "Fitted-curve" in page.inner_text("#coverage-title")
     assert page.is_disabled("#value-set option[value=sniekers]")
+    assert page.input_value("#value-start") == "free"
+    page.click("#drawer summary")
+    shown = page.locator(".control:visible").evaluate_all("all => all.map((c) => c.dataset.key)")
+    assert not set(shown) & {*Simulation.possible_keys(), "pace", "reveal"} - {"seed", "c"}
     page.click("#counter-play")
 
     assert cli("fit", file, "--y", HOSTILE, "--level", 0.9, "-o", tmp_path / "band.csv")[0] == 0
@@ -97,7 +102,7 @@ def test_the_data_follow_one_tab_to_every_page_and_no_further(visit, file):
     # As after a restart, or on another worker: no server has seen this key.
     page.evaluate("bandviz.source.current().key = 'f'.repeat(32)")
     for name in ("probes", "catalog"):
-        page.click(f"header [data-page={name}]")
+        page.click(f"#nav-{name}")
         page.wait_for_selector(f".page-{name} .ytitle")
         settle(page)
         assert trace(page, "data")["x"] == list(map(str, DAYS))

@@ -16,7 +16,7 @@ def test_panels_open_one_at_a_time_and_cost_nothing_while_closed(visit):
 
     page.click("#panel-misses")
     finish(page, "panel")
-    expected = MissRate(Scene(alpha=0.4, n=300, reps=60)).run()
+    expected = Scene(alpha=0.4, n=300, reps=60).plan(MissRate).run()
     assert page.inner_text("#panel-summary") == expected.summary()
     rates = [float(row["miss_rate"]) for row in download_rows(page, "panel")]
     assert rates == pytest.approx(expected.miss_rate)

@@ -6,12 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 import bandviz
-from bandviz.analysis.setup import scene_experiment
 from bandviz.model.axes import to_days
-from bandviz.probes.judging import judge_probes
 from bandviz.probes.linear import block_average, block_difference
 from bandviz.probes.peaks import height_ratio, probe_peaks
+from bandviz.probes.tools import Blocks, judge_probes
 from tests.support.pages import count, settle, trace, type_value
+from tests.support.scenes import experiment_of, method_of
 
 
 def paused(page):
@@ -115,9 +115,10 @@ def test_both_counters_agree_with_the_library(visit):
     page.click("#counter-play")
     reps, hits = count(page)
     scene = bandviz.Scene(set="pivot-ball", **settings)
-    judged = judge_probes(scene, scene_experiment(scene), range(reps))
-    assert hits == judged.covered.sum() < judged.right.sum()
-    expect(page.locator("#probe-coverage")).to_have_attribute("data-hits", str(judged.right.sum()))
+    batch = experiment_of(scene).batch(range(reps))
+    covered, right = judge_probes(method_of(scene), [scene.build(Blocks)], batch).T.astype(bool)
+    assert hits == covered.sum() < right.sum()
+    expect(page.locator("#probe-coverage")).to_have_attribute("data-hits", str(right.sum()))
 
 
 def test_a_users_data_with_dates_and_a_large_offset(visit):

@@ -34,7 +34,7 @@ def test_nothing_is_lost_on_the_way(visit):
 
 
 def the_tab_key_passes_every_control(page):
-    page.press("#save", "Enter")
+    page.press("#save .dropdown-toggle", "Enter")
     expect(page.locator("#save-svg")).to_be_visible()
     page.keyboard.press("Escape")
     reached = []
@@ -85,7 +85,7 @@ def undo_reaches_past_two_replacements(page):
     first.fill("My spectrum")
     page.on("dialog", lambda dialog: dialog.accept())
     for lesson, title in (("balls", "A set of curves"), ("universe", "Are the peaks real?")):
-        page.click(f"#lesson-{lesson} [data-action=copy-lesson]")
+        page.click(f"#lesson-{lesson} [name=copy-lesson]")
         expect(first).to_have_value(title)
     for way in ("undo", "undo", "undo", "redo"):
         page.click(f"#deck-{way}")
@@ -113,6 +113,8 @@ def quick_presses_add_up_and_back_returns(page):
 def a_phone_shows_a_slider_with_its_plot(page):
     page.set_viewport_size({"width": 390, "height": 800})
     go(page, "", mode="")
+    # A smooth scroll could still be on its way when the plot is measured.
+    page.add_style_tag(content=":root { scroll-behavior: auto !important; }")
     page.focus("#control-alpha [role=slider]")
     expect(page.locator("#control-alpha")).to_be_in_viewport()
     plot, sheet = (page.locator(part).bounding_box() for part in ("#main-plot", ".sidebar"))

@@ -77,7 +77,7 @@ def test_a_download_holds_up_no_counter_and_takes_one_thread(archive):
     visitor.start()
     while visitor.is_alive() and not archive.requests:
         time.sleep(0.01)
-    assert len(post("coverage", start=0, reps=1)["data"]["outcomes"]) == 1
+    assert len(post("coverage", progress={"total": 1})["data"]["outcomes"]) == 1
     assert post("cmb-download", release="wmap9") == {"busy": True}
     archive.closing.set()
     visitor.join()

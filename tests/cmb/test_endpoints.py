@@ -65,4 +65,4 @@ def test_malformed_columns_are_refused(columns, post):
 def test_other_bad_requests_are_refused(post):
     assert "base64" in post("cmb-file", content="%%%")["error"]
     assert "one of wmap1, wmap9" in post("cmb-download", release="planck")["error"]
-    assert "truth" in post("cmb-coverage", {"spectrum": "wmap1"}, start=0, reps=5)["error"]
+    assert "truth" in post("cmb-coverage", {"spectrum": "wmap1"}, progress={"total": 5})["error"]

@@ -57,7 +57,7 @@ def test_a_slow_upload_holds_up_no_counter(client):
 
     class Upload(io.BytesIO):
         def readinto(self, buffer):
-            meanwhile.append(client.post("/api/coverage", json={"start": 0, "reps": 1}).json)
+            meanwhile.append(client.post("/api/coverage", json={"progress": {"total": 1}}).json)
             return super().readinto(buffer)
 
     client.post("/api/explore", input_stream=Upload(b"{}"), content_type="application/json")
@@ -65,11 +65,14 @@ def test_a_slow_upload_holds_up_no_counter(client):
 
 
 def test_a_batch_is_the_first_of_the_replicates_asked_for(client):
-    body = {"scene": {"alpha": 0.5}, "start": 40, "reps": 10**9}
+    body = {"scene": {"alpha": 0.5}, "progress": {"done": 40, "total": 10**9}}
     outcomes = client.post("/api/coverage", json=body).json["data"]["outcomes"]
     expected = outcomes_of(Scene(alpha=0.5), range(40, 40 + len(outcomes))).hits
     assert [digit == "1" for digit in outcomes] == expected.tolist()
-    assert "start must be" in client.post("/api/coverage", json=body | {"start": -1}).json["error"]
+    assert (
+        "progress must be"
+        in client.post("/api/coverage", json={"progress": {"done": -1}}).json["error"]
+    )
 
 
 def test_a_picture_in_a_drag_comes_with_the_first_outcomes_unless_they_would_delay_it():
@@ -83,7 +86,7 @@ def test_a_picture_in_a_drag_comes_with_the_first_outcomes_unless_they_would_del
 @pytest.mark.parametrize("background", [True, False])
 def test_in_a_busy_worker_a_counter_is_told_to_wait_but_a_slider_is_not(client, background):
     with api.LOAD.take(background):
-        assert client.post("/api/coverage", json={"start": 0, "reps": 1}).json == {"busy": True}
+        assert client.post("/api/coverage", json={"progress": {"total": 1}}).json == {"busy": True}
         assert "main-plot" in client.post("/api/explore", json={}).json["figures"]
 
 

@@ -10,7 +10,7 @@ from bandviz.figures.encode import packed
 from bandviz.figures.look import PALETTES, Look
 from bandviz.figures.traces import data_points, thin
 from bandviz.scene import Scene
-from bandviz.web.static import ASSETS
+from bandviz.web.app import create_app
 from tests.support.scenes import experiment_of, method_of
 
 
@@ -67,7 +67,8 @@ def test_packing_keeps_the_digits_that_a_plot_shows(offset):
     np.testing.assert_allclose(unpacked, values, rtol=0, atol=1e-6)
 
 
-def test_the_stylesheet_has_the_figures_colours():
-    blocks = (ASSETS / "css" / "base.css").read_text(encoding="utf-8").split("}")
-    for block, palette in zip(blocks, PALETTES.values(), strict=False):
-        assert palette.items() <= dict(re.findall(r"--bv-(\w+): (#\w+)", block)).items()
+def test_the_page_has_the_figures_colours():
+    page = create_app("/").server.test_client().get("/").text
+    for theme, palette in PALETTES.items():
+        (block,) = re.findall(rf'data-bs-theme="{theme}"\] {{(.*?)}}', page)
+        assert palette == dict(re.findall(r"--bv-(\w+): (#\w+)", block))

@@ -10,6 +10,7 @@ import pytest
 from bandviz.analysis.catalogs.ask import answer_text
 from bandviz.decks.model import Step
 from bandviz.scene import Scene
+from bandviz.web.api import Progress
 from bandviz.web.export.frames import SceneFrames
 from bandviz.web.export.packing import pack_frame
 from bandviz.web.export.tracks import slider_values
@@ -24,9 +25,10 @@ def unpacked(frame):
 
 
 def filmed(index, **step):
-    scene_frames, carried = SceneFrames(Step(title="A", **step), None, "light"), {}
-    while not (frame := scene_frames.frame(index, carried)):
-        pass
+    scene_frames = SceneFrames(Step(title="A", **step), None, "light")
+    frame, progress = None, Progress(done=index)
+    while not frame:
+        frame, progress = scene_frames.advance(progress)
     return unpacked(frame)
 
 

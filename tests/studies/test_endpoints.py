@@ -25,13 +25,13 @@ def post():
 @pytest.mark.parametrize("name", STUDIES)
 def test_steps_reach_the_librarys_counts_and_a_repeated_step_counts_once(post, name):
     scene = {"study": name, "n": 64, "reps": 30, "map_size": 3, "sets": "sniekers,wavelet-ball"}
-    data = post("compare", scene)["data"]
+    data = post("compare", scene)["progress"]
     while data["done"] < data["total"]:
-        post("compare-step", scene, tally=data["tally"])
-        data = post("compare-step", scene, tally=data["tally"])["data"]
+        post("compare-step", scene, progress=data)
+        data = post("compare-step", scene, progress=data)["progress"]
     expected = Scene(**scene).plan(STUDIES[name]).run()
-    assert post("compare", scene, tally=data["tally"])["text"]["sentence"] == expected.summary()
-    header, *lines = post("compare-csv", scene, tally=data["tally"])["data"]["csv"].splitlines()
+    assert post("compare", scene, progress=data)["text"]["sentence"] == expected.summary()
+    header, *lines = post("compare-csv", scene, progress=data)["data"]["csv"].splitlines()
     column = header.split(",").index("hits")
     assert [int(line.split(",")[column]) for line in lines] == [r["hits"] for r in expected.rows()]
 
@@ -47,7 +47,7 @@ def test_a_sweep_is_pictured_by_its_coverage_and_its_size(post):
     for key in ("n", "ell"):
         scene = {"study": "sweep", "sweep": key, "sweep_values": "20,40", "reps": 1}
         sweep = Scene(**scene).plan(STUDIES["sweep"]).run()
-        reply = post("compare", scene, tally=sweep.saved())
+        reply = post("compare", scene, progress={"saved": sweep.saved()})
         titles = [f["layout"]["yaxis"]["title"]["text"] for f in reply["figures"].values()]
         assert titles == ["coverage", "mean half-width"]
         assert reply["text"]["sentence"] == sweep.summary()
@@ -76,8 +76,8 @@ def test_every_set_is_drawn_or_explained_at_the_extremes(post, name, extreme):
 
 @pytest.mark.parametrize("tally", ["not base64!", "AAAA", "", 7, "AAAAAAAAAAA="])
 def test_a_bad_tally_gets_a_message(post, tally):
-    error = post("compare-step", {"sets": "sniekers"}, tally=tally)["error"]
-    assert "tally must be" in error or "does not belong" in error
+    error = post("compare-step", {"sets": "sniekers"}, progress={"saved": tally})["error"]
+    assert "progress must be" in error or "does not belong" in error
 
 
 def test_a_hidden_truth_stays_hidden(post):

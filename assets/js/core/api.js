@@ -74,5 +74,15 @@ bandviz.api = (() => {
     await Promise.all(Object.entries(reply.figures).map(([id, f]) => bandviz.plot.draw(id, f)));
   }
 
-  return { post, ask, apply, onRefusal, report, Refusal };
+  /** A file's bytes, as a request carries them. It is refused if it is unreadable or too large. */
+  const content = (blob, megabytes = Infinity, advice = "") =>
+    new Promise((resolve, reject) => {
+      if (blob.size > megabytes * 1e6) throw new Refusal(`The file is larger than the limit of ${megabytes} MB.${advice}`);
+      const reader = new FileReader();
+      reader.onload = () => resolve(reader.result.split("base64,")[1] ?? "");
+      reader.onerror = () => reject(new Refusal("The browser cannot open this file."));
+      reader.readAsDataURL(blob);
+    });
+
+  return { post, ask, content, apply, onRefusal, report, Refusal };
 })();

@@ -114,10 +114,28 @@ bandviz.controls = (() => {
     });
   }
 
-  document.addEventListener("click", ({ target }) => {
-    const button = target.closest?.("[data-sets]");
-    if (button) bandviz.scene.update(JSON.parse(button.dataset.sets));
+  /** Mark the chosen button in each row of tabs, and tell the style sheets through the page. */
+  function markTabs(keys) {
+    for (const tabs of document.querySelectorAll("[data-tabs]")) {
+      const key = tabs.dataset.tabs;
+      if (!keys.includes(key)) continue;
+      for (const tab of tabs.children) tab.ariaPressed = tab.value === bandviz.scene.get(key);
+      document.querySelector(".visit").dataset[key] = bandviz.scene.get(key);
+      // A zoom into one chart means nothing in the next.
+      for (const plot of tabs.parentElement.querySelectorAll(".plot")) bandviz.plot.forget(plot.id);
+    }
+  }
+
+  bandviz.on("open", () => markTabs(Object.keys(settings)));
+  bandviz.on("scene", ({ keys }) => markTabs(keys));
+  bandviz.on("action:tab", (tab) => {
+    const key = tab.parentElement.dataset.tabs;
+    // Where the setting may be "none", a second press closes the tab.
+    const closes = tab.ariaPressed === "true" && settings[key].default === "none";
+    bandviz.scene.update({ [key]: closes ? null : tab.value });
   });
+  bandviz.on("action:update", ({ value }) => bandviz.scene.update(JSON.parse(value)));
+  bandviz.on("action:new-sample", () => bandviz.scene.update({ replicate: bandviz.scene.get("replicate") + 1 }));
 
   return { mount, annotate, dragging: () => dragged };
 })();

@@ -20,14 +20,13 @@ bandviz.counter = (() => {
     let playing = true;
     // The slow pace would replace a chosen sample at once, so it waits on one, such as a link's.
     let chosen = "replicate" in scene.given();
-    let judged = null;
+    let judging = false;
     let refused = false;
     let steps = 0;
-    let restAt = ENOUGH;
+    let progress = { done: 0, total: ENOUGH };
     let notBefore = 0;
-    let wake = () => {};
 
-    const resting = () => tally.reps >= restAt;
+    const resting = () => tally.reps >= progress.total;
     // A user's data have no other sample to show, and no control for the pace.
     const slow = () => scene.get("pace") === "slow" && document.body.dataset.source !== "upload";
     const running = () => playing && !resting() && !refused && !(slow() && chosen);
@@ -41,51 +40,42 @@ bandviz.counter = (() => {
       const label = running() ? "Pause" : resting() ? "Count more" : "Play";
       bandviz.relabel(byId("counter-play"), label, running() ? "pause-fill" : "play-fill");
       byId("last-miss").disabled = tally.lastMiss === null;
-      wake();
     }
 
     function reset() {
-      // A reply on its way belongs to the old tally, and is dropped with it.
       tally = new bandviz.Tally();
-      [restAt, steps, refused] = [ENOUGH, 0, false];
+      [progress, steps, refused] = [{ done: 0, total: ENOUGH }, 0, false];
       notBefore = performance.now() + QUIET_AFTER_CHANGE;
       onReset?.();
+    }
+
+    function onStep({ data }) {
+      const [first, single] = [tally.reps, steps || slow()];
+      tally.add(data.outcomes);
+      onBatch?.(data);
+      if (steps) steps--;
+      else if (single) notBefore = performance.now() + SLOW_PAUSE;
+      judging = true;
+      if (single) scene.update({ replicate: first });
+      judging = false;
       draw();
     }
 
-    async function countBatch() {
-      const counted = tally;
-      const stepping = steps > 0;
-      const single = stepping || slow();
-      const wanted = () => !signal.aborted && counted === tally && (stepping || running());
-      const fields = { start: tally.reps, reps: single ? 1 : restAt - tally.reps };
-      // The view gives the reason for a refusal.
-      const giveUp = () => wanted() && ([refused, steps] = [true, 0]);
-      const reply = await bandviz.api.post(endpoint, fields, wanted).catch(bandviz.api.onRefusal(giveUp));
-      if (reply && wanted() && tally.add(reply.data.start, reply.data.outcomes)) {
-        onBatch?.(reply.data);
-        if (stepping) steps--;
-        if (single) {
-          judged = reply.data.start;
-          scene.update({ replicate: judged });
-          judged = null;
-        }
-        if (single && !stepping) notBefore = performance.now() + SLOW_PAUSE;
-      }
-      if (!signal.aborted) draw();
-    }
-
-    async function loop() {
-      while (!signal.aborted) {
-        if (document.hidden || !(steps || running())) await new Promise((resolve) => (wake = resolve));
-        else if (bandviz.view.busy() || (!steps && performance.now() < notBefore)) await bandviz.sleep(25);
-        else await countBatch();
-      }
+    /** Count on under the present settings. A reply on its way belongs to the old ones, and is dropped. */
+    function count() {
+      draw();
+      bandviz.progress.run(endpoint, progress, {
+        wanted: () => !signal.aborted && (steps > 0 || running()),
+        ready: () => !document.hidden && !bandviz.view.busy() && (steps > 0 || performance.now() >= notBefore),
+        fields: () => ({ single: steps > 0 || slow() }),
+        onStep,
+        // The view gives the reason for a refusal.
+      }).catch(bandviz.api.onRefusal(() => (([refused, steps] = [true, 0]), draw())));
     }
 
     /** End every wait but the user's own Pause. */
     function carryOn() {
-      if (resting()) restAt = tally.reps + ENOUGH;
+      if (resting()) progress.total = tally.reps + ENOUGH;
       [chosen, refused, notBefore] = [false, false, 0];
     }
 
@@ -102,7 +92,6 @@ bandviz.counter = (() => {
       "last-miss"() {
         if (tally.lastMiss !== null) showSample(tally.lastMiss);
       },
-      "new-sample": () => showSample(scene.get("replicate") + 1),
     };
 
     function showSample(replicate) {
@@ -111,7 +100,7 @@ bandviz.counter = (() => {
     }
 
     for (const [name, act] of Object.entries(actions)) {
-      bandviz.on(`action:${name}`, () => (act(), draw()), signal);
+      bandviz.on(`action:${name}`, () => (act(), count()), signal);
     }
     card.addEventListener("click", ({ target: cell }) => {
       if (cell.dataset.replicate) (showSample(Number(cell.dataset.replicate)), draw());
@@ -119,23 +108,20 @@ bandviz.counter = (() => {
     bandviz.on("scene", ({ keys }) => {
       const matters = (key) => !bandviz.config.settings[key].displayOnly && !ignore.includes(key);
       if (keys.includes("pace")) carryOn();
-      if (keys.includes("replicate")) chosen = judged === null && "replicate" in scene.given();
+      if (keys.includes("replicate")) chosen = !judging && "replicate" in scene.given();
       if (keys.some(matters)) reset();
-      else draw();
+      if (!judging) count();
     }, signal);
-    bandviz.on("source", reset, signal);
+    bandviz.on("source", () => (reset(), count()), signal);
     bandviz.on("drag-end", draw, signal);
     bandviz.on("view", ({ reply }) => {
       if (!reply.data.target) return;
       target = reply.data.target;
       glimpse = new bandviz.Tally();
-      glimpse.add(0, reply.data.firstOutcomes ?? "");
+      glimpse.add(reply.data.firstOutcomes ?? "");
       draw();
     }, signal);
-    document.addEventListener("visibilitychange", () => wake(), { signal });
-    signal.addEventListener("abort", () => wake());
-    draw();
-    loop();
+    count();
   }
 
   return { mount };

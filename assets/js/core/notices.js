@@ -14,7 +14,7 @@ bandviz.notices = (() => {
     const { element } = bandviz;
     const close = element("button", { type: "button", class: "btn-close", "aria-label": "Dismiss" });
     close.onclick = () => clear(topic);
-    const attributes = { class: `alert alert-${kind}`, "data-topic": topic };
+    const attributes = { class: `alert alert-${kind} hstack align-items-start justify-content-between gap-3 mb-2 px-3 py-2 shadow text-break`, "data-topic": topic };
     const notice = element("div", attributes, element("span", {}, text), close);
     shown.set(topic, notice);
     bandviz.byId("notices")?.append(notice);

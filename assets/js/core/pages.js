@@ -53,8 +53,8 @@ bandviz.pages = (() => {
     bandviz.scene.open(current);
     bandviz.address[record === "push" ? "push" : "replace"](address());
     document.title = `${current.title} · bandviz`;
-    for (const link of document.querySelectorAll("header [data-page]")) {
-      link.setAttribute("aria-current", link.dataset.page === current.name ? "page" : "false");
+    for (const link of document.querySelectorAll(".nav-link")) {
+      link.ariaCurrent = link.classList.toggle("active", link.id === `nav-${current.name}`) ? "page" : "false";
     }
     if (current.complaints.length) bandviz.notices.show("link", current.complaints.slice(0, 5).join(" "));
     else bandviz.notices.clear("link");
@@ -80,7 +80,7 @@ bandviz.pages = (() => {
   const openAddress = () => open(location.pathname.slice(prefix.length), location.search);
 
   document.addEventListener("click", (event) => {
-    const link = event.target.closest?.("a[data-page]");
+    const link = event.target.closest?.("a[data-page], .nav-link");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
     const given = Object.entries(bandviz.scene.given());

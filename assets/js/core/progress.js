@@ -8,6 +8,29 @@ bandviz.progress = (() => {
   // Work by all that decides it, the last used last. Back, or a return to its settings, finds it again.
   const kept = new Map();
 
+  // The newest run of each endpoint, which ends the one before.
+  const runs = new Map();
+
+  /**
+   * The one loop. Post `progress` to endpoint `name`, bring it up to date from the reply, and call
+   * `onStep(reply)`, until the work is done; then give true. Options: `wanted()` false ends it;
+   * `ready()` false makes it wait, as a hidden tab does unless told; `fields()` adds to a request.
+   */
+  async function run(name, progress, { wanted, ready = () => !document.hidden, fields, onStep }) {
+    const mine = {};
+    runs.set(name, mine);
+    const alive = () => runs.get(name) === mine && wanted();
+    const unlessEnded = (error) => (alive() ? Promise.reject(error) : null);
+    do {
+      while (alive() && !ready()) await bandviz.sleep(25);
+      const reply = await bandviz.api.post(name, { progress, ...fields?.() }, alive).catch(unlessEnded);
+      if (!reply || !alive()) return false;
+      Object.assign(progress, reply.progress);
+      await onStep(reply);
+    } while (progress.done < progress.total);
+    return true;
+  }
+
   /**
    * Drive `progress_bar(name)` and the endpoints of `serve_in_steps(name, …)`, drawing into the
    * `.study-plots` in `host`. Options: `when()` false rests; `keeps(key)` is true of a setting that
@@ -15,42 +38,41 @@ bandviz.progress = (() => {
    * the CSV; `onReply(reply)` follows each drawing.
    */
   function mount(name, host, signal, { when = () => true, keeps, ignore, fileName, onReply }) {
-    const { byId, view, write } = bandviz;
+    const { byId, api, write } = bandviz;
     const bar = byId(`${name}-progress`);
     const plots = [...host.querySelectorAll(".study-plots > .plot")];
     // Replaced at each change of settings, so that a reply to the old ones is known as such.
     let work = {};
     let drawnAt = 0;
-    let timer = null;
 
-    const unfinished = () => Boolean(work.tally) && work.done < work.total;
+    const unfinished = () => work.progress?.done < work.progress?.total;
     const running = () => when() && unfinished() && !work.stopped;
 
     function show() {
-      const { done = 0, total = 0 } = work;
-      const state = !work.tally ? "idle" : running() ? "running" : unfinished() ? "stopped" : "finished";
+      const { done = 0, total = 0 } = work.progress ?? {};
+      const state = !work.progress ? "idle" : running() ? "running" : unfinished() ? "stopped" : "finished";
       Object.assign(bar.dataset, { state, done, total });
       bar.querySelector("progress").value = total ? done / total : 0;
       write(bar.querySelector("span"), `${done.toLocaleString("en")} of ${total.toLocaleString("en")}`);
       const stop = byId(`${name}-stop`);
       bandviz.relabel(stop, ...(work.stopped ? ["Continue", "play-fill"] : ["Stop", "stop-fill"]));
       stop.disabled = !unfinished();
-      byId(`${name}-csv`).disabled = !work.tally;
+      byId(`${name}-csv`).disabled = !work.progress;
     }
 
-    function stepAfter(milliseconds) {
-      clearTimeout(timer);
-      timer = setTimeout(() => step(), milliseconds);
-    }
-
-    /** Follow an endpoint; `handle(reply)` gets only replies that belong to the present work. */
-    function follow(endpoint, handle, options) {
-      let asked = null;
-      return view.follow(endpoint, signal, {
-        ...options,
-        fields: () => ({ tally: (asked = work).tally }),
-        onReply: (reply) => (options.onAny?.(reply), asked === work && handle(reply)),
-      });
+    function carryOn() {
+      const mine = work;
+      let notBefore = performance.now() + QUIET_AFTER_CHANGE;
+      show();
+      run(`${name}-step`, work.progress, {
+        wanted: () => !signal.aborted && work === mine && running(),
+        ready: () => !document.hidden && performance.now() >= notBefore,
+        onStep() {
+          [work.stepped, notBefore] = [true, performance.now() + BETWEEN_STEPS];
+          if (!unfinished() || performance.now() > drawnAt + BETWEEN_DRAWS) draw();
+          show();
+        },
+      }).catch(api.report(name));
     }
 
     /** Take up the work for the present settings, from where it was left. */
@@ -64,68 +86,40 @@ bandviz.progress = (() => {
       kept.delete(key);
       kept.set(key, work);
       if (kept.size > MOST_KEPT) kept.delete(kept.keys().next().value);
-      show();
-      if (running()) stepAfter(QUIET_AFTER_CHANGE);
+      carryOn();
     }
 
-    // Before the views' own listeners, so that they never send an old tally with a new scene.
+    // Before the view's own listeners, so that it never sends an old tally with a new scene.
     bandviz.on("scene", ({ keys }) => keys.every((key) => ignore.includes(key) || keeps(key)) || restart(), signal);
     bandviz.on("source", restart, signal);
     restart();
 
-    const draw = follow(name, ({ data }) => {
-      drawnAt = performance.now();
-      if (work.tally || !data.tally) return;
-      Object.assign(work, data);
-      show();
-      stepAfter(QUIET_AFTER_CHANGE);
-    }, {
+    const draw = bandviz.view.follow(name, signal, {
       when,
       ignore,
-      onAny(reply) {
+      fields: () => ({ progress: work.progress }),
+      onReply(reply, outdated) {
         for (const plot of plots) plot.hidden = !(plot.id in reply.figures);
         onReply?.(reply);
+        drawnAt = performance.now();
+        if (outdated || work.progress || !reply.progress) return;
+        work.progress = reply.progress;
+        carryOn();
       },
     });
-
-    const step = follow(`${name}-step`, ({ data }) => {
-      if (work.stopped) return;
-      Object.assign(work, data, { stepped: true });
-      if (!unfinished() || performance.now() > drawnAt + BETWEEN_DRAWS) draw();
-      show();
-      stepAfter(BETWEEN_STEPS);
-    }, { when: () => running() && !document.hidden, ignore: Object.keys(bandviz.config.settings) });
 
     bandviz.on(`action:${name}-stop`, () => {
       if (!unfinished()) return;
       work.stopped = !work.stopped;
-      show();
-      (work.stopped ? draw : step)();
+      carryOn();
+      if (work.stopped) draw();
     }, signal);
     bandviz.on(`action:${name}-csv`, async () => {
       const file = `${fileName()}.csv`;
-      try {
-        const reply = await bandviz.api.post(`${name}-csv`, { tally: work.tally }, () => !signal.aborted);
-        if (reply) bandviz.download(file, reply.data.csv, "text/csv");
-      } catch (refusal) {
-        bandviz.notices.show("download", refusal.message, { seconds: 6 });
-      }
+      const reply = await api.post(`${name}-csv`, { progress: work.progress }, () => !signal.aborted).catch(api.report(name));
+      if (reply) bandviz.download(file, reply.data.csv, "text/csv");
     }, signal);
-    document.addEventListener("visibilitychange", () => step(), { signal });
   }
 
-  /** Mark the button in `tabs` whose value is the scene's `key`, now and at each change. */
-  function markTabs(tabs, key, signal) {
-    function mark() {
-      for (const tab of tabs.children) tab.setAttribute("aria-pressed", tab.value === bandviz.scene.get(key));
-      const pane = tabs.closest(".visit");
-      pane.dataset[key] = bandviz.scene.get(key);
-      // A zoom into one chart means nothing in the next.
-      for (const plot of tabs.parentElement.querySelectorAll(".plot")) bandviz.plot.forget(plot.id);
-    }
-    bandviz.on("scene", ({ keys }) => keys.includes(key) && mark(), signal);
-    mark();
-  }
-
-  return { mount, markTabs };
+  return { run, mount };
 })();

@@ -4,7 +4,7 @@ bandviz.scene = (() => {
   let pageDefaults = {};
   let given = {};
 
-  const defaults = () => ({ ...pageDefaults, ...bandviz.source.defaults() });
+  const defaults = () => ({ ...bandviz.source.defaults(), ...pageDefaults });
   const get = (key) => given[key] ?? defaults()[key] ?? settings[key].default;
 
   /** The n nearest to `n` that the chosen set type accepts. */

@@ -97,12 +97,9 @@ bandviz.reader = (() => {
     await open();
     forget();
     const mine = turn;
-    if (blob.size > limits.megabytes * 1e6) {
-      return show({ problem: `The file is larger than the limit of ${limits.megabytes} MB.${limits.advice}` });
-    }
-    const content = await bandviz.base64(blob).catch(() => null);
-    if (mine !== turn) return null;
-    if (content === null) return show({ problem: "The browser cannot open this file." });
+    const refused = bandviz.api.onRefusal((problem) => mine === turn && show({ problem }));
+    const content = await bandviz.api.content(blob, limits.megabytes, limits.advice).catch(refused);
+    if (mine !== turn || content === undefined) return null;
     file = { origin, content, reading: {} };
     return read();
   }
@@ -181,7 +178,7 @@ bandviz.reader = (() => {
   }
 
   bandviz.on("action:open-data", change);
-  const hasFiles = (event) => byId("source-bar") && event.dataTransfer.types.includes("Files");
+  const hasFiles = (event) => byId("source-picker") && event.dataTransfer.types.includes("Files");
   document.addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault());
   document.addEventListener("drop", (event) => {
     if (!hasFiles(event)) return;
@@ -192,7 +189,7 @@ bandviz.reader = (() => {
   document.addEventListener("paste", (event) => {
     const typing = event.target.matches?.("input, textarea:not(#read-paste)");
     const text = event.clipboardData.getData("text/plain");
-    if (typing || !byId("source-bar") || !text.trim().includes("\n")) return;
+    if (typing || !byId("source-picker") || !text.trim().includes("\n")) return;
     event.preventDefault();
     takeText(text);
   });

@@ -1,6 +1,6 @@
 // Downloads of what is on show: the set as CSV or as Python, and the figure.
-bandviz.saving = (() => {
-  const { element, download } = bandviz;
+(() => {
+  const { download } = bandviz;
   const post = async (name, fields) => (await bandviz.api.post(name, fields)).data;
 
   /** The main plot as it is now, zoom and all, without Plotly's private fields. */
@@ -31,39 +31,15 @@ bandviz.saving = (() => {
     }
   }
 
-  const FIGURE = {
-    svg: ["Figure as SVG", () => image("svg")],
-    png: ["Figure as PNG", () => image("png")],
-    html: ["Figure as HTML", async () => download("bandviz.html", (await post("figure", { figure: shownFigure(), html: true })).content, "text/html")],
-  };
-  const SET = {
-    csv: ["Numbers as CSV", async () => download("bandviz.csv", (await post("table")).content, "text/csv")],
-    python: ["Copy as Python", python],
+  const SAVES = {
+    "save-svg": () => image("svg"),
+    "save-png": () => image("png"),
+    "save-html": async () => download("bandviz.html", (await post("figure", { figure: shownFigure(), html: true })).content, "text/html"),
+    "save-csv": async () => download("bandviz.csv", (await post("table")).content, "text/csv"),
+    "save-python": python,
   };
 
-  function menu() {
-    const offered = bandviz.byId("source-picker").classList.contains("with-set") ? { ...FIGURE, ...SET } : FIGURE;
-    const items = Object.entries(offered).map(([kind, [label, save]]) => {
-      const item = element("button", { type: "button", class: "dropdown-item", id: `save-${kind}` }, label);
-      item.onclick = () => {
-        details.open = false;
-        save().catch((error) => bandviz.notices.show("save", error.message, { seconds: 8 }));
-      };
-      return item;
-    });
-    const summary = element("summary", { class: "btn btn-sm btn-quiet", id: "save" }, bandviz.icon("download"), "Save");
-    const details = element("details", { id: "save-menu" }, summary, element("div", { class: "dropdown-menu show" }, ...items));
-    details.addEventListener("keydown", ({ key }) => {
-      if (key !== "Escape") return;
-      details.open = false;
-      summary.focus();
-    });
-    return details;
-  }
-
-  document.addEventListener("pointerdown", ({ target }) => {
-    if (!target.closest?.("#save-menu")) bandviz.byId("save-menu")?.removeAttribute("open");
+  document.addEventListener("click", ({ target }) => {
+    SAVES[target.id]?.().catch((error) => bandviz.notices.show("save", error.message, { seconds: 8 }));
   });
-
-  return { menu };
 })();

@@ -1,7 +1,7 @@
 // Where the data come from. Raising "source" makes every view and counter start again.
 // A user's data live in this tab alone: they are in no link, and a worker only borrows them.
 bandviz.source = (() => {
-  const { element, byId } = bandviz;
+  const { byId } = bandviz;
   // Settings in the units of the data, which mean nothing once the data change.
   const IN_DATA_UNITS = ["c", "replicate", "lipschitz", "entries", "frame", "claim_value", "x_from", "x_to", "probes", "windows"];
   let upload = null;
@@ -28,7 +28,7 @@ bandviz.source = (() => {
   function use(next, file) {
     [upload, lent] = [next, null];
     remember(file);
-    const stale = IN_DATA_UNITS.filter((key) => key in bandviz.config.settings);
+    const stale = [...IN_DATA_UNITS];
     if (next?.unavailable[bandviz.scene.get("set")]) stale.push("set");
     bandviz.scene.update(Object.fromEntries(stale.map((key) => [key, null])));
     announce();
@@ -61,7 +61,7 @@ bandviz.source = (() => {
     const kept = data === upload && (await bandviz.kept.get("upload-file"));
     if (kept) return { ...kept, origin: data.origin };
     const { name, csv } = await snapshot();
-    return { origin: { name, text: csv }, content: await bandviz.base64(new Blob([csv])), reading: asSnapshotIsRead(data) };
+    return { origin: { name, text: csv }, content: await bandviz.api.content(new Blob([csv])), reading: asSnapshotIsRead(data) };
   }
 
   const sameRows = (a, b) => JSON.stringify(a?.copy) === JSON.stringify(b?.copy);
@@ -88,26 +88,13 @@ bandviz.source = (() => {
     return `${rowsUsed.toLocaleString("en")} rows${dropped}`;
   }
 
-  function button(label, symbol, action, id) {
-    const attributes = { type: "button", class: "btn btn-sm btn-quiet", "data-action": action, id };
-    return element("button", attributes, bandviz.icon(symbol), element("span", {}, label));
-  }
-
-  function describe({ origin, ...counts }) {
-    const leave = element("button", { type: "button", class: "btn-close", id: "source-forget" });
-    leave.title = leave.ariaLabel = "Forget these data and simulate";
-    leave.onclick = () => (bandviz.reader.forget(), use(null));
-    const rows = element("span", { class: "quiet" }, rowCount(counts));
-    return element("div", { id: "source-name" }, element("strong", { title: origin.name }, origin.name), leave, rows);
-  }
-
   function drawPicker() {
-    const [bar, data] = [byId("source-bar"), current()];
+    const [bar, data] = [byId("source-name"), current()];
     document.body.dataset.source = bar && data ? "upload" : "simulation";
     if (!bar) return;
-    const open = button(data ? "Change…" : "Your data…", "table", "open-data", "source-open");
-    const buttons = element("div", { class: "button-row" }, open, bandviz.saving.menu());
-    bar.replaceChildren(...(data ? [describe(data)] : []), buttons);
+    bar.firstChild.textContent = bar.firstChild.title = data?.origin.name ?? "";
+    bar.lastChild.textContent = data ? rowCount(data) : "";
+    bandviz.relabel(byId("source-open"), data ? "Change…" : "Your data…");
     bandviz.write(byId("coverage-title"), data ? "Fitted-curve simulation" : "Live coverage");
     for (const option of byId("value-set")?.options ?? []) {
       const need = data?.unavailable[option.value];
@@ -118,6 +105,7 @@ bandviz.source = (() => {
   }
 
   bandviz.on("open", drawPicker);
+  bandviz.on("action:forget-data", () => (bandviz.reader.forget(), use(null)));
 
   return {
     use,
@@ -130,15 +118,9 @@ bandviz.source = (() => {
     keep,
     giveBack,
     rowCount,
-    /** What each request carries, for the server's `read_source`. */
+    /** What each request carries, for the server's `Request.data`. */
     payload: () => current() && { key: current().key, copy: current().copy },
-    /** Settings whose default differs with this source. A page's own choice of set stands. */
-    defaults: () => (current() && !bandviz.pages.current()?.defaults.set ? { set: "posterior" } : {}),
-    /** A position on a plot's x axis, in the numbers that the server uses: dates count days. */
-    toNumber(position) {
-      if (typeof position === "number") return position;
-      const [day, time = "00:00"] = position.split(/[ T]/);
-      return Date.parse(`${day}T${time.length === 2 ? `${time}:00` : time}Z`) / 86400000;
-    },
+    /** Settings whose default differs with this source. */
+    defaults: () => (current() && bandviz.pages.current()?.takesData ? bandviz.config.ownDataDefaults : {}),
   };
 })();

@@ -9,9 +9,8 @@ bandviz.Tally = class {
   /** [reps, hits] at replicates spaced evenly on a log scale. */
   history = [];
 
-  /** Count `outcomes` ("1" hit, "0" miss) only if they are the very next replicates. */
-  add(start, outcomes) {
-    if (start !== this.reps) return false;
+  /** Count `outcomes` ("1" hit, "0" miss), which are those of the next replicates. */
+  add(outcomes) {
     for (const outcome of outcomes) {
       if (outcome === "1") this.hits++;
       else this.lastMiss = this.reps;
@@ -19,7 +18,6 @@ bandviz.Tally = class {
       if (this.reps > 1.04 * (this.history.at(-1)?.[0] ?? 0)) this.history.push([this.reps, this.hits]);
     }
     this.recent = (this.recent + outcomes).slice(-this.constructor.STRIP);
-    return true;
   }
 
   /** Wilson's 95% interval for the coverage. */

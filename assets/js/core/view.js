@@ -5,8 +5,8 @@ bandviz.view = (() => {
   /**
    * Ask endpoint `name` now, and after each change of scene, look or source. Options:
    * `fields()` adds to the request; `when()` false skips it; `ignore` lists scene keys that do not
-   * matter; `onReply(reply)` runs after the reply is applied; `onRefusal(message)` replaces the
-   * notice and the fading of the page. Returns a function that asks again.
+   * matter; `onReply(reply, outdated)` runs after the reply is applied; `onRefusal(message)` replaces
+   * the notice and the fading of the page. Returns a function that asks again.
    */
   function follow(name, signal, { fields, when, ignore = [], onReply, onRefusal } = {}) {
     let wished = false;
@@ -24,7 +24,7 @@ bandviz.view = (() => {
       showRefusal(null);
       await bandviz.api.apply(reply);
       if (signal.aborted) return;
-      onReply?.(reply);
+      onReply?.(reply, wished);
       bandviz.emit("view", { name, reply });
     }
 

@@ -13,7 +13,7 @@ bandviz.keys = (() => {
     [["?"], "keys", "?", "This list"],
   ];
   // An exported talk has no other mode.
-  if (!bandviz.config.talk) KEYS.push([["Escape"], "stop-presenting", "Esc", "Leave presenter mode"]);
+  if (!bandviz.config.export) KEYS.push([["Escape"], "stop-presenting", "Esc", "Leave presenter mode"]);
 
   /** Show `content` over the page, or close what is showing. */
   function toggleDialog(title, ...content) {

@@ -41,28 +41,20 @@ bandviz.catalogCharts = (signal, onPick) => {
     },
     clear: () => (pane.dataset.state = "waiting"),
 
-    /** Add to `counts`, [replicates, hits] by each entry's value, for as long as `wanted()`. */
-    async count(summaries, counts, wanted) {
-      let drawnAt = -Infinity;
-      for (let left = MOST_REQUESTS; wanted(); ) {
-        if (document.hidden) {
-          await bandviz.sleep(REDRAW_EVERY);
-          continue;
-        }
-        const progress = [summaries, summaries.map(({ value }) => counts.get(value) ?? [0, 0])];
-        const reply = await bandviz.api.post("catalog-coverage", { progress }, wanted);
-        if (!reply || !wanted()) return;
-        summaries.forEach(({ value }, index) => counts.set(value, reply.data.tally[index]));
-        const finished = reply.data.done || --left === 0;
-        if (!finished && performance.now() < drawnAt + REDRAW_EVERY) continue;
+    /** Count on from `progress` for as long as `wanted()`. */
+    count(summaries, progress, wanted) {
+      let [drawnAt, left] = [-Infinity, MOST_REQUESTS];
+      async function onStep(reply) {
+        const finished = --left === 0 || progress.done === progress.total;
+        if (!finished && performance.now() < drawnAt + REDRAW_EVERY) return;
         values = summaries.map((summary) => summary.value);
         await bandviz.api.apply(reply);
         if (!wanted()) return;
         CHARTS.forEach(placeCursor);
         pane.dataset.state = finished ? "done" : "counting";
         drawnAt = performance.now();
-        if (finished) return;
       }
+      return bandviz.progress.run("catalog-coverage", progress, { wanted: () => left > 0 && wanted(), fields: () => ({ summaries }), onStep });
     },
   };
 };

@@ -9,31 +9,31 @@ bandviz.pages.register("catalog", (signal) => {
   const player = bandviz.catalogPlayer(signal, charts.mark);
   let version = 0;
   let example = {};
-  // Counts by entry. They outlive a change that moves no replicate's outcome, such as a new sample.
-  let counts = new Map();
+  // Counts by the entries' values. They outlive a change that moves no replicate's outcome, such as a new sample.
+  let counts = {};
 
-  async function load(length, wanted) {
+  async function load(wanted) {
     await bandviz.sleep(QUIET_AFTER_CHANGE);
     const summaries = [];
-    while (summaries.length < length) {
-      const reply = await api.post("catalog-frames", { start: summaries.length }, wanted);
-      if (!reply || !wanted()) return;
-      for (const { text, summary } of reply.data.frames) {
-        player.add({ text, figure: reply.figures[summaries.length] });
+    function onStep({ data, figures }) {
+      for (const { text, summary } of data.frames) {
+        player.add({ text, figure: figures[summaries.length] });
         summaries.push(summary);
       }
     }
+    if (!(await bandviz.progress.run("catalog-frames", {}, { wanted, onStep }))) return;
     if (scene.get("claim") !== "none") {
       const reply = await api.post("catalog-answer", {}, wanted);
       if (!reply || !wanted()) return;
       await api.apply(reply);
     }
-    await charts.count(summaries, counts, wanted);
+    const entries = summaries.map(({ value }) => value).join();
+    await charts.count(summaries, (counts[entries] ??= {}), wanted);
   }
 
   function forget(outcomesMove) {
     version++;
-    if (outcomesMove) counts = new Map();
+    if (outcomesMove) counts = {};
     player.clear();
     charts.clear();
     bandviz.write(bandviz.byId("catalog-answer"), "");
@@ -59,7 +59,6 @@ bandviz.pages.register("catalog", (signal) => {
   bandviz.on("look", () => forget(false), signal);
   bandviz.on("source", () => forget(true), signal);
   bandviz.on("action:example", () => scene.update(example), signal);
-  bandviz.on("action:new-sample", () => scene.update({ replicate: scene.get("replicate") + 1 }), signal);
   // Values of one assumption mean nothing for another.
   bandviz.byId("value-catalog").addEventListener("change", () => {
     scene.update({ entries: null, frame: null });
@@ -67,18 +66,16 @@ bandviz.pages.register("catalog", (signal) => {
   });
   signal.addEventListener("abort", () => bandviz.notices.clear("catalog-frames"));
 
-  let asked = version;
   bandviz.view.follow("catalog", signal, {
     ignore: PLAYBACK,
-    fields: () => ((asked = version), {}),
-    onReply({ data }) {
+    onReply({ data }, outdated) {
       example = data.example;
-      if (asked !== version) return;
+      if (outdated) return;
       const mine = ++version;
       const wanted = () => mine === version && !signal.aborted;
-      player.begin(data.values.length, data.frame);
+      player.begin(data.frames, data.frame);
       const refused = (reason) => wanted() && bandviz.notices.show("catalog-frames", reason);
-      load(data.values.length, wanted).catch(api.onRefusal(refused));
+      load(wanted).catch(api.onRefusal(refused));
     },
   });
 });

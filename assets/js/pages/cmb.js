@@ -32,9 +32,6 @@
     return { name, columns: [0, 1, 2].map((column) => rows.map((row) => row[column])) };
   }
 
-  const base64 = (chosen) =>
-    bandviz.base64(chosen).catch(() => Promise.reject(new api.Refusal(`${chosen.name} cannot be read.`)));
-
   bandviz.pages.register("cmb", (signal) => {
     const page = byId("cmb-data").closest(".visit");
     const post = (name, fields) => api.post(name, { source: null, ...fields }, () => !signal.aborted);
@@ -46,7 +43,7 @@
       fields: () => ({ source: null, file: shown() }),
       onReply({ data }) {
         page.classList.toggle("cmb-real", scene.get("spectrum") !== "simulated");
-        const offers = [...page.querySelectorAll("[data-action=cmb-download]")];
+        const offers = [...page.querySelectorAll("[name=cmb-download]")];
         for (const offer of offers) offer.hidden = data.downloaded.includes(offer.value);
         page.classList.toggle("cmb-complete", offers.every((offer) => offer.hidden));
       },
@@ -61,11 +58,7 @@
     }
 
     async function read(chosen) {
-      const { megabytes } = byId("cmb-data").dataset;
-      if (chosen.size > megabytes * 1e6) {
-        throw new api.Refusal(`The file is larger than the limit of ${megabytes} MB.`);
-      }
-      const reply = await post("cmb-file", { content: await base64(chosen) });
+      const reply = await post("cmb-file", { content: await api.content(chosen, byId("cmb-data").dataset.megabytes) });
       if (!reply || signal.aborted) return;
       keep({ name: chosen.name, ...reply.data });
       show("file");

@@ -13,7 +13,6 @@ bandviz.pages.register("compare", (signal) => {
     bandviz.notices.show("compare", text, { kind: "info", seconds: 8 });
   }
 
-  bandviz.progress.markTabs(byId("control-study"), "study", signal);
   bandviz.progress.mount("compare", byId("page"), signal, {
     // On the map, α and β only say which scene the button opens.
     keeps: (key) => study() === "map" && ["alpha", "beta"].includes(key),
@@ -29,7 +28,6 @@ bandviz.pages.register("compare", (signal) => {
     scene.update({ sweep: target.value, sweep_values: null });
   });
   bandviz.on("action:play", () => bandviz.emit("action:compare-stop"), signal);
-  bandviz.on("action:new-sample", () => scene.update({ replicate: scene.get("replicate") + 1 }), signal);
   bandviz.on("action:explore", ({ value }) => {
     explore(value ? { set: value, replicate: scene.get("replicate") } : { truth: "series" });
   }, signal);

@@ -3,8 +3,6 @@ bandviz.pages.register("explore", (signal) => {
   const { byId, scene } = bandviz;
   const open = () => scene.get("panel");
 
-  bandviz.progress.markTabs(byId("control-panel"), "panel", signal);
-  bandviz.on("action:panel", ({ value }) => scene.update({ panel: value === open() ? null : value }), signal);
   bandviz.progress.mount("panel", byId("panels"), signal, {
     when: () => open() !== "none",
     // Only the error's simulated mean depends on which sample is shown.

@@ -47,7 +47,7 @@ bandviz.pages.register("lessons", (signal) => {
     if (file.size > bandviz.config.deck.mostBytes) {
       throw new bandviz.api.Refusal(`A deck may be at most ${bandviz.config.deck.mostBytes / 2 ** 20} MB.`);
     }
-    const { deck } = await ask("deck-read", { content: await bandviz.base64(file) });
+    const { deck } = await ask("deck-read", { content: await bandviz.api.content(file) });
     await adopt(deck, file.name, !isInAFile());
   }
 

@@ -9,13 +9,6 @@ bandviz.pages.register("probes", (signal) => {
     scene.update({ set: bandviz.source.current() ? "baraud-ball" : null });
   }
 
-  function showTool() {
-    document.querySelector(".page-probes").dataset.tool = scene.get("tool");
-    for (const tab of byId("probe-tools").querySelectorAll("button")) {
-      tab.setAttribute("aria-pressed", JSON.parse(tab.dataset.sets).tool === scene.get("tool"));
-    }
-  }
-
   function showTally() {
     const { hits, reps } = tally;
     Object.assign(byId("probe-coverage").dataset, { hits, reps });
@@ -34,11 +27,10 @@ bandviz.pages.register("probes", (signal) => {
   signal.addEventListener("abort", () => follower.disconnect());
 
   insistOnBall();
-  showTool();
   showTally();
   bandviz.on("source", insistOnBall, signal);
-  bandviz.on("scene", showTool, signal);
-  bandviz.on("action:remove-probe", ({ name, value }) => {
+  bandviz.on("action:remove-probe", (button) => {
+    const [name, value] = JSON.parse(button.value);
     const items = scene.get(name).split(",").map((item) => item.trim().replace(/\s+/g, " ")).filter(Boolean);
     const at = items.indexOf(value);
     if (at >= 0) scene.update({ [name]: items.filter((_, index) => index !== at).join(", "), focus: null });
@@ -47,8 +39,8 @@ bandviz.pages.register("probes", (signal) => {
   bandviz.view.follow("probes", signal, { ignore: ["pace"] });
   bandviz.counter.mount(signal, {
     endpoint: "probe-coverage",
-    onBatch({ start, right }) {
-      tally.add(start, right);
+    onBatch({ right }) {
+      tally.add(right);
       showTally();
     },
     onReset() {

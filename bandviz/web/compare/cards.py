@@ -1,5 +1,6 @@
 """A card for each set: its small plot, its count and its guarantee."""
 
+import dash_bootstrap_components as dbc
 from dash import html
 from dash.development.base_component import Component
 
@@ -10,7 +11,12 @@ from bandviz.sets.registry import SETS
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.compare.tables import coverage_text, size_text
 from bandviz.web.counter import target_label
-from bandviz.web.parts import attributes, button, plot
+from bandviz.web.parts import (
+    attributes,
+    button,
+    plot,
+    section,
+)
 
 
 def cards() -> Component:
@@ -19,23 +25,15 @@ def cards() -> Component:
 
 def _card(name: str) -> Component:
     label = SETS[name].label
-    explore = button(
-        f"Open {label} in Explore",
-        "explore",
-        symbol="box-arrow-up-right",
-        icon_only=True,
-        value=name,
-    )
-    return html.Section(
-        [
-            html.Div([html.H2(label), explore], className="card-head"),
-            plot(f"plot-{name}", f"{label} on one sample"),
-            html.P(id=f"count-{name}", className="card-count"),
-            html.P(id=f"terms-{name}", className="quiet"),
-        ],
-        className="pane",
-        **attributes(data_set=name),
-    )
+    opens = f"Open {label} in Explore"
+    explore = button(opens, "explore", symbol="box-arrow-up-right", icon_only=True, value=name)
+    parts = [
+        dbc.Stack([html.H2(label), explore], direction="horizontal"),
+        plot(f"plot-{name}", f"{label} on one sample"),
+        html.P(id=f"count-{name}", className="card-count"),
+        html.P(id=f"terms-{name}", className="quiet"),
+    ]
+    return section(label, parts, **attributes(data_set=name))
 
 
 def card_texts(study: Study) -> dict[str, str]:

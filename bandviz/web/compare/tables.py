@@ -10,7 +10,10 @@ from bandviz.analysis.published import PUBLISHED_REPS, ROWS, N
 from bandviz.analysis.studies.study import SIZE_NAMES, Study
 from bandviz.analysis.studies.sweep import Sweep
 from bandviz.analysis.studies.tables import TalkTables
-from bandviz.web.parts import attributes, table
+from bandviz.web.parts import (
+    section,
+    table,
+)
 from bandviz.wording import rate_text
 
 _BLANK = "–"
@@ -22,13 +25,9 @@ def coverage_text(result: Coverage) -> str:
 
 
 def size_text(result: Coverage) -> str:
-    return (
-        "unbounded"
-        if math.isinf(result.mean_size)
-        else f"{result.mean_size:.3g}"
-        if result.built
-        else _BLANK
-    )
+    if math.isinf(result.mean_size):
+        return "unbounded"
+    return f"{result.mean_size:.3g}" if result.built else _BLANK
 
 
 def study_table(study: Study) -> Component | None:
@@ -38,8 +37,7 @@ def study_table(study: Study) -> Component | None:
         parts = _talk(study)
     else:
         return None
-    label = attributes(aria_label="The study's figures")
-    return html.Section(parts, className="pane offstage", tabIndex=0, **label)
+    return section("The study's figures", parts, "offstage", tabIndex=0)
 
 
 def _sweep(study: Sweep) -> list[Component]:

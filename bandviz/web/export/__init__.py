@@ -12,27 +12,17 @@ from bandviz.web.export.frames import SceneFrames
 _MOST_ROWS = 50_000
 
 
-@endpoint("talk-frame", background=True)
+@endpoint("export-frame", background=True)
 def next_frame(request: Request) -> Reply:
-    """One frame; or, while its study is unfinished, what to send back as `carried`."""
-    steps = requested_deck(request).scenes
-    step = steps[request.position("step", len(steps))]
-    data = _data(request.text("csv")) if step.data else None
-    scene_frames = SceneFrames(step, data, request.look.theme)
-    carried = request.body.get("carried") or {}
-    if not isinstance(carried, dict):
-        raise InputError("carried must be what the last reply gave.")
-    frame = scene_frames.frame(request.position("frame", len(scene_frames.scenes)), carried)
-    return Reply(
-        data={
-            "count": len(scene_frames.scenes),
-            "frame": frame,
-            "carried": None if frame else carried,
-        }
-    )
+    """A step towards the next frame of the deck's first scene, and the frame once it is whole."""
+    if not (steps := requested_deck(request).scenes):
+        raise InputError("The deck has no scene.")
+    data = _data(request.text("csv")) if steps[0].data else None
+    frame, progress = SceneFrames(steps[0], data, request.look.theme).advance(request.progress)
+    return Reply(progress=progress, data={"frame": frame})
 
 
-@endpoint("talk-shell")
+@endpoint("export-shell")
 def shell(request: Request) -> Reply:
     before, after = export_shell(requested_deck(request), request.look.theme)
     return Reply(data={"before": before, "after": after})

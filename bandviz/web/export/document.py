@@ -9,8 +9,9 @@ from bandviz.decks.model import Deck
 from bandviz.decks.prose import step_words
 from bandviz.figures.look import PLOT_CONFIG
 from bandviz.reading.snapshot import read_snapshot
-from bandviz.web.api import script_json
+from bandviz.web.api import Progress, script_json
 from bandviz.web.export.frames import SceneFrames
+from bandviz.web.shell import palette_css
 from bandviz.web.static import ASSETS, vendor_folder
 
 _STYLES = ("base", "controls", "counter", "decks", "stage")
@@ -34,13 +35,14 @@ def export_shell(deck: Deck, theme: str) -> tuple[str, str]:
     styles = [vendor_folder("bootstrap") / "bootstrap.min.css"]
     styles += [*(ASSETS / "css" / f"{name}.css" for name in _STYLES), ASSETS / "export/talk.css"]
     scripts = [vendor_folder("plotly") / "plotly.min.js", *(ASSETS / name for name in _SCRIPTS)]
-    talk = {"title": deck.title, "steps": [step_words(step) for step in deck.scenes]}
-    css = "\n".join(f"<style>{path.read_text('utf-8')}</style>" for path in styles)
+    words = {"title": deck.title, "steps": [step_words(step) for step in deck.scenes]}
+    sheets = [*(path.read_text("utf-8") for path in styles), palette_css()]
+    css = "\n".join(f"<style>{sheet}</style>" for sheet in sheets)
     font = base64.b64encode((ASSETS / _MATH_FONT).read_bytes()).decode()
     parts = {
         "title": escape(deck.title),
         "theme": theme,
-        "config": script_json({"plot": PLOT_CONFIG, "talk": talk}),
+        "config": script_json({"plot": PLOT_CONFIG, "export": words}),
         "styles": css.replace(f"../{_MATH_FONT}", f"data:font/woff2;base64,{font}"),
         "scripts": "\n".join(f"<script>{path.read_text('utf-8')}</script>" for path in scripts),
     }
@@ -53,13 +55,12 @@ def export_document(deck: Deck, theme: str, progress: Callable[[float], object])
     scenes = []
     for step in deck.scenes:
         data = read_snapshot(deck.data[step.data]) if step.data else None
-        scene_frames, frames = SceneFrames(step, data, theme), []
-        for index in range(len(scene_frames.scenes)):
-            carried: dict[str, object] = {}
-            while not (frame := scene_frames.frame(index, carried)):
-                pass
-            frames.append(frame)
-            progress(1 / len(scene_frames.scenes))
+        scene_frames, frames, so_far = SceneFrames(step, data, theme), [], Progress(total=1)
+        while so_far.done < so_far.total:
+            frame, so_far = scene_frames.advance(so_far)
+            if frame:
+                frames.append(frame)
+                progress(1 / so_far.total)
         scenes.append(frames)
     before, after = export_shell(deck, theme)
     return before + script_json(scenes) + after

@@ -1,6 +1,7 @@
 """The frames of one scene of an export: what its page shows, for each value of each slider."""
 
 import time
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +11,7 @@ from bandviz.figures.look import Look
 from bandviz.model.observations import Observations
 from bandviz.model.parameters import MAX_REPLICATE
 from bandviz.scene import SETTINGS, Scene
-from bandviz.web.api import Reply, Request, call
+from bandviz.web.api import Progress, Reply, Request, call
 from bandviz.web.export.packing import pack_frame
 from bandviz.web.export.tracks import slider_values, value_label
 from bandviz.web.page import all_pages
@@ -34,13 +35,12 @@ class SceneFrames:
     def tracks(self) -> dict[str, list[Any]]:
         """The settings that can move, with their values."""
         base, slider, tracks = self.base, self.step.slider, {}
-        real_spectrum = self.page.name == "cmb" and base.spectrum != "simulated"
-        if not (self.step.data or real_spectrum) and self.page.name != "compare":
+        if self.page.samples(base) and not self.step.data:
             tracks["replicate"] = list(range(base.replicate, MAX_REPLICATE + 1)[:_SAMPLES])
         if slider:
             tracks[slider] = slider_values(slider, base, self.step.values)
-        if self.page.name == "catalog":
-            entries = len(self._ask("catalog", base).data["values"])
+        if self.page.animated:
+            entries = self._ask(self.page.name, base).data["frames"]
             tracks["frame"] = slider_values("frame", base, list(range(entries)))
         return tracks
 
@@ -50,59 +50,54 @@ class SceneFrames:
         others = [(key, value) for key, value in changes if value != getattr(self.base, key)]
         return [self.base, *(self.base.replace(**{key: value}) for key, value in others)]
 
-    def frame(self, index: int, carried: dict[str, Any]) -> str | None:
-        """Frame `index`, packed; None if a study needs more calls, with its tally in `carried`."""
+    def advance(self, progress: Progress) -> tuple[str | None, Progress]:
+        """Work on the next frame. It comes packed, or as None while its study needs more steps."""
+        index, count = progress.done, len(self.scenes)
+        if index >= count:
+            raise InputError(f"The scene has only {count} frames.")
         scene = self.scenes[index]
+        study = self._study_step(scene, Progress(saved=progress.saved))
+        if study.done < study.total:
+            return None, Progress(done=index, total=count, saved=study.saved)
         try:
-            content = self._content(scene, carried)
+            content = self._content(scene, study)
         except InputError as error:
             if index == 0:
                 raise InputError(
                     f"The scene {self.step.title!r} cannot be shown: {error}"
                 ) from None
             content = {"refusal": str(error)}
-        if content is None:
-            return None
         if index == 0:
             content |= {"tracks": self._track_list(), "reveal": scene.reveal}
-        return pack_frame(content, _SCENE_BYTES // len(self.scenes))
+        return pack_frame(content, _SCENE_BYTES // count), Progress(done=index + 1, total=count)
 
-    def _ask(self, name: str, scene: Scene, **fields: Any) -> Reply:
-        if self.page.name == "cmb" and (rows := self.data):
-            fields["file"] = {"name": self.step.data, "columns": [rows.x, rows.y, rows.error]}
+    def _ask(self, name: str, scene: Scene, progress: Progress | None = None) -> Reply:
+        fields = {"name": self.step.data, "progress": progress or Progress()}
         return call(name, Request(scene, self.look, fields, self.data))
 
-    def _content(self, scene: Scene, carried: dict[str, Any]) -> dict[str, Any] | None:
-        views = [self.page.name]
-        if self.page.name == "explore" and scene.panel != "none":
-            views.append("panel")
-        revealed = scene.replace(reveal=True)
-        for name in views:
-            if name in carried:
-                progress = self._ask(f"{name}-step", revealed, tally=carried[name]).data
-                carried[name] = progress["tally"]
-                if progress["done"] < progress["total"]:
-                    return None
-        replies = [self._ask(name, revealed, tally=carried.get(name)) for name in views]
-        for name, reply in zip(views, replies, strict=True):
-            if reply.data.get("done", 0) < reply.data.get("total", 0):
-                carried[name] = reply.data["tally"]
-                return None
-        concealed = scene.replace(reveal=False)
-        hidden = [self._ask(name, concealed, tally=carried.get(name)) for name in views]
+    def _study_step(self, scene: Scene, progress: Progress) -> Progress:
+        # If the study cannot run, its view gives the reason.
+        with suppress(InputError):
+            if work := self.page.work(scene):
+                reply = self._ask(f"{work}-step", scene.replace(reveal=True), progress)
+                return reply.progress or progress
+        return progress
+
+    def _content(self, scene: Scene, study: Progress) -> dict[str, Any]:
+        views = dict.fromkeys([self.page.name, self.page.work(scene) or self.page.name])
+        shown, hidden = (
+            [self._ask(name, scene.replace(reveal=reveal), study) for name in views]
+            for reveal in (True, False)
+        )
+        # The other frames of an animation share the answer of frame 0.
+        answer = self.page.answer if scene.frame == self.base.frame else None
         return {
-            "shown": self._picture(replies),
+            "shown": self._picture(shown),
             "hidden": self._picture(hidden),
-            "answer": self._answer(scene),
-            "target": replies[0].data.get("target"),
+            "answer": answer and self._ask(answer, scene).text[answer],
+            "target": shown[0].data.get("target"),
             "outcomes": self._replay(scene),
         }
-
-    def _answer(self, scene: Scene) -> str | None:
-        """What the catalog says of the scene's claim; None where frame 0 has said it."""
-        if self.page.name != "catalog" or scene.frame != self.base.frame:
-            return None
-        return self._ask("catalog-answer", scene).text["catalog-answer"]
 
     def _picture(self, replies: list[Reply]) -> dict[str, Any]:
         text = {key: value for reply in replies for key, value in reply.text.items()}
@@ -116,21 +111,16 @@ class SceneFrames:
     @cached_property
     def _text_ids(self) -> dict[str, list[str]]:
         """The elements of the page that make up its line of facts and its sentence."""
-        layout = self.page.layout()
-
-        def within(*ids: str) -> list[str]:
-            present = [id for id in ids if id in layout]
-            return [inner for id in present for inner in (id, *layout[id])]
-
-        return {"facts": within("catalog-heading", "facts"), "sentence": within("sentence")}
+        layout, ids = self.page.layout(), {"facts": self.page.facts, "sentence": "sentence"}
+        return {place: [id, *layout[id]] if id in layout else [] for place, id in ids.items()}
 
     def _replay(self, scene: Scene) -> str:
         """The first outcomes that the page's counter would count."""
         began, outcomes = time.perf_counter(), ""
         while self.page.counter and len(outcomes) < _REPLAY_REPS:
-            fields = {"start": len(outcomes), "reps": _REPLAY_REPS - len(outcomes)}
+            progress = Progress(done=len(outcomes), total=_REPLAY_REPS)
             try:
-                outcomes += self._ask(self.page.counter, scene, **fields).data["outcomes"]
+                outcomes += self._ask(self.page.counter, scene, progress).data["outcomes"]
             except InputError:
                 # As on the page, a scene with no truth to count against has no count.
                 break

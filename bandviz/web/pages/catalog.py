@@ -1,6 +1,7 @@
 """Catalog: how does the inference change with the assumption?"""
 
 import time
+from contextlib import suppress
 from dataclasses import asdict, replace
 
 from dash import html
@@ -14,54 +15,40 @@ from bandviz.analysis.catalogs.study import CatalogStudy, Summary
 from bandviz.errors import InputError
 from bandviz.figures.catalog import Frames
 from bandviz.figures.catalog_charts import coverage_figure, size_figure
-from bandviz.web.api import SLICE_SECONDS, Reply, Request, endpoint
+from bandviz.web.api import SLICE_SECONDS, Progress, Reply, Request, endpoint
 from bandviz.web.page import Page
 from bandviz.web.parts import (
-    attributes,
     button,
+    button_row,
     control,
+    line,
     page_body,
     plot,
+    section,
+    showcase,
     sidebar,
-    simulation_controls,
+    simulation_keys,
+    source_picker,
     table,
 )
-from bandviz.web.source import source_picker
+from bandviz.web.progress import progress_of, resumed
 
 _FRAME_SECONDS = 0.2
 _BESOV = ("besov_order", "besov_basis", "besov_rule")
 _QUESTION = ("claim", "claim_value", "x_from", "x_to")
-_DRAWER = (
-    "entries",
-    "alpha",
-    "beta",
-    "design",
-    "noise_law",
-    "level",
-    "noise",
-    "seed",
-    "replicate",
-    "reps",
-    "reveal",
-)
-_PROGRESS = TypeAdapter(tuple[list[Summary], list[tuple[int, int]]])
+_DRAWER = ("entries", "alpha", "beta", "design", "noise_law", "level", "noise", "seed")
+_SUMMARIES = TypeAdapter(tuple[Summary, ...])
 
 
 def layout() -> Component:
-    actions = [button("An example", "example"), button("New sample", "new-sample")]
-    main = [
-        source_picker(downloads=False),
-        control("catalog"),
-        *(control(key, optional=True) for key in (*_BESOV, *_QUESTION)),
-        *map(control, ("truth", "n", "sigma")),
-        *simulation_controls(_DRAWER),
-        html.Div(actions, className="button-row", id="catalog-actions"),
-    ]
-    heading = html.P(
-        [html.Span(id=f"catalog-{part}") for part in ("value", "size", "remarks")],
-        id="catalog-heading",
+    actions = button_row(
+        button("An example", "example"), button("New sample", "new-sample"), id="catalog-actions"
     )
-    sentence = html.P([html.Span(id=part) for part in ("claim", "assumptions")], id="sentence")
+    asking, own = [*_BESOV, *_QUESTION], simulation_keys(_DRAWER)
+    main = ["catalog", *asking, "truth", "n", "sigma", *own]
+    drawer = [*_DRAWER, "replicate", "reps", "reveal"]
+    heading = line("catalog-heading", "catalog-value", "catalog-size", "catalog-remarks")
+    sentence = line("sentence", "claim", "assumptions")
     answer = html.P(id="catalog-answer", role="status")
     figure = plot("main-plot", "The data and one entry of the catalog", "main")
     charts = [
@@ -75,11 +62,9 @@ def layout() -> Component:
         ),
     ]
     return page_body(
-        sidebar(main, [control(key) for key in _DRAWER]),
-        [html.Div([heading, figure, _transport(), sentence, answer], className="pane showcase")],
-        html.Section(
-            charts, id="catalog-charts", className="pane", **attributes(aria_label="All entries")
-        ),
+        sidebar([source_picker(with_set=False), *main, actions], drawer, optional=asking + own),
+        [showcase(heading, figure, _transport(), sentence, answer)],
+        section("All entries", charts, id="catalog-charts"),
     )
 
 
@@ -94,10 +79,6 @@ def _transport() -> Component:
         ],
         id="catalog-transport",
     )
-
-
-def _catalog(request: Request) -> Catalog:
-    return request.scene.plan_catalog(request.data)
 
 
 def _words(request: Request, frames: Frames, entry: Entry) -> dict[str, str]:
@@ -122,65 +103,62 @@ def _inactive(catalog: Catalog) -> dict[str, str]:
 @endpoint("catalog")
 def view(request: Request) -> Reply:
     """The current entry alone, so that the first picture does not wait for the rest."""
-    catalog = _catalog(request)
-    frames, index = (
-        Frames(catalog, request.scene, request.look),
-        min(request.scene.frame, len(catalog) - 1),
-    )
+    catalog = request.scene.plan_catalog(request.data)
+    frames = Frames(catalog, request.scene, request.look)
+    index = min(request.scene.frame, len(catalog) - 1)
     entry = catalog[index]
     return Reply(
         figures={"main-plot": request.in_own_units(frames.figure(entry))},
         text=_words(request, frames, entry),
         inactive=request.idle(catalog.setup) | _inactive(catalog),
-        data={"values": catalog.values, "frame": index, "example": asdict(catalog.example)},
+        data={"frames": len(catalog), "frame": index, "example": asdict(catalog.example)},
     )
 
 
 @endpoint("catalog-frames")
 def next_frames(request: Request) -> Reply:
-    """Frames from number `start` on, for a short while; `figures` is keyed by their numbers."""
-    began, catalog = time.perf_counter(), _catalog(request)
-    start = request.position("start", len(catalog))
+    """The next frames, for a short while; `figures` is keyed by their numbers."""
+    began, catalog = time.perf_counter(), request.scene.plan_catalog(request.data)
+    if request.progress.done >= len(catalog):
+        raise InputError("progress must be that of this catalog.")
     frames, reply = Frames(catalog, request.scene, request.look), Reply(data={"frames": []})
-    for index in range(start, len(catalog)):
+    for index in range(request.progress.done, len(catalog)):
         entry = catalog[index]
         reply.figures[str(index)] = request.in_own_units(frames.figure(entry))
         words = _words(request, frames, entry)
         reply.data["frames"].append({"text": words, "summary": Summary.of(entry)})
+        reply.progress = Progress(done=index + 1, total=len(catalog))
         if time.perf_counter() - began > _FRAME_SECONDS:
             break
     return reply
 
 
 @endpoint("catalog-answer")
-def answer_claim(request: Request) -> Reply:
-    return Reply(text={"catalog-answer": answer_text(_catalog(request))})
+def answer_statement(request: Request) -> Reply:
+    return Reply(text={"catalog-answer": answer_text(request.scene.plan_catalog(request.data))})
 
 
 def _study(request: Request) -> CatalogStudy:
-    """The study as far as the browser has taken it."""
-    catalog = _catalog(request)
-    try:
-        summaries, tally = _PROGRESS.validate_python(request.body.get("progress"))
-    except ValidationError:
-        raise InputError("progress must be the entries' summaries and their tally.") from None
-    same_entries = tuple(row.value for row in summaries) == catalog.values
-    possible = all(0 <= hits <= reps <= request.scene.reps for reps, hits in tally)
-    if not (same_entries and possible and len(tally) == len(summaries)):
-        raise InputError("The saved progress does not belong to this catalog; start again.")
-    study = request.scene.build(CatalogStudy, catalog=catalog, known=tuple(summaries))
-    study.tally[:, :2] = tally
-    study.tally[:, 2] = study.tally[:, 0]
-    return study
+    """The browser sends back the entries' `summaries`, since some take long to work out."""
+    catalog = request.scene.plan_catalog(request.data)
+    with suppress(ValidationError):
+        summaries = _SUMMARIES.validate_python(request.body.get("summaries"))
+        if tuple(row.value for row in summaries) == catalog.values:
+            return request.scene.build(CatalogStudy, catalog=catalog, known=summaries)
+    raise InputError("summaries must be those of this catalog's entries.")
 
 
 @endpoint("catalog-coverage", background=True)
 def next_counts(request: Request) -> Reply:
     """One more slice of counting, and the charts so far."""
     # These charts are too narrow for the large type of the stage.
-    study, look = _study(request), replace(request.look, large=False)
+    look = replace(request.look, large=False)
+    study = resumed(_study(request), request)
+    reps, hits, _ = study.tally.T
+    if ((hits < 0) | (hits > reps)).any():
+        raise InputError("The saved progress does not belong to this catalog; start again.")
     study.advance(2 * SLICE_SECONDS)
-    catalog, fewest = study.catalog, int(study.tally[:, 0].min())
+    catalog, fewest = study.catalog, int(reps.min())
     count, own = f"At least {fewest:,} samples each." if fewest else "Counting…", None
     if catalog.sample.truth is None:
         count += f" {catalog.setup.source.caveat}"
@@ -193,7 +171,7 @@ def next_counts(request: Request) -> Reply:
         },
         text={"catalog-count": count},
         props={"catalog-table": {"children": _table(study)}},
-        data={"tally": study.tally[:, :2], "done": study.done == study.total},
+        progress=progress_of(study),
     )
 
 
@@ -209,4 +187,14 @@ def _table(study: CatalogStudy) -> Component:
     return table([heading for heading, _, _ in shown], cells)
 
 
-PAGE = Page("catalog", "Catalog", 2, layout, asdict(CATALOGS["lipschitz"].example))
+_OPENING = asdict(CATALOGS["lipschitz"].example)
+PAGE = Page(
+    "catalog",
+    "Catalog",
+    2,
+    layout,
+    _OPENING,
+    facts="catalog-heading",
+    animated=True,
+    answer="catalog-answer",
+)

@@ -15,7 +15,15 @@ from bandviz.figures.cmb import cmb_figure
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.counter import count_reply, counter_card, counter_target
 from bandviz.web.page import Page
-from bandviz.web.parts import attributes, button, control, page_body, plot, sidebar
+from bandviz.web.parts import (
+    attributes,
+    button,
+    line,
+    page_body,
+    plot,
+    showcase,
+    sidebar,
+)
 
 _QUESTION_OF = {
     "baryon": "baryon",
@@ -40,25 +48,19 @@ def layout() -> Component:
         id="cmb-data",
         **attributes(data_megabytes=LIMITS.megabytes),
     )
-    asking = [control("question"), *(control(key, optional=True) for key in _QUESTION_OF)]
     assumed = html.Div(
         [html.H2("What is assumed"), html.P(id="claim"), *map(html.P, wording.ASSUMPTIONS)],
         id="cmb-assumed",
         className="offstage",
     )
-    sentence = html.P(
-        [html.Span(id=part) for part in ("cmb-note", "cmb-answer", "cmb-verdict")], id="sentence"
-    )
+    sentence = line("sentence", "cmb-note", "cmb-answer", "cmb-verdict")
     figure = plot("main-plot", "The power spectrum, the ball's centre and the answer", "main")
+    main: list[Component | str] = ["spectrum", getting, "question", *_QUESTION_OF, assumed]
+    counted = html.P("How often the ball holds the model that made the data.", className="quiet")
     return page_body(
-        sidebar(
-            [control("spectrum"), getting, *asking, assumed],
-            [control(key) for key in ("level", "radius", "seed")],
-        ),
-        [html.Div([figure, html.P(id="facts"), sentence], className="pane showcase")],
-        counter_card(
-            html.P("How often the ball holds the model that made the data.", className="quiet")
-        ),
+        sidebar(main, ("level", "radius", "seed"), optional=_QUESTION_OF),
+        [showcase(figure, line("facts"), sentence)],
+        counter_card(counted),
     )
 
 
@@ -92,9 +94,8 @@ def next_batch(request: Request) -> Reply:
     if options.spectrum != "simulated":
         raise InputError("Only the simulated spectrum has a truth to count against.")
     method = case_study(options, simulated_spectrum(options.seed)).method
-    return count_reply(
-        request, coverage_task(method, simulated_experiment(options.seed)), "outcomes"
-    )
+    task = coverage_task(method, simulated_experiment(options.seed))
+    return count_reply(request, task, "outcomes")
 
 
 @endpoint("cmb-download", waits=True)
@@ -120,6 +121,9 @@ def _spectrum(request: Request) -> tuple[Spectrum, str]:
             return spectrum, ""
         note = "That spectrum is not downloaded yet, so this one is simulated."
     elif scene.spectrum == "file":
+        if rows := request.data:
+            # A deck keeps a spectrum as it keeps any other data.
+            file = {"name": request.body.get("name"), "columns": [rows.x, rows.y, rows.error]}
         if isinstance(file, dict):
             name, dropped = str(file.get("name"))[:80], file.get("dropped")
             count = dropped if isinstance(dropped, int) else 0
@@ -147,4 +151,11 @@ def _inactive(options: CmbOptions, spectrum: Spectrum) -> dict[str, str]:
     return dict.fromkeys(unused, "This question does not use it.") | real
 
 
-PAGE = Page("cmb", "CMB", 4, layout, counter="cmb-coverage")
+PAGE = Page(
+    "cmb",
+    "CMB",
+    4,
+    layout,
+    counter="cmb-coverage",
+    samples=lambda scene: scene.spectrum == "simulated",
+)

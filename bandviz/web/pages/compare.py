@@ -8,19 +8,22 @@ from bandviz.analysis.studies.study import Study
 from bandviz.analysis.studies.sweep import sweep_keys
 from bandviz.figures.work import work_figures
 from bandviz.scene import SETTINGS, Scene
+from bandviz.sets.registry import SETS
 from bandviz.web.api import Reply, Request
 from bandviz.web.compare.cards import card_texts, cards
 from bandviz.web.compare.tables import study_table
 from bandviz.web.page import Page
 from bandviz.web.parts import (
     button,
-    control,
+    button_row,
+    line,
     method_keys,
-    other_controls,
     page_body,
     plot,
+    showcase,
     sidebar,
-    simulation_controls,
+    simulation_keys,
+    tabs,
 )
 from bandviz.web.progress import progress_bar, serve_in_steps
 
@@ -30,29 +33,26 @@ _DRAWER = ("design", "sigma", "noise_law", "level", "noise", "seed", "replicate"
 
 
 def layout() -> Component:
-    tabs = [
-        button(kind.label, sets={"study": name}, value=name, id=f"study-{name}")
-        for name, kind in STUDIES.items()
-    ]
-    picker = html.Details(
-        [html.Summary("Sets to compare"), html.Div(id="set-list")], id="control-sets"
+    shortcuts = button_row(
+        button("All", "pick-sets", value="all"),
+        button("Only the first", "pick-sets", value=next(iter(SETS))),
     )
-    main = [*other_controls(_MAIN, ()), *simulation_controls((*_MAIN, *_DRAWER, *method_keys()))]
-    drawer = other_controls((*_DRAWER, *method_keys()), (*_MAIN, "draws"))
+    picker = html.Details(
+        [html.Summary("Sets to compare"), shortcuts, html.Div(id="set-list")], id="control-sets"
+    )
+    main = [*_MAIN, *simulation_keys((*_MAIN, *_DRAWER, *method_keys()))]
+    drawer = [*_DRAWER, *(key for key in method_keys() if key not in (*_MAIN, *_DRAWER, "draws"))]
     explore = button("Open this α and β in Explore", "explore", id="open-in-explore")
-    plots = [
-        plot(_PLOTS[0], "The study's chart"),
-        plot(_PLOTS[1], "Its second chart"),
-    ]
-    showcase = [
-        html.Div(tabs, id="control-study", className="study-tabs offstage"),
+    plots = [plot(_PLOTS[0], "The study's chart"), plot(_PLOTS[1], "Its second chart")]
+    study = showcase(
+        tabs("study", STUDIES, "control-study"),
         html.Div(plots, className="study-plots"),
-        html.P(id="sentence"),
+        line("sentence"),
         progress_bar("compare"),
-    ]
+    )
     return page_body(
-        sidebar([picker, *main, explore, control("reps")], drawer),
-        [html.Div(showcase, className="pane showcase"), cards(), html.Div(id="study-table")],
+        sidebar([picker, *main, explore, "reps"], drawer, optional=main + drawer),
+        [study, cards(), html.Div(id="study-table")],
     )
 
 
@@ -64,7 +64,7 @@ def _inactive(scene: Scene, study: Study | None) -> dict[str, str]:
     return dict.fromkeys(SETTINGS.keys() - active - {"study"}, "This study does not use it.")
 
 
-def _frame(sentence: str, request: Request, study: Study | None = None) -> Reply:
+def _plain_reply(sentence: str, request: Request, study: Study | None = None) -> Reply:
     """What the page needs whether or not the study can run."""
     return Reply(
         text={"sentence": sentence},
@@ -77,7 +77,7 @@ def _frame(sentence: str, request: Request, study: Study | None = None) -> Reply
 def draw_study(study: Study, request: Request) -> Reply:
     name = request.scene.study
     lead = "Partial count. " if study.done < study.total else ""
-    reply = _frame(lead + study.summary(), request, study)
+    reply = _plain_reply(lead + study.summary(), request, study)
     reply.figures = dict(zip(_PLOTS, work_figures(study, request.look), strict=False))
     reply.props["study-table"]["children"] = study_table(study)
     if name == "sets":
@@ -86,8 +86,19 @@ def draw_study(study: Study, request: Request) -> Reply:
 
 
 serve_in_steps(
-    "compare", lambda request: request.scene.plan(STUDIES[request.scene.study]), draw_study, _frame
+    "compare",
+    lambda request: request.scene.plan(STUDIES[request.scene.study]),
+    draw_study,
+    _plain_reply,
 )
 
-# At a power of two every set can run; a stated set is not changed by an upload.
-PAGE = Page("compare", "Compare", 3, layout, {"n": 512, "set": "sniekers"})
+# At a power of two every set can run. The set is stated, so that Explore opens on the same one.
+PAGE = Page(
+    "compare",
+    "Compare",
+    3,
+    layout,
+    {"n": 512, "set": "sniekers"},
+    work=lambda _: "compare",
+    samples=lambda _: False,
+)

@@ -2,7 +2,6 @@
 
 import time
 
-from dash import html
 from dash.development.base_component import Component
 
 from bandviz.analysis.setup import Explanation
@@ -15,15 +14,15 @@ from bandviz.web.counter import NO_TARGET, counter_card, counter_target, first_o
 from bandviz.web.page import Page
 from bandviz.web.panels import panels
 from bandviz.web.parts import (
-    control,
+    line,
     method_keys,
-    other_controls,
     page_body,
     plot,
+    showcase,
     sidebar,
-    simulation_controls,
+    simulation_keys,
+    source_picker,
 )
-from bandviz.web.source import source_picker
 
 _SLIDERS = ("n", "c", "alpha", "beta", "ell")
 _DRAWER = ("truth", "design", "sigma", "noise_law", "level", "noise", "seed", "draws", "reveal")
@@ -31,15 +30,12 @@ _DRAWER = ("truth", "design", "sigma", "noise_law", "level", "noise", "seed", "d
 
 def layout() -> Component:
     placed = _SLIDERS + _DRAWER
-    own = [*other_controls(method_keys(), placed), *simulation_controls(placed)]
-    main = [source_picker(), control("set"), *own, *map(control, _SLIDERS)]
-    sentence = html.P(
-        [html.Span(id=part) for part in ("claim", "assumptions", "count-verdict")], id="sentence"
-    )
+    own = [key for key in method_keys() + simulation_keys(placed) if key not in placed]
     figure = plot("main-plot", "The data, the set and the truth", "main")
+    sentence = line("sentence", "claim", "assumptions", "count-verdict")
     return page_body(
-        sidebar(main, [control(key) for key in _DRAWER]),
-        [html.Div([figure, html.P(id="facts"), sentence], className="pane showcase"), panels()],
+        sidebar([source_picker(), "set", *own, *_SLIDERS], _DRAWER, optional=own),
+        [showcase(figure, line("facts"), sentence), panels()],
         counter_card(),
     )
 
@@ -83,4 +79,8 @@ def _facts(scene: Scene, sample: Sample, result: Band | Ball) -> list[str]:
     return facts + [f"{label} {value}" for label, value in result.facts.items()]
 
 
-PAGE = Page("explore", "Explore", 0, layout, counter="coverage")
+def _open_panel(scene: Scene) -> str | None:
+    return None if scene.panel == "none" else "panel"
+
+
+PAGE = Page("explore", "Explore", 0, layout, counter="coverage", work=_open_panel)

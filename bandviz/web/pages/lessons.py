@@ -1,12 +1,19 @@
 """Lessons: the shipped decks, and the editor for the user's own."""
 
+import dash_bootstrap_components as dbc
 from dash import html
 from dash.development.base_component import Component
 
 from bandviz.decks.files import lessons
 from bandviz.decks.model import Deck
 from bandviz.web.page import Page
-from bandviz.web.parts import attributes, button, link
+from bandviz.web.parts import (
+    attributes,
+    button,
+    button_row,
+    link,
+    section,
+)
 
 
 def layout() -> Component:
@@ -23,19 +30,16 @@ def layout() -> Component:
         button("Undo", "undo-deck", symbol="arrow-90deg-left", id="deck-undo"),
         button("Redo", "redo-deck", symbol="arrow-90deg-right", icon_only=True, id="deck-redo"),
     ]
-    progress = html.Div(
-        [html.Progress(**attributes(aria_label="Export")), button("Stop", "stop-export")],
-        id="export-progress",
-        hidden=True,
-    )
-    own = [html.H2("My deck"), html.Div(tools, className="button-row"), progress]
-    return html.Div(
-        [
-            html.Section([html.H2("Lessons"), html.P(introduction, className="quiet"), *cards]),
-            html.Section([*own, html.Div(id="deck-editor")], className="pane"),
-        ],
-        className="lessons",
-    )
+    progress = [html.Progress(**attributes(aria_label="Export")), button("Stop", "stop-export")]
+    own = [
+        html.H2("My deck"),
+        button_row(*tools),
+        html.Div(progress, id="export-progress", className="study-progress", hidden=True),
+        html.Div(id="deck-editor"),
+    ]
+    shipped = [html.H2("Lessons"), html.P(introduction, className="quiet"), *cards]
+    columns = [dbc.Col(shipped, lg=6), dbc.Col(section("My deck", own), lg=6)]
+    return dbc.Container(dbc.Row(columns, class_name="g-3"), fluid="xxl", class_name="lessons py-3")  # type: ignore[no-any-return]
 
 
 def _card(number: int, name: str, lesson: Deck) -> Component:
@@ -46,11 +50,9 @@ def _card(number: int, name: str, lesson: Deck) -> Component:
         button("Export", "export-lesson", value=name),
         html.Span(f"{len(lesson.scenes)} steps", className="quiet"),
     ]
-    words = [html.H3(lesson.title), html.P(lesson.summary), html.Div(tools, className="button-row")]
+    words = [html.H3(lesson.title), html.P(lesson.summary), button_row(*tools)]
     number_mark = html.Span(str(number), className="lesson-number")
-    return html.Article(
-        [number_mark, html.Div(words)], className="pane lesson", id=f"lesson-{name}"
-    )
+    return dbc.Card([number_mark, html.Div(words)], class_name="lesson", id=f"lesson-{name}")  # type: ignore[no-any-return]
 
 
 PAGE = Page("lessons", "Lessons", 5, layout)

@@ -11,7 +11,7 @@ from bandviz.figures.probes import probe_figure
 from bandviz.model.sample import Sample
 from bandviz.probes.stretches import MOST_PROBES, MOST_WINDOWS
 from bandviz.probes.tools import MODELS, TOOLS, Blocks, Peaks, as_ball, judge_probes
-from bandviz.scene import SETTINGS, Scene
+from bandviz.scene import Scene
 from bandviz.sets.balls.base import FINE_DETAIL
 from bandviz.sets.bands.cosine import term_count
 from bandviz.sets.base import Claim, Guarantee
@@ -21,60 +21,49 @@ from bandviz.web.counter import NO_TARGET, count_reply, counter_card, counter_ta
 from bandviz.web.page import Page
 from bandviz.web.pages.probes.words import in_words
 from bandviz.web.parts import (
-    attributes,
-    button,
+    button_row,
     control,
+    line,
     method_keys,
-    other_controls,
     page_body,
     plot,
+    section,
+    showcase,
     sidebar,
-    simulation_controls,
+    simulation_keys,
+    source_picker,
+    tabs,
 )
-from bandviz.web.source import source_picker
 from bandviz.wording import percent
 
-_TOOL_KEYS = [key for tool in TOOLS.values() for key in tool.declared() if key != "focus"]
+_DECLARED = dict.fromkeys(key for tool in TOOLS.values() for key in tool.declared())
+_TOOL_KEYS = [key for key in _DECLARED if key != "focus"]
 _DRAWER = ("alpha", "beta", "design", "noise_law", "noise", "seed", "reveal")
 
 
 def layout() -> Component:
     balls = [name for name, kind in SETS.items() if kind.shape == "ball"]
-    main = [
-        source_picker(),
-        control("set", options=balls),
-        *other_controls(_TOOL_KEYS, ()),
-        *map(control, ("truth", "n", "sigma", "level")),
-        *simulation_controls(_DRAWER),
-    ]
-    drawer = [*other_controls(method_keys(balls), ("level", "surface")), *map(control, _DRAWER)]
-    buttons = [button(tool.label, sets={"tool": name}) for name, tool in TOOLS.items()]
-    tabs = html.Div(
-        [*buttons, html.Span(id="probe-hint", className="quiet offstage")],
-        id="probe-tools",
-        className="button-row",
-        role="group",
-        **attributes(aria_label=SETTINGS["tool"].label),
-    )
+    truth, own = ("truth", "n", "sigma", "level"), simulation_keys(_DRAWER)
+    main: list[Component | str] = [source_picker(), control("set", options=balls), *_TOOL_KEYS]
+    method = [key for key in method_keys(balls) if key not in ("level", "surface")]
+    hint = html.Span(id="probe-hint", className="quiet offstage")
+    tools = button_row(tabs("tool", TOOLS, "probe-tabs", ""), hint, id="probe-tools")
     figure = plot("main-plot", "The data, the ball's centre and the probes", "main")
-    sentence = html.P([html.Span(id="answer"), html.Span(id="claim")], id="sentence")
-    answers = html.Section(
-        id="probe-answers",
-        className="pane offstage",
-        tabIndex=0,
-        **attributes(aria_label="Answers"),
-    )
+    answers = section("Answers", None, "offstage", id="probe-answers", tabIndex=0)
     together = html.Div(
         [
             html.H3("All my probes right at once"),
-            html.P([html.Span(id="probes-rate"), html.Span(id="probes-count")]),
+            line("probes-tally", "probes-rate", "probes-count"),
             html.P(id="probes-counted", className="quiet"),
             html.P(id="probes-caveat", className="quiet"),
         ],
         id="probe-coverage",
     )
-    showcase = html.Div([tabs, figure, html.P(id="facts"), sentence], className="pane showcase")
-    return page_body(sidebar(main, drawer), [showcase, answers], counter_card(together))
+    return page_body(
+        sidebar([*main, *truth, *own], [*method, *_DRAWER], optional=_TOOL_KEYS + own + method),
+        [showcase(tools, figure, line("facts"), line("sentence", "answer", "claim")), answers],
+        counter_card(together),
+    )
 
 
 @endpoint("probes")
@@ -159,11 +148,5 @@ def _counted(scene: Scene, sample: Sample) -> str:
     return f"{', '.join(listed)}. {rule}"
 
 
-PAGE = Page(
-    "probes",
-    "Probes",
-    1,
-    layout,
-    {"set": "pivot-ball", "truth": "peaks", "probes": "20% to 40%"},
-    counter="probe-coverage",
-)
+_OPENING = {"set": "pivot-ball", "truth": "peaks", "probes": "20% to 40%"}
+PAGE = Page("probes", "Probes", 1, layout, _OPENING, counter="probe-coverage")

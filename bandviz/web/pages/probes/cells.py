@@ -1,5 +1,6 @@
 """Numbers, stretches of x and buttons, as the table of answers shows them."""
 
+import json
 import math
 
 from dash import html
@@ -53,11 +54,15 @@ def marked(text: str, right: bool) -> Component:
 
 
 def chooser(label: str, chosen: bool, **sets: str | int) -> Component:
-    return button(label, sets=sets, **attributes(aria_pressed=str(chosen).lower()))
+    """A button that `sets` scene keys. A `dbc.Button` could not say that it is pressed."""
+    pressed, classes = attributes(aria_pressed=str(chosen).lower()), "btn btn-sm btn-quiet"
+    return html.Button(label, name="update", value=json.dumps(sets), className=classes, **pressed)
 
 
 def remover(key: str, listed: str, question: Question) -> Component:
     """A button that takes `question` out of the setting `key`, whose value is `listed`."""
     # It names the item, since the list may have changed again by the time that it is pressed.
     label, item = f"Remove {question.number}", list_items(listed)[question.number - 1]
-    return button(label, "remove-probe", symbol="x-lg", icon_only=True, name=key, value=item)
+    return button(
+        label, "remove-probe", symbol="x-lg", icon_only=True, value=json.dumps([key, item])
+    )

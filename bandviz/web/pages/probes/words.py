@@ -33,7 +33,7 @@ from bandviz.web.parts import button, table
 
 
 @dataclass(frozen=True)
-class Shown:
+class ProbeText:
     # What a drag on the plot does.
     hint: str
     # The sentence under the plot: what the probe found, and how far that goes.
@@ -43,13 +43,13 @@ class Shown:
 
 
 @singledispatch
-def in_words(tool: Tool, found: Any, picture: BallPlot) -> Shown:
+def in_words(tool: Tool, found: Any, picture: BallPlot) -> ProbeText:
     """What `tool.answers` has `found`."""
     raise NotImplementedError
 
 
 @in_words.register
-def _blocks(tool: Blocks, found: list[Interval], picture: BallPlot) -> Shown:
+def _blocks(tool: Blocks, found: list[Interval], picture: BallPlot) -> ProbeText:
     sample, x, truth = picture.sample, picture.ball.x, picture.truth
     answers, focus = dict(zip(tool.answerable(x), found, strict=True)), tool.focused(x)
 
@@ -66,7 +66,7 @@ def _blocks(tool: Blocks, found: list[Interval], picture: BallPlot) -> Shown:
         answer = _block_sentence(sample, focus, answers[focus])
     else:
         answer = _unanswered(focus, "Drag across the plot to ask for an average.")
-    return Shown(
+    return ProbeText(
         "Drag one block, then another."
         if isinstance(tool, Differences)
         else "Drag to add a block.",
@@ -88,7 +88,7 @@ def _block_sentence(sample: Sample, question: Question, found: Interval) -> str:
 
 
 @in_words.register
-def _boxcar(tool: Boxes, sweep: Boxcar, picture: BallPlot) -> Shown:
+def _boxcar(tool: Boxes, sweep: Boxcar, picture: BallPlot) -> ProbeText:
     index = tool.drawn(sweep, picture.ball.x)
     height, points = sweep.height[index], sweep.stop[index] - sweep.first[index]
     box = f"A box {100 * tool.boxcar:.3g}% wide at {x_text(picture.sample, sweep.x[index])}"
@@ -98,11 +98,11 @@ def _boxcar(tool: Boxes, sweep: Boxcar, picture: BallPlot) -> Shown:
         else f"{box} holds no design point, so the ball does not limit its height."
     )
     caveat = "No lower box can be ruled out, and a narrower one can stand taller."
-    return Shown("Drag to place the box.", answer, caveat)
+    return ProbeText("Drag to place the box.", answer, caveat)
 
 
 @in_words.register
-def _peaks(tool: Peaks, peaks: list[Peak], picture: BallPlot) -> Shown:
+def _peaks(tool: Peaks, peaks: list[Peak], picture: BallPlot) -> ProbeText:
     sample, ball, truth = picture.sample, picture.ball, picture.truth
     asked, focus, terms = (
         tool.answerable(ball.x),
@@ -135,9 +135,9 @@ def _peaks(tool: Peaks, peaks: list[Peak], picture: BallPlot) -> Shown:
         gap = cosine_gap(ball, truth, terms)
         caveat += f"; this truth is {gap:.2g} away from one" if gap else ", as this truth is"
     header = ["Window", "Location", "Height", f"÷ height {asked[0].number if asked else 1}"]
-    halves = button("Use the two halves", sets={"windows": "0% to 50%, 50% to 100%"})
+    halves = button("Use the two halves", "update", value='{"windows": "0% to 50%, 50% to 100%"}')
     details = _listing(picture, tool, header, cells) or halves
-    return Shown("Drag to add a window.", answer, f"{caveat}.", details)
+    return ProbeText("Drag to add a window.", answer, f"{caveat}.", details)
 
 
 def _peak_sentence(sample: Sample, question: Question, peak: Peak) -> str:
@@ -149,7 +149,7 @@ def _peak_sentence(sample: Sample, question: Question, peak: Peak) -> str:
 
 
 @in_words.register
-def _models(tool: Models, checks: dict[str, ModelCheck], picture: BallPlot) -> Shown:
+def _models(tool: Models, checks: dict[str, ModelCheck], picture: BallPlot) -> ProbeText:
     labels = MODELS | {"polynomial": f"Polynomial of degree {tool.degree}"}
     rows = [
         [
@@ -159,7 +159,7 @@ def _models(tool: Models, checks: dict[str, ModelCheck], picture: BallPlot) -> S
         ]
         for name, check in checks.items()
     ]
-    return Shown(
+    return ProbeText(
         "",
         checks[tool.model].verdict,
         "A true family is rejected only when the ball misses, however many you try.",
