@@ -63,6 +63,9 @@ class Simulation(Source):
     seed: int = SEED
     replicate: int = REPLICATE
 
+    def defaults(self) -> dict[str, Any]:
+        return self.truth.defaults()
+
     def check(self, method: Method) -> None:
         check(method, self.design, self.n)
 

@@ -30,6 +30,18 @@ def add_scene_flags(parser: argparse.ArgumentParser, keys: Iterable[str]) -> Non
         )
 
 
+def with_values_attached(arguments: Iterable[str]) -> list[str]:
+    """Otherwise argparse takes the values in --formula -x^2 and --a -1e3 for unknown flags."""
+    flags = {f"--{key.replace('_', '-')}" for key in SETTINGS}
+    attached: list[str] = []
+    for word in arguments:
+        if attached and attached[-1] in flags and word.startswith("-") and word[:2] != "--":
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached
+
+
 def read_settings(options: argparse.Namespace) -> dict[str, Any]:
     """The scene's flags that were given, as yet unchecked."""
     given = {key: getattr(options, f"scene_{key}", None) for key in SETTINGS}

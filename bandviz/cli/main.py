@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 from threadpoolctl import threadpool_limits
 
 from bandviz.cli import commands
+from bandviz.cli.flags import with_values_attached
 from bandviz.cli.studies import STUDY_COMMANDS
 from bandviz.errors import InputError, UnusedSettingWarning
 
@@ -26,7 +27,7 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv) or ["serve", "--open"]
     try:
-        options = _parser().parse_args(arguments)
+        options = _parser().parse_args(with_values_attached(arguments))
         # Otherwise a large file's cells are walked again and again, in search of no garbage.
         gc.set_threshold(50_000)
         # The matrices here are small: a second BLAS thread only gets in the way.

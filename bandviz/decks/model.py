@@ -16,7 +16,7 @@ from pydantic_core import PydanticOmit
 
 from bandviz.errors import InputError
 from bandviz.scene import SETTINGS, Scene
-from bandviz.scene.model import setting_of
+from bandviz.scene.model import setting_of, with_implied
 from bandviz.settings.kinds import Text
 
 DECK_FORMAT = 1
@@ -43,10 +43,10 @@ def _checked_settings(settings: dict[str, Any]) -> dict[str, Any]:
     checked: dict[str, Any] = {}
     for key, value in settings.items():
         try:
-            checked |= Scene(**{key: value}).given()
+            checked[key] = setting_of(key).checked(key, value)
         except InputError as error:
             raise DeckError((key,), str(error)) from None
-    return checked
+    return with_implied(checked)
 
 
 def _checked_key(key: str) -> str:

@@ -1,4 +1,4 @@
-"""A user's own function as the truth."""
+"""What a user's curves have in common, and a Python function as one of them."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,7 +14,18 @@ from bandviz.model.truths import Truth, TruthFamily
 OwnTruth = Callable[[Any], Any] | Truth
 
 
-class OwnFunction(TruthFamily):
+# Above this, rounding would begin to show beside the least noise.
+MAX_HEIGHT = 1e9
+
+
+class OwnCurve(TruthFamily):
+    @classmethod
+    def defaults(cls) -> dict[str, Any]:
+        # It need not start at 0, and a band pinned there would miss for that reason alone.
+        return {"start": "free"}
+
+
+class OwnFunction(OwnCurve):
     """The function is checked each time that it is called."""
 
     name = "your own function"

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pywt
@@ -39,6 +40,11 @@ class PriorTruth:
 
 class TruthFamily(Configurable):
     """A curve, with the parameters that shape it."""
+
+    @classmethod
+    def defaults(cls) -> dict[str, Any]:
+        """The settings whose defaults differ for this curve."""
+        return {}
 
     def truth(self) -> Truth | PriorTruth:
         raise NotImplementedError

@@ -24,7 +24,7 @@ class Brownian(Prior):
     start: str = Choice(
         "Start",
         "Sniekers' prior pins f(0) = 0. A free start leaves the curve's level to the data, "
-        "and is the default for your own data.",
+        "and is the default for your own data or curve.",
         {"pinned": "Pinned: f(0) = 0", "free": "Free"},
     ).default("pinned")
 

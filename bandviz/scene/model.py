@@ -54,7 +54,7 @@ class Scene:
 
     def __init__(self, /, **settings: Any) -> None:
         given = {key: setting_of(key).checked(key, value) for key, value in settings.items()}
-        self.__dict__["_given"] = given
+        self.__dict__["_given"] = with_implied(given)
 
     def __getattr__(self, key: str) -> Any:
         if key not in SETTINGS:
@@ -65,10 +65,10 @@ class Scene:
         raise AttributeError("A scene cannot be changed; use replace().")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Scene) and DEFAULTS | self._given == DEFAULTS | other._given
+        return isinstance(other, Scene) and self._in_effect() == other._in_effect()
 
     def __hash__(self) -> int:
-        return hash(tuple((DEFAULTS | self._given).values()))
+        return hash(tuple(self._in_effect().values()))
 
     def __repr__(self) -> str:
         return f"Scene({', '.join(f'{key}={value!r}' for key, value in self.given().items())})"
@@ -109,6 +109,9 @@ class Scene:
         kind = CATALOGS[self.catalog]
         return self.replace(set=kind.set_name).plan(kind, data)
 
+    def _in_effect(self) -> dict[str, Any]:
+        return DEFAULTS | self.source().defaults() | self._given
+
     def _value(self, key: str, setting: Setting) -> Any:
         value = getattr(self, key)
         if isinstance(setting, MenuList):
@@ -124,6 +127,12 @@ def setting_of(key: str) -> Setting:
     raise InputError(f"Unknown setting {reprlib.repr(key)}. {hint}")
 
 
+def with_implied(settings: dict[str, Any]) -> dict[str, Any]:
+    """With what they imply and do not state, as a formula implies that it is the truth."""
+    implied = {key: value for stated in settings for key, value in SETTINGS[stated].implies.items()}
+    return implied | settings
+
+
 def keep_valid(settings: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
     """The settings that pass, parsed, and a message for each one that does not."""
     valid, complaints = {}, []
@@ -132,4 +141,4 @@ def keep_valid(settings: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
             valid[key] = setting_of(key).checked(key, value)
         except InputError as error:
             complaints.append(str(error))
-    return valid, complaints
+    return with_implied(valid), complaints

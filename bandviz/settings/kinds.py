@@ -20,6 +20,8 @@ class Setting:
     display_only: bool = field(default=False, kw_only=True)
     # Its name in links and flags, where that is not the name of its field.
     key: str | None = field(default=None, kw_only=True)
+    # The settings that go without saying once this one is stated.
+    implies: Mapping[str, str] = field(default_factory=dict, kw_only=True)
 
     def allowed(self) -> str:
         """The legal values in words, to follow "must be"."""

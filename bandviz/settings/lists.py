@@ -16,11 +16,17 @@ _SURELY_GROUPED = re.compile(_LEADING_DIGITS + r"(?:,\d{3}){0,5}[, ]0\d\d(?!\d)"
 
 
 def list_text(value: object) -> object:
-    """A list, a tuple, a range or an array as text; anything else as it is."""
+    """A list, a tuple, a range or an array as text, with any pairs in brackets; else as it is."""
     items = value.tolist() if isinstance(value, np.ndarray) else value
     if isinstance(items, Sequence) and not isinstance(items, str | bytes):
-        return ", ".join(map(str, items))
+        return ", ".join(map(_item_text, items))
     return value
+
+
+def _item_text(item: object) -> str:
+    if isinstance(item, tuple | list) and len(item) == 2:
+        return f"({item[0]}, {item[1]})"
+    return str(item)
 
 
 def grouped_number(text: str, suspect: bool) -> str | None:

@@ -151,7 +151,7 @@ def test_copied_code_gives_the_same_numbers(source, file, capsys):
 
 
 def test_coverage_of_ones_own_function_is_that_of_the_same_built_in(cli_json):
-    settings = {"set": "pointwise", "n": 40, "level": 0.99}
+    settings = {"set": "pointwise", "n": 40, "level": 0.99, "start": "pinned"}
     counted = bandviz.count_coverage(lambda x: 8 * (x - 0.5) ** 2, 60, **settings)
     flags = [part for key, value in settings.items() for part in (f"--{key}", value)]
     assert (

@@ -49,7 +49,7 @@ def sweep_figures(study: Sweep, look: Look) -> list[Figure]:
 def _setting_axis(study: Sweep, look: Look) -> dict[str, Any]:
     """Over every value, so that it stands still while the cells fill in."""
     first, last = study.values[0], study.values[-1]
-    if study.setting.log:
+    if study.setting.log and study.values[0] > 0:
         return log_axis(look, study.setting.label, first / 1.2, last * 1.2, ticks=6)
     pad = 0.04 * (last - first) or 0.1
     return look.axis(study.setting.label, range=[first - pad, last + pad])
