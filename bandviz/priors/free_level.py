@@ -18,7 +18,7 @@ from bandviz.priors.restricted import choose_scale, standardise
 
 # Below c = this/n the fit is a flat line with a constant's narrow band, and a weak signal that the
 # likelihood took for noise falls outside it.
-_LEAST_SCALE = 20
+LEAST_SCALE = 20
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class FreeLevelPosterior:
             )
 
         # The range runs up to a curve through every point.
-        scale = choose_scale(evidence, c, len(scaled), (_LEAST_SCALE / n, 1e6 * n))
+        scale = choose_scale(evidence, c, len(scaled), (LEAST_SCALE / n, 1e6 * n))
         means = level + unit * _smooth(scaled, noise, scale * gaps)
         return cls(x, pinned, end - start, means, scale, unit, noise)
 
