@@ -48,7 +48,7 @@ class BallPivot(Diagnostic):
 
     @property
     def critical_value(self) -> float:
-        return float(special.ndtri(self._ball.level))
+        return self.pivot.critical_value(self._ball.level)
 
     def width(self) -> int:
         return 3 + len(self.edges) - 1

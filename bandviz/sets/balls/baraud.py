@@ -55,7 +55,7 @@ def ladder(
 @dataclass(frozen=True, eq=False)
 class Pretests(Fits):
     dimensions: Index
-    # (R, len(dimensions)), and the dimension (R,) whose ball is taken.
+    # Each sample accepts some dimensions (R, len(dimensions)), and takes the ball of one (R,).
     accepted: Mask
     chosen: Index
 
@@ -76,8 +76,8 @@ class BaraudBall(ExactBall):
         chosen = dimensions[best]
         projections = basis.curves(z * (np.arange(z.shape[1]) < chosen[:, None]))
         centres = np.where(chosen[:, None] == n, rows.y, projections)
-        hidden = rows.hidden_bias(rows.sigma**2) * (chosen < n)
-        sizes = np.hypot(rows.sigma * radii[best], np.sqrt(hidden))
+        absorbed_bias = rows.absorbed_bias(rows.sigma**2) * (chosen < n)
+        sizes = np.hypot(rows.sigma * radii[best], np.sqrt(absorbed_bias))
         return Pretests(centres, sizes, dimensions, accepted, chosen)
 
     def build(self, sample: Sample) -> Ball:

@@ -29,7 +29,7 @@ class Rows:
     x: Array
     y: Array
     metric: Metric
-    # The noise level as the metric sees it, (R,): σ in a balanced sample, and else 1.
+    # The metric sees this noise level (R,), which is σ in a balanced sample and otherwise 1.
     sigma: Array
     balanced: bool
     freedom: DegreesOfFreedom = KNOWN
@@ -49,7 +49,7 @@ class Rows:
     def cosines(self) -> Cosines:
         return Cosines.regular(self.n) if self.balanced else Cosines.weighted(self.x, self.metric)
 
-    def hidden_bias(self, variance: Array) -> Array:
+    def absorbed_bias(self, variance: Array) -> Array:
         """How much of the estimated `variance` (R,) is really the curve's jumps and spikes.
 
         They inflate the mean square of the residuals from the neighbours' line far more than their
@@ -92,7 +92,7 @@ class Fits:
 
 RADIUS = Choice(
     "Radius",
-    "The corrected radius allows for the fitted shrinkage and is never zero; the "
+    "The corrected radius allows for the fitted shrinkage and for small samples; the "
     "published one is Genovese and Wasserman's.",
     {"corrected": "Corrected", "published": "Published"},
 ).default("corrected")
@@ -101,9 +101,9 @@ RADIUS = Choice(
 class BallSet(MethodAtLevel):
     shape = "ball"
     family = "Confidence balls"
-    # Whether the level holds at every n when the noise is known.
+    # An exact ball holds its level at every n when the noise is known.
     exact: ClassVar[bool] = False
-    # Whether the centre leaves out the data's finest detail.
+    # A centre that smooths leaves out the data's finest detail.
     smooths: ClassVar[bool] = True
 
     surface: int = Number(
@@ -125,7 +125,7 @@ class BallSet(MethodAtLevel):
         elif self.exact:
             guarantee, odds = Guarantee.FINITE_SAMPLE, f"at least {level} at every n"
         else:
-            guarantee, odds = Guarantee.ASYMPTOTIC, f"tending to {level} as n grows"
+            guarantee, odds = Guarantee.ASYMPTOTIC, f"tending to {level} or more as n grows"
         text = (
             "Under independent normal noise, the curve at the design points lies within the radius "
             f"of the centre, in root-mean-square distance{units}, with probability {odds}."
@@ -165,21 +165,37 @@ class PivotSet(BallSet):
 
     radius: str = RADIUS
 
-    def shrink(self, rows: Rows) -> tuple[Pivot, Array]:
-        """The pivot, and the centres (R, n)."""
+    def small_sample_note(self) -> str:
+        if self.radius == "published":
+            return "The level is a limit, and at this n the published radius may fall short."
+        return "The level is proved only as n grows; for small n it rests on simulations."
+
+    def estimate(self, rows: Rows) -> tuple[Pivot, Array]:
+        """The pivot without a finite-sample correction, and the centres (R, n)."""
         raise NotImplementedError
+
+    def correct(self, pivot: Pivot, rows: Rows) -> Pivot:
+        """The pivot of the corrected radius."""
+        raise NotImplementedError
+
+    def shrink(self, rows: Rows) -> tuple[Pivot, Array]:
+        """The pivot of the chosen radius, and the centres (R, n)."""
+        pivot, centres = self.estimate(rows)
+        if self.radius == "published":
+            return replace(pivot, optimism=0.0), centres
+        return self.correct(pivot, rows), centres
 
     def pivot(self, sample: Sample) -> Pivot:
         """One sample's coefficients, shrinkage and risk estimate, with R = 1."""
         return self.shrink(Rows.of(sample))[0]
 
     def pivot_values(self, batch: Batch) -> Array:
-        """(loss − S)/√V for each replicate. The ball misses only where it exceeds z."""
+        """(loss − S)/√V for each replicate. The ball misses only above the critical value."""
         values = []
         for rows, truth in split(batch):
             pivot, centres = self.shrink(rows)
             loss = rows.metric.norm(truth - centres) ** 2
-            values.append(pivot.standardise(loss, self.radius == "corrected"))
+            values.append(pivot.standardise(loss))
         return np.concatenate(values)
 
     def fit(self, rows: Rows) -> Fits:
@@ -187,4 +203,5 @@ class PivotSet(BallSet):
         return Fits(centres, self.radii(pivot))
 
     def radii(self, pivot: Pivot) -> Array:
-        return pivot.radius(self.level, self.radius == "corrected")
+        floor = pivot.floor(self.level) if self.radius == "corrected" else 0
+        return np.sqrt(np.maximum(pivot.squared_radius(self.level), floor))

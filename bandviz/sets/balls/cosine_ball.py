@@ -1,12 +1,17 @@
 """`pivot-ball`: Beran and Dümbgen's ball around a modulator of the cosine basis."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from bandviz.arrays import Array
 from bandviz.model.experiment import Experiment
 from bandviz.model.freedom import DegreesOfFreedom
 from bandviz.model.sample import Sample
 from bandviz.sets.balls.base import PivotSet, Rows
 from bandviz.sets.balls.modulators import modulate
-from bandviz.sets.balls.pivot import Guard, Pivot
+from bandviz.sets.balls.pivot import FiniteSampleCorrection, Pivot
+from bandviz.sets.balls.selection import selection_optimism
 from bandviz.sets.base import Assumptions
 from bandviz.sets.results import Ball
 from bandviz.settings.kinds import Choice
@@ -22,8 +27,8 @@ class PivotBall(PivotSet):
         "few whole. Your own data always get the nested one.",
         {"monotone": "Monotone", "nested": "Nested"},
     ).default("monotone")
-    # Unless guarded, the radius ignores that the data chose the number of terms. It then covers
-    # only curves whose coefficients drop sharply, as a power spectrum's do.
+    # Unless guarded, the radius has no finite-sample correction. It then covers only curves whose
+    # coefficients drop sharply, as a power spectrum's do.
     guarded: bool = True
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
@@ -31,23 +36,32 @@ class PivotBall(PivotSet):
             return Assumptions(
                 None, "Estimating the noise assumes that the curve's finest detail is negligible."
             )
-        return Assumptions(
-            True, "It assumes no smoothness, but the level is a limit: at this n it may fall short."
-        )
+        return Assumptions(True, f"It assumes no smoothness. {self.small_sample_note()}")
 
-    def shrink(self, rows: Rows) -> tuple[Pivot, Array]:
-        basis, n, monotone = rows.cosines(), rows.n, self._monotone(rows)
+    def estimate(self, rows: Rows) -> tuple[Pivot, Array]:
+        basis = rows.cosines()
         z, rest = basis.expand(rows.y)
-        own_estimate = rows.balanced and not rows.freedom.known
-        pivot = modulate(z, rest, n, None if own_estimate else rows.sigma**2 / n, monotone)
-        if self.guarded and (own_estimate or not rows.balanced):
-            noise_freedom = (
-                DegreesOfFreedom(n - n // 2, n - n // 2) if own_estimate else rows.freedom
-            )
-            # For monotone shrinkage, Stein's lemma has already paid for the choice.
-            guard = Guard(n, 1 if monotone else z.shape[1], noise_freedom)
-            pivot = pivot.guarded(guard, rows.hidden_bias(n * pivot.noise))
+        noise = None if rows.balanced and not rows.freedom.known else rows.sigma**2 / rows.n
+        pivot = modulate(z, rest, rows.n, noise, self._monotone(rows))
         return pivot, basis.curves(pivot.estimate)
+
+    def correct(self, pivot: Pivot, rows: Rows) -> Pivot:
+        if not self.guarded:
+            return pivot
+        n, z, noise_freedom = rows.n, pivot.coefficients, rows.freedom
+        if rows.balanced and not noise_freedom.known:
+            noise_freedom = DegreesOfFreedom(n - n // 2, n - n // 2)
+        optimism, candidates = pivot.optimism + rows.absorbed_bias(n * pivot.noise), 1
+        # The optimism of monotone shrinkage already allows for the choice that the data made.
+        if not self._monotone(rows):
+            if rows.balanced and noise_freedom.known:
+                optimism += pivot.noise * selection_optimism(z / np.sqrt(pivot.noise)[:, None])
+            else:
+                candidates = z.shape[1]
+        # S bounds the squared bias. Off the regular design the larger z leaves room enough.
+        squared_bias = pivot.risk if rows.balanced else pivot.squared_bias
+        correction = FiniteSampleCorrection(n, squared_bias, candidates, noise_freedom)
+        return replace(pivot, optimism=optimism, correction=correction)
 
     def build(self, sample: Sample) -> Ball:
         return self.ball(Rows.of(sample))

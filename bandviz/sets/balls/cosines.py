@@ -10,7 +10,7 @@ from bandviz.arrays import Array, frozen
 from bandviz.sets.metric import Metric
 
 _MOST_TERMS = 512
-# Bounds n·terms², which is the cost of the QR decomposition.
+# This bounds n·terms², which is the cost of the QR decomposition.
 _QR_WORK = 2.5e8
 
 
@@ -47,7 +47,7 @@ class Cosines:
 
     n: int
     metric: Metric
-    # The leading whitened columns; None for all n of the discrete cosine transform.
+    # These are the leading whitened columns. None stands for the whole discrete cosine transform.
     columns: Array | None = None
 
     @classmethod

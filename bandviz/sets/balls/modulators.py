@@ -32,11 +32,10 @@ def modulate(z: Array, rest: Array, n: int, noise: Array | None, monotone: bool)
     s2 = squares[:, half:].mean(axis=1) if noise is None else noise
     b = (monotone_shrinkage if monotone else nested_shrinkage)(squares, s2)
     bias = np.sum((1 - b) ** 2 * (squares - s2[:, None]), axis=1) + rest - dropped * s2
-    # The weight of each squared error in loss − S.
+    # Each squared error enters loss − S with this weight.
     weights = 2 * b - 1
     if noise is None:
         weights[:, half:] -= weights.sum(axis=1, keepdims=True) / (n - half)
-    variance = 2 * s2**2 * (np.sum(weights**2, axis=1) + dropped) + 4 * s2 * np.maximum(bias, 0)
     # Stein's lemma applies once to each block of equal b > 0, and adds nothing where b is 1.
     block_ends = np.diff(b, append=0.0) < 0
     return Pivot(
@@ -44,7 +43,8 @@ def modulate(z: Array, rest: Array, n: int, noise: Array | None, monotone: bool)
         estimate=b * z,
         noise=s2,
         risk=s2 * np.sum(b**2, axis=1) + bias,
-        spread=np.sqrt(variance),
+        base_variance=2 * s2**2 * (np.sum(weights**2, axis=1) + dropped),
+        squared_bias=np.maximum(bias, 0),
         freedom=b.sum(axis=1),
         optimism=4 * s2 * np.sum(1 - b, axis=1, where=block_ends),
     )

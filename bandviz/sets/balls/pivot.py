@@ -1,6 +1,6 @@
 """From a risk estimate to a radius (Beran and Dümbgen's pivot)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
@@ -10,39 +10,37 @@ from bandviz.model.freedom import KNOWN, DegreesOfFreedom, studentised
 from bandviz.sets.balls.selection import simultaneous_z
 
 
-@dataclass(frozen=True)
-class Guard:
+@dataclass(frozen=True, eq=False)
+class FiniteSampleCorrection:
     """What the corrected radius allows for beyond the limit law, on `n` points."""
 
     n: int
-    # The number of nested fits among which the data chose.
-    choices: int = 1
+    # The variance of the pivot takes this value (R,), plus the margin, as the squared bias.
+    squared_bias: Array
+    # The critical value holds for this many nested fits at once.
+    candidates: int = 1
     noise_freedom: DegreesOfFreedom = KNOWN
-
-    def critical_value(self, level: float) -> Array:
-        return studentised(simultaneous_z(self.n, self.choices, level), self.noise_freedom.overall)
 
 
 @dataclass(frozen=True, eq=False)
 class Pivot:
-    """Shrinkage of R samples' coefficients. (loss − `risk`)/`spread` tends to a standard normal."""
+    """Shrinkage of R samples' coefficients. (loss − S)/√V tends to a standard normal."""
 
-    # Z (R, K), and the centre's coefficients.
+    # The data's coefficients Z and the centre's are (R, K). The other arrays are (R,).
     coefficients: Array
     estimate: Array
-    # The rest are (R,). s², the variance of one coefficient.
+    # Each coefficient has this variance, s².
     noise: Array
-    # S, Stein's unbiased estimate of the loss of a fixed shrinkage.
+    # S is Stein's estimate of the loss, which is unbiased if the shrinkage is fixed.
     risk: Array
-    # √V, the standard deviation of loss − S.
-    spread: Array
-    # Degrees of freedom of the centre.
+    # The variance of loss − S is V = `base_variance` + 4s²·`squared_bias`.
+    base_variance: Array
+    squared_bias: Array
+    # The centre has this many degrees of freedom.
     freedom: Array
-    # By how much S falls short of the loss because the shrinkage, or σ, was fitted.
+    # S falls short of the loss by this much on average, because the shrinkage or σ was fitted.
     optimism: Array | float = 0.0
-    # A part of V that vanishes in the limit, and that the published radius leaves out.
-    omitted_variance: Array | float = 0.0
-    guard: Guard | None = None
+    correction: FiniteSampleCorrection | None = None
 
     @property
     def shrinkage(self) -> Array:
@@ -50,29 +48,41 @@ class Pivot:
         kept = self.estimate != 0
         return np.divide(self.estimate, self.coefficients, out=np.zeros(kept.shape), where=kept)
 
-    def guarded(self, guard: Guard, hidden: Array | float = 0.0) -> "Pivot":
-        """With the further corrections. `hidden` is the bias that an estimate of σ has absorbed."""
-        return replace(self, guard=guard, optimism=self.optimism + hidden)
+    def critical_value(self, level: float) -> float:
+        if not self.correction:
+            return float(special.ndtri(level))
+        z = simultaneous_z(self.correction.n, self.correction.candidates, level)
+        return float(studentised(z, self.correction.noise_freedom.overall))
 
-    def radius(self, level: float, corrected: bool = True) -> Array:
-        spread = self._spread(corrected)
-        margin, noise_freedom = special.ndtri(level) * spread, KNOWN
-        if not corrected:
-            return np.asarray(np.sqrt(np.maximum(self.risk + margin, 0)))
-        if self.guard:
-            z, noise_freedom = self.guard.critical_value(level), self.guard.noise_freedom
-            added = noise_freedom.added_variance(self.guard.n - 2 * self.freedom)
-            # V rises by 4s² for each unit of bias, and a sample that hides bias hides that too.
-            # So take V at the ball's edge: margin² = z²(V + 4s²·margin).
-            half = 2 * z**2 * self.noise
-            margin = half + np.sqrt(half**2 + z**2 * (spread**2 + added * self.noise**2))
-        # Even an unbiased centre with these degrees of freedom would need this much.
-        floor = self.noise * noise_freedom.sum_of_squares(np.maximum(self.freedom, 1), 1 - level)
-        return np.asarray(np.sqrt(np.maximum(self.risk + margin + self.optimism, floor)))
+    def squared_radius(self, level: float) -> Array:
+        """The greatest loss at which the pivot does not pass its critical value."""
+        z = self.critical_value(level)
+        base_variance, squared_bias = self._variance_terms()
+        variance = base_variance + 4 * self.noise * squared_bias
+        if not self.correction:
+            return np.asarray(self.risk + self.optimism + z * np.sqrt(variance))
+        # An estimate of the bias is too low in just those samples where the ball would miss.
+        # So V is taken at the ball's edge, where margin² = z²(variance + 4s²·margin).
+        half = 2 * z**2 * self.noise
+        root = half + np.sqrt(np.maximum(half**2 + z**2 * variance, 0))
+        margin = np.maximum(root, z * np.sqrt(base_variance))
+        return np.asarray(self.risk + self.optimism + margin)
 
-    def standardise(self, loss: Array, corrected: bool = True) -> Array:
+    def floor(self, level: float) -> Array:
+        """The squared radius that even an unbiased centre would need."""
+        noise_freedom = self.correction.noise_freedom if self.correction else KNOWN
+        return self.noise * noise_freedom.sum_of_squares(np.maximum(self.freedom, 1), 1 - level)
+
+    def standardise(self, loss: Array) -> Array:
         """The pivot's value (R,), given the squared distance from each centre to the truth."""
-        return (loss - self.risk - (self.optimism if corrected else 0)) / self._spread(corrected)
+        excess = loss - self.risk - self.optimism
+        base_variance, squared_bias = self._variance_terms()
+        if self.correction:
+            squared_bias = np.maximum(squared_bias + excess, 0)
+        return excess / np.sqrt(base_variance + 4 * self.noise * squared_bias)
 
-    def _spread(self, corrected: bool) -> Array:
-        return np.sqrt(self.spread**2 + self.omitted_variance) if corrected else self.spread
+    def _variance_terms(self) -> tuple[Array, Array]:
+        if not self.correction:
+            return self.base_variance, self.squared_bias
+        added = self.correction.noise_freedom.added_variance(self.correction.n - 2 * self.freedom)
+        return self.base_variance + added * self.noise**2, self.correction.squared_bias

@@ -1,5 +1,7 @@
 """`wavelet-ball`: Genovese and Wasserman's ball around a soft-threshold estimate."""
 
+from dataclasses import replace
+
 import numpy as np
 import pywt
 from scipy import special
@@ -10,7 +12,7 @@ from bandviz.model.experiment import Experiment
 from bandviz.model.freedom import DegreesOfFreedom
 from bandviz.model.sample import Sample
 from bandviz.sets.balls.base import PivotSet, Rows
-from bandviz.sets.balls.pivot import Guard, Pivot
+from bandviz.sets.balls.pivot import FiniteSampleCorrection, Pivot
 from bandviz.sets.base import Assumptions
 from bandviz.sets.results import Ball
 from bandviz.settings.kinds import Choice
@@ -58,16 +60,18 @@ def soft_threshold(levels: list[Array], noise: Array, rule: str) -> Pivot:
         kept.append(z - np.clip(z, -threshold, threshold))
         risk = risk + group_risk
     estimate = np.hstack(kept)
-    coefficients, freedom = np.hstack(levels), np.count_nonzero(estimate, axis=1).astype(float)
-    bias = np.sum((coefficients - estimate) ** 2, axis=1) - (n - freedom) * noise[:, 0]
+    # S is unbiased at a fixed threshold, so what tuning takes off it counts as optimism.
+    untuned = _COARSE * noise + sure_threshold(np.hstack(details), noise, low, low)[1]
     return Pivot(
-        coefficients=coefficients,
+        coefficients=np.hstack(levels),
         estimate=estimate,
         noise=noise[:, 0],
         risk=risk[:, 0],
-        spread=noise[:, 0] * np.sqrt(2 * n),
-        freedom=freedom,
-        omitted_variance=4 * noise[:, 0] * np.maximum(bias, 0),
+        base_variance=2 * n * noise[:, 0] ** 2,
+        # The published variance leaves out the bias, whose share vanishes in the limit.
+        squared_bias=np.zeros(len(noise)),
+        freedom=np.count_nonzero(estimate, axis=1).astype(float),
+        optimism=(untuned - risk)[:, 0],
     )
 
 
@@ -85,26 +89,27 @@ class WaveletBall(PivotSet):
     ).default("levelwise")
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
-        return Assumptions(
-            None,
-            "It assumes sparse wavelet coefficients (a Besov ball); at this n it may fall short.",
-        )
+        sparse = "It assumes sparse wavelet coefficients (a Besov ball)."
+        if experiment.estimator:
+            return Assumptions(None, f"{sparse} Their finest level is taken for noise.")
+        return Assumptions(None, f"{sparse} {self.small_sample_note()}")
 
-    def shrink(self, rows: Rows) -> tuple[Pivot, Array]:
+    def estimate(self, rows: Rows) -> tuple[Pivot, Array]:
         levels = wavelet_levels(rows.y)
         noise = rows.sigma**2 / rows.n if rows.freedom.known else np.mean(levels[-1] ** 2, axis=1)
         pivot = soft_threshold(levels, noise[:, None], self.thresholds)
-        if rows.freedom.known:
-            pivot = pivot.guarded(Guard(rows.n))
-        else:
-            # The finest level's median ignores the few coefficients that belong to the curve.
-            robust = (np.median(np.abs(levels[-1]), axis=1) / special.ndtri(0.75)) ** 2
-            hidden = rows.n * np.maximum(noise - robust, 0)
-            pivot = pivot.guarded(
-                Guard(rows.n, noise_freedom=DegreesOfFreedom(rows.n / 2, rows.n / 2)), hidden
-            )
         shrunk = np.hsplit(pivot.estimate, [level.shape[1] for level in levels[1:]])
         return pivot, pywt.waverec(shrunk, _WAVELET, mode="periodization") * np.sqrt(rows.n)
+
+    def correct(self, pivot: Pivot, rows: Rows) -> Pivot:
+        n, optimism, noise_freedom = rows.n, pivot.optimism, rows.freedom
+        if not noise_freedom.known:
+            # The finest level's median ignores the few coefficients that belong to the curve.
+            median = np.median(np.abs(pivot.coefficients[:, n // 2 :]), axis=1)
+            absorbed_bias = n * np.maximum(pivot.noise - (median / special.ndtri(0.75)) ** 2, 0)
+            optimism, noise_freedom = optimism + absorbed_bias, DegreesOfFreedom(n / 2, n / 2)
+        correction = FiniteSampleCorrection(n, pivot.risk, noise_freedom=noise_freedom)
+        return replace(pivot, optimism=optimism, correction=correction)
 
     def build(self, sample: Sample) -> Ball:
         pivot, centres = self.shrink(Rows.of(sample))

@@ -23,8 +23,8 @@ def weighted_ball(
 
     `errors` is one standard deviation, one for each point, or a covariance matrix, and is taken
     as known. Distances and the radius are in units of the errors. Unless `guarded`, the
-    corrected radius ignores that the data chose the number of terms, and covers only if the curve's
-    coefficients drop sharply.
+    corrected radius is the published one with a floor, and covers only if the curve's coefficients
+    drop sharply.
     """
     n = len(x)
     if n < 4 or np.shape(y) != (n,) or not np.isfinite([x, y]).all() or (np.diff(x) <= 0).any():
