@@ -51,6 +51,8 @@ class DegreesOfFreedom:
 
         An estimate from the same residuals moves with RSS, and so cancels part of its own error.
         """
+        if self.known:
+            return np.zeros_like(count)
         return 2 * np.maximum(count**2 / self.overall - 2 * count * (1 - self.from_ties), 0)
 
     @property

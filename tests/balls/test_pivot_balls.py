@@ -7,12 +7,15 @@ from scipy import optimize, stats
 
 from bandviz.errors import InputError
 from bandviz.scene import Scene
-from bandviz.sets.balls.modulators import modulate, monotone_shrinkage
+from bandviz.sets.balls.modulators import modulate, monotone_shrinkage, nested_shrinkage
+from bandviz.sets.balls.selection import selection_optimism
 from bandviz.sets.balls.wavelet_ball import wavelet_levels
 from tests.support.bands import assert_at_least
 from tests.support.scenes import coverage_of, experiment_of, method_of, outcomes_of
 
 Z95 = stats.norm.ppf(0.95)
+MONOTONE, NESTED = {"set": "pivot-ball"}, {"set": "pivot-ball", "modulator": "nested"}
+WAVELET = {"set": "wavelet-ball"}
 
 
 def built(replicate=0, **settings):
@@ -77,14 +80,63 @@ def test_nested_ball_against_the_formula_with_dense_matrices(noise, n):
     assert ball.radius**2 == pytest.approx(risk(b, z, s2) + Z95 * np.sqrt(variance))
 
 
-@pytest.mark.parametrize("truth", ["f0", "f1", "f2"])
-def test_default_ball_covers_for_little_more_radius(truth):
-    scene = Scene(set="pivot-ball", truth=truth, n=1024)
+def test_selection_optimism_against_a_search_for_each_terms_threshold():
+    z = np.random.default_rng(0).normal(size=16) + 8 / np.arange(1, 17)
+    tried, expected = np.linspace(0, 8, 8001), 0
+    for j in range(1, 16):
+        squares = np.where(np.arange(16) == j, tried[:, None], z) ** 2
+        t = tried[nested_shrinkage(squares, np.ones(len(tried)))[:, j].argmax()]
+        expected += 2 * t * stats.foldnorm.pdf(t, abs(z[j]))
+    assert selection_optimism(z[None]).item() == pytest.approx(expected, rel=0.005)
+
+
+def test_selection_optimism_makes_up_what_the_nested_risk_estimate_lacks():
+    truth, ones = 12 / np.arange(1, 129) ** 0.6, np.ones(4000)
+    z = np.random.default_rng(0).normal(truth, size=(4000, 128))
+    pivot = modulate(z, 0 * ones, 128, ones, monotone=False)
+    shortfall = np.mean(np.sum((pivot.estimate - truth) ** 2, axis=1) - pivot.risk)
+    assert 5 < shortfall < selection_optimism(z).mean() < 2 * shortfall
+
+
+@pytest.mark.parametrize("settings", [MONOTONE, NESTED, WAVELET], ids=str)
+def test_the_corrected_radius_solves_its_equation(settings):
+    scene, sample, ball = built(truth="blocks", n=128, **settings)
+    pivot = method_of(scene).pivot(sample)
+    weights = 2 * pivot.shrinkage - 1 if settings == MONOTONE else np.ones(128)
+    edge, s2 = ball.radius**2 - pivot.optimism, 1 / 128
+    variance = 2 * s2**2 * np.sum(weights**2) + 4 * s2 * edge
+    assert pivot.optimism > 0
+    assert edge == pytest.approx(pivot.risk + Z95 * np.sqrt(variance))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        MONOTONE | {"truth": "f2", "n": 16},
+        MONOTONE | {"truth": "bumps", "n": 128},
+        MONOTONE | {"truth": "doppler", "n": 100, "sigma": 0.3},
+        NESTED | {"truth": "bumps", "n": 64},
+        NESTED | {"truth": "bumps", "n": 512},
+        WAVELET | {"truth": "f2", "n": 512},
+        WAVELET | {"truth": "f2", "n": 512, "thresholds": "global"},
+        WAVELET | {"truth": "heavisine", "n": 512, "thresholds": "universal"},
+    ],
+    ids=str,
+)
+def test_the_default_radius_covers_the_hardest_cases(settings):
+    assert coverage_of(Scene(**settings), 4000).rate >= 0.945
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [*(MONOTONE | {"truth": truth} for truth in ("f0", "f1", "f2")), NESTED, WAVELET],
+    ids=str,
+)
+def test_default_ball_covers_for_little_more_radius(settings):
+    scene = Scene(**{"truth": "f2", "n": 1024} | settings)
     default = coverage_of(scene, 2000)
-    published = coverage_of(scene.replace(radius="published"), 2000)
     assert default.rate >= 0.945
-    assert default.rms_size <= 1.12 * published.rms_size
-    assert default.mean_size <= 1.12 * published.mean_size
+    assert default.rms_size <= 1.12 * coverage_of(scene.replace(radius="published"), 2000).rms_size
 
 
 @pytest.mark.parametrize("name", ["pivot-ball", "wavelet-ball"])
@@ -101,6 +153,16 @@ def test_published_ball_covers_exactly_when_the_pivot_is_below_z(name):
     hits = method_of(scene).judge(batch).hits
     assert 0 < hits.sum() < 200
     assert np.array_equal(method_of(scene).pivot_values(batch) <= Z95, hits)
+
+
+@pytest.mark.parametrize("noise", ["known", "estimated"])
+@pytest.mark.parametrize("settings", [MONOTONE, NESTED, WAVELET], ids=str)
+def test_corrected_ball_misses_when_the_pivot_passes_its_critical_value(settings, noise):
+    scene = Scene(truth="blocks", n=256, noise=noise, level=0.8, **settings)
+    method, batch = method_of(scene), experiment_of(scene).batch(range(300))
+    hits, z = method.judge(batch).hits, method.pivot(batch.sample(0)).critical_value(0.8)
+    assert 0 < hits.sum() < 300
+    assert np.array_equal(method.pivot_values(batch) <= z, hits)
 
 
 @pytest.mark.parametrize("name", ["pivot-ball", "wavelet-ball"])

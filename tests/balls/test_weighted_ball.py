@@ -1,4 +1,5 @@
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -58,7 +59,7 @@ def test_equal_errors_give_the_regular_nested_ball():
     scene = Scene(set="pivot-ball", modulator="nested", truth="f1", n=200, sigma=0.3)
     sample = experiment_of(scene).sample()
     regular, weighted = (
-        method_of(scene).build(sample),
+        replace(method_of(scene), guarded=False).build(sample),
         weighted_ball(sample.x, sample.y, 0.3, guarded=False),
     )
     assert weighted.centre == pytest.approx(regular.centre)
