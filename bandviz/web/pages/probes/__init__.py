@@ -129,7 +129,7 @@ def _odds(claim: Claim) -> str:
     assert claim.target is not None
     odds = {
         Guarantee.FINITE_SAMPLE: "at least {}",
-        Guarantee.ASYMPTOTIC: "tending to {} as n grows",
+        Guarantee.ASYMPTOTIC: "tending to {} or more as n grows",
         Guarantee.APPROXIMATE: "about {} or more, allowing for the estimated noise",
     }[claim.guarantee].format(percent(claim.target))
     return f"The ball covers with probability {odds}."
