@@ -165,7 +165,12 @@ class PivotSet(BallSet):
 
     radius: str = RADIUS
 
-    def small_sample_note(self) -> str:
+    def level_caveat(self, experiment: Experiment) -> str:
+        if experiment.estimator:
+            return (
+                "Estimating the noise assumes that the curve's finest detail is negligible; "
+                "with many jumps or spikes the ball may fall short."
+            )
         if self.radius == "published":
             return "The level is a limit, and at this n the published radius may fall short."
         return "The level is proved only as n grows; for small n it rests on simulations."

@@ -32,11 +32,10 @@ class PivotBall(PivotSet):
     guarded: bool = True
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
+        note = self.level_caveat(experiment)
         if experiment.estimator:
-            return Assumptions(
-                None, "Estimating the noise assumes that the curve's finest detail is negligible."
-            )
-        return Assumptions(True, f"It assumes no smoothness. {self.small_sample_note()}")
+            return Assumptions(None, note)
+        return Assumptions(True, f"It assumes no smoothness. {note}")
 
     def estimate(self, rows: Rows) -> tuple[Pivot, Array]:
         basis = rows.cosines()

@@ -89,10 +89,8 @@ class WaveletBall(PivotSet):
     ).default("levelwise")
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
-        sparse = "It assumes sparse wavelet coefficients (a Besov ball)."
-        if experiment.estimator:
-            return Assumptions(None, f"{sparse} Their finest level is taken for noise.")
-        return Assumptions(None, f"{sparse} {self.small_sample_note()}")
+        note = self.level_caveat(experiment)
+        return Assumptions(None, f"It assumes sparse wavelet coefficients (a Besov ball). {note}")
 
     def estimate(self, rows: Rows) -> tuple[Pivot, Array]:
         levels = wavelet_levels(rows.y)
