@@ -63,6 +63,10 @@ class Setup(Configurable):
             reasons = dict.fromkeys(reasons, "It does not apply to these data.")
         reasons |= dict.fromkeys(Setup.possible_keys(), "This set does not use it.")
         used = self.keys()
+        if isinstance(self.source, Simulation) and not (
+            self.source.correlation or self.source.assume_correlation
+        ):
+            used.remove("assume_correlation")
         return {key: reason for key, reason in reasons.items() if key not in used}
 
     def explain(self, sample: Sample, result: Band | Ball | None = None) -> Explanation:

@@ -5,30 +5,53 @@ from functools import lru_cache
 from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
+from bandviz.model.conditions import Condition
 from bandviz.model.designs import DESIGNS, Design, Observed, Regular
 from bandviz.model.experiment import Experiment
-from bandviz.model.noise_estimate import SecondDifferences
+from bandviz.model.noise_assumption import NoiseAssumption
+from bandviz.model.noise_estimate import NeighbourResiduals, NoiseEstimator, SecondDifferences
 from bandviz.model.noise_laws import NOISE_LAWS, NoiseLaw, Normal
 from bandviz.model.observations import Observations
 from bandviz.model.parameters import REPLICATE, SEED, SIGMA
 from bandviz.model.sample import Sample
 from bandviz.model.truths import TRUTHS, PriorTruth, SeriesWithCusp, Truth, TruthFamily
-from bandviz.priors.prior import Prior
-from bandviz.priors.registry import Brownian
-from bandviz.sets.base import Method
+from bandviz.sets.base import Method, UnderCorrelation
 from bandviz.sets.credible import CredibleBand, fit_sample
-from bandviz.sets.requirements import check
+from bandviz.sets.local import Local
+from bandviz.sets.requirements import check, check_correlation
 from bandviz.settings.configurable import Configurable, Menu
 from bandviz.settings.kinds import Choice, Number
+
+MOST_CORRELATION = 0.95
 
 
 class Source(Configurable):
     # Why a count of its experiment is no coverage; empty if it is.
     caveat: ClassVar[str] = ""
 
+    assume_correlation: float | str = Number(
+        "Assumed ρ",
+        "How alike the set takes neighbours' noise to be. At 0, every wiggle that neighbours share "
+        "is read as part of the curve. For your data without errors it is estimated by default.",
+        0,
+        MOST_CORRELATION,
+        words={"auto": "ρ estimated"},
+    ).default(0.0)
+
+    def assumed(self, method: Method) -> NoiseAssumption:
+        widened = method.under_correlation is UnderCorrelation.WIDENS
+        pooled = Condition.CONSTANT_NOISE in method.requires()
+        return NoiseAssumption(self.assume_correlation, widened, pooled)
+
     def defaults(self) -> dict[str, Any]:
         """The settings whose defaults differ for this source."""
         return {}
+
+    def remarks(self) -> list[str]:
+        """What was found of the noise, in plain words."""
+        return []
 
     def check(self, method: Method) -> None:
         """Raise InputError if the method cannot be built on its samples."""
@@ -55,6 +78,17 @@ class Simulation(Source):
     noise_law: NoiseLaw = Menu("Noise law", "The distribution of the errors.", NOISE_LAWS).default(
         Normal()
     )
+    spread: str = Choice(
+        "Spread",
+        "A rising spread goes from σ/4 at x = 0 to 7σ/4 at x = 1.",
+        {"constant": "Constant", "rising": "Rising along x"},
+    ).default("constant")
+    correlation: float = Number(
+        "True correlation ρ",
+        "Of each error with the next, as in an AR(1) series.",
+        0,
+        MOST_CORRELATION,
+    ).default(0.0)
     noise: str = Choice(
         "Noise level",
         "Whether the set is told σ or estimates it from the sample.",
@@ -68,12 +102,16 @@ class Simulation(Source):
 
     def check(self, method: Method) -> None:
         check(method, self.design, self.n)
+        if self.assume_correlation:
+            check_correlation(method, self.n, "it is told that the noise may be correlated")
 
     def sample(self, method: Method) -> Sample:
         return self.experiment(method).sample(self.replicate)
 
     def experiment(self, method: Method) -> Experiment:
-        return _simulated(replace(self, replicate=0), method.end_gap)
+        return _simulated(
+            replace(self, replicate=0), method.end_gap, self.assumed(method), method.shrunk_noise
+        )
 
 
 @lru_cache(maxsize=16)
@@ -82,16 +120,38 @@ def _truth(family: TruthFamily) -> Truth | PriorTruth:
 
 
 @lru_cache(maxsize=8)
-def _simulated(simulation: Simulation, end_gap: float) -> Experiment:
-    n, design, seed = simulation.n, simulation.design, simulation.seed
-    estimator = SecondDifferences(n) if simulation.noise == "estimated" else None
-    x, truth = design.points(n, seed, end_gap), _truth(simulation.truth)
-    return Experiment(x, truth, simulation.sigma, seed, design, simulation.noise_law, estimator)
+def _simulated(
+    simulation: Simulation, end_gap: float, assumed: NoiseAssumption, shrunk: bool
+) -> Experiment:
+    n, design, seed, rising = (
+        simulation.n,
+        simulation.design,
+        simulation.seed,
+        simulation.spread == "rising",
+    )
+    x = design.points(n, seed, end_gap)
+    sigma = simulation.sigma * (0.25 + 1.5 * x) if rising else simulation.sigma
+    estimator: NoiseEstimator | None = None
+    if simulation.noise == "estimated":
+        local = rising and not assumed.pooled
+        anywhere = NeighbourResiduals(x, np.ones(n), np.zeros(n), 0.0, local, shrunk)
+        estimator = anywhere if local or not design.equally_spaced else SecondDifferences(n)
+    return Experiment(
+        x,
+        _truth(simulation.truth),
+        sigma,
+        seed,
+        design,
+        simulation.noise_law,
+        estimator,
+        correlation=simulation.correlation,
+        assumed=assumed,
+    )
 
 
-# The last sample of each data set, so that a slider which leaves it alone repeats no work.
-_samples: WeakKeyDictionary[Observations, tuple[object, Sample]] = WeakKeyDictionary()
-OWN_DATA_DEFAULTS = {"set": "posterior", "start": "free"}
+# The last few samples of each data set, so that a slider which leaves them alone repeats no work.
+_samples: WeakKeyDictionary[Observations, dict[object, Sample]] = WeakKeyDictionary()
+_SAMPLES_KEPT = 2
 
 
 class OwnData(Source):
@@ -111,30 +171,80 @@ class OwnData(Source):
         return super().keys() - (set() if self.observations.error is None else {"scatter"})
 
     def defaults(self) -> dict[str, Any]:
-        return OWN_DATA_DEFAULTS
+        correlation = "auto" if self.observations.error is None else 0.0
+        return {"set": Local.name, "start": "free", "assume_correlation": correlation}
+
+    @property
+    def correlation(self) -> float:
+        """The ρ that sets are told."""
+        given = self.assume_correlation
+        return self.observations.correlation if isinstance(given, str) else given
+
+    def remarks(self) -> list[str]:
+        remarks, rho = [], self.correlation
+        if self.observations.shared_error:
+            remarks.append(
+                "Rows with the same x share an error, so their means set the noise level."
+            )
+        if rho and isinstance(self.assume_correlation, str):
+            remarks.append(
+                f"The wiggles were read as correlated noise, ρ ≈ {rho:.2g}. If they are part of "
+                "the curve, set ρ to 0."
+            )
+        elif rho:
+            remarks.append(f"The noise is taken as correlated, with ρ = {rho:.2g}.")
+        return remarks
+
+    def assumed(self, method: Method) -> NoiseAssumption:
+        return replace(super().assumed(method), correlation=self.correlation)
 
     def check(self, method: Method) -> None:
-        check(method, Observed(), self.sample(method).n)
+        n = self.sample(method).n
+        check(method, Observed(), n)
+        if self.correlation:
+            check_correlation(
+                method, n, f"the noise is read as correlated, ρ ≈ {self.correlation:.2g}"
+            )
 
     def sample(self, method: Method) -> Sample:
-        wanted, kept = (self.scatter, self.seed), _samples.get(self.observations)
-        if kept is None or kept[0] != wanted:
-            sample = self.observations.sample(self.scatter == "local")
-            kept = _samples[self.observations] = wanted, replace(sample, seed=self.seed)
-        return kept[1]
+        assumed, kept = self.assumed(method), _samples.get(self.observations, {})
+        key = self.scatter, self.seed, self.assume_correlation, assumed, method.shrunk_noise
+        if key not in kept:
+            sample = self.observations.sample(self.estimator(method), assumed)
+            estimated = isinstance(self.assume_correlation, str)
+            sample = replace(sample, seed=self.seed, correlation_estimated=estimated)
+            kept = _samples[self.observations] = dict(
+                [*kept.items(), (key, sample)][-_SAMPLES_KEPT:]
+            )
+        return kept[key]
 
     def experiment(self, method: Method) -> Experiment:
-        """New y at the user's x: the posterior mean plus normal noise of the user's size."""
-        prior = method.prior if isinstance(method, CredibleBand) else Brownian(start="free")
-        return _around_the_fit(self, self.sample(method), prior)
+        """New y at the user's x: the fitted curve plus normal noise like the user's."""
+        return _around_the_fit(self, method)
+
+    def estimator(self, method: Method) -> NeighbourResiduals | None:
+        estimator = self.observations.estimator(bool(self.correlation))
+        local = self.scatter == "local"
+        return estimator and replace(estimator, local=local, shrunk=method.shrunk_noise)
 
 
 @lru_cache(maxsize=2)
-def _around_the_fit(data: OwnData, sample: Sample, prior: Prior) -> Experiment:
-    # The fit is the likelihood's, whatever c the set is given, so that a poor c shows as misses.
-    posterior = fit_sample(sample, prior, "likelihood")
-    truth = Truth(lambda points: posterior.mean_at(points)[0])
-    estimator = data.observations.estimator(data.scatter == "local")
+def _around_the_fit(data: OwnData, method: Method) -> Experiment:
+    local = method if isinstance(method, Local) else Local()
+    sample = data.sample(local)
+    if isinstance(method, CredibleBand):
+        # The fit is the likelihood's, whatever c the set is given, so a poor c shows as misses.
+        curve = fit_sample(data.sample(method), method.prior, "likelihood").mean_at
+    else:
+        curve = local.fit(sample).posterior.mean_at
     return Experiment(
-        sample.x, truth, sample.sigma, data.seed, sample.design, Normal(), estimator, sample.axes
+        sample.x,
+        Truth(lambda points: curve(points)[0]),
+        sample.sigma,
+        data.seed,
+        sample.design,
+        estimator=data.estimator(method),
+        axes=sample.axes,
+        correlation=data.correlation,
+        assumed=data.assumed(method),
     )

@@ -6,7 +6,12 @@ from typing import Any
 
 from bandviz.analysis.work import Work
 from bandviz.figures.look import Figure, Look
-from bandviz.figures.panels.along_x import error_figures, miss_figures, weight_figures
+from bandviz.figures.panels.along_x import (
+    error_figures,
+    local_scale_figures,
+    miss_figures,
+    weight_figures,
+)
 from bandviz.figures.panels.scale import scale_figures
 from bandviz.figures.panels.spectra import coefficient_figures, pivot_figures
 from bandviz.figures.studies.map import map_figures
@@ -29,6 +34,7 @@ def work_figures(work: Work, look: Look, reveal: bool = True) -> list[Figure]:
         "error": error_figures,
         "misses": miss_figures,
         "scale": scale_figures,
+        "local-scale": local_scale_figures,
         "weights": weight_figures,
         "coefficients": coefficient_figures,
         "pivot": partial(pivot_figures, reveal=reveal),

@@ -63,7 +63,7 @@ def fit(
         One value for each x. Rows with a missing value are dropped and counted.
     error : array_like, optional
         The standard deviation of each y, or of all. Without it the noise is estimated.
-    set : str, default "posterior"
+    set : str, default "local"
         The band or ball to build.
     level : float, default 0.95
         The confidence or credibility.

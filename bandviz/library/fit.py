@@ -54,6 +54,11 @@ class Fit(Result):
         return self.region.c if isinstance(self.region, Band) else None
 
     @property
+    def correlation(self) -> float:
+        """The correlation of neighbours' noise that the set allows for."""
+        return self.sample.correlation
+
+    @property
     def refuted(self) -> str | None:
         """Why the data refute the band's assumption, if they do. Its edges are then NaN."""
         return self.region.refuted if isinstance(self.region, Band) else None
@@ -99,7 +104,14 @@ class Fit(Result):
                 f"({self.sample.n:,} distinct x), {self.rows_dropped:,} dropped"
             )
         facts.append(f"guarantee: {self.claim.guarantee}")
-        return "\n".join([f"{self.setup.method.name} on {rows}", "; ".join(facts), self.claim.text])
+        return "\n".join(
+            [
+                f"{self.setup.method.name} on {rows}",
+                "; ".join(facts),
+                self.claim.text,
+                *self.setup.source.remarks(),
+            ]
+        )
 
     def _draw(self, look: Look) -> Figure:
         return set_figure(self.sample, self.region, self.scene, look)

@@ -31,7 +31,8 @@ class ProbeResult(Result):
 
     def summary(self) -> str:
         table = self.table().to_string(index=False, max_rows=24)
-        return f"{table}\n{self.claim.text} {self.tool.condition(self.sample.n)}".rstrip()
+        terms = [self.claim.text, self.tool.condition(self.sample.n), *self.setup.source.remarks()]
+        return f"{table}\n{' '.join(filter(None, terms))}"
 
     def _draw(self, look: Look) -> Figure:
         picture = BallPlot(self.sample, self.ball, look, self.scene.reveal)

@@ -8,7 +8,7 @@ class Condition(StrEnum):
 
     EQUAL_SPACING = "an equally spaced design"
     CONSTANT_NOISE = "constant noise"
-    INDEPENDENT_NOISE = "independent noise"
+    INDEPENDENT_NOISE = "noise that is independent, or whose correlation it is told"
     NORMAL_NOISE = "normal noise"
     KNOWN_SIGMA = "a known noise level"
     ZERO_START = "f(0) = 0"

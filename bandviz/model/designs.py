@@ -6,6 +6,7 @@ import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.model.conditions import Breaches, Condition
+from bandviz.model.streams import Stream, generator
 from bandviz.settings.configurable import Configurable, by_name
 
 
@@ -35,6 +36,25 @@ class Regular(Design):
         return np.arange(1, n + 1) / (n + end_gap)
 
 
+class Random(Design):
+    name = "random"
+    label = "Uniformly random"
+
+    def points(self, n: int, seed: int, end_gap: float) -> Array:
+        return np.sort(1 - generator(seed, 0, Stream.DESIGN).random(n))
+
+
+class Clustered(Design):
+    """Five bunches with gaps between them, each of which takes every fifth point."""
+
+    name = "clustered"
+    label = "In five clusters"
+
+    def points(self, n: int, seed: int, end_gap: float) -> Array:
+        offsets = generator(seed, 0, Stream.DESIGN).triangular(-0.06, 0, 0.06, n)
+        return np.sort(0.1 + 0.2 * (np.arange(n) % 5) + offsets)
+
+
 class Observed(Design):
     """The x of a user's data, in their own units."""
 
@@ -48,4 +68,4 @@ class Observed(Design):
         }
 
 
-DESIGNS: dict[str, type[Design]] = by_name(Regular)
+DESIGNS = by_name(Regular, Random, Clustered)

@@ -9,8 +9,10 @@ import numpy as np
 from bandviz.arrays import Array, Index, frozen, interpolate_rows
 from bandviz.model.axes import Axes
 from bandviz.model.conditions import Breaches, Condition
+from bandviz.model.correlation.process import correlate
 from bandviz.model.designs import Design, Regular
 from bandviz.model.freedom import KNOWN, DegreesOfFreedom
+from bandviz.model.noise_assumption import NoiseAssumption
 from bandviz.model.noise_estimate import NoiseEstimator
 from bandviz.model.noise_laws import NoiseLaw, Normal
 from bandviz.model.sample import Sample
@@ -34,6 +36,9 @@ class Experiment:
     # It gives the noise level that methods are told; without one they are told the true level.
     estimator: NoiseEstimator | None = None
     axes: Axes = field(default_factory=Axes)
+    # The true correlation of neighbours' noise.
+    correlation: float = 0.0
+    assumed: NoiseAssumption = field(default_factory=NoiseAssumption)
 
     @property
     def freedom(self) -> DegreesOfFreedom:
@@ -44,11 +49,21 @@ class Experiment:
         found = self.design.breaches() | self.noise_law.breaches()
         if np.ndim(self.sigma):
             found[Condition.CONSTANT_NOISE] = "the noise varies along x"
+        if not self.assumed.allows_for(self.correlation):
+            found[Condition.INDEPENDENT_NOISE] = self._correlation_fact
         if self.estimator:
             found[Condition.KNOWN_SIGMA] = "it is estimated"
         if self.curve is not None and abs(self.curve[0]) > 1e-3 * np.mean(self.sigma):
             found[Condition.ZERO_START] = f"the truth starts at {signed(self.curve[0])}"
         return found
+
+    @property
+    def _correlation_fact(self) -> str:
+        told = self.assumed.correlation
+        if isinstance(told, str):
+            return "ρ is only estimated"
+        fact = f"the noise has correlation ρ = {self.correlation:.2g}"
+        return f"{fact}, not the {told:.2g} that it is told" if told else fact
 
     @cached_property
     def grid(self) -> Array:
@@ -78,12 +93,14 @@ class Experiment:
             assert self.curve is not None
             truth = np.broadcast_to(self.curve[self.design_index], (len(replicates), n))
         y = self.noise_law.rows(self.seed, replicates, n)
+        if self.correlation:
+            y = correlate(y, self.correlation)
         y *= self.sigma
         y += truth
-        if self.estimator:
-            return Batch(self, replicates, y, self.estimator(y), truth)
         known = np.broadcast_to(self.sigma, (len(replicates), np.size(self.sigma)))
-        return Batch(self, replicates, y, known, truth)
+        sigma = self.estimator(y) if self.estimator else known
+        told = self.assumed.told(self.x, y, sigma, estimated=bool(self.estimator))
+        return Batch(self, replicates, y, *told, truth)
 
     def sample(self, replicate: int = 0) -> Sample:
         return self.batch(range(replicate, replicate + 1)).sample(0)
@@ -91,12 +108,16 @@ class Experiment:
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """R replicates: `y` and `truth` are (R, n); `sigma` is (R, 1), or (R, n) if it varies."""
+    """R replicates: `y` and `truth` are (R, n); `sigma` is (R, 1), or (R, n) if it varies.
+
+    `sigma` and `correlation` (R,) are what methods are told.
+    """
 
     experiment: Experiment
     replicates: range
     y: Array
     sigma: Array
+    correlation: Array
     truth: Array
 
     def __len__(self) -> int:
@@ -117,6 +138,11 @@ class Batch:
     @property
     def balanced(self) -> bool:
         return self.experiment.design.equally_spaced and self.sigma.shape[1] == 1
+
+    @property
+    def same_noise(self) -> bool:
+        """Whether every replicate is told the same of its noise, so that they can share work."""
+        return self.freedom.known and not isinstance(self.experiment.assumed.correlation, str)
 
     @cached_property
     def truth_on_grid(self) -> Array:
@@ -145,6 +171,8 @@ class Batch:
             experiment.axes,
             experiment.seed,
             self.replicates[row],
+            float(self.correlation[row]),
+            isinstance(experiment.assumed.correlation, str),
         )
 
     def samples(self) -> Iterator[Sample]:

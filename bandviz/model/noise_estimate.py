@@ -57,6 +57,8 @@ class NeighbourResiduals:
     # The variance of rounding y to its finest step: equal values do not prove an absence of noise.
     rounding: float
     local: bool
+    # Whether a local estimate is drawn towards the overall one, as far as it could vary by chance.
+    shrunk: bool = False
 
     def __call__(self, y: Array) -> Array:
         """The standard deviation (R, n) of each mean in `y` (R, n)."""
@@ -68,7 +70,13 @@ class NeighbourResiduals:
         if self.local:
             local = self._window_sums(squares) / self._window_freedom
             variance = np.maximum(local, _QUIETEST * variance)
-        return np.asarray(np.sqrt(np.maximum(variance, self.rounding) / self.counts))
+        variance = np.maximum(variance, self.rounding)
+        chance = 2 / self.freedom.local - 2 / self.freedom.overall
+        if self.shrunk and chance > 0:
+            spread = np.log(variance).var(axis=1, keepdims=True)
+            overall = variance.mean(axis=1, keepdims=True)
+            variance *= (overall / variance) ** (chance / np.maximum(spread, chance))
+        return np.asarray(np.sqrt(variance / self.counts))
 
     @cached_property
     def freedom(self) -> DegreesOfFreedom:

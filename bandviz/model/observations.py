@@ -11,10 +11,13 @@ from bandviz.arrays import Array, Index, frozen
 from bandviz.errors import InputError
 from bandviz.model.axes import Axes
 from bandviz.model.columns import as_column
+from bandviz.model.correlation.estimate import estimate_correlation
 from bandviz.model.designs import Observed
 from bandviz.model.freedom import KNOWN
+from bandviz.model.noise_assumption import NoiseAssumption
 from bandviz.model.noise_estimate import NeighbourResiduals
 from bandviz.model.sample import Sample
+from bandviz.model.ties import shared_variance
 
 FEWEST_DISTINCT = 5
 _UNIFORM_POINTS = 4097
@@ -88,17 +91,52 @@ class Observations:
     def has_ties(self) -> bool:
         return len(self._starts) < self.rows_used
 
-    def sample(self, local_noise: bool = True) -> Sample:
-        """With ties pooled by precision. Unless `local_noise`, an estimated noise is constant."""
+    def sample(self, estimator: NeighbourResiduals | None, assumed: NoiseAssumption) -> Sample:
+        """With ties pooled by precision. There is no `estimator` where the errors are given."""
         x, y, weights = self._pooled
-        estimator = self.estimator(local_noise)
-        sigma = estimator(y[None])[0] if estimator else weights**-0.5
+        sigma = estimator(y[None]) if estimator else weights[None] ** -0.5
+        (sigma,), (rho,) = assumed.told(x, y[None], sigma, estimated=bool(estimator))
         freedom = estimator.freedom if estimator else KNOWN
-        return Sample(x, y, frozen(sigma), self._grid, Observed(), freedom, axes=self.axes)
+        return Sample(
+            x,
+            y,
+            frozen(sigma),
+            self._grid,
+            Observed(),
+            freedom,
+            axes=self.axes,
+            correlation=float(rho),
+        )
 
-    def estimator(self, local_noise: bool) -> NeighbourResiduals | None:
-        """The estimator of the pooled noise; None where the errors are given."""
-        return replace(self._local_estimator, local=local_noise) if self.error is None else None
+    def estimator(self, correlated: bool) -> NeighbourResiduals | None:
+        """The estimator of the pooled noise; None where the errors are given.
+
+        Tied rows measure the noise only if they share no error with each other or with neighbours.
+        """
+        if self.error is not None:
+            return None
+        from_ties, shared = self._local_estimator, self.shared_error
+        if not (correlated or shared):
+            return from_ties
+        # A shared error does not average out, so a run of ties is worth fewer rows.
+        counts = (1 + shared) / (1 / from_ties.counts + shared)
+        return replace(from_ties, counts=counts, within=np.zeros(len(counts)))
+
+    @cached_property
+    def shared_error(self) -> float:
+        """The variance of an error that tied rows share, over that of their own; 0 unless clear."""
+        if self.error is not None or not self.has_ties:
+            return 0.0
+        (x, y, counts), ties = self._pooled, self._local_estimator
+        own = max(ties.within.sum() / (counts - 1).sum(), ties.rounding)
+        return shared_variance(x, y, counts, own)
+
+    @cached_property
+    def correlation(self) -> float:
+        """The estimate of the correlation between neighbours' noise; 0 unless it is clear."""
+        estimator, (x, y, weights) = self.estimator(correlated=True), self._pooled
+        sigma = replace(estimator, shrunk=True)(y[None]) if estimator else weights[None] ** -0.5
+        return estimate_correlation(x, y[None], sigma).item()
 
     def _check(self) -> None:
         distinct = len(self._starts) if self.rows_used else 0

@@ -28,6 +28,9 @@ class Sample:
     axes: Axes = field(default_factory=Axes)
     seed: int = 0
     replicate: int = 0
+    # The correlation of neighbours' noise as a method is told it, and whether that is an estimate.
+    correlation: float = 0.0
+    correlation_estimated: bool = False
 
     @property
     def n(self) -> int:
@@ -37,6 +40,17 @@ class Sample:
     def balanced(self) -> bool:
         """Whether the points are equally spaced and equally precise, as fast transforms need."""
         return self.design.equally_spaced and np.ndim(self.sigma) == 0
+
+    @property
+    def noise_known(self) -> bool:
+        return self.freedom.known and not self.correlation_estimated
+
+    @property
+    def noise_words(self) -> str:
+        """The noise that a claim assumes, to follow "under"."""
+        if not self.correlation:
+            return "independent normal noise"
+        return f"normal noise with correlation ρ = {self.correlation:.2g}"
 
     @property
     def least_sigma(self) -> float:

@@ -15,6 +15,7 @@ class Stream(IntEnum):
     PRIOR_BRIDGE = 2
     CURVES = 3
     METHOD = 4
+    DESIGN = 5
 
 
 def generator(seed: int, replicate: int, stream: Stream) -> np.random.Generator:

@@ -11,7 +11,7 @@ from bandviz.priors.pinned import PinnedPosterior
 from bandviz.priors.posterior import Posterior
 from bandviz.priors.prior import Prior
 from bandviz.priors.spline import SplinePosterior
-from bandviz.settings.configurable import by_name
+from bandviz.settings.configurable import Menu, by_name
 from bandviz.settings.kinds import Choice
 
 
@@ -72,3 +72,8 @@ class Spline(Prior):
 
 
 PRIORS = by_name(Brownian, Spline)
+PRIOR = Menu(
+    "Prior",
+    "The cubic spline is smoother and narrower, and misses kinks and spikes more often.",
+    PRIORS,
+).default(Brownian())

@@ -4,10 +4,11 @@ import difflib
 import reprlib
 from collections.abc import Mapping
 from dataclasses import fields
-from typing import Any
+from typing import Any, cast
 
 from bandviz.analysis.catalogs.base import Catalog
 from bandviz.analysis.catalogs.registry import CATALOGS
+from bandviz.analysis.diagnostics.base import Diagnostic
 from bandviz.analysis.setup import Setup
 from bandviz.analysis.sources import OwnData, Simulation, Source
 from bandviz.cmb.options import CmbOptions
@@ -98,12 +99,14 @@ class Scene:
         return Scene(**self.source(data).defaults() | self._given)
 
     def setup(self, data: Data = None) -> Setup:
-        return self.on(data).build(Setup, source=self.source(data))
+        scene = self.on(data)
+        return scene.build(Setup, source=scene.source(data))
 
     def plan(self, kind: type[Kind], data: Data = None) -> Kind:
         """A study, a diagnostic or a catalog."""
         setup = self.setup(data)
-        return self.on(data).build(kind, setup=setup, source=setup.source)
+        variant = kind.variant_for(setup.method) if issubclass(kind, Diagnostic) else kind
+        return self.on(data).build(cast(type[Kind], variant), setup=setup, source=setup.source)
 
     def plan_catalog(self, data: Data = None) -> Catalog:
         kind = CATALOGS[self.catalog]

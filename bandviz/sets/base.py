@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -22,7 +22,19 @@ class Guarantee(StrEnum):
     APPROXIMATE = "approximate"
     ASYMPTOTIC = "asymptotic"
     POSTERIOR_MASS = "posterior mass"
+    # Simulations support the level, and no theorem does.
+    SIMULATED = "by simulation"
     NONE = "none"
+
+
+class UnderCorrelation(Enum):
+    """What a method does when it is told that the noise is correlated."""
+
+    WITHHELD = auto()
+    # It rests on linear statistics, so that a larger σ makes up for the correlation.
+    WIDENS = auto()
+    # It takes σ as it is, and reads `Sample.correlation` if it needs to.
+    MODELS = auto()
 
 
 @dataclass(frozen=True)
@@ -58,6 +70,10 @@ class Method(Configurable):
     family: ClassVar[str] = "Other bands"
     # What its guarantee needs of the design and the noise.
     conditions: ClassVar[frozenset[Condition]] = WHITE_NOISE
+    under_correlation: ClassVar[UnderCorrelation] = UnderCorrelation.WITHHELD
+    max_correlated_n: ClassVar[int | None] = None
+    # Whether a local estimate of σ is to be drawn towards the overall one.
+    shrunk_noise: ClassVar[bool] = False
     needs_power_of_two: ClassVar[bool] = False
     # On the regular design its formulas take x_i = i/(n + this).
     end_gap: ClassVar[float] = 0.0

@@ -17,15 +17,17 @@ from bandviz.sets.base import Method
 from bandviz.sets.results import Ball, Band
 from bandviz.settings.kinds import Number
 
+DRAWS = Number(
+    "Curves drawn", "Posterior draws to show.", 0, 20, whole=True, display_only=True
+).default(0)
+
 
 class BayesianBand(Method):
     family = "Credible bands"
     end_gap = 0.5
 
     c: float | str = PRIOR_SCALE
-    draws: int = Number(
-        "Curves drawn", "Posterior draws to show.", 0, 20, whole=True, display_only=True
-    ).default(0)
+    draws: int = DRAWS
 
     def assumed_prior(self) -> Prior:
         return Brownian()

@@ -14,11 +14,17 @@ from bandviz.model.sample import Sample
 from bandviz.model.truths import PriorTruth
 from bandviz.priors.posterior import Posterior
 from bandviz.priors.prior import Prior
-from bandviz.priors.registry import PRIORS, Brownian
-from bandviz.sets.base import Assumptions, Claim, Guarantee, MethodAtLevel, Outcomes
+from bandviz.priors.registry import PRIOR, Brownian
+from bandviz.sets.base import (
+    Assumptions,
+    Claim,
+    Guarantee,
+    MethodAtLevel,
+    Outcomes,
+    UnderCorrelation,
+)
 from bandviz.sets.bayesian import BayesianBand, band_around
 from bandviz.sets.results import Band
-from bandviz.settings.configurable import Menu
 from bandviz.wording import percent
 
 
@@ -29,11 +35,8 @@ def fit_sample(sample: Sample, prior: Prior, c: float | str) -> Posterior:
 
 
 class CredibleBand(BayesianBand, MethodAtLevel):
-    prior: Prior = Menu(
-        "Prior",
-        "The cubic spline is smoother and narrower, and misses kinks and spikes more often.",
-        PRIORS,
-    ).default(Brownian())
+    under_correlation = UnderCorrelation.WIDENS
+    prior: Prior = PRIOR
 
     # What follows when the truth is drawn from the prior.
     equality: ClassVar[str]
@@ -58,6 +61,8 @@ class CredibleBand(BayesianBand, MethodAtLevel):
             )
         if not isinstance(self.prior, Brownian):
             return Assumptions(False, "This truth is Brownian motion, and the prior is not.")
+        if np.ndim(experiment.sigma):
+            return Assumptions(None, "The truth is drawn from the prior, but for its exact scale.")
         if not self.prior.pinned:
             return Assumptions(None, "The truth is drawn from the prior, apart from its start.")
         if isinstance(self.c, str):
@@ -66,6 +71,8 @@ class CredibleBand(BayesianBand, MethodAtLevel):
                 "The truth is drawn from the prior with c = 1, but the band takes ĉ for the true "
                 "c. Where ĉ falls short the band is too narrow, so it covers less often.",
             )
+        if experiment.assumed.correlation:
+            return Assumptions(None, "The band is widened for correlated noise, which is inexact.")
         if experiment.estimator:
             return Assumptions(
                 None,

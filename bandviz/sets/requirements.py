@@ -4,7 +4,7 @@ from bandviz.errors import InputError
 from bandviz.model.conditions import Condition
 from bandviz.model.designs import Design
 from bandviz.model.experiment import Experiment
-from bandviz.sets.base import Assumptions, Method
+from bandviz.sets.base import Assumptions, Method, UnderCorrelation
 
 
 def missing_from(design: Design, method: Method) -> str | None:
@@ -23,6 +23,17 @@ def check(method: Method, design: Design, n: int) -> None:
         below = 1 << (n.bit_length() - 1)
         near = " or ".join(str(m) for m in (below, 2 * below) if 16 <= m <= 65_536)
         raise InputError(f"{method.name} needs n to be a power of two, such as {near}; got {n}.")
+
+
+def check_correlation(method: Method, n: int, fact: str) -> None:
+    """Raise InputError if the set cannot allow for correlated noise, of which `fact` tells."""
+    most = method.max_correlated_n
+    if method.under_correlation is UnderCorrelation.WITHHELD or (most and n > most):
+        limit = f" above n = {most:,}" if most and n > most else ""
+        raise InputError(
+            f"{method.name} is withheld: {fact}, and it cannot allow for that{limit}. To take the "
+            "noise as independent, set the assumed ρ (assume_correlation) to 0."
+        )
 
 
 def assess(method: Method, experiment: Experiment) -> Assumptions:

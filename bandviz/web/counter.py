@@ -48,6 +48,7 @@ def target_label(claim: Claim) -> str:
         Guarantee.APPROXIMATE: "Approximate target: {}",
         Guarantee.ASYMPTOTIC: "Target as n grows: {}",
         Guarantee.POSTERIOR_MASS: "Posterior mass: {}",
+        Guarantee.SIMULATED: "Aim, with no theorem: {}",
         Guarantee.NONE: "Nominal, not guaranteed: {}",
     }
     return words[claim.guarantee].format(percent(claim.target))

@@ -110,6 +110,7 @@ def _for_browser(observations: Observations) -> dict[str, Any]:
         name: missing_from(Observed(), Scene(set=name).setup(observations).method) for name in SETS
     }
     return hand_over(observations) | {
+        "defaults": Scene().source(observations).defaults(),
         "rowsUsed": observations.rows_used,
         "rowsDropped": observations.rows_dropped,
         "unavailable": {name: need for name, need in needs.items() if need},

@@ -19,7 +19,7 @@ from bandviz.web.progress import progress_bar, serve_in_steps
 
 _PLOTS = [f"panel-plot-{index}" for index in range(MOST_FIGURES)]
 _GIVE_THE_TRUTH_AWAY = ("error", "coefficients")
-_OVER_THE_DATA = ("error", "misses")
+_OVER_THE_DATA = ("error", "misses", "local-scale")
 
 
 def panels() -> Component:
@@ -44,11 +44,14 @@ def _plan(request: Request) -> Diagnostic:
 
 
 def _draw(diagnostic: Diagnostic, request: Request) -> Reply:
-    name = request.scene.panel
     figures = work_figures(diagnostic, request.look, request.scene.reveal)
-    if name in _OVER_THE_DATA:
+    if diagnostic.name in _OVER_THE_DATA:
         figures = [request.in_own_units(figure) for figure in figures]
-    lead = "Simulated, with the fitted curve as the truth. " if request.data else ""
+    lead = (
+        "Simulated, with the fitted curve as the truth. "
+        if request.data and diagnostic.simulates
+        else ""
+    )
     return Reply(
         figures=dict(zip(_PLOTS, figures, strict=False)),
         text={"panel-summary": lead + diagnostic.summary()},

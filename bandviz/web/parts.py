@@ -100,7 +100,7 @@ def source_picker(with_set: bool = True) -> Component:
         html.Div([html.Strong(), close, html.Span(className="quiet")], id="source-name"),
         button_row(button("Your data…", "open-data", symbol="table", id="source-open"), menu),
     ]
-    own = [key for key in OwnData.possible_keys() if key not in Simulation.possible_keys()]
+    own = [key for key in OwnData.possible_keys() if key != "seed"]
     return html.Div([*parts, *(control(key, optional=True) for key in own)], id="source-picker")
 
 

@@ -8,7 +8,6 @@ import dash_bootstrap_components as dbc
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.analysis.sources import OWN_DATA_DEFAULTS
 from bandviz.decks.files import lessons
 from bandviz.figures.look import PALETTES, PLOT_CONFIG
 from bandviz.scene.link import read_query
@@ -67,7 +66,6 @@ def browser_config(prefix: str) -> dict[str, Any]:
         "prefix": prefix,
         "plot": PLOT_CONFIG,
         "deck": deck_config(),
-        "ownDataDefaults": OWN_DATA_DEFAULTS,
         "background": BACKGROUND,
         "settings": {key: _declaration(key) for key in SETTINGS},
         "sets": {

@@ -71,7 +71,7 @@ def test_degrees_of_freedom_against_the_variance_of_the_estimates():
     y = np.random.default_rng(0).normal(size=(20_000, 150))
     few = SecondDifferences(12)
     assert 2 / np.var(few(y[:, :12]) ** 2) == pytest.approx(few.freedom.overall, rel=0.05)
-    estimator = Observations.of(np.arange(150), y[0]).estimator(local_noise=True)
+    estimator = Observations.of(np.arange(150), y[0]).estimator(correlated=False)
     simulated = 2 / np.var(estimator(y) ** 2, axis=0).mean()
     assert simulated == pytest.approx(estimator.freedom.local, rel=0.1)
 

@@ -267,7 +267,7 @@ def test_an_exported_talk_runs_from_disk_with_no_network(visit, browser, tmp_pat
     page.reload()
     expect(page.locator("#step-words h2")).to_have_text("Our measurements")
     expect(page.locator("#main-plot")).to_contain_text("response")
-    count(page, 50)
+    expect(page.locator("#coverage")).to_be_hidden()
     assert page.locator("#count-verdict").text_content() == ""
     page.context.close()
     assert problems == []

@@ -9,6 +9,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+import bandviz
 from bandviz.analysis.sources import Simulation
 from tests.support.pages import count, settle, trace
 
@@ -63,12 +64,20 @@ def test_upload_pick_columns_and_download_the_commands_numbers(
     assert page.text_content("#main-plot .ytitle") == HOSTILE
     assert trace(page, "data")["x"] == list(map(str, DAYS))
     assert count(page, 1)[0] >= 1
-    assert "Fitted-curve" in page.inner_text("#coverage-title")
+    expect(page.locator("#coverage")).to_be_hidden()
+    expect(page.locator("#check-tails-text")).to_contain_text("normal noise")
+    fit = bandviz.fit(bandviz.read(file, y=2))
+    residuals = (fit.sample.y - fit.centre) / fit.sample.sigma
+    np.testing.assert_allclose(trace(page, "residuals", "check-along")["y"], residuals, atol=1e-5)
+    page.click("#simulation > summary")
     assert page.is_disabled("#value-set option[value=sniekers]")
     assert page.input_value("#value-start") == "free"
     page.click("#drawer summary")
     shown = page.locator(".control:visible").evaluate_all("all => all.map((c) => c.dataset.key)")
-    assert not set(shown) & {*Simulation.possible_keys(), "pace", "reveal"} - {"seed", "c"}
+    assert not set(shown) & {*Simulation.possible_keys(), "pace", "reveal"} - {
+        "seed",
+        "assume_correlation",
+    }
     page.click("#counter-play")
 
     assert cli("fit", file, "--y", HOSTILE, "--level", 0.9, "-o", tmp_path / "band.csv")[0] == 0

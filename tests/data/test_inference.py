@@ -35,7 +35,14 @@ FACTORS = st.builds(
     lambda sign, power: sign * 10**power, st.sampled_from([-1, 1]), st.floats(-12, 12)
 )
 SHIFTS = st.floats(-1e6, 1e6)
-OPTIONS = st.sampled_from([{}, {"scatter": "constant"}, {"c": "risk"}, {"prior": "spline"}])
+OPTIONS = st.sampled_from(
+    [
+        {},
+        {"scatter": "constant"},
+        {"prior": "spline"},
+        *({"set": "posterior"} | more for more in ({"c": "risk"}, {"prior": "spline"})),
+    ]
+)
 # Where the errors are given, no noise is estimated.
 SCATTER_MAY_BE_IDLE = pytest.mark.filterwarnings("ignore:scatter has no effect")
 
@@ -77,9 +84,11 @@ def test_the_noise_estimate_follows_the_noise_unless_told_that_it_is_constant():
     x = np.linspace(0, 1, 20_000)
     sigma = 0.1 + 0.6 * x
     y = np.sin(6 * x) + sigma * np.random.default_rng(0).standard_normal(len(x))
-    inner, data = (x > 0.15) & (x < 0.85), Observations.of(x, y)
-    np.testing.assert_allclose(data.sample().sigma[inner], sigma[inner], rtol=0.08)
-    constant = data.sample(local_noise=False).sigma
+    inner = (x > 0.15) & (x < 0.85)
+    np.testing.assert_allclose(
+        bandviz.fit(x, y, set="bonferroni").sample.sigma[inner], sigma[inner], rtol=0.08
+    )
+    constant = bandviz.fit(x, y, set="bonferroni", scatter="constant").sample.sigma
     np.testing.assert_allclose(constant, np.sqrt(np.mean(sigma**2)), rtol=0.03)
 
 
@@ -99,13 +108,13 @@ def test_mcycle_is_narrow_before_the_impact_and_wide_after(shared_data):
 
 
 def test_ties_pool_by_precision():
-    sample = Observations.of([0, 1, 2, 3, 4, 4], [0, 1, 0, 1, 0, 5], [1, 1, 1, 1, 1, 2]).sample()
+    sample = bandviz.fit([0, 1, 2, 3, 4, 4], [0, 1, 0, 1, 0, 5], [1, 1, 1, 1, 1, 2]).sample
     assert (sample.y[-1], sample.sigma[-1]) == pytest.approx((1, 0.8**0.5))
 
 
-def test_replicates_measure_the_noise_whatever_the_curve_does():
+def test_replicates_measure_the_noise_however_a_smooth_curve_bends():
     x = np.repeat(np.arange(6.0), 200)
-    y = 50 * (x % 2) + np.random.default_rng(0).standard_normal(len(x))
+    y = 50 * x**2 + np.random.default_rng(0).standard_normal(len(x))
     np.testing.assert_allclose(bandviz.fit(x, y).sample.sigma * 200**0.5, 1, rtol=0.15)
 
 

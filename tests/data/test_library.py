@@ -143,7 +143,7 @@ def test_copied_code_gives_the_same_numbers(source, file, capsys):
     data = Observations.of(X, Y) if given else None
     exec(python_code(scene, data, given, {"x": "time", "y": HOSTILE}), names)
     if given:
-        expected = bandviz.fit(X, Y, level=0.8, scatter="constant")
+        expected = bandviz.fit(X, Y, set="posterior", level=0.8, scatter="constant")
     else:
         expected = bandviz.simulate(set="posterior", level=0.8, n=60, seed=3)
     assert names["table"]["upper"].tolist() == expected.upper.tolist()

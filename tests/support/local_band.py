@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import signal
 
-from bandviz.data.local_band import local_band
+import bandviz
 
 
 def even(n, rng):
@@ -96,8 +96,8 @@ class Case:
 
 def array_band(x, y, error, prior):
     """The distinct x with the lower and upper limits there."""
-    band = local_band(x, y, error, prior=prior, rho="auto" if error is None else 0)
-    return band.x, band.limits.lower[0], band.limits.upper[0]
+    band = bandviz.fit(x, y, error, prior=prior)
+    return band.x, band.lower, band.upper
 
 
 def coverage(case, reps, band=array_band, target=None, seed=0):

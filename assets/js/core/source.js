@@ -121,6 +121,6 @@ bandviz.source = (() => {
     /** What each request carries, for the server's `Request.data`. */
     payload: () => current() && { key: current().key, copy: current().copy },
     /** Settings whose default differs with this source. */
-    defaults: () => (current() && bandviz.pages.current()?.takesData ? bandviz.config.ownDataDefaults : {}),
+    defaults: () => (bandviz.pages.current()?.takesData && current()?.defaults) || {},
   };
 })();

@@ -37,6 +37,7 @@ bandviz.pages.register("probes", (signal) => {
   }, signal);
   bandviz.probeDrag(byId("main-plot"), signal);
   bandviz.view.follow("probes", signal, { ignore: ["pace"] });
+  bandviz.checks.mount(signal);
   bandviz.counter.mount(signal, {
     endpoint: "probe-coverage",
     onBatch({ right }) {

@@ -84,4 +84,6 @@ class CatalogStudy(Work):
                 f"The lower confidence bound on {catalog.symbol} is {catalog.lower_bound:.3g}; "
                 "the data can give no upper one."
             )
-        return " ".join(filter(None, [*sentences, answer_text(catalog)]))
+        return " ".join(
+            filter(None, [*sentences, answer_text(catalog), *catalog.setup.source.remarks()])
+        )

@@ -1,6 +1,7 @@
 """What the diagnostics have in common."""
 
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -27,7 +28,15 @@ NEEDS_BALANCE = "This panel needs a simulated truth, an equally spaced design an
 class Diagnostic(Work):
     """A look at the shown replicate, with means over replicates where it needs them."""
 
+    # On a user's data, whether it looks at samples simulated around their fit.
+    simulates: ClassVar[bool] = True
+
     setup: Setup
+
+    @classmethod
+    def variant_for(cls, method: Method) -> type["Diagnostic"]:
+        """The diagnostic that answers this one's question for `method`."""
+        return cls
 
     def __post_init__(self) -> None:
         if (n := len(self.experiment.x)) > MOST_POINTS:

@@ -6,12 +6,15 @@ from functools import lru_cache
 import numpy as np
 from scipy import optimize
 
-from bandviz.analysis.diagnostics.base import BrownianDiagnostic, in_bins
+from bandviz.analysis.diagnostics.base import BrownianDiagnostic, Diagnostic, in_bins
+from bandviz.analysis.diagnostics.local_scale import LocalScale
 from bandviz.analysis.work import Row, rows_of
 from bandviz.arrays import Array, frozen
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.priors.eigenbasis import coefficients, eigenvalues
 from bandviz.priors.empirical import RULES, criterion_terms, estimate_scale, search_range
+from bandviz.sets.base import Method
+from bandviz.sets.local import Local
 
 _BINS = 72
 
@@ -34,6 +37,10 @@ class ScaleChoice(BrownianDiagnostic):
 
     name = "scale"
     label = "Choice of c"
+
+    @classmethod
+    def variant_for(cls, method: Method) -> type[Diagnostic]:
+        return LocalScale if isinstance(method, Local) else cls
 
     @property
     def edges(self) -> Array:

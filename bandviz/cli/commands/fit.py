@@ -22,7 +22,7 @@ from bandviz.sets.results import Ball
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_file_flags(parser, "your data, for which the default set is posterior")
+    add_file_flags(parser, "your data, for which the default set is local")
     parser.add_argument(
         "-o",
         "--output",
@@ -58,11 +58,11 @@ def _record(result: Fit, loaded: Loaded | None) -> dict[str, Any]:
         record["radius"] = result.radius
     optional = {"c": result.c, "refuted": result.refuted}
     record |= {key: value for key, value in optional.items() if value is not None}
-    record |= {"claim": claim.text, "guarantee": claim.guarantee}
+    record |= {"claim": claim.text, "guarantee": claim.guarantee, "correlation": result.correlation}
     record |= {"rows_used": result.rows_used, "rows_dropped": result.rows_dropped}
     if loaded:
         record |= {"sigma": result.sample.sigma, "columns": loaded.columns}
-        record |= {"dropped": loaded.dropped, "notes": loaded.notes}
+        record |= {"dropped": loaded.dropped, "notes": loaded.notes + result.setup.source.remarks()}
     if result.sample.axes.dates:
         record["dates"] = date_texts(result.x).tolist()
     return record

@@ -3,9 +3,10 @@
 import numpy as np
 
 from bandviz.analysis.diagnostics.error import ErrorSplit
+from bandviz.analysis.diagnostics.local_scale import LocalScale
 from bandviz.analysis.diagnostics.misses import MissRate
 from bandviz.analysis.diagnostics.weights import SmootherWeights
-from bandviz.figures.charts import percent_axis
+from bandviz.figures.charts import log_axis, percent_axis
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.marks import guide
 from bandviz.figures.traces import curve, level_line, ribbon, sample_layout
@@ -61,4 +62,15 @@ def weight_figures(panel: SmootherWeights, look: Look) -> list[Figure]:
     layout["xaxis"]["title"]["text"] = "design point xᵢ (click to move x)"
     layout["yaxis"]["title"]["text"] = "weight"
     layout["shapes"].append(guide("x", panel.at, look, text="x"))
+    return [{"data": traces, "layout": layout}]
+
+
+def local_scale_figures(panel: LocalScale, look: Look) -> list[Figure]:
+    scales, ends = panel.scales, panel.x[[0, -1]]
+    traces = [
+        curve(panel.x, scales, look, "estimate", "scale c along x"),
+        curve(ends, np.full(2, panel.typical), look, "muted", "typical", width=1.2, dash="dash"),
+    ]
+    layout = sample_layout(panel.sample, look, (0, 1))
+    layout["yaxis"] = log_axis(look, "c", scales.min() / 1.5, scales.max() * 1.5, 5)
     return [{"data": traces, "layout": layout}]

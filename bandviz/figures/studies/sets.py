@@ -18,6 +18,7 @@ _ROLES = {
     Guarantee.APPROXIMATE: "probe",
     Guarantee.ASYMPTOTIC: "estimate",
     Guarantee.POSTERIOR_MASS: "draws",
+    Guarantee.SIMULATED: "ink",
     Guarantee.NONE: "muted",
 }
 # Names stand in a column at this coverage, just right of the axis.

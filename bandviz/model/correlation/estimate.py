@@ -11,9 +11,8 @@ from bandviz.arrays import Array
 from bandviz.model.correlation.features import coefficients, project, strongest_feature
 from bandviz.model.correlation.spectrum import CORRELATIONS, spectra
 
-# Too small a ρ costs coverage and too large a one only width. At this quantile, a test whose
-# variance is inflated by (1 + ρ)/(1 − ρ) keeps about its level.
-SAFE_LEAN = 0.8
+# Too small a ρ costs coverage and too large a one only width, so the estimate leans upwards.
+_LEAN = 0.6
 # With fewer rows, nothing can be learnt of ρ.
 _FEWEST_ROWS = 25
 # A longer series is read in stretches, spread along it, each with a curve of its own.
@@ -28,7 +27,7 @@ _CORRELATION_EVIDENCE = 4.0
 _SLOPE_ROWS = 17
 
 
-def estimate_correlation(x: Array, y: Array, sigma: Array, lean: float = SAFE_LEAN) -> Array:
+def estimate_correlation(x: Array, y: Array, sigma: Array, lean: float = _LEAN) -> Array:
     """ρ (R,) from 0 to 0.95 for each row of `y` (R, n), at distinct ascending `x`.
 
     `sigma` (R, n) says how the noise's size varies along x; its overall size does not matter.

@@ -6,12 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from bandviz.arrays import Array, Index
+from bandviz.model.correlation.process import variance_inflation
 from bandviz.priors.restricted import standardise
-
-
-def variance_inflation(rho: float | Array) -> Array:
-    """The most by which AR(1) noise raises the variance of a linear statistic, for ρ ≥ 0."""
-    return np.asarray((1 + rho) / (1 - rho))
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,10 @@ import numpy as np
 from scipy.linalg import lapack
 
 from bandviz.arrays import Array
+from bandviz.model.correlation.process import variance_inflation
 from bandviz.priors.local.brownian import BrownianSteps
 from bandviz.priors.local.integrated import IntegratedSteps
-from bandviz.priors.local.likelihood import Likelihood, variance_inflation
+from bandviz.priors.local.likelihood import Likelihood
 from bandviz.priors.restricted import choose_scale
 
 StepPosterior = BrownianSteps | IntegratedSteps

@@ -8,12 +8,20 @@ import numpy as np
 
 from bandviz.arrays import Array, Mask
 from bandviz.model.conditions import WHITE_NOISE, Condition
+from bandviz.model.correlation.process import correlate
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.freedom import KNOWN, DegreesOfFreedom
 from bandviz.model.sample import Sample
 from bandviz.sets.balls.cosines import Cosines
 from bandviz.sets.balls.pivot import Pivot
-from bandviz.sets.base import Assumptions, Claim, Guarantee, MethodAtLevel, Outcomes
+from bandviz.sets.base import (
+    Assumptions,
+    Claim,
+    Guarantee,
+    MethodAtLevel,
+    Outcomes,
+    UnderCorrelation,
+)
 from bandviz.sets.metric import Metric
 from bandviz.sets.results import Ball
 from bandviz.settings.kinds import Choice, Number
@@ -37,6 +45,9 @@ class Rows:
     @classmethod
     def of(cls, sample: Sample) -> "Rows":
         x, y = sample.x, sample.y[None]
+        if sample.correlation:
+            factor = correlate(np.eye(sample.n), sample.correlation) * sample.sigma
+            return cls(x, y, Metric(factor.T), np.ones(1), False, sample.freedom)
         if sample.balanced:
             return cls(x, y, Metric(), np.array([sample.sigma]), True, sample.freedom)
         metric = Metric(np.broadcast_to(sample.sigma, x.shape))
@@ -57,7 +68,10 @@ class Rows:
         """
         if self.freedom.known:
             return np.zeros(len(self.y))
-        x, y, errors = self.x, self.y, np.broadcast_to(self.metric.scale, self.x.shape)
+        x, y, scale = self.x, self.y, self.metric.scale
+        if self.metric.correlated:
+            y, scale = self.metric.whiten(y - y.mean(axis=1, keepdims=True)), np.ones(1)
+        errors = np.broadcast_to(scale, x.shape)
         after = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
         residuals = y[:, 1:-1] - y[:, :-2] - after * (y[:, 2:] - y[:, :-2])
         spread = np.hypot(errors[1:-1], np.hypot((1 - after) * errors[:-2], after * errors[2:]))
@@ -68,9 +82,9 @@ class Rows:
 def split(batch: Batch) -> Iterator[tuple[Rows, Array]]:
     """The batch in order, in groups that share a metric, each with its truth."""
     x, y = batch.x, batch.y
-    if batch.balanced:
+    if batch.balanced and not batch.correlation.any():
         yield Rows(x, y, Metric(), batch.sigma[:, 0], True, batch.freedom), batch.truth
-    elif batch.freedom.known:
+    elif batch.same_noise:
         yield replace(Rows.of(batch.sample(0)), y=y, sigma=np.ones(len(y))), batch.truth
     else:
         yield from zip(map(Rows.of, batch.samples()), batch.truth[:, None], strict=True)
@@ -100,6 +114,9 @@ RADIUS = Choice(
 
 class BallSet(MethodAtLevel):
     shape = "ball"
+    under_correlation = UnderCorrelation.MODELS
+    # It whitens correlated noise by a dense Cholesky factor.
+    max_correlated_n = 1000
     family = "Confidence balls"
     # An exact ball holds its level at every n when the noise is known.
     exact: ClassVar[bool] = False
@@ -116,10 +133,11 @@ class BallSet(MethodAtLevel):
     ).default(3)
 
     def claim(self, sample: Sample) -> Claim:
-        units = "" if sample.balanced else " in units of the noise"
+        plain = sample.balanced and not sample.correlation
+        units = "" if plain else " in units of the noise"
         level = percent(self.level)
         # On the regular design a pivot allows for its own estimate of σ.
-        if not sample.freedom.known and (self.exact or not sample.balanced):
+        if not sample.noise_known and (self.exact or not plain):
             guarantee = Guarantee.APPROXIMATE
             odds = f"about {level} or more, allowing for the estimated noise"
         elif self.exact:
@@ -127,7 +145,7 @@ class BallSet(MethodAtLevel):
         else:
             guarantee, odds = Guarantee.ASYMPTOTIC, f"tending to {level} or more as n grows"
         text = (
-            "Under independent normal noise, the curve at the design points lies within the radius "
+            f"Under {sample.noise_words}, the curve at the design points lies within the radius "
             f"of the centre, in root-mean-square distance{units}, with probability {odds}."
         )
         if self.smooths and not sample.freedom.known:

@@ -13,7 +13,7 @@ from bandviz.model.freedom import DegreesOfFreedom
 from bandviz.model.sample import Sample
 from bandviz.sets.balls.base import PivotSet, Rows
 from bandviz.sets.balls.pivot import FiniteSampleCorrection, Pivot
-from bandviz.sets.base import Assumptions
+from bandviz.sets.base import Assumptions, UnderCorrelation
 from bandviz.sets.results import Ball
 from bandviz.settings.kinds import Choice
 
@@ -80,6 +80,7 @@ class WaveletBall(PivotSet):
     label = "Pivot ball (wavelets)"
     conditions = BALANCED
     needs_power_of_two = True
+    under_correlation = UnderCorrelation.WITHHELD
 
     thresholds: str = Choice(
         "Thresholds",

@@ -10,7 +10,7 @@ from bandviz.model.experiment import Batch
 from bandviz.model.freedom import DegreesOfFreedom
 from bandviz.model.sample import Sample
 from bandviz.sets.bands.quantile import bonferroni
-from bandviz.sets.base import MethodAtLevel, Outcomes
+from bandviz.sets.base import MethodAtLevel, Outcomes, UnderCorrelation
 from bandviz.sets.results import Band
 
 
@@ -30,6 +30,7 @@ class Edges:
 
 
 class BatchedBand(MethodAtLevel):
+    under_correlation = UnderCorrelation.WIDENS
     # What it means when the edges cross.
     refutation: ClassVar[str] = "No curve that meets the assumption fits these data."
 

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from bandviz.arrays import Array
+from bandviz.model.conditions import Condition
 from bandviz.model.experiment import Experiment
 from bandviz.model.sample import Sample
 from bandviz.sets.bands.batched import BatchedBand, Edges
 from bandviz.sets.bands.wording import NO_ASSUMPTION, honest_claim
-from bandviz.sets.base import Assumptions, Claim
+from bandviz.sets.base import Assumptions, Claim, UnderCorrelation
 from bandviz.sets.results import Band
 
 
@@ -15,11 +16,16 @@ class Bonferroni(BatchedBand):
     name = "bonferroni"
     label = "Bonferroni band"
     family = "Classical bands"
+    # The union bound holds however the errors are correlated.
+    conditions = frozenset({Condition.NORMAL_NOISE})
+    under_correlation = UnderCorrelation.MODELS
 
     def claim(self, sample: Sample) -> Claim:
         return honest_claim(self.level, sample, "Whatever f is")
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
+        if experiment.estimator and Condition.INDEPENDENT_NOISE in experiment.breaches():
+            return Assumptions(False, "Its estimate of σ needs the true ρ, so nothing is promised.")
         return NO_ASSUMPTION
 
     def edges(self, y: Array, sigma: Array) -> Edges:

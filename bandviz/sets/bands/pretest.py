@@ -14,7 +14,7 @@ from bandviz.model.sample import Sample
 from bandviz.sets.bands import cosine
 from bandviz.sets.bands.batched import BatchedBand, Edges
 from bandviz.sets.bands.wording import honest_claim
-from bandviz.sets.base import Assumptions, Claim, Guarantee
+from bandviz.sets.base import Assumptions, Claim, Guarantee, UnderCorrelation
 from bandviz.sets.results import Band
 from bandviz.settings.kinds import Choice
 
@@ -68,6 +68,8 @@ def _subspace(
 class Pretest(BatchedBand):
     name = "pretest"
     label = "Pretest band"
+    # An overstated σ would make its tests accept too much.
+    under_correlation = UnderCorrelation.WITHHELD
     conditions = BALANCED
     family = "Classical bands"
     max_n = 32_768

@@ -89,17 +89,18 @@ class Tube(BatchedBand):
     ).default("none")
 
     def claim(self, sample: Sample) -> Claim:
-        chance = "at least" if sample.freedom.known else "approximately"
+        chance = "at least" if sample.noise_known else "approximately"
         text = (
-            "Under independent normal noise the band covers the smoother's own expectation at all "
+            f"Under {sample.noise_words} the band covers the smoother's own expectation at all "
             f"design points with probability {chance} {percent(self.level)}; for f itself, which "
             "the counter judges, it has no guarantee."
         )
         return Claim(text, Guarantee.NONE, self.level)
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
-        truth = experiment.batch(range(1)).truth
-        edges = self.edges(truth, np.atleast_2d(experiment.sigma))
+        batch = experiment.batch(range(1))
+        truth = batch.truth
+        edges = self.edges(truth, batch.sigma)
         share = float(np.max(np.abs(edges.centre - truth) / edges.width))
         if share < 1e-6:
             return Assumptions(True, "The smoother has no bias on this truth, so the level holds.")

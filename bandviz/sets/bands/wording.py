@@ -14,14 +14,14 @@ def honest_claim(level: float, sample: Sample, condition: str, what: str = AT_TH
     chance = percent(level)
     promise = (
         f"at least {chance}, at this very n"
-        if sample.freedom.known
+        if sample.noise_known
         else f"about {chance} or more, allowing for the estimated noise"
     )
     text = (
-        f"{condition}, under independent normal noise the band covers {what} with probability "
+        f"{condition}, under {sample.noise_words} the band covers {what} with probability "
         f"{promise}."
     )
-    guarantee = Guarantee.FINITE_SAMPLE if sample.freedom.known else Guarantee.APPROXIMATE
+    guarantee = Guarantee.FINITE_SAMPLE if sample.noise_known else Guarantee.APPROXIMATE
     return Claim(text, guarantee, level)
 
 

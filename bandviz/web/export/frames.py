@@ -117,7 +117,8 @@ class SceneFrames:
     def _replay(self, scene: Scene) -> str:
         """The first outcomes that the page's counter would count."""
         began, outcomes = time.perf_counter(), ""
-        while self.page.counter and len(outcomes) < _REPLAY_REPS:
+        # A count around a user's fitted curve would be taken for coverage.
+        while self.page.counter and not self.data and len(outcomes) < _REPLAY_REPS:
             progress = Progress(done=len(outcomes), total=_REPLAY_REPS)
             try:
                 outcomes += self._ask(self.page.counter, scene, progress).data["outcomes"]

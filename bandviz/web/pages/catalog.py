@@ -36,7 +36,18 @@ from bandviz.web.progress import progress_of, resumed
 _FRAME_SECONDS = 0.2
 _BESOV = ("besov_order", "besov_basis", "besov_rule")
 _QUESTION = ("claim", "claim_value", "x_from", "x_to")
-_DRAWER = ("entries", "alpha", "beta", "design", "noise_law", "level", "noise", "seed")
+_DRAWER = (
+    "entries",
+    "alpha",
+    "beta",
+    "design",
+    "noise_law",
+    "spread",
+    "correlation",
+    "level",
+    "noise",
+    "seed",
+)
 _SUMMARIES = TypeAdapter(tuple[Summary, ...])
 
 
@@ -54,7 +65,7 @@ def layout() -> Component:
     charts = [
         html.H2("Size of each entry"),
         plot("catalog-sizes", "Size against the assumption"),
-        html.H2("How often it covers"),
+        html.H2(id="catalog-coverage-title"),
         plot("catalog-coverage", "Simulated coverage against the assumption"),
         html.P(id="catalog-count", className="quiet"),
         html.Details(
@@ -82,7 +93,11 @@ def _transport() -> Component:
 
 
 def _words(request: Request, frames: Frames, entry: Entry) -> dict[str, str]:
-    catalog, caption, assumptions = frames.catalog, frames.caption(entry), ""
+    catalog, caption, assumptions = (
+        frames.catalog,
+        frames.caption(entry),
+        " ".join(frames.catalog.setup.source.remarks()),
+    )
     if catalog.sample.truth is not None and request.scene.reveal:
         experiment = catalog.setup.experiment()
         assumptions = catalog.assumptions(entry.value, experiment).text
@@ -110,6 +125,7 @@ def view(request: Request) -> Reply:
     return Reply(
         figures={"main-plot": request.in_own_units(frames.figure(entry))},
         text=_words(request, frames, entry),
+        estimates={"assume_correlation": catalog.sample.correlation},
         inactive=request.idle(catalog.setup) | _inactive(catalog),
         data={"frames": len(catalog), "frame": index, "example": asdict(catalog.example)},
     )
@@ -169,7 +185,12 @@ def next_counts(request: Request) -> Reply:
             "catalog-sizes": size_figure(study, look, own),
             "catalog-coverage": coverage_figure(study, look, own),
         },
-        text={"catalog-count": count},
+        text={
+            "catalog-count": count,
+            "catalog-coverage-title": "How often it holds the fitted curve"
+            if request.data
+            else "How often it covers",
+        },
         props={"catalog-table": {"children": _table(study)}},
         progress=progress_of(study),
     )

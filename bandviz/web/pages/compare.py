@@ -29,7 +29,19 @@ from bandviz.web.progress import progress_bar, serve_in_steps
 
 _PLOTS = ("main-plot", "second-plot")
 _MAIN = ("set", "sweep", "sweep_values", "map_size", "truth", "n", "alpha", "beta")
-_DRAWER = ("design", "sigma", "noise_law", "level", "noise", "seed", "replicate", "reveal")
+_DRAWER = (
+    "design",
+    "sigma",
+    "noise_law",
+    "spread",
+    "correlation",
+    "assume_correlation",
+    "level",
+    "noise",
+    "seed",
+    "replicate",
+    "reveal",
+)
 
 
 def layout() -> Component:

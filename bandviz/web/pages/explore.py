@@ -10,6 +10,7 @@ from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.results import Ball, Band
 from bandviz.web.api import Reply, Request, endpoint
+from bandviz.web.checks import with_residual_checks
 from bandviz.web.counter import NO_TARGET, counter_card, counter_target, first_outcomes
 from bandviz.web.page import Page
 from bandviz.web.panels import panels
@@ -25,7 +26,19 @@ from bandviz.web.parts import (
 )
 
 _SLIDERS = ("n", "c", "alpha", "beta", "ell")
-_DRAWER = ("truth", "design", "sigma", "noise_law", "level", "noise", "seed", "draws", "reveal")
+_DRAWER = (
+    "truth",
+    "design",
+    "sigma",
+    "noise_law",
+    "spread",
+    "correlation",
+    "level",
+    "noise",
+    "seed",
+    "draws",
+    "reveal",
+)
 
 
 def layout() -> Component:
@@ -36,7 +49,7 @@ def layout() -> Component:
     return page_body(
         sidebar([source_picker(), "set", *own, *_SLIDERS], _DRAWER, optional=own),
         [showcase(figure, line("facts"), sentence), panels()],
-        counter_card(),
+        *with_residual_checks(counter_card()),
     )
 
 
@@ -48,7 +61,7 @@ def view(request: Request) -> Reply:
     result = setup.method.build(sample)
     outcomes = first_outcomes(request, time.perf_counter() - began)
     claim = setup.method.claim(sample)
-    explanation = setup.explain(sample, result) if scene.reveal or request.data else Explanation("")
+    explanation = setup.explain(sample, result) if scene.reveal else Explanation("")
     target = NO_TARGET if request.data else counter_target(claim, explanation)
     return Reply(
         figures={
@@ -56,11 +69,12 @@ def view(request: Request) -> Reply:
         },
         text={
             "claim": claim.text,
-            "assumptions": explanation.text,
+            "assumptions": " ".join(setup.source.remarks()) if request.data else explanation.text,
             "facts": " · ".join([*_facts(scene, sample, result), f"guarantee: {claim.guarantee}"]),
         },
         inactive=request.idle(),
-        estimates={"c": result.c} if isinstance(result, Band) and result.c else {},
+        estimates={"assume_correlation": sample.correlation}
+        | ({"c": result.c} if isinstance(result, Band) and result.c else {}),
         data={"target": target, "firstOutcomes": outcomes},
     )
 

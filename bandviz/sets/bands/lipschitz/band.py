@@ -15,7 +15,7 @@ from bandviz.sets.bands.lipschitz.envelope import Envelope
 from bandviz.sets.bands.lipschitz.kernel import Cells, Smoother, optimal_smoother
 from bandviz.sets.bands.lipschitz.slopes import lipschitz_lower_bound, true_lipschitz
 from bandviz.sets.bands.wording import honest_claim, verdict
-from bandviz.sets.base import Assumptions, Claim, MethodAtLevel, Outcomes
+from bandviz.sets.base import Assumptions, Claim, MethodAtLevel, Outcomes, UnderCorrelation
 from bandviz.sets.results import Band
 from bandviz.settings.kinds import Number
 
@@ -113,6 +113,7 @@ def _regular_smoother(n: int, slope: float, level: float) -> Smoother:
 class Lipschitz(MethodAtLevel):
     name = "lipschitz"
     label = "Lipschitz band"
+    under_correlation = UnderCorrelation.WIDENS
     family = "Bands under an assumption"
 
     lipschitz: float = Number(
@@ -155,7 +156,7 @@ class Lipschitz(MethodAtLevel):
         def smoother(row: int) -> Smoother:
             return LipschitzBands(batch.sample(row), self.level).smoother(self.lipschitz)
 
-        if batch.freedom.known:
+        if batch.same_noise:
             return {smoother(0): list(range(len(batch)))}
         groups: dict[Smoother, list[int]] = {}
         for row in range(len(batch)):

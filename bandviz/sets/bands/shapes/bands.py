@@ -12,7 +12,14 @@ from bandviz.sets.bands.shapes import monotone_runs
 from bandviz.sets.bands.shapes.convexity import convex_envelope
 from bandviz.sets.bands.shapes.region import Region, confidence_region, interval_means
 from bandviz.sets.bands.wording import AT_THE_DESIGN, REDRAWN, honest_claim, verdict
-from bandviz.sets.base import Assumptions, Claim, MethodAtLevel, Outcomes, judge_each
+from bandviz.sets.base import (
+    Assumptions,
+    Claim,
+    MethodAtLevel,
+    Outcomes,
+    UnderCorrelation,
+    judge_each,
+)
 from bandviz.sets.results import Band
 from bandviz.settings.kinds import Number, Switch
 from bandviz.wording import count
@@ -35,6 +42,7 @@ def count_extremes(curve: Array) -> int:
 
 
 class ShapeBand(MethodAtLevel):
+    under_correlation = UnderCorrelation.WIDENS
     family = "Bands under an assumption"
     # The region holds n log n numbers.
     max_n = 200_000

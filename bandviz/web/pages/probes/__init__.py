@@ -17,6 +17,7 @@ from bandviz.sets.bands.cosine import term_count
 from bandviz.sets.base import Claim, Guarantee
 from bandviz.sets.registry import SETS
 from bandviz.web.api import Reply, Request, endpoint
+from bandviz.web.checks import with_residual_checks
 from bandviz.web.counter import NO_TARGET, count_reply, counter_card, counter_target
 from bandviz.web.page import Page
 from bandviz.web.pages.probes.words import in_words
@@ -38,7 +39,17 @@ from bandviz.wording import percent
 
 _DECLARED = dict.fromkeys(key for tool in TOOLS.values() for key in tool.declared())
 _TOOL_KEYS = [key for key in _DECLARED if key != "focus"]
-_DRAWER = ("alpha", "beta", "design", "noise_law", "noise", "seed", "reveal")
+_DRAWER = (
+    "alpha",
+    "beta",
+    "design",
+    "noise_law",
+    "spread",
+    "correlation",
+    "noise",
+    "seed",
+    "reveal",
+)
 
 
 def layout() -> Component:
@@ -62,7 +73,7 @@ def layout() -> Component:
     return page_body(
         sidebar([*main, *truth, *own], [*method, *_DRAWER], optional=_TOOL_KEYS + own + method),
         [showcase(tools, figure, line("facts"), line("sentence", "answer", "claim")), answers],
-        counter_card(together),
+        *with_residual_checks(counter_card(together)),
     )
 
 
@@ -93,14 +104,19 @@ def view(request: Request) -> Reply:
         text={
             "facts": _facts(picture),
             "answer": shown.answer,
-            "claim": f"{shown.caveat} {_odds(claim)} {detail}".strip(),
+            "claim": " ".join(
+                filter(None, [shown.caveat, _odds(claim), detail, *setup.source.remarks()])
+            ),
             "probe-hint": shown.hint,
             "probes-counted": _counted(scene, sample),
             "probes-caveat": setup.source.caveat,
         },
         props={"probe-answers": {"children": shown.details}},
         inactive=inactive,
-        estimates={"terms": term_count(scene.terms, sample.n)},
+        estimates={
+            "terms": term_count(scene.terms, sample.n),
+            "assume_correlation": sample.correlation,
+        },
         data={"target": NO_TARGET if request.data else counter_target(claim), "geometry": geometry},
     )
 

@@ -1,0 +1,43 @@
+"""The residual checks that take the counter's place on a user's own data."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from bandviz.analysis.residuals import residual_checks
+from bandviz.analysis.sources import OwnData
+from bandviz.errors import InputError
+from bandviz.figures.residuals import residual_figures
+from bandviz.figures.units import in_user_units
+from bandviz.web.api import Reply, Request, endpoint
+from bandviz.web.parts import line, plot, section
+
+_CHECKS = {
+    "check-along": "Residuals along x",
+    "check-neighbours": "Their autocorrelation",
+    "check-tails": "Their tails",
+}
+
+
+def with_residual_checks(counter: Component) -> list[Component]:
+    """The checks, and the counter in a fold that the browser closes on a user's data."""
+    parts: list[Component] = [html.H2("What can be checked")]
+    for id, title in _CHECKS.items():
+        parts += [html.H3(title), plot(id, title), line(f"{id}-text")]
+    summary = html.Summary("Simulation around the fit (not coverage)")
+    why = html.P(OwnData.caveat, className="quiet")
+    fold = html.Details([summary, why, counter], id="simulation", open=True)
+    return [section("Residual checks", parts, id="checks"), fold]
+
+
+@endpoint("checks")
+def view(request: Request) -> Reply:
+    source = request.setup.source
+    if not isinstance(source, OwnData):
+        raise InputError("The residual checks are for your own data.")
+    checks = residual_checks(source)
+    along, *others = residual_figures(checks, request.look)
+    figures = in_user_units(along, checks.sample.axes), *others
+    return Reply(
+        figures=dict(zip(_CHECKS, figures, strict=True)),
+        text={f"{id}-text": text for id, text in zip(_CHECKS, checks.sentences(), strict=True)},
+    )
