@@ -7,6 +7,8 @@ from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 from bandviz.cli.main import main
+from bandviz.scene.model import PLUGINS
+from bandviz.scene.plugins import registered
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -21,6 +23,13 @@ ROOT = Path(__file__).resolve().parent.parent
 def _one_blas_thread():
     with threadpool_limits(1):
         yield
+
+
+@pytest.fixture(autouse=True)
+def _no_plugin_outlives_its_test():
+    yield
+    for name in registered():
+        PLUGINS.remove(name)
 
 
 @pytest.fixture(scope="session")

@@ -247,4 +247,5 @@ def _around_the_fit(data: OwnData, method: Method) -> Experiment:
         axes=sample.axes,
         correlation=data.correlation,
         assumed=data.assumed(method),
+        rows=sample.rows,
     )

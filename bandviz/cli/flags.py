@@ -8,12 +8,14 @@ import numpy as np
 import orjson
 
 from bandviz.analysis.setup import setup_settings
-from bandviz.scene.model import DEFAULTS, SETTINGS, Scene
+from bandviz.scene.model import DEFAULTS, PLUGINS, SETTINGS, Scene
+from bandviz.scene.plugins import registered
 
 
 def experiment_keys(without: Iterable[str] = ()) -> list[str]:
     """The settings that decide a sample or the set built on it."""
     keys = [key for key in setup_settings() if not SETTINGS[key].display_only]
+    keys += [key for name in registered() for key in PLUGINS.borrowed(name)]
     return [key for key in keys if key not in without]
 
 
@@ -45,7 +47,7 @@ def with_values_attached(arguments: Iterable[str]) -> list[str]:
 def read_settings(options: argparse.Namespace) -> dict[str, Any]:
     """The scene's flags that were given, as yet unchecked."""
     given = {key: getattr(options, f"scene_{key}", None) for key in SETTINGS}
-    return {key: value for key, value in given.items() if value is not None}
+    return PLUGINS.named({key: value for key, value in given.items() if value is not None})
 
 
 def read_scene(options: argparse.Namespace) -> Scene:

@@ -5,6 +5,7 @@ import gc
 import importlib
 import os
 import pkgutil
+import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -17,6 +18,8 @@ from bandviz.cli import commands
 from bandviz.cli.flags import with_values_attached
 from bandviz.cli.studies import STUDY_COMMANDS
 from bandviz.errors import InputError, UnusedSettingWarning
+from bandviz.library.plugins import load_plugins
+from bandviz.scene.model import PLUGINS, SETTINGS
 
 
 class _Parser(argparse.ArgumentParser):
@@ -27,7 +30,7 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv) or ["serve", "--open"]
     try:
-        options = _parser().parse_args(with_values_attached(arguments))
+        options = _parse(arguments)
         # Otherwise a large file's cells are walked again and again, in search of no garbage.
         gc.set_threshold(50_000)
         # The matrices here are small: a second BLAS thread only gets in the way.
@@ -52,7 +55,27 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
     print("bandviz: warning:", message, file=sys.stderr)
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    """Plug-ins are loaded first, since they add flags."""
+    early = _Parser(add_help=False, allow_abbrev=False)
+    _add_plugin_flag(early)
+    if files := early.parse_known_args(arguments)[0].plugin:
+        usage = " ".join(command.format_usage() for command in _parsers()[1:])
+        flags = {flag.replace("-", "_") for flag in re.findall(r"--([\w-]+)", usage)}
+        PLUGINS.reserved |= flags - SETTINGS.keys() | {"help", "output"}
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            load_plugins(files)
+    return _parsers()[0].parse_args(with_values_attached(arguments))
+
+
+def _add_plugin_flag(parser: argparse.ArgumentParser) -> None:
+    text = "run this file, which adds sets with @bandviz.register; may be repeated"
+    parser.add_argument("--plugin", action="append", metavar="FILE.py", help=text)
+
+
+def _parsers() -> list[argparse.ArgumentParser]:
+    """The program's, and then each command's."""
     parser = _Parser(
         prog="bandviz",
         description="Credible bands and confidence sets. With no command, open the dashboard.",
@@ -68,4 +91,6 @@ def _parser() -> argparse.ArgumentParser:
         subparser = subparsers.add_parser(name, help=text, description=text, allow_abbrev=False)
         command.add_arguments(subparser)
         subparser.set_defaults(run=command.run)
-    return parser
+        if name in ("serve", "export") or "--set" in subparser.format_usage():
+            _add_plugin_flag(subparser)
+    return [parser, *subparsers.choices.values()]

@@ -12,7 +12,7 @@ from bandviz.errors import InputError, UnusedSettingWarning
 from bandviz.model.observations import Observations
 from bandviz.model.own_truth import OwnFunction, OwnTruth
 from bandviz.reading.loading import Loaded
-from bandviz.scene.model import DEFAULTS, Data, Scene
+from bandviz.scene.model import DEFAULTS, PLUGINS, Data, Scene
 
 # A built-in truth's name, or the user's function.
 Curve = str | OwnTruth
@@ -35,6 +35,7 @@ def resolve(
     settings: dict[str, Any],
 ) -> tuple[Scene, Data]:
     """The user's data if there are any, and else a simulation from `truth`."""
+    settings = PLUGINS.named(settings)
     if x is None and y is None and error is None and truth is not None:
         if isinstance(truth, str):
             return Scene(**with_non_defaults(settings, truth=truth)), None

@@ -10,6 +10,7 @@ from bandviz.reading.example import example_csv
 from bandviz.reading.loading import Loaded, Pick, load
 from bandviz.reading.options import ReadOptions
 from bandviz.reading.table import Source, read_table
+from bandviz.sets.plugin import BandFunction
 
 
 def read(
@@ -48,7 +49,7 @@ def fit(
     y: ArrayLike | None = None,
     error: ArrayLike | None = None,
     *,
-    set: str | None = None,
+    set: str | BandFunction | None = None,
     level: float = 0.95,
     prior: str = "brownian",
     **settings: Any,
@@ -63,8 +64,8 @@ def fit(
         One value for each x. Rows with a missing value are dropped and counted.
     error : array_like, optional
         The standard deviation of each y, or of all. Without it the noise is estimated.
-    set : str, default "local"
-        The band or ball to build.
+    set : str or callable, default "local"
+        The band or ball to build, or a function of the kind that `register` takes.
     level : float, default 0.95
         The confidence or credibility.
     prior : {"brownian", "spline"}
@@ -91,7 +92,7 @@ def fit(
 def simulate(
     truth: Curve = "series",
     *,
-    set: str = "sniekers",
+    set: str | BandFunction = "sniekers",
     n: int = 500,
     sigma: float = 1.0,
     level: float = 0.95,
@@ -105,8 +106,8 @@ def simulate(
     ----------
     truth : str or callable
         A built-in truth's name, or a function on [0, 1].
-    set : str, default "sniekers"
-        The band or ball to build.
+    set : str or callable, default "sniekers"
+        The band or ball to build, or a function of the kind that `register` takes.
     n : int, default 500
         The sample size.
     sigma : float, default 1

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from bandviz.model.observations import Observations
 from bandviz.scene import Scene
+from bandviz.sets.plugin import Plugin
 
 
 def python_code(
@@ -23,6 +24,8 @@ def python_code(
             f"data = bandviz.read({source!r}, {_arguments(reading or {})})",
             f"result = bandviz.fit(data, {_arguments(settings)})",
         ]
+    if isinstance(setup.method, Plugin):
+        calls.insert(0, f"# First import the file that registers the plug-in {setup.method.name}.")
     shown = ["print(result)", "table = result.table()", "figure = result.figure()"]
     return "\n".join(["import bandviz", "", *calls, *shown, ""])
 

@@ -20,6 +20,7 @@ from bandviz.figures.traces import curve, level_line, ribbon
 from bandviz.library.arguments import Curve, resolve, warn_of_unused, with_non_defaults
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
+from bandviz.sets.plugin import BandFunction
 from bandviz.wording import rate_text
 
 _POINTS_DRAWN = 300
@@ -74,7 +75,7 @@ def count_coverage(
     truth: Curve = "series",
     reps: int = 1000,
     *,
-    set: str = "sniekers",
+    set: str | BandFunction = "sniekers",
     n: int = 500,
     sigma: float = 1.0,
     level: float = 0.95,
@@ -89,8 +90,8 @@ def count_coverage(
         A built-in truth's name, or a function on [0, 1].
     reps : int, default 1000
         Replicates 0 to `reps` − 1 are judged.
-    set : str, default "sniekers"
-        The band or ball to build.
+    set : str or callable, default "sniekers"
+        The band or ball to build, or a function of the kind that `register` takes.
     n : int, default 500
         The sample size.
     sigma : float, default 1

@@ -5,6 +5,7 @@ from bandviz.library.calls import example, fit, read, simulate
 from bandviz.library.catalog import CatalogResult, catalog
 from bandviz.library.counting import CoverageResult, count_coverage
 from bandviz.library.fit import Fit
+from bandviz.library.plugins import register
 from bandviz.library.probe import ProbeResult, probe
 from bandviz.library.result import Result
 from bandviz.library.studies import (
@@ -54,5 +55,6 @@ __all__ = [
     "linear_probe",
     "probe",
     "read",
+    "register",
     "simulate",
 ]

@@ -15,6 +15,7 @@ from bandviz.model.freedom import KNOWN, DegreesOfFreedom
 from bandviz.model.noise_assumption import NoiseAssumption
 from bandviz.model.noise_estimate import NoiseEstimator
 from bandviz.model.noise_laws import NoiseLaw, Normal
+from bandviz.model.rows import Rows
 from bandviz.model.sample import Sample
 from bandviz.model.streams import Stream, normals
 from bandviz.model.truths import PriorTruth, Truth
@@ -39,6 +40,8 @@ class Experiment:
     # The true correlation of neighbours' noise.
     correlation: float = 0.0
     assumed: NoiseAssumption = field(default_factory=NoiseAssumption)
+    # Replicates redraw the mean at each x, and keep the scatter of a user's rows about it.
+    rows: Rows | None = None
 
     @property
     def freedom(self) -> DegreesOfFreedom:
@@ -173,6 +176,7 @@ class Batch:
             self.replicates[row],
             float(self.correlation[row]),
             isinstance(experiment.assumed.correlation, str),
+            rows=experiment.rows,
         )
 
     def samples(self) -> Iterator[Sample]:

@@ -16,6 +16,7 @@ from bandviz.model.designs import Observed
 from bandviz.model.freedom import KNOWN
 from bandviz.model.noise_assumption import NoiseAssumption
 from bandviz.model.noise_estimate import NeighbourResiduals
+from bandviz.model.rows import Rows
 from bandviz.model.sample import Sample
 from bandviz.model.ties import shared_variance
 
@@ -106,6 +107,7 @@ class Observations:
             freedom,
             axes=self.axes,
             correlation=float(rho),
+            rows=self._rows,
         )
 
     def estimator(self, correlated: bool) -> NeighbourResiduals | None:
@@ -178,13 +180,19 @@ class Observations:
         return frozen(self.x[self._starts]), frozen(first + offsets / totals), totals
 
     @cached_property
+    def _rows(self) -> Rows:
+        _, y, weights = self._pooled
+        residuals = (self.y - self._each_row(y)) / (1.0 if self.error is None else self.error)
+        counts = np.diff(self._starts, append=self.rows_used)
+        return Rows(counts, weights, np.add.reduceat(residuals**2, self._starts))
+
+    @cached_property
     def _local_estimator(self) -> NeighbourResiduals:
-        x, y, counts = self._pooled
-        within = np.add.reduceat((self.y - self._each_row(y)) ** 2, self._starts)
+        x, _, counts = self._pooled
         steps = np.diff(np.sort(self.y))
         # A step far below the rest is floating-point dust, not the resolution of the instrument.
         finest = steps[steps > 1e-9 * steps.max()].min()
-        return NeighbourResiduals(x, counts, within, finest**2 / 12, local=True)
+        return NeighbourResiduals(x, counts, self._rows.scatter, finest**2 / 12, local=True)
 
     @cached_property
     def _grid(self) -> Array:

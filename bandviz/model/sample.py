@@ -8,6 +8,7 @@ from bandviz.arrays import Array
 from bandviz.model.axes import Axes
 from bandviz.model.designs import Design, Regular
 from bandviz.model.freedom import KNOWN, DegreesOfFreedom
+from bandviz.model.rows import Rows
 from bandviz.model.streams import Stream, generator
 
 
@@ -31,6 +32,8 @@ class Sample:
     # The correlation of neighbours' noise as a method is told it, and whether that is an estimate.
     correlation: float = 0.0
     correlation_estimated: bool = False
+    # Of a user's data, for methods that work from the rows as they came.
+    rows: Rows | None = None
 
     @property
     def n(self) -> int:

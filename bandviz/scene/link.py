@@ -3,12 +3,10 @@
 from typing import Any
 from urllib.parse import parse_qsl
 
-from bandviz.scene.model import SETTINGS, keep_valid
+from bandviz.scene.model import FRAME_KEYS, SETTINGS, keep_valid
 
 # A link without `v` has format 1.
 LINK_FORMAT = 1
-# Keys that frame a page (lesson, presenter, embed, zoom) and say nothing of its scene.
-FRAME_KEYS = ("deck", "step", "scene", "stage", "mode", "zoom")
 
 
 def read_query(query: str) -> tuple[dict[str, Any], list[str]]:

@@ -15,12 +15,15 @@ from bandviz.cmb.options import CmbOptions
 from bandviz.errors import InputError
 from bandviz.model.observations import Observations
 from bandviz.model.truths import TruthFamily
+from bandviz.scene.plugins import Plugins, holds_function
 from bandviz.scene.view import View
 from bandviz.settings.configurable import Kind, Menu, MenuList
 from bandviz.settings.kinds import Setting
 
 SETTINGS: dict[str, Setting] = {}
 DEFAULTS: dict[str, Any] = {}
+# Keys that frame a page (lesson, presenter, embed, zoom) and say nothing of its scene.
+FRAME_KEYS = ("deck", "step", "scene", "stage", "mode", "zoom")
 # What takes the place of the scene's simulated truth, if anything does.
 Data = Observations | TruthFamily | None
 
@@ -44,6 +47,7 @@ class Scene:
     ----------
     **settings
         Any of the keys of links and flags. Values may be text, as they are there.
+        `set` and `sets` also take functions, of the kind that `register` does.
 
     Examples
     --------
@@ -54,6 +58,8 @@ class Scene:
     _given: dict[str, Any]
 
     def __init__(self, /, **settings: Any) -> None:
+        if holds_function(settings):
+            settings = PLUGINS.named(settings)
         given = {key: setting_of(key).checked(key, value) for key, value in settings.items()}
         self.__dict__["_given"] = with_implied(given)
 
@@ -120,6 +126,11 @@ class Scene:
         if isinstance(setting, MenuList):
             return tuple(self.build(setting.kinds[name]) for name in setting.parse(value))
         return self.build(setting.kinds[value]) if isinstance(setting, Menu) else value
+
+
+PLUGINS = Plugins(
+    SETTINGS, DEFAULTS, collect_settings, {*FRAME_KEYS, *dir(Scene), "v", "x", "y", "error"}
+)
 
 
 def setting_of(key: str) -> Setting:

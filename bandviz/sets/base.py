@@ -68,6 +68,8 @@ class Method(Configurable):
     shape: ClassVar[Literal["band", "ball"]] = "band"
     # The heading that menus list it under.
     family: ClassVar[str] = "Other bands"
+    # Whether a comparison of all sets includes it.
+    listed: ClassVar[bool] = True
     # What its guarantee needs of the design and the noise.
     conditions: ClassVar[frozenset[Condition]] = WHITE_NOISE
     under_correlation: ClassVar[UnderCorrelation] = UnderCorrelation.WITHHELD

@@ -12,12 +12,17 @@ from bandviz.sets.bands.pretest import Pretest
 from bandviz.sets.bands.shapes.bands import Convex, Extremes, Monotone
 from bandviz.sets.bands.tube import Tube
 from bandviz.sets.credible import Pointwise, PosteriorBand
+from bandviz.sets.familiar.bootstrap import WildBootstrap
+from bandviz.sets.familiar.gam import Gam
+from bandviz.sets.familiar.gp import GaussianProcess
+from bandviz.sets.familiar.loess import Loess
 from bandviz.sets.local import Local
 from bandviz.sets.sniekers import Sniekers, SniekersDesign
 from bandviz.settings.configurable import by_name
 
 SETS = by_name(
     *(Sniekers, SniekersDesign, PosteriorBand, Pointwise, Local),
+    *(GaussianProcess, Loess, Gam, WildBootstrap),
     *(PivotBall, WaveletBall, BaraudBall, Chi2Ball),
     *(Bonferroni, Tube, Pretest),
     *(Lipschitz, Extremes, Monotone, Convex, Besov, Cosine),

@@ -28,6 +28,8 @@ class Band:
     critical_value: float | None = None
     # Short facts to show beside the plot, label to value.
     facts: Mapping[str, str] = field(default_factory=dict)
+    # The numbers used for settings that may be left to the data, by key.
+    estimates: Mapping[str, float] = field(default_factory=dict)
     # Other bands to outline for comparison, by label.
     outlines: Mapping[str, "Band"] = field(default_factory=dict)
     # Takes a count and a generator to that many posterior curves on `x`.

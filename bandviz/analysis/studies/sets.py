@@ -15,7 +15,7 @@ def parse_sets(text: str) -> list[str]:
     """The set names in `text`, each once; "all" is the whole registry."""
     names = text.replace(",", " ").split()
     if names == ["all"]:
-        return list(SETS)
+        return [name for name, kind in SETS.items() if kind.listed]
     if not names or not SETS.keys() >= set(names):
         raise ValueError("not a list of sets")
     return list(dict.fromkeys(names))

@@ -9,6 +9,7 @@ from bandviz.analysis.setup import Explanation, Setup
 from bandviz.analysis.work import Row, Work
 from bandviz.errors import InputError
 from bandviz.sets.base import Assumptions, Claim, Method
+from bandviz.sets.plugin import Plugin
 from bandviz.sets.requirements import assess
 
 SIZE_NAMES = {"band": "mean half-width", "ball": "mean radius"}
@@ -27,6 +28,9 @@ class Cell:
         """Why the set cannot run here."""
         try:
             self.setup.source.check(self.method)
+            # One broken plug-in must not stop the sets beside it.
+            if isinstance(self.method, Plugin):
+                self.method.build(self.setup.sample())
         except InputError as error:
             return str(error)
         return None

@@ -18,6 +18,9 @@ from bandviz.wording import percent
 
 # A window at an end must hold more points than a quadratic has coefficients.
 _FEWEST_POINTS = 4.5
+BANDWIDTH = Number(
+    "Bandwidth h", "Half the width of the smoother's window.", 0.005, 1, log=True
+).default(0.15)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,9 +82,7 @@ class Tube(BatchedBand):
     conditions = BALANCED
     family = "Classical bands"
 
-    bandwidth: float = Number(
-        "Bandwidth h", "Half the width of the smoother's window.", 0.005, 1, log=True
-    ).default(0.15)
+    bandwidth: float = BANDWIDTH
     cure: str = Choice(
         "Cure for bias",
         "Shrink the bandwidth by n^(−2/15), or subtract the bias that a local quadratic finds.",

@@ -73,10 +73,15 @@ def view(request: Request) -> Reply:
             "facts": " · ".join([*_facts(scene, sample, result), f"guarantee: {claim.guarantee}"]),
         },
         inactive=request.idle(),
-        estimates={"assume_correlation": sample.correlation}
-        | ({"c": result.c} if isinstance(result, Band) and result.c else {}),
+        estimates={"assume_correlation": sample.correlation} | _estimates(result),
         data={"target": target, "firstOutcomes": outcomes},
     )
+
+
+def _estimates(result: Band | Ball) -> dict[str, float]:
+    if isinstance(result, Ball):
+        return {}
+    return {**result.estimates, **({"c": result.c} if result.c else {})}
 
 
 def _facts(scene: Scene, sample: Sample, result: Band | Ball) -> list[str]:

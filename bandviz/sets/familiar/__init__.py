@@ -1,0 +1,1 @@
+"""The bands that other software draws."""

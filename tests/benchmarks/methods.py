@@ -1,0 +1,38 @@
+"""The bands of other software: a replicate's cost, and their coverage."""
+
+import time
+import warnings
+
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF, ConstantKernel
+
+from bandviz.scene import Scene
+from tests.support.benchmark import Row, median_seconds
+from tests.support.scenes import coverage_of, experiment_of
+
+
+def scikit_band(x, y):
+    """It is told σ, as ours is, and starts its one search near the answer."""
+    model = GaussianProcessRegressor(ConstantKernel(0.2) * RBF(0.1), alpha=1.0)
+    with warnings.catch_warnings(action="ignore"):
+        return model.fit(x[:, None], y - y.mean()).predict(x[:, None], return_std=True)
+
+
+def measure():
+    scene, began = Scene(set="gp"), time.perf_counter()
+    coverage_of(scene, 1000)
+    ours, batch = (time.perf_counter() - began) / 1000, experiment_of(scene).batch(range(5))
+    peer = median_seconds(lambda: [scikit_band(batch.x, y) for y in batch.y], 1) / 5
+    label = "One `gp` replicate of the first 1,000, n = 500, against a loop over scikit-learn"
+    result = f"{peer / ours:,.0f}× faster ({1000 * ours:.2g} ms)"
+    yield Row(label, result, "≥ 100×", peer >= 100 * ours)
+
+    for name in ("gp", "loess", "gam", "bootstrap"):
+        for truth in ("f0", "series"):
+            counts = [
+                coverage_of(Scene(set=name, truth=truth, intervals=intervals), 400)
+                for intervals in ("pointwise", "simultaneous")
+            ]
+            rates = " and ".join(f"{count.rate:.0%}" for count in counts)
+            label = f"`{name}` on `{truth}`, n = 500: coverage, pointwise and simultaneous"
+            yield Row(label, f"{rates} ({400 / counts[0].seconds:,.0f} replicates a second)")

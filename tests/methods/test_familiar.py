@@ -1,0 +1,200 @@
+"""The bands of other software, against that software or against their definitions."""
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF, ConstantKernel, Matern
+
+import bandviz
+from bandviz.model.observations import Observations
+from bandviz.scene import Scene
+from bandviz.sets.base import Method
+from bandviz.sets.requirements import assess
+
+ORDERS = {"rbf": None, "matern12": 0.5, "matern32": 1.5, "matern52": 2.5}
+NAMES = ["gp", "loess", "bootstrap"]
+Z = stats.norm.ppf(0.975)
+
+
+def uneven_rows(n=90, ties=False):
+    """With a gap in x, and unequal errors."""
+    rng = np.random.default_rng(0)
+    x = np.sort(np.concatenate([rng.uniform(0, 4, n // 2), rng.uniform(5, 10, n - n // 2)]))
+    x, error = x.round(1) if ties else x, rng.uniform(0.1, 0.5, n)
+    return x, 3 + np.sin(x) + error * rng.normal(size=n), error
+
+
+def scikit_model(kernel, length, variance, error, bounds="fixed"):
+    shape = RBF(length, bounds) if kernel == "rbf" else Matern(length, bounds, ORDERS[kernel])
+    # A constant of great variance stands for the free level.
+    covariance = ConstantKernel(variance, bounds) * shape + ConstantKernel(1e6, "fixed")
+    return GaussianProcessRegressor(covariance, alpha=error**2)
+
+
+@pytest.mark.parametrize("kernel", ORDERS)
+@pytest.mark.parametrize("length", [0.01, 0.2])
+def test_gp_is_scikit_learns_at_the_data_and_between(kernel, length):
+    x, y, error = uneven_rows(ties=True)
+    band = bandviz.fit(x, y, error, set="gp", kernel=kernel, length_scale=length, variance=2).band
+    model = scikit_model(kernel, length * np.ptp(x), 2, error).fit(x[:, None], y)
+    mean, sd = model.predict(band.x[:, None], return_std=True)
+    assert not band.judged.all()
+    np.testing.assert_allclose(band.centre, mean, atol=1e-5)
+    np.testing.assert_allclose(band.upper - band.centre, Z * sd, rtol=1e-5)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("kernel", ORDERS)
+def test_gp_finds_the_likelihood_that_scikit_learn_finds(kernel):
+    x, y, error = uneven_rows()
+    fit = bandviz.fit(x, y, error, set="gp", kernel=kernel)
+    model = scikit_model(kernel, 1, 1, error, (1e-3, 1e3)).fit(x[:, None], y)
+    ours = np.log([fit.band.estimates["variance"], fit.band.estimates["length_scale"] * np.ptp(x)])
+    assert model.log_marginal_likelihood(ours) > model.log_marginal_likelihood_value_ - 0.1
+    mean, sd = model.predict(x[:, None], return_std=True)
+    assert np.max(np.abs(fit.centre - mean) / sd) < 0.1
+    np.testing.assert_allclose(fit.upper - fit.centre, Z * sd, rtol=0.05)
+
+
+@pytest.mark.parametrize(("kernel", "most"), [("rbf", 0.965), ("matern12", 0.98)])
+def test_the_simultaneous_gp_band_holds_its_share_of_the_posterior(kernel, most):
+    x, y, error = uneven_rows()
+    settings = {"kernel": kernel, "length_scale": 0.2, "variance": 1, "intervals": "simultaneous"}
+    fit = bandviz.fit(x, y, error, set="gp", **settings)
+    model = scikit_model(kernel, 0.2 * np.ptp(x), 1, error).fit(x[:, None], y)
+    mean, covariance = model.predict(x[:, None], return_cov=True)
+    rng = np.random.default_rng(0)
+    curves = rng.multivariate_normal(mean, covariance, 20_000, check_valid="ignore")
+    assert 0.945 < ((fit.lower <= curves) & (curves <= fit.upper)).all(axis=1).mean() < most
+
+
+def test_loess_is_rs_on_the_motorcycle_data(shared_data):
+    """R 4.2.2's loess(accel ~ times, surface = "direct", statistics = "exact")."""
+    data = bandviz.read(shared_data / "files" / "mcycle.csv", "times", "accel")
+    fit = bandviz.fit(data, set="loess")
+    at = np.searchsorted(fit.x, [2.4, 14.6, 21.2, 32.0, 57.6])
+    centre = [25.58439, -48.99642, -91.85184, 14.07678, -20.18323]
+    width = [24.46267, 8.52635, 9.96698, 10.75864, 29.51233]
+    np.testing.assert_allclose(fit.centre[at], centre, atol=1e-5)
+    np.testing.assert_allclose((fit.upper - fit.centre)[at], width, atol=1e-5)
+
+
+def row_smoother(x, error, reach, degree):
+    """A weighted fit for each row, with no pooling."""
+    matrix = []
+    for at, radius in zip(x, reach, strict=True):
+        root = np.maximum(1 - np.abs((x - at) / radius) ** 3, 0) ** 1.5 / error
+        matrix.append(np.linalg.pinv(root[:, None] * np.vander(x - at, degree + 1))[-1] * root)
+    return np.array(matrix)
+
+
+@pytest.mark.parametrize("span", [0.3, 1])
+def test_loess_on_pooled_ties_is_loess_on_the_rows(span):
+    x, y, error = uneven_rows(ties=True)
+    reach = np.sort(np.abs(x - x[:, None]))[:, round(span * len(x)) - 1]
+    smoother = row_smoother(x, error, reach, 2)
+    maker = np.eye(len(x)) - smoother * error / error[:, None]
+    first, second = np.sum(maker**2), np.sum((maker @ maker.T) ** 2)
+    scale = np.sqrt(np.sum((maker @ (y / error)) ** 2) / first)
+    width = stats.t.ppf(0.975, first**2 / second) * scale * np.sqrt(smoother**2 @ error**2)
+    fit = bandviz.fit(x, y, error, set="loess", span=span)
+    rows = np.searchsorted(fit.x, x)
+    np.testing.assert_allclose(fit.centre[rows], smoother @ y)
+    np.testing.assert_allclose((fit.upper - fit.centre)[rows], width)
+
+
+def test_the_bootstrap_is_a_local_line_with_the_spread_of_its_rows_residuals():
+    x, y, _ = uneven_rows(600, ties=True)
+    smoother = row_smoother(x, np.ones(600), np.full(600, 0.05 * np.ptp(x)), 1)
+    sandwich = np.sqrt(smoother**2 @ (y - smoother @ y) ** 2)
+    fit = bandviz.fit(x, y, set="bootstrap", bandwidth=0.05, intervals="simultaneous")
+    rows = np.searchsorted(fit.x, x)
+    np.testing.assert_allclose(fit.centre[rows], smoother @ y)
+    sd = (fit.upper - fit.centre)[rows] / fit.band.critical_value
+    assert np.median(sd / sandwich) == pytest.approx(1, abs=0.05)
+
+
+def test_one_far_point_does_not_blow_up_the_bootstrap():
+    x, y, _ = uneven_rows()
+    settings = {"set": "bootstrap", "intervals": "simultaneous", "bandwidth": 0.005}
+    assert bandviz.fit(np.append(x, 1e3), np.append(y, 0), **settings).band.critical_value < 4
+
+
+def test_gp_on_exact_data_stays_unsure_in_a_gap():
+    x = np.delete(np.linspace(0, 10, 41), range(15, 25))
+    band = bandviz.fit(x, np.sin(x), 1e-9, set="gp", kernel="matern32").band
+    assert (np.abs(band.centre - np.sin(band.x)) < band.upper - band.centre).all()
+
+
+def test_the_bootstrap_draws_from_the_seed_alone():
+    x, y, _ = uneven_rows()
+    first, again, other = (bandviz.fit(x, y, set="bootstrap", seed=s).upper for s in (1, 1, 2))
+    np.testing.assert_array_equal(first, again)
+    assert (first != other).any()
+
+
+@pytest.mark.parametrize(("name", "reps"), [("loess", 2000), ("bootstrap", 300)])
+def test_without_bias_the_local_bands_cover_about_as_they_say(name, reps):
+    scene = Scene(set=name, truth="f0", n=200, level=0.9)
+    setup = scene.setup()
+    assert assess(setup.method, setup.experiment()).hold
+    each = bandviz.MissRate(scene.replace(reps=200)).run().pointwise_coverage
+    assert each == pytest.approx(0.9, abs=0.03)
+    whole = bandviz.count_coverage(reps=reps, intervals="simultaneous", **scene.given())
+    assert whole.rate == pytest.approx(0.9, abs=0.05)
+    curved = scene.replace(truth="f1").setup()
+    assert assess(curved.method, curved.experiment()).hold is False
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"set": "gp"},
+        {"set": "gp", "kernel": "matern32", "noise": "estimated", "level": 0.6},
+        {"set": "gp", "variance": 0.3, "noise": "estimated"},
+        {"set": "loess", "span": 0.3},
+    ],
+    ids=str,
+)
+def test_a_batch_is_judged_as_its_samples_are(settings):
+    scene = Scene(n=60, intervals="simultaneous", **settings)
+    x, y, error = uneven_rows(ties=True)
+    for data in (None, Observations.of(x, y, error), Observations.of(x, y)):
+        setup = scene.setup(data)
+        batch = setup.experiment().batch(range(3 if data else 20))
+        fast, slow = setup.method.judge(batch), Method.judge(setup.method, batch)
+        np.testing.assert_array_equal(fast.hits, slow.hits)
+        np.testing.assert_allclose(fast.sizes, slow.sizes, rtol=1e-6)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_units_do_not_matter(name):
+    x, y, _ = uneven_rows(ties=True)
+    plain, moved = bandviz.fit(x, y, set=name), bandviz.fit(1e6 + 1e3 * x, 1e-40 * y, set=name)
+    np.testing.assert_allclose(1e40 * moved.upper, plain.upper, rtol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("intervals", "same"), [("pointwise", "pointwise"), ("simultaneous", "posterior")]
+)
+def test_gam_is_the_spline_band(intervals, same):
+    gam = bandviz.simulate(set="gam", n=40, intervals=intervals, level=0.8)
+    spline = bandviz.simulate(set=same, n=40, prior="spline", level=0.8)
+    np.testing.assert_array_equal(gam.upper, spline.upper)
+    assert gam.claim == spline.claim
+
+
+@pytest.mark.parametrize(
+    ("flags", "most"),
+    [
+        ("gp", "3,000"),
+        ("gp --kernel matern12", "1,000"),
+        ("loess", "2,000"),
+        ("bootstrap", "2,000"),
+    ],
+)
+def test_the_largest_n_is_stated(cli, flags, most):
+    status, _, error = cli("coverage", "--set", *flags.split(), "--n", 5000)
+    assert status == 2
+    assert f"up to n = {most}" in error
