@@ -10,6 +10,7 @@ from dash.development.base_component import Component
 
 from bandviz.decks.files import lessons
 from bandviz.figures.look import PALETTES, PLOT_CONFIG
+from bandviz.model.truths import TRUTHS
 from bandviz.scene.link import read_query
 from bandviz.scene.model import DEFAULTS, SETTINGS
 from bandviz.sets.registry import SETS
@@ -68,6 +69,10 @@ def browser_config(prefix: str) -> dict[str, Any]:
         "deck": deck_config(),
         "background": BACKGROUND,
         "settings": {key: _declaration(key) for key in SETTINGS},
+        "truths": {
+            name: {"keys": kind.possible_keys(), "defaults": kind.defaults()}
+            for name, kind in TRUTHS.items()
+        },
         "sets": {
             name: {"family": kind.family, "powerOfTwo": kind.needs_power_of_two}
             for name, kind in SETS.items()

@@ -91,6 +91,10 @@ def measure():
         )
         yield against_floor("The same at n = 100,000", large, empty_step, 3)
 
+        drawn = f"{ours.url}/?truth=drawn", ".handle >> nth=2"
+        handle = median(step_times(browser, *drawn))
+        yield against_floor("A drawn truth's handle, step to paint", handle, empty_step, 2)
+
         repaints, last = drag_repaints(browser, ours.url)
         ending = "ending on the last value" if last else "ending on a stale value"
         yield Row(

@@ -110,3 +110,14 @@ def test_a_catalogs_frame_holds_the_answer_to_its_claim():
     answer = answer_text(scene.plan_catalog())
     assert answer
     assert filmed(0, page="catalog", settings={"claim": "not-constant"})["answer"] == answer
+
+
+def test_an_export_moves_a_formula_and_gives_each_truth_its_own_start():
+    step = {"settings": {"formula": "a + x", "set": "posterior"}}
+    frames = SceneFrames(Step(title="A", slider="a", values=[5], **step), None, "light")
+    frame = filmed(len(frames.scenes) - 1, slider="a", values=[5], **step)
+    y = next(trace["y"] for trace in frame["traces"] if trace["name"] == "data")
+    exact = experiment_of(Scene(formula="5 + x", set="posterior")).sample().y
+    np.testing.assert_allclose(np.cumsum(y["rises"]) * y["step"], exact, atol=0.01)
+    frames = SceneFrames(Step(title="A", slider="truth", values=["f1"], **step), None, "light")
+    assert [scene.start for scene in (frames.base, frames.scenes[-1])] == ["free", "pinned"]

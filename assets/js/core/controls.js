@@ -2,7 +2,7 @@
 // They are native inputs: these tell the user's moves from the page's, and cost no render pass.
 bandviz.controls = (() => {
   const { element } = bandviz;
-  const { settings, sets } = bandviz.config;
+  const { settings, sets, truths } = bandviz.config;
   const mounted = new Map();
   let dragged = null;
 
@@ -29,7 +29,7 @@ bandviz.controls = (() => {
   }
 
   function text(key, complain) {
-    const field = element("input", { id: `value-${key}`, class: "form-control form-control-sm" });
+    const field = element("input", { id: `value-${key}`, class: "form-control form-control-sm", spellcheck: "false", autocapitalize: "off", autocomplete: "off" });
     field.onchange = async () => {
       try {
         await bandviz.api.ask("check", { scene: { [key]: field.value } });
@@ -37,6 +37,8 @@ bandviz.controls = (() => {
         bandviz.scene.update({ [key]: field.value });
       } catch (refusal) {
         complain(refusal.message);
+        const place = /at character (\d+)/.exec(refusal.message)?.[1];
+        if (place && document.activeElement === field) field.setSelectionRange(place - 1, place);
       }
     };
     return { field, show: () => (field.value = bandviz.scene.get(key)) };
@@ -91,6 +93,16 @@ bandviz.controls = (() => {
     }
   }
 
+  /** A truth that is refused gets no reply, and must still be open to mending. */
+  function offerTruthControls() {
+    if (bandviz.source.current()) return;
+    for (const key of truths[bandviz.scene.get("truth")].keys.filter((key) => mounted.has(key))) {
+      mounted.get(key).reason = null;
+      mounted.get(key).host.classList.remove("inactive");
+      showNote(key);
+    }
+  }
+
   function refresh(keys) {
     for (const key of keys.filter((key) => mounted.has(key))) {
       mounted.get(key).complaint = null;
@@ -100,11 +112,13 @@ bandviz.controls = (() => {
   }
 
   bandviz.on("scene", ({ keys }) => refresh(keys.includes("set") ? [...keys, "n"] : keys));
+  bandviz.on("open", offerTruthControls);
+  bandviz.on("scene", ({ keys }) => keys.some((key) => key === "truth" || key === "formula") && offerTruthControls());
   bandviz.on("source", () => refresh([...mounted.keys()]));
   bandviz.on("leave", () => mounted.clear());
 
   document.addEventListener("pointerdown", ({ target }) => {
-    dragged = target.matches?.("input[type=range]") ? target : null;
+    dragged = target.closest?.("input[type=range], [data-drags]") ?? null;
   });
   for (const name of ["pointerup", "pointercancel"]) {
     document.addEventListener(name, () => {

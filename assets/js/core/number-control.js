@@ -4,7 +4,7 @@ bandviz.numberControl = (key, setting, complain) => {
   const [low, high] = Array.isArray(setting.slider) ? setting.slider : [setting.low, setting.high];
   const words = Object.entries(setting.words);
   const logarithmic = setting.log;
-  const toPosition = (value) => (logarithmic ? Math.log10(value) : value);
+  const toPosition = (value) => (logarithmic ? Math.log10(Math.max(value, low)) : value);
   let estimate = null;
 
   function tidy(value) {
@@ -55,7 +55,7 @@ bandviz.numberControl = (key, setting, complain) => {
     if (!direction || !logarithmic) return;
     // Ten presses to a decade, and never a press that rounds back to where it began.
     event.preventDefault();
-    const from = number() ?? low;
+    const from = number() > 0 ? number() : low;
     const snapped = key === "n" && bandviz.config.sets[scene.get("set")].powerOfTwo;
     const next = snapped ? from * 2 ** direction : 10 ** (Math.round(10 * Math.log10(from) + direction) / 10);
     move(tidy(setting.whole && Math.round(next) === from ? from + direction : next));

@@ -2,7 +2,7 @@
 bandviz.pages = (() => {
   const { prefix } = bandviz.config;
   // What a visitor carries from one page to the next: the simulated experiment.
-  const SHARED = ["truth", "n", "sigma", "seed", "level", "alpha", "beta"];
+  const SHARED = ["truth", "n", "sigma", "seed", "level", "alpha", "beta", "formula", "a", "b", "handles", "joins"];
   const FRAME_KEYS = ["deck", "step", "scene", "stage", "mode", "zoom"];
   const scripts = new Map();
   let current = null;

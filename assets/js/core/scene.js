@@ -1,11 +1,13 @@
 // The browser's copy of the scene: only what was stated is kept, and goes into the URL.
 bandviz.scene = (() => {
-  const { settings, sets } = bandviz.config;
+  const { settings, sets, truths } = bandviz.config;
   let pageDefaults = {};
   let given = {};
 
   const defaults = () => ({ ...bandviz.source.defaults(), ...pageDefaults });
-  const get = (key) => given[key] ?? defaults()[key] ?? settings[key].default;
+  // The server applies a truth's defaults itself, so no request or saved view carries them.
+  const ofTruth = (key) => (key === "truth" ? undefined : truths[get("truth")].defaults[key]);
+  const get = (key) => given[key] ?? defaults()[key] ?? ofTruth(key) ?? settings[key].default;
 
   /** The n nearest to `n` that the chosen set type accepts. */
   function acceptedSize(n) {

@@ -33,7 +33,7 @@ bandviz.keys = (() => {
     if (key === "Escape") return Boolean(document.querySelector("dialog[open]"));
     if (target.matches("input:not([type=range], [type=checkbox]), textarea")) return true;
     if (key === " ") return target.matches("button, select, summary, [type=checkbox]");
-    return key.startsWith("Arrow") && target.matches("input, select");
+    return key.startsWith("Arrow") && target.matches("input, select, .handle");
   }
 
   function onKey(event) {

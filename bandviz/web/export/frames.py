@@ -29,7 +29,8 @@ class SceneFrames:
     def __init__(self, step: Step, data: Observations | None, theme: str) -> None:
         self.step, self.data = step, data
         self.page, self.look = all_pages()[step.page], Look(theme, large=True)
-        self.base = Scene(**dict(self.page.defaults) | step.settings).on(data)
+        self.stated = Scene(**dict(self.page.defaults) | step.settings)
+        self.base = self.stated.on(data)
 
     @cached_property
     def tracks(self) -> dict[str, list[Any]]:
@@ -48,7 +49,9 @@ class SceneFrames:
     def scenes(self) -> list[Scene]:
         changes = [(key, value) for key, values in self.tracks.items() for value in values]
         others = [(key, value) for key, value in changes if value != getattr(self.base, key)]
-        return [self.base, *(self.base.replace(**{key: value}) for key, value in others)]
+        # Another truth may have other defaults.
+        changed = (self.stated.replace(**{key: value}).on(self.data) for key, value in others)
+        return [self.base, *changed]
 
     def advance(self, progress: Progress) -> tuple[str | None, Progress]:
         """Work on the next frame. It comes packed, or as None while its study needs more steps."""

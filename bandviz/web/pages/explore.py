@@ -12,6 +12,7 @@ from bandviz.sets.results import Ball, Band
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.checks import with_residual_checks
 from bandviz.web.counter import NO_TARGET, counter_card, counter_target, first_outcomes
+from bandviz.web.curve import BAR_KEYS, curve_bar
 from bandviz.web.page import Page
 from bandviz.web.panels import panels
 from bandviz.web.parts import (
@@ -27,7 +28,6 @@ from bandviz.web.parts import (
 
 _SLIDERS = ("n", "c", "alpha", "beta", "ell")
 _DRAWER = (
-    "truth",
     "design",
     "sigma",
     "noise_law",
@@ -42,13 +42,13 @@ _DRAWER = (
 
 
 def layout() -> Component:
-    placed = _SLIDERS + _DRAWER
+    placed = (*_SLIDERS, *_DRAWER, *BAR_KEYS, "handles")
     own = [key for key in method_keys() + simulation_keys(placed) if key not in placed]
     figure = plot("main-plot", "The data, the set and the truth", "main")
     sentence = line("sentence", "claim", "assumptions", "count-verdict")
     return page_body(
         sidebar([source_picker(), "set", *own, *_SLIDERS], _DRAWER, optional=own),
-        [showcase(figure, line("facts"), sentence), panels()],
+        [showcase(curve_bar(), figure, line("facts"), sentence), panels()],
         *with_residual_checks(counter_card()),
     )
 

@@ -1,0 +1,38 @@
+"""The bar above Explore's plot, where the truth is chosen, typed or drawn."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from bandviz.errors import InputError
+from bandviz.model.drawn import HAND_STEPS, MAX_HANDLES, trace
+from bandviz.web.api import Reply, Request, endpoint
+from bandviz.web.parts import attributes, button, control
+
+BAR_KEYS = ("truth", "formula", "joins")
+_HINT = (
+    "Can you break this set? Drag a handle, or pull the curve to add one. Double-click removes it."
+)
+_KEYBOARD = "Arrows move it, finely with Shift. Enter adds a handle, and Delete removes this one."
+
+
+def curve_bar() -> Component:
+    parts = [
+        *(control(key, optional=key != "truth") for key in BAR_KEYS),
+        button("Type a formula", "type-formula", symbol="keyboard", id="type-formula"),
+        button("Draw it", "draw-it", symbol="pencil", id="draw-it"),
+        button("Undo", "undo-drawing", symbol="arrow-counterclockwise", id="undo-drawing"),
+        button("Flatten", "flatten", symbol="dash-lg", id="flatten"),
+        html.P(_HINT, id="drawing-hint", className="quiet"),
+        html.P(_KEYBOARD, id="handle-keys", hidden=True),
+    ]
+    limits = attributes(data_steps=HAND_STEPS, data_most=MAX_HANDLES)
+    return html.Div(parts, id="curve-bar", className="offstage", **limits)
+
+
+@endpoint("trace-truth")
+def trace_truth(request: Request) -> Reply:
+    """Handles that follow the truth on show."""
+    sample, scene = request.setup.sample(), request.scene
+    if sample.truth is None:
+        raise InputError("Your data have no known truth to draw from.")
+    return Reply(data={"handles": trace(sample.grid, sample.truth, scene.sigma, scene.joins)})
