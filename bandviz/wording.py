@@ -1,5 +1,7 @@
 """Numbers as they stand in sentences."""
 
+import math
+
 
 def percent(level: float) -> str:
     """A level, with the digits that it was given."""
@@ -17,6 +19,18 @@ def rate_text(rate: float) -> str:
 def signed(value: float) -> str:
     """Three significant digits, with a true minus sign."""
     return f"{value + 0.0:.3g}".replace("-", "−")
+
+
+def rounded(value: float, scale: float) -> str:
+    """`value` down to the third digit of `scale`, which keeps a small width on a large offset."""
+    if not 0 < scale < math.inf:
+        return f"{value:.3g}".replace("-", "−")
+    place = math.floor(math.log10(scale)) - 2
+    if abs(place) <= 7:
+        text = f"{round(value, -place):z.{max(-place, 0)}f}"
+    else:
+        text = f"{value:.{max(math.floor(math.log10(abs(value) or scale)) - place, 0)}e}"
+    return text.replace("-", "−")
 
 
 def count(number: int, noun: str) -> str:

@@ -109,7 +109,7 @@ def residual_checks(data: OwnData) -> ResidualChecks:
         kept = (x[first] <= rows.x) & (rows.x <= x[first + MOST_POINTS - 1])
         error = None if rows.error is None else rows.error[kept]
         middle = Observations.of(rows.x[kept], rows.y[kept], error, rows.axes)
-        data = replace(data, observations=middle, assume_correlation=data.correlation)
+        data = replace(data, given=middle, log_x=False, assume_correlation=data.correlation)
     sample, batch = data.sample(method), data.experiment(method).batch(range(_SIMULATIONS))
     own = (sample.y - method.fit(sample).posterior.mean) / sample.sigma
     simulated = (batch.y - local_fit(batch, method.prior.name).posterior.mean) / batch.sigma

@@ -10,19 +10,21 @@ import numpy as np
 from bandviz.model.conditions import Condition
 from bandviz.model.designs import DESIGNS, Design, Observed, Regular
 from bandviz.model.experiment import Experiment
+from bandviz.model.groups import MOST_GROUPS
 from bandviz.model.noise_assumption import NoiseAssumption
 from bandviz.model.noise_estimate import NeighbourResiduals, NoiseEstimator, SecondDifferences
 from bandviz.model.noise_laws import NOISE_LAWS, NoiseLaw, Normal
 from bandviz.model.observations import Observations
 from bandviz.model.parameters import REPLICATE, SEED, SIGMA
 from bandviz.model.sample import Sample
+from bandviz.model.subsets import subset
 from bandviz.model.truths import TRUTHS, PriorTruth, SeriesWithCusp, Truth, TruthFamily
 from bandviz.sets.base import Method, UnderCorrelation
 from bandviz.sets.credible import CredibleBand, fit_sample
 from bandviz.sets.local import Local
 from bandviz.sets.requirements import check, check_correlation
 from bandviz.settings.configurable import Configurable, Menu
-from bandviz.settings.kinds import Choice, Number
+from bandviz.settings.kinds import Choice, Number, Switch
 
 MOST_CORRELATION = 0.95
 
@@ -159,7 +161,14 @@ class OwnData(Source):
         "The truth is unknown: the count simulates from the fitted curve, and is no coverage claim."
     )
 
-    observations: Observations
+    # Every row, in the user's own x.
+    given: Observations
+    group_shown: str = Choice(
+        "Group to examine",
+        "Which group of your data is probed or checked, from 1 in the order of their names.",
+        {str(number): f"Group {number}" for number in range(1, MOST_GROUPS + 1)},
+    ).default("1")
+    log_x: bool = Switch("Logarithmic x", "Fit and draw your data against log x.").default(False)
     scatter: str = Choice(
         "Noise along x",
         "How the noise in your data is estimated, unless a column gives it.",
@@ -167,11 +176,18 @@ class OwnData(Source):
     ).default("local")
     seed: int = SEED
 
+    @property
+    def observations(self) -> Observations:
+        """The rows that are fitted."""
+        return subset(self.given, int(self.group_shown), self.log_x)
+
     def keys(self) -> set[str]:
-        return super().keys() - (set() if self.observations.error is None else {"scatter"})
+        keys = super().keys() - (set() if self.given.groups else {"group_shown"})
+        keys -= {"log_x"} if self.given.axes.dates else set()
+        return keys - (set() if self.given.error is None else {"scatter"})
 
     def defaults(self) -> dict[str, Any]:
-        correlation = "auto" if self.observations.error is None else 0.0
+        correlation = "auto" if self.given.error is None else 0.0
         return {"set": Local.name, "start": "free", "assume_correlation": correlation}
 
     @property

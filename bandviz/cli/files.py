@@ -7,6 +7,7 @@ from bandviz.cli.flags import read_scene, read_settings
 from bandviz.errors import InputError
 from bandviz.library.arguments import resolve
 from bandviz.library.calls import read
+from bandviz.model.subsets import log_x_advice
 from bandviz.reading.loading import Loaded
 from bandviz.reading.options import OPTIONS, flag
 from bandviz.scene.model import Data, Scene
@@ -15,6 +16,7 @@ _COLUMNS = {
     "x": "the column of x, by name or by number from 1 (default: the first that fits)",
     "y": "the column of y (default: the next of numbers)",
     "error": "the column of y's standard errors (default: they are estimated)",
+    "group": "a column of up to eight labels, for one band each",
 }
 
 
@@ -41,9 +43,11 @@ def read_file(options: argparse.Namespace) -> Loaded | None:
     return read(sys.stdin.buffer if options.file == "-" else options.file, **given)
 
 
-def report_reading(loaded: Loaded) -> None:
+def report_reading(loaded: Loaded, options: argparse.Namespace) -> None:
     for sentence in loaded.remarks():
         print(sentence, file=sys.stderr)
+    if "log_x" not in read_settings(options) and (advice := log_x_advice(loaded.observations)):
+        print(f"{advice}: try --log-x.", file=sys.stderr)
 
 
 def read_input(options: argparse.Namespace) -> tuple[Scene, Data]:
@@ -51,5 +55,5 @@ def read_input(options: argparse.Namespace) -> tuple[Scene, Data]:
     loaded = read_file(options)
     if loaded is None:
         return read_scene(options), None
-    report_reading(loaded)
+    report_reading(loaded, options)
     return resolve(loaded, None, None, None, read_settings(options))

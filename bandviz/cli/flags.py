@@ -11,6 +11,9 @@ from bandviz.analysis.setup import setup_settings
 from bandviz.scene.model import DEFAULTS, PLUGINS, SETTINGS, Scene
 from bandviz.scene.plugins import registered
 
+# These flags take no value.
+_BARE = ("log_x", "show_answers")
+
 
 def experiment_keys(without: Iterable[str] = ()) -> list[str]:
     """The settings that decide a sample or the set built on it."""
@@ -23,6 +26,12 @@ def add_scene_flags(parser: argparse.ArgumentParser, keys: Iterable[str]) -> Non
     group = parser.add_argument_group("scene")
     for key in dict.fromkeys(keys):
         setting = SETTINGS[key]
+        if key in _BARE:
+            flag = f"--{key.replace('_', '-')}"
+            group.add_argument(
+                flag, dest=f"scene_{key}", action="store_const", const=True, help=setting.help
+            )
+            continue
         text = f"{setting.help} Must be {setting.allowed()}. Default: {DEFAULTS[key]}."
         group.add_argument(
             f"--{key.replace('_', '-')}",

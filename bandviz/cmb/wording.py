@@ -74,7 +74,7 @@ def peak_assumption(bound: str, value: float) -> str:
 def peak_location(peak: Peak) -> str:
     if peak.refuted:
         return "refuted"
-    return "unconstrained" if peak.unconstrained else "{:.0f} to {:.0f}".format(*peak.location)
+    return peak.place("{:.0f}".format)
 
 
 def peak_height(peak: Peak) -> str:
@@ -85,7 +85,7 @@ def ratio(entry: PeakEntry) -> str:
     low, high = entry.ratio
     if isnan(low):
         return "none"
-    return f"{low:.2f} to {high:.2f}" if isfinite(low) else "unconstrained"
+    return f"{low:.2f} to {high:.2f}" if isfinite(low) else "any, as the first may be 0"
 
 
 def peaks_answer(bound: str, entry: PeakEntry) -> str:
@@ -123,5 +123,4 @@ def _peak_clause(name: str, peak: Peak | None) -> str:
         return f"too few multipoles from ℓ = {low:g} to {high:g} for a {name} peak"
     if peak.refuted:
         return f"the data refute that for the {name} peak"
-    place = "location unconstrained" if peak.unconstrained else f"at ℓ = {peak_location(peak)}"
-    return f"{name} peak {place}, height {peak_height(peak)} µK²"
+    return f"{name} peak at ℓ = {peak_location(peak)}, height {peak_height(peak)} µK²"

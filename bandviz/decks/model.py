@@ -122,7 +122,7 @@ class Deck(_Part):
         list[Annotated[Step, BeforeValidator(_without_gap)]],
         Field(min_length=1, max_length=MOST_SCENES),
     ]
-    # A user's own data by name, as CSV text with columns x, y and, optionally, the error.
+    # A user's own data by name, as CSV text with columns x, y and perhaps error and group.
     data: Annotated[dict[Line, str], Field(max_length=MOST_SCENES)] = {}
 
     @model_validator(mode="after")

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from bandviz.arrays import Array
 from bandviz.figures.look import Figure, Look, Trace
 from bandviz.figures.marks import label, veil, verdict_banner
 from bandviz.figures.traces import (
@@ -10,6 +9,7 @@ from bandviz.figures.traces import (
     curve,
     curves,
     data_points,
+    drawable,
     ribbon,
     sample_layout,
     sample_range,
@@ -48,15 +48,13 @@ def band_figure(
 def _band_traces(
     sample: Sample, band: Band, scene: Scene, look: Look, y_range: tuple[float, float]
 ) -> list[Trace]:
-    low, high = y_range
-
-    def drawable(edge: Array) -> Array:
-        # An unbounded edge runs off the plot.
-        return np.nan_to_num(edge, posinf=high + 9 * (high - low), neginf=low - 9 * (high - low))
-
-    traces = [ribbon(band.x, drawable(band.lower), drawable(band.upper), look, name="band")]
+    traces = [
+        ribbon(
+            band.x, drawable(band.lower, y_range), drawable(band.upper, y_range), look, name="band"
+        )
+    ]
     for name, other in band.outlines.items():
-        edges = drawable(np.stack([other.lower, other.upper]))
+        edges = drawable(np.stack([other.lower, other.upper]), y_range)
         traces.append(curves(other.x, edges, look, "probe", name, width=1.2, dash="dot"))
     if band.draw and scene.draws:
         count = min(scene.draws, max(1, _MOST_DRAWN_VALUES // len(band.x)))

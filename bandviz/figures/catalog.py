@@ -74,9 +74,7 @@ class Frames:
     def caption(self, entry: Entry) -> Caption:
         remarks = [] if entry.published is None else [f"published w = {entry.published:g}"]
         if isinstance(entry.result, Peak) and not entry.refuted:
-            low, high = (self.sample.axes.x_text(end) for end in entry.result.location)
-            inside = not entry.result.unconstrained
-            remarks.append(f"peak from {low} to {high}" if inside else "unconstrained")
+            remarks.append(f"peak from {entry.result.place(self.sample.axes.x_text)}")
         if entry.status != "stands":
             remarks.append(entry.status)
         if self.scene.reveal and self.sample.truth is not None and not entry.refuted:

@@ -58,7 +58,9 @@ def peaks_answer(figure: Figure, study: CaseStudy, options: CmbOptions, look: Lo
         box = ribbon(x, np.full(3, low), top, look, role, f"{name} peak")
         figure["data"].append(box | {"line": look.line(role, 1.5)})
         if peak.unconstrained:
-            note = label("ℓ unconstrained", (left + right) / 2, low, look, role, yanchor="top")
+            note = label(
+                "reaches the window's edge", (left + right) / 2, low, look, role, yanchor="top"
+            )
             figure["layout"]["annotations"].append(note)
 
     # The chosen entry comes last.

@@ -20,6 +20,9 @@ PALETTES = {
         "draws": "#7a4fc9",
         "probe": "#9a5700",
         "model": "#0a7560",
+        "rose": "#b5246f",
+        "olive": "#5f6f00",
+        "cyan": "#00718f",
     },
     "dark": {
         "paper": "#171b24",
@@ -33,6 +36,9 @@ PALETTES = {
         "draws": "#bd9cff",
         "probe": "#f5b553",
         "model": "#4fd1b3",
+        "rose": "#ff8fc4",
+        "olive": "#c3d45a",
+        "cyan": "#63d8f5",
     },
 }
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bandviz.arrays import Array
+from bandviz.figures.answers import add_lower_panel
 from bandviz.figures.ball import GAP, BallPlot, outline, true_values
 from bandviz.figures.gauge import add_gauge
 from bandviz.figures.look import Figure
@@ -17,7 +18,7 @@ from bandviz.probes.linear import Boxcar, Interval, Span, block_average
 from bandviz.probes.models import ModelCheck
 from bandviz.probes.peaks import Peak, curve_peak
 from bandviz.probes.questions import Question
-from bandviz.probes.tools import Blocks, Boxes, Models, Peaks, Tool
+from bandviz.probes.tools import Blocks, Boxes, Extremes, Models, Tool
 from bandviz.sets.results import Ball
 
 # The share of the plot's height that the boxcar's sweep takes.
@@ -61,16 +62,13 @@ def _boxcar(tool: Boxes, sweep: Boxcar, picture: BallPlot) -> Figure:
     figure = picture.figure([drawn], hold=[boxes])
     here = dots(sweep.x[[index]], finite[[index]], look, "probe", size=10)
     strip = [curve(sweep.x, finite, look, "probe"), here]
-    figure["data"] += [trace | {"yaxis": "y2"} for trace in strip]
-    layout, tallest = figure["layout"], np.nan_to_num(finite).max() or 1.0
-    layout["xaxis"]["anchor"] = "y2"
-    layout["yaxis"]["domain"] = [_STRIP + 0.05, 1]
-    layout["yaxis2"] = look.axis("height", domain=[0, _STRIP], range=[0, 1.3 * tallest], nticks=4)
+    tallest = np.nan_to_num(finite).max() or 1.0
+    add_lower_panel(figure, strip, _STRIP, look.axis("height", range=[0, 1.3 * tallest], nticks=4))
     return figure
 
 
 @probe_figure.register
-def _peaks(tool: Peaks, found: list[Peak], picture: BallPlot) -> Figure:
+def _peaks(tool: Extremes, found: list[Peak], picture: BallPlot) -> Figure:
     """A box of location by height for each peak, and the curves that reach the one in focus."""
     answers = dict(zip(tool.answerable(picture.ball.x), found, strict=True))
     focus = tool.focused(picture.ball.x)
@@ -81,11 +79,11 @@ def _peaks(tool: Peaks, found: list[Peak], picture: BallPlot) -> Figure:
         (left, right), (low, high) = peak.location, peak.height
         path += [(left, low), (right, low), (right, high), (left, high), (left, low), GAP]
     if peaks:
-        over.append(outline(path, picture.look, "possible peaks"))
+        over.append(outline(path, picture.look, f"possible {tool.noun}s"))
     if peaks and truth is not None:
-        tops = np.array([curve_peak(x, truth, peak.window) for peak in peaks])
+        tops = np.array([curve_peak(x, truth, peak.window, peak.sign) for peak in peaks])
         held = [peak_holds(peak, x, truth) for peak in peaks]
-        over += true_values(tops, held, "true peak", picture.look)
+        over += true_values(tops, held, f"true {tool.noun}", picture.look)
     under = []
     if shown and shown.curves:
         rows = np.array(list(shown.curves.values()))

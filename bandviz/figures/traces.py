@@ -92,6 +92,12 @@ def ribbon(
     return edge | {"fill": "toself", "fillcolor": look.colour(role, 0.2)}
 
 
+def drawable(edge: Array, y_range: tuple[float, float]) -> Array:
+    """An unbounded edge runs off the plot."""
+    low, high = y_range
+    return np.nan_to_num(edge, posinf=high + 9 * (high - low), neginf=low - 9 * (high - low))
+
+
 def data_points(x: Array, y: Array, look: Look, y_range: tuple[float, float]) -> Trace:
     """Markers, or for large n the density of all the points: thinning them would mislead."""
     if len(x) <= MOST_MARKERS:

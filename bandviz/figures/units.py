@@ -17,7 +17,7 @@ def as_plotly_text(text: str) -> str:
 
 
 def in_user_units(figure: Figure, axes: Axes) -> Figure:
-    """Title the first pair of axes, and turn days on the first x axis into dates."""
+    """Title the first pair of axes, and put the first x axis on its owner's scale."""
     layout = dict(figure["layout"])
     for key, name in (("xaxis", axes.x), ("yaxis", axes.y)):
         axis = layout.get(key, {})
@@ -26,6 +26,8 @@ def in_user_units(figure: Figure, axes: Axes) -> Figure:
             title = title | {"text": as_plotly_text(name), "standoff": 8}
         # Values with a large offset have long labels.
         layout[key] = axis | {"title": title, "automargin": True, "exponentformat": "power"}
+    if axes.log:
+        return _on_log_axis(figure["data"], layout)
     if not axes.dates:
         return {"data": figure["data"], "layout": layout}
     layout["xaxis"] = _dated(layout["xaxis"], "range") | {"type": "date"}
@@ -52,6 +54,21 @@ def of_observations(figure: Figure, observations: Observations) -> Figure:
         held = [min(low, observations.y.min() - pad), max(high, observations.y.max() + pad)]
         layout = layout | {"yaxis": layout["yaxis"] | {"range": held}}
     return in_user_units({"data": traces, "layout": layout}, observations.axes)
+
+
+def _on_log_axis(traces: list[Trace], layout: dict[str, Any]) -> Figure:
+    """Plotly takes a logarithmic axis' range and annotations in decades, and all else as it is."""
+
+    def raised(part: Trace, axis: str, *fields: str) -> Trace:
+        if part.get(axis, "x") != "x":
+            return part
+        powers = {key: 10.0 ** np.asarray(part[key], dtype=float) for key in fields if key in part}
+        # The quick smoothing of a density needs a linear axis.
+        return part | powers | ({"zsmooth": False} if "zsmooth" in part else {})
+
+    layout["xaxis"] |= {"type": "log", "nticks": 8, "minorloglabels": "complete"}
+    layout["shapes"] = [raised(shape, "xref", "x0", "x1") for shape in layout.get("shapes", [])]
+    return {"data": [raised(trace, "xaxis", "x") for trace in traces], "layout": layout}
 
 
 def _dated(part: Trace, *fields: str) -> Trace:

@@ -9,8 +9,10 @@ from numpy.typing import ArrayLike
 from bandviz.analysis.setup import Setup
 from bandviz.analysis.sources import OwnData, Simulation
 from bandviz.errors import InputError, UnusedSettingWarning
+from bandviz.model.groups import Labels
 from bandviz.model.observations import Observations
 from bandviz.model.own_truth import OwnFunction, OwnTruth
+from bandviz.model.subsets import split
 from bandviz.reading.loading import Loaded
 from bandviz.scene.model import DEFAULTS, PLUGINS, Data, Scene
 
@@ -42,14 +44,27 @@ def resolve(
         return Scene(**settings), OwnFunction.of(truth)
     if x is None or truth is not None:
         raise InputError("Give data, or a truth to simulate from.")
-    if isinstance(x, Loaded) and y is None and error is None:
-        return _on_data(x.observations, settings)
+    rows = rows_of(x, y, error)
+    if rows.groups and "group_shown" not in settings:
+        raise InputError("This is about one curve: choose a group with group_shown, from 1.")
+    return on_data(rows, settings)
+
+
+def rows_of(
+    x: ArrayLike | Loaded,
+    y: ArrayLike | None,
+    error: ArrayLike | None,
+    group: ArrayLike | None = None,
+) -> Observations:
+    if isinstance(x, Loaded) and y is None and error is None and group is None:
+        return x.observations
     if isinstance(x, Loaded) or y is None:
         raise InputError("Give x and y, or what bandviz.read returned and nothing else.")
-    return _on_data(Observations.of(x, y, error), settings)
+    labels = None if group is None else Labels(getattr(group, "name", None) or "group", group)
+    return Observations.of(x, y, error, labels=labels)
 
 
-def _on_data(observations: Observations, settings: dict[str, Any]) -> tuple[Scene, Observations]:
+def on_data(observations: Observations, settings: dict[str, Any]) -> tuple[Scene, Observations]:
     """A stated sigma is the error of every row, so a simulation's range for it does not apply."""
     scene = Scene(
         **{key: value for key, value in settings.items() if key not in ("sigma", "noise")}
@@ -62,6 +77,10 @@ def _on_data(observations: Observations, settings: dict[str, Any]) -> tuple[Scen
     for key in (*Simulation.possible_keys(), "reveal"):
         if key in scene.given() and key not in shared:
             raise InputError(f"{key} describes a simulation, and does not apply to your own data.")
+    if observations.groups and "group_shown" in settings:
+        names = list(split(observations).parts)
+        if int(scene.group_shown) > len(names):
+            raise InputError(f"group_shown counts from 1 among {', '.join(map(repr, names))}.")
     known = observations.error is not None
     if "noise" in settings and (Scene(noise=settings["noise"]).noise == "known") != known:
         raise InputError("The noise is known if errors or sigma are given, and else estimated.")

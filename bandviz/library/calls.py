@@ -4,8 +4,16 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from bandviz.library.arguments import Curve, resolve, warn_of_unused, with_non_defaults
+from bandviz.library.arguments import (
+    Curve,
+    on_data,
+    resolve,
+    rows_of,
+    warn_of_unused,
+    with_non_defaults,
+)
 from bandviz.library.fit import Fit
+from bandviz.library.groups import GroupFits
 from bandviz.reading.example import example_csv
 from bandviz.reading.loading import Loaded, Pick, load
 from bandviz.reading.options import ReadOptions
@@ -18,6 +26,7 @@ def read(
     x: Pick = None,
     y: Pick = None,
     error: Pick = None,
+    group: Pick = None,
     **options: object,
 ) -> Loaded:
     """Read a CSV, TSV, whitespace, gzip or .xlsx file.
@@ -28,6 +37,8 @@ def read(
         The file.
     x, y, error : str or int, optional
         Columns by name, or by position from 0. By default x and y are the first that fit.
+    group : str or int, optional
+        A column of up to eight labels. `fit` then gives a band for each.
     **options
         Those of `bandviz fit`: sheet, header, delimiter, decimal, date_order, first_year, missing.
 
@@ -36,7 +47,7 @@ def read(
     Loaded
         To pass in place of x and y. Its `remarks()` list the choices made and the rows dropped.
     """
-    return load(read_table(source, ReadOptions.of(options)), x, y, error)
+    return load(read_table(source, ReadOptions.of(options)), x, y, error, group)
 
 
 def example() -> Loaded:
@@ -49,11 +60,13 @@ def fit(
     y: ArrayLike | None = None,
     error: ArrayLike | None = None,
     *,
+    group: ArrayLike | None = None,
+    log_x: bool = False,
     set: str | BandFunction | None = None,
     level: float = 0.95,
     prior: str = "brownian",
     **settings: Any,
-) -> Fit:
+) -> Fit | GroupFits:
     """Fit a band or a ball to y against x.
 
     Parameters
@@ -64,6 +77,10 @@ def fit(
         One value for each x. Rows with a missing value are dropped and counted.
     error : array_like, optional
         The standard deviation of each y, or of all. Without it the noise is estimated.
+    group : array_like, optional
+        A label for each row, for one band in each of up to eight groups.
+    log_x : bool, default False
+        Fit against log x. The result is still in x.
     set : str or callable, default "local"
         The band or ball to build, or a function of the kind that `register` takes.
     level : float, default 0.95
@@ -75,7 +92,7 @@ def fit(
 
     Returns
     -------
-    Fit
+    Fit, or GroupFits where the data have groups
 
     Examples
     --------
@@ -83,8 +100,10 @@ def fit(
     >>> band.table().columns.tolist()
     ['x', 'centre', 'lower', 'upper']
     """
-    settings = with_non_defaults(settings, level=level, prior=prior) | ({"set": set} if set else {})
-    result = Fit.of(*resolve(x, y, error, None, settings))
+    settings = with_non_defaults(settings, level=level, prior=prior, log_x=log_x)
+    scene, rows = on_data(rows_of(x, y, error, group), settings | ({"set": set} if set else {}))
+    side_by_side = rows.groups and "group_shown" not in settings
+    result = GroupFits.of(scene, rows) if side_by_side else Fit.of(scene, rows)
     warn_of_unused(result.scene, {*result.setup.keys(), "reveal"})
     return result
 
@@ -134,5 +153,5 @@ def simulate(
     result = Fit.of(
         *resolve(None, None, None, truth, with_non_defaults(settings, replicate=replicate))
     )
-    warn_of_unused(result.scene, {*result.setup.keys(), "reveal"})
+    warn_of_unused(result.scene, {*result.setup.keys(), "reveal", "show_answers"})
     return result

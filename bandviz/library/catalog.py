@@ -70,7 +70,7 @@ class CatalogResult(Result):
         if any(entry.location for entry in entries):
             ends = np.array([entry.location or (np.nan, np.nan) for entry in entries])
             columns |= {"x_from": ends[:, 0], "x_to": ends[:, 1]}
-        return columns
+        return self._in_own_x(columns)
 
     def summary(self) -> str:
         frames = Frames(self.catalog, self.scene, Look())

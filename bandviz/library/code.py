@@ -15,7 +15,11 @@ def python_code(
 ) -> str:
     """`source` is the name or the contents of the file that `data` came from by `reading`."""
     setup = scene.setup(data)
-    used = setup.keys() | (set() if data else {"reveal"})
+    used = setup.keys() | (set() if data else {"reveal", "show_answers"})
+    if data and data.groups and setup.method.shape == "band":
+        used -= {"group_shown"}
+    elif data and data.groups:
+        scene = scene.replace(group_shown=scene.group_shown)
     settings = {"set": setup.method.name} | {k: v for k, v in scene.given().items() if k in used}
     if source is None:
         calls = [f"result = bandviz.simulate({_arguments(settings)})"]

@@ -2,10 +2,12 @@
 
 import time
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from bandviz.analysis.answers import answers_task
 from bandviz.analysis.coverage import (
     HIT,
     SIZE,
@@ -39,6 +41,12 @@ class CoverageResult(Coverage, Result):
     def misses(self) -> Index:
         """The replicates that missed; `simulate(replicate=…)` shows one."""
         return np.flatnonzero(self.outcomes[:, HIT] == 0)
+
+    @cached_property
+    def answers_right(self) -> int:
+        """In how many replicates every rise, fall, peak and trough read from the band was right."""
+        task = answers_task(self.setup.method, self.setup.experiment())
+        return int(task.rows(range(self.reps))[:, 1].sum())
 
     def columns(self) -> Columns:
         covered, sizes = self.outcomes[:, HIT].astype(int), self.outcomes[:, SIZE]

@@ -1,10 +1,12 @@
 """Every name of the `bandviz` namespace."""
 
 from bandviz.errors import InputError, UnusedSettingWarning
+from bandviz.library.answers import AnswerTable
 from bandviz.library.calls import example, fit, read, simulate
 from bandviz.library.catalog import CatalogResult, catalog
 from bandviz.library.counting import CoverageResult, count_coverage
 from bandviz.library.fit import Fit
+from bandviz.library.groups import GroupFits
 from bandviz.library.plugins import register
 from bandviz.library.probe import ProbeResult, probe
 from bandviz.library.result import Result
@@ -27,12 +29,14 @@ from bandviz.reading.loading import Loaded
 from bandviz.scene import Scene
 
 __all__ = [
+    "AnswerTable",
     "BallPivot",
     "CatalogResult",
     "CoverageMap",
     "CoverageResult",
     "ErrorSplit",
     "Fit",
+    "GroupFits",
     "InputError",
     "Loaded",
     "MissRate",

@@ -1,16 +1,19 @@
 """A set together with the data and the settings that it came from."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from bandviz.arrays import Array, Index
 from bandviz.errors import InputError
 from bandviz.figures.look import Figure, Look
-from bandviz.figures.sets import set_figure
+from bandviz.figures.sets import set_figure, shows_answers
+from bandviz.library.answers import AnswerTable, in_own_x
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
+from bandviz.probes.answers import Answers, answer_sentence
+from bandviz.probes.linear import Span
 from bandviz.scene import Scene
 from bandviz.scene.model import Data
 from bandviz.sets.results import Ball, Band
@@ -30,7 +33,7 @@ class Fit(Result):
     @property
     def x(self) -> Array:
         """Ascending; dates are days since 1970."""
-        return self.region.x[self._reported]
+        return self.sample.axes.own(self.region.x[self._reported])
 
     @property
     def centre(self) -> Array:
@@ -85,6 +88,33 @@ class Fit(Result):
             )
         return self.region
 
+    @cached_property
+    def answers(self) -> AnswerTable:
+        """`rises`, `falls`, `peak` and `trough` as a table, and as a sentence."""
+        found, sample = Answers.of(self.band), self.sample
+        stretches = {"": in_own_x(found.by_kind(), sample.axes) if found else {}}
+        sentence = answer_sentence(found, sample, self.claim)
+        draw = partial(set_figure, sample, self.band, self.scene.replace(show_answers=True))
+        return AnswerTable(self.scene, self.setup, stretches, sentence, draw)
+
+    @property
+    def rises(self) -> list[Span]:
+        """Stretches at whose end the curve is higher than at their start, if the band covers."""
+        return self._stretches("rises")
+
+    @property
+    def falls(self) -> list[Span]:
+        return self._stretches("falls")
+
+    @property
+    def peak(self) -> Span | None:
+        """Where the curve's highest point can be; None if the band is refuted."""
+        return next(iter(self._stretches("peak")), None)
+
+    @property
+    def trough(self) -> Span | None:
+        return next(iter(self._stretches("trough")), None)
+
     def columns(self) -> Columns:
         columns = {"x": self.x, "centre": self.centre}
         if isinstance(self.region, Ball):
@@ -100,18 +130,18 @@ class Fit(Result):
         if self.observations:
             axes = self.sample.axes
             rows = (
-                f"{axes.y!r} against {axes.x!r}, {self.rows_used:,} rows used "
+                f"{axes.y!r} against {'log ' * axes.log}{axes.x!r}, {self.rows_used:,} rows used "
                 f"({self.sample.n:,} distinct x), {self.rows_dropped:,} dropped"
             )
         facts.append(f"guarantee: {self.claim.guarantee}")
-        return "\n".join(
-            [
-                f"{self.setup.method.name} on {rows}",
-                "; ".join(facts),
-                self.claim.text,
-                *self.setup.source.remarks(),
-            ]
-        )
+        lines = [f"{self.setup.method.name} on {rows}", "; ".join(facts), self.claim.text]
+        lines += self.setup.source.remarks()
+        if isinstance(self.region, Band) and shows_answers(self.scene, self.sample):
+            lines.append(self.answers.sentence)
+        return "\n".join(lines)
+
+    def _stretches(self, kind: str) -> list[Span]:
+        return self.answers.stretches[""].get(kind, [])
 
     def _draw(self, look: Look) -> Figure:
         return set_figure(self.sample, self.region, self.scene, look)

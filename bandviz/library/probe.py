@@ -27,7 +27,7 @@ class ProbeResult(Result):
     answers: Any
 
     def columns(self) -> Columns:
-        return self.tool.columns(self.answers)
+        return self._in_own_x(self.tool.columns(self.answers))
 
     def summary(self) -> str:
         table = self.table().to_string(index=False, max_rows=24)
@@ -47,6 +47,7 @@ def probe(
     truth: Curve | None = None,
     probes: str | None = None,
     windows: str | None = None,
+    troughs: str | None = None,
     boxcar: float | None = None,
     model: str | None = None,
     set: str | None = None,
@@ -69,6 +70,8 @@ def probe(
         Block averages and their differences, such as "10 to 20, 30 to 40 minus 10 to 20".
     windows : str, optional
         Where to locate a peak, such as "25 to 40".
+    troughs : str, optional
+        Where to locate a trough, in the same form.
     boxcar : float, optional
         The share of x that the tallest box in the ball is to span.
     model : str, optional
@@ -89,14 +92,21 @@ def probe(
     >>> bandviz.probe(truth="f1", model="line").answers["line"].rejected
     True
     """
-    questions = {"probes": probes, "windows": windows, "boxcar": boxcar, "model": model}
+    questions = {
+        "probes": probes,
+        "windows": windows,
+        "troughs": troughs,
+        "boxcar": boxcar,
+        "model": model,
+    }
     asked = {key: value for key, value in questions.items() if value is not None}
     if len(asked) != 1:
         raise InputError(f"Ask one kind of question, with one of {', '.join(questions)}.")
     ball_name = set or ("baraud-ball" if truth is None else "pivot-ball")
     settings = with_non_defaults(settings, level=level) | asked | {"set": ball_name}
     fit = Fit.of(*resolve(x, y, error, truth, settings))
-    tool = fit.scene.build(next(kind for kind in TOOLS.values() if kind.asked_by in asked))
+    kind = next(kind for kind in TOOLS.values() if kind.asked_by in asked)
+    tool = fit.scene.build(kind, axes=fit.sample.axes)
     if isinstance(tool, ListTool):
         _check(tool.questions(fit.ball.x), tool.asked_by)
     warn_of_unused(fit.scene, {*fit.setup.keys(), *tool.keys(), "reveal"} - {"surface"})

@@ -85,6 +85,10 @@ class Result(ABC):
         """Write the table (.csv) or the figure (.svg, .png, .html)."""
         save_file(path, self._file(file_format(path)))
 
+    def _in_own_x(self, columns: Columns) -> Columns:
+        own = self.sample.axes.own
+        return {name: own(c) if along_x(name) else c for name, c in columns.items()}
+
     @property
     def _dated(self) -> bool:
         return bool(self.observations and self.observations.axes.dates)

@@ -1,6 +1,8 @@
-"""Results as CSV. No column name of a user's is written, so none can reach a spreadsheet."""
+"""Results as CSV. A user's text is written so that no spreadsheet takes it for a formula."""
 
+import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,10 +11,11 @@ from numpy.typing import NDArray
 
 from bandviz.model.axes import coarsest_moments
 
-# Numbers, or words without commas or quotes.
+# Numbers; words without commas or quotes; or, as objects, a user's text.
 Columns = dict[str, NDArray[Any]]
 
 _ROWS_AT_ONCE = 50_000
+_FORMULA = re.compile(r"[=+@]|-(?![\d.]+$)")
 
 
 def along_x(heading: str) -> bool:
@@ -36,9 +39,16 @@ def _lines(columns: list[NDArray[Any]]) -> bytes:
     return b"\n".join(map(b",".join, zip(*map(_texts, columns), strict=True)))
 
 
+def _as_text(text: str) -> bytes:
+    guarded = "'" * bool(_FORMULA.match(text)) + text.replace('"', '""')
+    return f'"{guarded}"'.encode()
+
+
 def _texts(values: NDArray[Any]) -> list[bytes]:
     if values.dtype.kind == "M":
         return list(values.astype(bytes).tolist())
+    if values.dtype.kind == "O":
+        return list(map(cache(_as_text), values.tolist()))
     if values.dtype.kind == "U":
         return [text.encode() for text in values.tolist()]
     # orjson is several times faster than repr, and writes the same digits.

@@ -1,11 +1,13 @@
-"""What x and y are called, and whether x counts days."""
+"""What x and y are called, and whether x counts days or decades."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bandviz.arrays import Array
+from bandviz.wording import rounded
 
 _MICROSECONDS_A_DAY = 86_400_000_000
 
@@ -18,10 +20,41 @@ class Axes:
     y: str = "y"
     # Whether x is a date, held as days since 1970-01-01.
     dates: bool = False
+    # Where x is held as its logarithm to base 10: the ascending values that it was taken from.
+    written: Array | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def log(self) -> bool:
+        return self.written is not None
+
+    def own(self, x: ArrayLike) -> Array:
+        """Held values on their owner's scale. Those of the data come back exactly."""
+        held = np.asarray(x, dtype=float)
+        if self.written is None:
+            return held
+        logs = np.log10(self.written)
+        nearest = np.minimum(np.searchsorted(logs, held), len(logs) - 1)
+        return np.where(logs[nearest] == held, self.written[nearest], 10.0**held)
+
+    def held(self, x: float) -> float:
+        """The inverse of `own`. On a logarithmic axis, 0 and less lie to the left of all data."""
+        return float(np.log10(max(x, 1e-300))) if self.log else x
 
     def x_text(self, x: float) -> str:
         """One x as its owner would write it."""
+        if self.log:
+            return f"{10**x:.6g}"
         return str(date_texts(np.array([x]), "s")[0]) if self.dates else f"{x:.10g}"
+
+    def x_rounded(self, x: float, span: float) -> str:
+        """To about a thousandth of the `span` of the data, or as a date."""
+        if self.dates:
+            # A typed end may lie beyond any calendar.
+            x = min(max(x, -700_000), 2_900_000)
+            return self.x_text(math.floor(x) if span > 200 else x)
+        value = round(10**x, 200) if self.log else x
+        text = rounded(value, value * min(span, 1) if self.log else span / 2)
+        return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
 
 def to_days(moments: ArrayLike) -> Array:

@@ -14,6 +14,7 @@ from bandviz.model.columns import as_column
 from bandviz.model.correlation.estimate import estimate_correlation
 from bandviz.model.designs import Observed
 from bandviz.model.freedom import KNOWN
+from bandviz.model.groups import Groups, Labels
 from bandviz.model.noise_assumption import NoiseAssumption
 from bandviz.model.noise_estimate import NeighbourResiduals
 from bandviz.model.rows import Rows
@@ -38,6 +39,7 @@ class Observations:
     error: Array | None
     axes: Axes
     rows_dropped: int
+    groups: Groups | None = None
 
     @classmethod
     def of(
@@ -47,6 +49,7 @@ class Observations:
         error: ArrayLike | None = None,
         axes: Axes | None = None,
         rows_dropped: int = 0,
+        labels: Labels | None = None,
     ) -> "Observations":
         """Check the columns, and leave out the rows that lack a finite value in one of them."""
         across, up = as_column(x, "x", dates=True), as_column(y, "y")
@@ -54,6 +57,7 @@ class Observations:
         if error is not None:
             errors = np.full(len(up.values), error) if _is_one(error) else error
             columns.append(as_column(errors, "error"))
+        columns += [labels.column] if labels else []
         for column in columns:
             column.check_aligned(across)
         table = np.stack([column.values for column in columns])
@@ -63,13 +67,15 @@ class Observations:
                 f"An error must be above 0, but position {bad[0]} has {table[2, bad[0]]:g}."
             )
         kept = np.flatnonzero(usable)
-        table = frozen(table.take(kept[np.argsort(table[0, kept], kind="stable")], axis=1))
+        kept = kept[np.argsort(table[0, kept], kind="stable")]
+        table = frozen(table.take(kept, axis=1))
         observations = cls(
             table[0],
             table[1],
             None if error is None else table[2],
             axes or Axes(across.name, up.name, across.dates),
             rows_dropped + usable.size - kept.size,
+            labels.groups(kept) if labels else None,
         )
         observations._check()
         return observations

@@ -21,7 +21,7 @@ _NUDGE = 0.002
 
 def peak_holds(peak: Peak, x: Array, truth: Array) -> bool:
     """Whether the true peak's height and location lie in their intervals."""
-    location, height = curve_peak(x, truth, peak.window)
+    location, height = curve_peak(x, truth, peak.window, peak.sign)
     return peak.location[0] <= location <= peak.location[1] and (
         peak.height[0] <= height <= peak.height[1]
     )

@@ -4,7 +4,7 @@ The bare ball holds a tall spike anywhere, so each probe states a number of cosi
 on the curvature. The answers hold whenever the ball covers and the assumption is true.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import inf, isfinite, nan
 from numbers import Integral
@@ -39,11 +39,18 @@ class Peak:
     refuted: str | None = None
     # Under J, curves in the ball that attain the ends: earliest, latest, lowest and highest.
     curves: Mapping[str, Array] = field(default_factory=dict, compare=False, repr=False)
+    # −1 for a trough, for which all this is said of the least value.
+    sign: int = 1
 
     @property
     def unconstrained(self) -> bool:
         """Whether `location` reaches an edge, so that there may be no peak inside the window."""
         return self.location[0] <= self.window[0] or self.location[1] >= self.window[1]
+
+    def place(self, write: Callable[[float], str]) -> str:
+        """`location` in words, with `write` for each end."""
+        edge = ", which reaches the window's edge" if self.unconstrained else ""
+        return f"{write(self.location[0])} to {write(self.location[1])}{edge}"
 
 
 def most_terms(n: int) -> int:
@@ -66,10 +73,10 @@ def window_points(x: Array, window: Span) -> slice:
     return slice(first, stop)
 
 
-def curve_peak(x: Array, values: Array, window: Span) -> tuple[float, float]:
+def curve_peak(x: Array, values: Array, window: Span, sign: int = 1) -> tuple[float, float]:
     """The location and height of one curve's peak: what the probes' intervals are for."""
     points = window_points(x, window)
-    top = points.start + values[points].argmax()
+    top = points.start + (sign * values[points]).argmax()
     return float(x[top]), float(values[top])
 
 
@@ -108,6 +115,24 @@ def probe_peaks(
     return [
         _search(peak, within.region(held), offset, within)
         for peak, held in zip(peaks, points, strict=True)
+    ]
+
+
+def probe_troughs(
+    ball: Ball, windows: Sequence[Span], *, terms: int | None = None, curvature: float | None = None
+) -> list[Peak]:
+    """The peaks of the ball's mirror image, turned back."""
+    mirrored = replace(ball, centre=-ball.centre)
+    opposite = {"lowest": "highest", "highest": "lowest"}
+    return [
+        replace(
+            peak,
+            centre_height=-peak.centre_height,
+            height=(-peak.height[1], -peak.height[0]),
+            curves={opposite.get(end, end): -values for end, values in peak.curves.items()},
+            sign=-1,
+        )
+        for peak in probe_peaks(mirrored, windows, terms=terms, curvature=curvature)
     ]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bandviz.arrays import Array
 from bandviz.errors import InputError
+from bandviz.model.axes import Axes
 from bandviz.probes.linear import Span
 from bandviz.probes.stretches import Stretch
 
@@ -20,11 +21,13 @@ class Question:
     problem: str | None = None
 
 
-def lay(listed: list[list[Stretch]], x: Array, check: Callable[..., object]) -> list[Question]:
+def lay(
+    listed: list[list[Stretch]], x: Array, axes: Axes, check: Callable[..., object]
+) -> list[Question]:
     """`check` takes a question's spans, and raises InputError if it has no answer."""
     questions = []
     for number, stretches in enumerate(listed, 1):
-        ends = [[place.between(x[0], x[-1]) for place in stretch] for stretch in stretches]
+        ends = [[place.between(x[0], x[-1], axes) for place in stretch] for stretch in stretches]
         spans = tuple((float(min(pair)), float(max(pair))) for pair in ends)
         try:
             check(*spans)

@@ -7,7 +7,7 @@ from datetime import datetime
 
 import numpy as np
 
-from bandviz.model.axes import to_days
+from bandviz.model.axes import Axes, to_days
 
 MOST_PROBES = 12
 MOST_WINDOWS = 4
@@ -20,8 +20,10 @@ class Place:
     value: float
     share: bool = False
 
-    def between(self, first: float, last: float) -> float:
-        return (1 - self.value) * first + self.value * last if self.share else self.value
+    def between(self, first: float, last: float, axes: Axes) -> float:
+        if self.share:
+            return (1 - self.value) * first + self.value * last
+        return axes.held(self.value)
 
 
 Stretch = tuple[Place, Place]

@@ -1,6 +1,7 @@
 """The kinds of question that can be put to a ball. The pages and the library read this list."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from bandviz.arrays import Array, Mask
 from bandviz.errors import InputError
+from bandviz.model.axes import Axes
 from bandviz.model.experiment import Batch
 from bandviz.probes.judging import peaks_right, witnessed, wronged
 from bandviz.probes.linear import (
@@ -27,7 +29,7 @@ from bandviz.probes.models import (
     check_monotone,
     check_polynomial,
 )
-from bandviz.probes.peaks import Peak, most_terms, probe_peaks, window_points
+from bandviz.probes.peaks import Peak, most_terms, probe_peaks, probe_troughs, window_points
 from bandviz.probes.questions import Question, lay
 from bandviz.probes.stretches import (
     MOST_PROBES,
@@ -56,6 +58,8 @@ _ENDS = "whose ends are numbers, dates (2001-06-30) or shares of the range (25%)
 class Tool(Configurable):
     # The setting that asks its question.
     asked_by: ClassVar[str]
+    # The scale on which its places are typed.
+    axes: Axes = Axes()
 
     def answers(self, ball: Ball) -> Any:
         raise NotImplementedError
@@ -111,7 +115,7 @@ class Blocks(ListTool):
     ).default("")
 
     def questions(self, x: Array) -> list[Question]:
-        return lay(read_probes(self.probes), x, partial(block_weights, x))
+        return lay(read_probes(self.probes), x, self.axes, partial(block_weights, x))
 
     def weights(self, x: Array) -> Array:
         return np.reshape([block_weights(x, *q.spans) for q in self.answerable(x)], (-1, len(x)))
@@ -169,37 +173,36 @@ class Boxes(Tool):
         return {"x": answers.x, "height": answers.height}
 
 
-class Peaks(ListTool):
-    name = "peaks"
-    label = "Peaks"
-    asked_by = "windows"
+class Extremes(ListTool):
+    """Where in each window the curve is highest, or lowest."""
 
-    windows: str = Text(
-        "Windows",
-        "Where to look for a peak.",
-        f"up to {MOST_WINDOWS} windows, such as '0.1 to 0.5, 0.5 to 0.9', {_ENDS}",
-        read_windows,
-        is_list=True,
-    ).default("")
+    noun: ClassVar[str]
+    # A trough of f is a peak of −f.
+    sign: ClassVar[int]
+
     terms: int | str = TERMS
 
     def questions(self, x: Array) -> list[Question]:
         def check(window: Span) -> None:
             if term_count(self.terms, len(x)) > (most := most_terms(len(x))):
-                raise InputError(f"Peak probes on {len(x):,} points take J up to {most}.")
+                raise InputError(
+                    f"{self.noun.title()} probes on {len(x):,} points take J up to {most}."
+                )
             try:
                 window_points(x, window)
             except InputError:
                 # That message gives x as numbers, which would be days on an axis of dates.
                 raise InputError(
-                    "A peak needs three design points in its window: widen it."
+                    f"A {self.noun} needs three design points in its window: widen it."
                 ) from None
 
-        return lay([[window] for window in read_windows(self.windows)], x, check)
+        windows = read_windows(getattr(self, self.asked_by))
+        return lay([[window] for window in windows], x, self.axes, check)
 
     def answers(self, ball: Ball) -> list[Peak]:
         windows, terms = self._spans(ball.x), term_count(self.terms, len(ball.x))
-        return probe_peaks(ball, windows, terms=terms) if windows else []
+        probe = probe_peaks if self.sign > 0 else probe_troughs
+        return probe(ball, windows, terms=terms) if windows else []
 
     def columns(self, answers: list[Peak]) -> dict[str, NDArray[Any]]:
         ends = np.array([(*peak.location, *peak.height) for peak in answers]).T
@@ -211,10 +214,13 @@ class Peaks(ListTool):
         return columns | {"status": np.array(status)}
 
     def condition(self, n: int) -> str:
-        return f"Peaks assume that f is a sum of the first {term_count(self.terms, n)} cosines."
+        return (
+            f"{self.label} assume that f is a sum of the first {term_count(self.terms, n)} cosines."
+        )
 
     def right(self, rows: Rows, fits: Fits, truth: Array) -> Mask:
         windows, terms = self._spans(rows.x), term_count(self.terms, rows.n)
+        fits, truth = replace(fits, centres=self.sign * fits.centres), self.sign * truth
         right = witnessed(rows, fits, windows, terms, truth)
         for row in np.flatnonzero(~right):
             right[row] = peaks_right(fits.ball(rows, row), windows, terms, truth[row])
@@ -222,6 +228,31 @@ class Peaks(ListTool):
 
     def _spans(self, x: Array) -> list[Span]:
         return [question.spans[0] for question in self.answerable(x)]
+
+
+def _windows(label: str, noun: str) -> Text:
+    form = f"up to {MOST_WINDOWS} windows, such as '0.1 to 0.5, 0.5 to 0.9', {_ENDS}"
+    return Text(label, f"Where to look for a {noun}.", form, read_windows, is_list=True)
+
+
+class Peaks(Extremes):
+    name = "peaks"
+    label = "Peaks"
+    asked_by = "windows"
+    noun = "peak"
+    sign = 1
+
+    windows: str = _windows("Windows", noun).default("")
+
+
+class Troughs(Extremes):
+    name = "troughs"
+    label = "Troughs"
+    asked_by = "troughs"
+    noun = "trough"
+    sign = -1
+
+    troughs: str = _windows("Troughs' windows", noun).default("")
 
 
 class Models(Tool):
@@ -268,7 +299,7 @@ class Models(Tool):
         return right
 
 
-TOOLS = by_name(Blocks, Differences, Boxes, Peaks, Models)
+TOOLS = by_name(Blocks, Differences, Boxes, Peaks, Troughs, Models)
 
 
 def as_ball(method: Method) -> BallSet:

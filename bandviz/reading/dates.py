@@ -67,6 +67,12 @@ def is_date(text: str) -> bool:
     return bool(_match(text))
 
 
+def month_number(name: str) -> float:
+    """From 1 for January; NaN for a word that is no month."""
+    short = _ENGLISH.get(name.lower().rstrip("."))
+    return [names[:3] for names in _MONTHS].index(short) + 1 if short else np.nan
+
+
 def read_dates(cells: Sequence[str], lines: Sequence[int], options: ReadOptions) -> Array:
     """Days; NaN for a cell that is no date. A moment with a zone is moved to UTC."""
     if all(map(_ISO_SHAPE.fullmatch, shapes("\n".join(cells)))):

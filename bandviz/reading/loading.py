@@ -9,26 +9,25 @@ import numpy as np
 from bandviz.arrays import Array
 from bandviz.errors import InputError
 from bandviz.model.axes import Axes
+from bandviz.model.groups import Labels
 from bandviz.model.observations import FEWEST_DISTINCT, Observations
+from bandviz.model.subsets import split
 from bandviz.reading.body import REPEATED_HEADER
 from bandviz.reading.cells import VALUES, Kind, text_of
 from bandviz.reading.clocks import past_midnight
 from bandviz.reading.date_codes import are_short_dates, coded_dates
+from bandviz.reading.date_parts import is_date_part
+from bandviz.reading.grouping import label_columns, pooling_note, without_unlabelled
 from bandviz.reading.layout import SHORTEST_TABLE, YEAR
 from bandviz.reading.selection import Dropped, Selection
 from bandviz.reading.table import Table
 
-ROLES = ("x", "y", "error")
+ROLES = ("x", "y", "error", "group")
 # A column's position from 0, or its name.
 Pick = int | str | None
 
 _ROW_LABEL = re.compile(
     r"|#|\.\.\.1|id|index|level_0|row(names?)?|no\.?|nr\.?|obs|record( \(rn\))?|unnamed: 0(\.\d)?",
-    re.IGNORECASE,
-)
-_CALENDAR_PART = re.compile(
-    r"(year|yr|yyyy|quarter|month|mon?|mm|week|day|dd|doy|hour|minute|jahr|monat|tag|ann[ée]e|mois"
-    r"|jour|a[ñn]n?o|m[eê]se?|d[ií]a|giorno|jaar|maand|dag)( \(.*\))?",
     re.IGNORECASE,
 )
 _DECIMAL_DATE = re.compile(r"decimal.?(date|year)", re.IGNORECASE)
@@ -40,7 +39,7 @@ class Loaded:
     """Observations from a file, with what a user should know of how they were read."""
 
     observations: Observations
-    # Role ("x", "y", "error") to the column's name.
+    # Role (one of ROLES) to the column's name.
     columns: dict[str, str]
     dropped: list[Dropped]
     notes: list[str]
@@ -49,9 +48,11 @@ class Loaded:
         return [*self.notes, *(f"Dropped {group}." for group in self.dropped)]
 
 
-def choose_columns(table: Table, x: Pick, y: Pick, error: Pick) -> dict[str, int]:
+def choose_columns(
+    table: Table, x: Pick, y: Pick, error: Pick, group: Pick = None
+) -> dict[str, int]:
     """Role to position. An x or y not given is the column of that name, or the first that fits."""
-    given = dict(zip(ROLES, (x, y, error), strict=True))
+    given = dict(zip(ROLES, (x, y, error, group), strict=True))
     chosen = {role: table.find(pick) for role, pick in given.items() if pick is not None}
     for role in ("x", "y"):
         named = [i for i in _candidates(table, role) if table.names[i].casefold() == role]
@@ -66,18 +67,31 @@ def choose_columns(table: Table, x: Pick, y: Pick, error: Pick) -> dict[str, int
             measured = [i for i in free if not _tells_the_date(table.names[i])]
             chosen[role] = (measured if role == "y" and measured else free)[0]
     if x is None:
+        # Beside a date's parts, a lone measurement is y wherever it stands.
+        parts = table.date_parts.positions.values() if table.date_parts else ()
+        if y is None and chosen["y"] in parts and chosen["x"] not in parts:
+            chosen |= {"x": chosen["y"], "y": chosen["x"]}
         chosen["x"] = _whole_date(table, chosen)
     if len(set(chosen.values())) < len(chosen):
-        raise InputError("One column is chosen twice: x, y and the error must all differ.")
+        raise InputError(
+            "One column is chosen twice: x, y, the error and the group must all differ."
+        )
     return {role: chosen[role] for role in given if role in chosen}
 
 
-def load(table: Table, x: Pick = None, y: Pick = None, error: Pick = None) -> Loaded:
-    chosen = choose_columns(table, x, y, error)
+def load(
+    table: Table, x: Pick = None, y: Pick = None, error: Pick = None, group: Pick = None
+) -> Loaded:
+    chosen = choose_columns(table, x, y, error, group)
+    columns = {role: table.columns[position] for role, position in chosen.items()}
+    labels = label_columns(table) if group is None else [chosen.pop("group")]
     clock = _clock_beside(table, chosen)
-    selection = table.select([*chosen.values(), *clock])
-    if end := _second_start(selection):
-        selection = table.select([*chosen.values(), *clock], end)
+    selection = table.select([*chosen.values(), *clock], labels=labels)
+    # Each group may have the header again, above the same x.
+    if group is None and (end := _second_start(selection)):
+        selection = table.select([*chosen.values(), *clock], end, labels)
+    if group is not None:
+        selection = without_unlabelled(selection, columns["group"])
     if not table.options.missing:
         _check_most_are_used(selection)
     names, count = selection.names, len(chosen)
@@ -89,35 +103,45 @@ def load(table: Table, x: Pick = None, y: Pick = None, error: Pick = None) -> Lo
     if None in (x, y) and sum(kind in VALUES for kind in table.layout.kinds) > len(names):
         choices.append(f"x is {names[0]!r} and y is {names[1]!r}; choose others with --x and --y.")
     errors = selection.values[2] if "error" in chosen else None
+    groups = None if group is None else Labels(columns["group"], selection.labels[0])
     try:
-        found = Observations.of(across, selection.values[1], errors, axes, selection.rows_dropped)
+        found = Observations.of(
+            across, selection.values[1], errors, axes, selection.rows_dropped, groups
+        )
+        if found.groups:
+            split(found)
     except InputError as problem:
         hints = [f"Dropped {group}." for group in selection.dropped[:2]] + choices
         if len(table.layout.head) < FEWEST_DISTINCT < len(table.names):
             hints = ["If x and y run along rows, transpose the table."]
         raise InputError(" ".join([str(problem), *hints])) from None
-    columns = dict(zip(chosen, names, strict=False))
+    if group is None:
+        how += pooling_note([table.names[i] for i in labels], selection)
     others = [f"Passed over {group}." for group in selection.passed_over]
     return Loaded(found, columns, selection.dropped, choices + how + others)
 
 
 def _tells_the_date(name: str) -> bool:
-    return bool(_CALENDAR_PART.fullmatch(name) or _DECIMAL_DATE.fullmatch(name))
+    return is_date_part(name) or bool(_DECIMAL_DATE.fullmatch(name))
 
 
 def _whole_date(table: Table, chosen: dict[str, int]) -> int:
     """The column for x, which must not be the year alone where the month stands beside it."""
     x, names, kinds = chosen["x"], table.names, table.layout.kinds
     free = [i for i in range(len(names)) if i == x or i not in chosen.values()]
-    parts = [i for i in free if abs(i - x) <= 2 and _CALENDAR_PART.fullmatch(names[i])]
-    if kinds[x] != Kind.NUMBER or x not in parts or len(parts) == 1:
+    parts = [i for i in free if abs(i - x) <= 2 and is_date_part(names[i])]
+    joined = set(table.date_parts.positions.values()) if table.date_parts else set()
+    whole = x in joined and joined <= set(free)
+    if not whole and (kinds[x] != Kind.NUMBER or x not in parts or len(parts) == 1):
         return x
     for i in free:
         if kinds[i] == Kind.DATE or _DECIMAL_DATE.fullmatch(names[i]):
             return i
+    if whole:
+        return len(names)
     raise InputError(
-        f"The date is spread over the columns {', '.join(repr(names[i]) for i in parts)}: join "
-        "them in one column, as in 2024-01-31, or choose one with --x."
+        f"The columns {', '.join(repr(names[i]) for i in parts)} make no whole date, which needs "
+        "a year of four digits and its month: add them, or choose one column with --x."
     )
 
 
@@ -154,7 +178,11 @@ def _check_most_are_used(selection: Selection) -> None:
 def _clock_beside(table: Table, chosen: dict[str, int]) -> list[int]:
     """The column with the time of day, where x is a date without one."""
     layout, x = table.layout, chosen["x"]
-    if layout.kinds[x] != Kind.DATE or any(":" in cell for cell in _first_cells(table, x)):
+    if table.date_parts and x == len(layout.names):
+        if list(table.date_parts.positions)[-1] not in ("day", "doy"):
+            return []
+        x = max(table.date_parts.positions.values())
+    elif layout.kinds[x] != Kind.DATE or any(":" in cell for cell in _first_cells(table, x)):
         return []
     return [
         i

@@ -51,6 +51,8 @@ class Selection:
     dropped: list[Dropped]
     # Lines that are no rows of the table, such as titles and comments.
     passed_over: list[Dropped]
+    # The cells of the columns that were asked for as labels.
+    labels: list[list[Cell]]
 
     @property
     def rows_dropped(self) -> int:
@@ -75,7 +77,7 @@ def convert(
     table = DecimalEvidence.of([cell for line in layout.head for cell in line.cells])
     kept = np.ones(len(lines), dtype=bool)
     columns, kinds = [], []
-    for name, cells in zip(names, body.columns, strict=True):
+    for name, cells in zip(names, body.columns, strict=False):
         kind = _column_kind(name, cells, body.lines)
         if kind == Kind.NUMBER:
             mark = MARKS.get(options.decimal) or decimal_mark(cells, body.lines, table, semicolons)
@@ -108,7 +110,8 @@ def convert(
         dropped.append(Dropped("the row is computed from those above", lines[last].tolist()))
         kept[last] = False
     others = list(starmap(Dropped, left_out.items()))
-    return Selection(names, [v[kept] for v in columns], kinds, lines[kept], dropped, others)
+    texts = [list(compress(cells, kept.tolist())) for cells in body.columns[len(names) :]]
+    return Selection(names, [v[kept] for v in columns], kinds, lines[kept], dropped, others, texts)
 
 
 def _column_kind(name: str, cells: list[Cell], lines: list[int]) -> Kind:

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from numbers import Integral
 from pathlib import Path
 from reprlib import repr as brief
@@ -18,6 +19,7 @@ from typing import IO
 from bandviz.errors import InputError
 from bandviz.reading.body import Body
 from bandviz.reading.cells import Rows
+from bandviz.reading.date_parts import DateParts
 from bandviz.reading.delimited import SPACED, Text, check_split_numbers, find_delimiter
 from bandviz.reading.layout import Layout, NoTableError, find_layout
 from bandviz.reading.options import FILE_LIMITS, Limits, ReadOptions
@@ -46,13 +48,22 @@ class Table:
     def names(self) -> list[str]:
         return [name or f"column {i + 1}" for i, name in enumerate(self.layout.names)]
 
+    @cached_property
+    def date_parts(self) -> DateParts | None:
+        return DateParts.find(self.layout)
+
+    @property
+    def columns(self) -> list[str]:
+        """What can be chosen: `names`, and then any date that is joined from several of them."""
+        return self.names + ([self.date_parts.name] if self.date_parts else [])
+
     def find(self, column: int | str) -> int:
         """The position of a column given by position from 0, or as a user would type it.
 
         Text is a name in any case and spacing, with or without its unit, or else a number
         counted from 1, or a spreadsheet's letter.
         """
-        names = self.names
+        names = self.columns
         position = int(column) if isinstance(column, Integral) else None
         for row in (names, *self.layout.other_names):
             if position is None:
@@ -66,24 +77,36 @@ class Table:
 
     def reference(self, position: int) -> int | str:
         """The column's name, if `find` takes it back to this position."""
-        name = self.names[position]
-        return name if self.names.count(name) == 1 else position
+        name = self.columns[position]
+        return name if self.columns.count(name) == 1 else position
 
-    def select(self, columns: Sequence[int | str], end: float = math.inf) -> Selection:
-        """The rows in which all these columns have a value. Another table starts on line `end`."""
+    def select(
+        self, columns: Sequence[int | str], end: float = math.inf, labels: Sequence[int] = ()
+    ) -> Selection:
+        """The rows in which all these columns have a value. Another table starts on line `end`.
+
+        The columns `labels` are kept as text, and only the first of `columns` may be a joined date.
+        """
         if end < math.inf and not self.options.header.isdecimal():
             raise InputError(
                 f"A second table starts on line {end}: set --header to the line that names the "
                 "columns of the one to read."
             )
         chosen = [self.find(column) for column in columns]
-        body = Body(self.rows, self.layout, chosen, self.delimiter in SPACED, end)
+        if len(self.names) in (*chosen[1:], *labels):
+            raise InputError(f"Column {self.columns[-1]!r} holds dates, which only x may be.")
+        date = self.date_parts if chosen[0] == len(self.names) else None
+        first = list(date.positions.values()) if date else chosen[:1]
+        read = [*first, *chosen[1:]]
+        body = Body(self.rows, self.layout, [*read, *labels], self.delimiter in SPACED, end)
         if body.second_header:
-            return self.select(chosen, body.second_header)
+            return self.select(chosen, body.second_header, labels)
         self.limits.check_rows(len(body.lines))
         if self.delimiter == "comma" and not self.options.delimiter:
-            check_split_numbers(self.rows, body.lines, max(chosen), self.layout)
-        names = [self.names[i] for i in chosen]
+            check_split_numbers(self.rows, body.lines, max(read), self.layout)
+        if date:
+            body.columns[: len(first)] = [date.joined(body.columns[: len(first)], body.lines)]
+        names = [self.columns[i] for i in chosen]
         return convert(body, names, self.layout, self.options, self.delimiter == "semicolon")
 
 

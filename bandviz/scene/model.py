@@ -97,7 +97,7 @@ class Scene:
 
     def source(self, data: Data = None) -> Source:
         if isinstance(data, Observations):
-            return self.build(OwnData, observations=data)
+            return self.build(OwnData, given=data)
         return self.build(Simulation, **{"truth": data} if data else {})
 
     def on(self, data: Data) -> "Scene":

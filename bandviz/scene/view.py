@@ -19,6 +19,10 @@ class View(Configurable):
     reveal: bool = Switch(
         "Show the truth", "Draw the truth and its misses.", display_only=True
     ).default(True)
+    show_answers: bool = Switch(
+        "Read answers from the band",
+        "In a simulation, show where the band says that the curve rises, falls and peaks.",
+    ).default(False)
     pace: str = Choice(
         "Pace",
         "Slow shows each sample that the counter judges.",

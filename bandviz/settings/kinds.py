@@ -95,7 +95,8 @@ class Choice(Setting):
         return "one of " + ", ".join(self.labels())
 
     def schema(self) -> CoreSchema:
-        return core_schema.no_info_after_validator_function(self._check, core_schema.str_schema())
+        text = core_schema.str_schema(coerce_numbers_to_str=True)
+        return core_schema.no_info_after_validator_function(self._check, text)
 
     def _check(self, value: str) -> str:
         if value not in self.labels():

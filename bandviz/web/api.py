@@ -59,6 +59,14 @@ class Request:
     def setup(self) -> Setup:
         return self.scene.setup(self.data)
 
+    @property
+    def grouped(self) -> bool:
+        return bool(self.data and self.data.groups)
+
+    @property
+    def counts_answers(self) -> bool:
+        return self.scene.show_answers and not self.data and self.setup.method.shape == "band"
+
     @cached_property
     def progress(self) -> Progress:
         try:
@@ -69,13 +77,14 @@ class Request:
     def idle(self, setup: Setup | None = None) -> dict[str, str]:
         """The settings that do nothing for its setup, or for this one, each with the reason."""
         shown = dict.fromkeys(
-            ("reveal", "pace") if self.data else (), "It applies to a simulation."
+            ("reveal", "pace", "show_answers") if self.data else (), "It applies to a simulation."
         )
         return (setup or self.setup).idle() | shown
 
     def in_own_units(self, figure: Figure) -> Figure:
         """A figure of the sample, with the axis titles and units of the user's data."""
-        return of_observations(figure, self.data) if self.data else figure
+        rows = self.data and self.scene.setup(self.data).observations
+        return of_observations(figure, rows) if rows else figure
 
     def text(self, name: str) -> str:
         value = self.body.get(name)

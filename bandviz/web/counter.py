@@ -4,6 +4,7 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
+from bandviz.analysis.answers import answers_task
 from bandviz.analysis.coverage import HIT, coverage_task, replicate_range
 from bandviz.analysis.runner import Task
 from bandviz.analysis.setup import Explanation
@@ -89,5 +90,8 @@ def first_outcomes(request: Request, build_seconds: float) -> str:
 
 @endpoint("coverage", background=True)
 def next_batch(request: Request) -> Reply:
+    if request.counts_answers:
+        task = answers_task(request.setup.method, request.setup.experiment())
+        return count_reply(request, task, "outcomes", "right")
     task = coverage_task(request.setup.method, request.setup.experiment())
     return count_reply(request, task, "outcomes")

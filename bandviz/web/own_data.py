@@ -9,14 +9,15 @@ import flask
 from bandviz.errors import InputError
 from bandviz.figures.files import IMAGE_SIZE, PNG_SCALE, figure_html, standalone
 from bandviz.library.code import python_code
-from bandviz.library.fit import Fit
+from bandviz.library.groups import fit_of
 from bandviz.model.designs import Observed
 from bandviz.model.observations import Observations
+from bandviz.model.subsets import log_x_advice, split
 from bandviz.reading import example
 from bandviz.reading.cells import text_of
 from bandviz.reading.loading import ROLES, Pick, choose_columns, load
 from bandviz.reading.options import OPTIONS, UPLOAD_LIMITS, ReadOptions, flag
-from bandviz.reading.snapshot import read_snapshot, write_snapshot
+from bandviz.reading.snapshot import read_snapshot, snapshot_reading, write_snapshot
 from bandviz.reading.table import Table, read_table
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
@@ -28,7 +29,11 @@ _PREVIEW_ROWS = 6
 _PREVIEW_CELL = 40
 # Several times the largest figure that a page draws.
 _FIGURE_MEGABYTES = 5
-_LABELS = {flag(key): option.label for key, option in OPTIONS.items()} | {"--x": "x", "--y": "y"}
+_LABELS = {flag(key): option.label for key, option in OPTIONS.items()} | {
+    "--x": "x",
+    "--y": "y",
+    "--group": "Groups",
+}
 
 
 @endpoint("reader")
@@ -64,18 +69,24 @@ def read_upload(request: Request) -> Reply:
 
 @endpoint("snapshot")
 def take_snapshot(request: Request) -> Reply:
-    return Reply(data={"csv": write_snapshot(take_back(request.body.get("source")))})
+    rows = take_back(request.body.get("source"))
+    return Reply(data={"csv": write_snapshot(rows), "reading": snapshot_reading(rows)})
 
 
 @endpoint("borrow")
 def open_snapshot(request: Request) -> Reply:
-    return Reply(data=_for_browser(read_snapshot(request.text("csv"))))
+    rows = read_snapshot(request.text("csv"))
+    return Reply(data=_for_browser(rows) | {"reading": snapshot_reading(rows)})
 
 
 @endpoint("table")
 def set_as_csv(request: Request) -> Reply:
-    fit = Fit.of(request.scene, request.data)
-    return Reply(data={"content": fit.csv()})
+    return Reply(data={"content": fit_of(request.scene, request.data).csv()})
+
+
+@endpoint("answers")
+def answers_as_csv(request: Request) -> Reply:
+    return Reply(data={"content": fit_of(request.scene, request.data).answers.csv()})
 
 
 @endpoint("python")
@@ -113,6 +124,8 @@ def _for_browser(observations: Observations) -> dict[str, Any]:
         "defaults": Scene().source(observations).defaults(),
         "rowsUsed": observations.rows_used,
         "rowsDropped": observations.rows_dropped,
+        "groups": list(split(observations).parts) if observations.groups else [],
+        "logAdvice": log_x_advice(observations),
         "unavailable": {name: need for name, need in needs.items() if need},
     }
 
@@ -130,7 +143,11 @@ def _preview(table: Table) -> dict[str, Any]:
         [line.number, *(text_of(cell)[:_PREVIEW_CELL] for cell in line.cells[: len(table.names)])]
         for line in table.layout.head[:_PREVIEW_ROWS]
     ]
-    return {"names": table.names, "rows": rows, "sheets": table.sheets, "sheet": table.sheet}
+    if date := table.date_parts:
+        for row in rows:
+            row += [""] * (len(table.columns) - len(row))
+            row.append(" ".join(str(row[1 + i]) for i in date.positions.values()))
+    return {"names": table.columns, "rows": rows, "sheets": table.sheets, "sheet": table.sheet}
 
 
 def _in_dialog_words(message: str) -> str:

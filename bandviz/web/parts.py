@@ -11,6 +11,8 @@ from bandviz.analysis.sources import OwnData, Simulation
 from bandviz.scene import SETTINGS
 from bandviz.sets.registry import SETS
 
+_SET_SAVES = {"csv": "Numbers as CSV", "answers": "Answers as CSV", "python": "Copy as Python"}
+
 
 def attributes(**values: Any) -> dict[str, Any]:
     """data-* and aria-* attributes, written with underscores; those that are None are left out."""
@@ -90,7 +92,7 @@ def simulation_keys(placed: Iterable[str]) -> list[str]:
 def source_picker(with_set: bool = True) -> Component:
     """The choice of data, and the downloads: of the figure and, if `with_set`, of the set."""
     saves = {kind: f"Figure as {kind.upper()}" for kind in ("svg", "png", "html")}
-    saves |= {"csv": "Numbers as CSV", "python": "Copy as Python"} if with_set else {}
+    saves |= _SET_SAVES if with_set else {}
     items = [dbc.DropdownMenuItem(label, id=f"save-{kind}") for kind, label in saves.items()]
     look = {"toggle_class_name": "btn-quiet", "size": "sm", "align_end": True}
     menu = dbc.DropdownMenu(items, id="save", label="Save", **look)
@@ -101,7 +103,8 @@ def source_picker(with_set: bool = True) -> Component:
         button_row(button("Your data…", "open-data", symbol="table", id="source-open"), menu),
     ]
     own = [key for key in OwnData.possible_keys() if key != "seed"]
-    return html.Div([*parts, *(control(key, optional=True) for key in own)], id="source-picker")
+    parts += [html.P(id="log-advice"), *(control(key, optional=True) for key in own)]
+    return html.Div(parts, id="source-picker")
 
 
 def section(label: str, parts: Any, class_name: str = "", **more: Any) -> Component:

@@ -9,7 +9,6 @@ import re
 import secrets
 import threading
 from collections import OrderedDict
-from dataclasses import asdict
 from typing import Any
 
 import flask
@@ -17,6 +16,7 @@ import numpy as np
 
 from bandviz.errors import InputError
 from bandviz.model.axes import Axes
+from bandviz.model.groups import MOST_GROUPS, Labels, label_text
 from bandviz.model.observations import Observations
 from bandviz.reading.options import UPLOAD_LIMITS
 
@@ -33,7 +33,15 @@ def hand_over(observations: Observations) -> dict[str, Any]:
     _keep(key, observations)
     columns = [observations.x, observations.y, observations.error]
     texts = [base64.b64encode(c.astype("<f8").tobytes()).decode() for c in columns if c is not None]
-    return {"key": key, "copy": {"columns": texts, "axes": asdict(observations.axes)}}
+    axes = observations.axes
+    copy: dict[str, Any] = {
+        "columns": texts,
+        "axes": {"x": axes.x, "y": axes.y, "dates": axes.dates},
+    }
+    if groups := observations.groups:
+        digits = "".join(map(str, groups.index.tolist()))
+        copy["groups"] = {"column": groups.column, "names": groups.names, "index": digits}
+    return {"key": key, "copy": copy}
 
 
 def take_back(payload: object) -> Observations:
@@ -60,10 +68,15 @@ def _unpack(copy: Any) -> Observations:
         axes = copy["axes"]
         names = (str(axes[role])[:_LONGEST_NAME] for role in "xy")
         axes = Axes(next(names), next(names), axes["dates"] is True)
-    except (KeyError, TypeError, ValueError):
+        labels = None
+        if groups := copy.get("groups"):
+            UPLOAD_LIMITS.check_rows(len(groups["index"]))
+            given = [label_text(name) for name in groups["names"][:MOST_GROUPS]]
+            labels = Labels(label_text(groups["column"]), [given[int(i)] for i in groups["index"]])
+    except (LookupError, TypeError, ValueError):
         raise InputError("The copy of the upload is damaged: open the file again.") from None
     UPLOAD_LIMITS.check_rows(len(x))
-    return Observations.of(x, y, errors[0] if errors else None, axes)
+    return Observations.of(x, y, errors[0] if errors else None, axes, labels=labels)
 
 
 def _keep(key: str, observations: Observations) -> Observations:

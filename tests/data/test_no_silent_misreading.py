@@ -157,8 +157,7 @@ def test_a_label_that_the_numbers_bear_out_is_a_summary(below):
 
 def test_a_date_in_several_columns_is_named_by_its_header():
     text = "Year,Month,Day,Depth\nYYYY,MM,DD,cm\n" + rows("201{x},3,1{x},{y}")
-    with pytest.raises(InputError, match=r"date is spread over the columns 'Year.*'Month.*'Day"):
-        read(text)
+    assert read(text).columns == {"x": "date (Year, Month, Day)", "y": "Depth (cm)"}
     assert pairs(text, "Year") == ([2010 + x for x in X], Y)
     whole = "year,month,decimal date,v\n" + rows("2010,{x},2010.{x}5,{y}")
     assert read(whole).columns == {"x": "decimal date", "y": "v"}
@@ -166,8 +165,7 @@ def test_a_date_in_several_columns_is_named_by_its_header():
 
 def test_most_rows_are_not_dropped_unasked():
     text = "Jahr;Monat;Wert\n" + rows("201{x};Januar;{y}\n;Februar;1.5\n;März;2.5")
-    with pytest.raises(InputError, match="'Jahr', 'Monat'"):
-        read(text)
+    assert read(text).observations.rows_used == 24
     with pytest.raises(InputError, match=r"16 of 24 rows .* line 3: 'Jahr' is missing"):
         read(text, "Jahr")
     assert pairs(text, "Jahr", missing="none")[1] == Y

@@ -123,12 +123,12 @@ def test_the_command_says_what_it_found_unless_errors_are_given(cli, cli_json, t
 )
 def test_each_residual_check_notices_its_own_fault(change, words):
     data = Observations.of(X, change(noise(0, 1)[0]))
-    said = " ".join(residual_checks(OwnData(observations=data)).sentences())
+    said = " ".join(residual_checks(OwnData(given=data)).sentences())
     assert all(re.search(word, said) for word in words), said
 
 
 def test_the_residual_checks_seldom_fault_sound_data():
-    data = [OwnData(observations=Observations.of(X, np.sin(5 * X) + y)) for y in noise(0, 40)]
+    data = [OwnData(given=Observations.of(X, np.sin(5 * X) + y)) for y in noise(0, 40)]
     said = [residual_checks(each).sentences() for each in data]
     for check, sound in enumerate(["No point", "as alike as", "like those"]):
         assert np.mean([sound in sentences[check] for sentences in said]) >= 0.75

@@ -1,8 +1,8 @@
 // Opens pages without reloading, and keeps the URL equal to the view.
 bandviz.pages = (() => {
   const { prefix } = bandviz.config;
-  // What a visitor carries from one page to the next: the simulated experiment.
-  const SHARED = ["truth", "n", "sigma", "seed", "level", "alpha", "beta", "formula", "a", "b", "handles", "joins"];
+  // What a visitor carries from one page to the next: the simulated experiment, or how their data are taken.
+  const SHARED = ["truth", "n", "sigma", "seed", "level", "alpha", "beta", "formula", "a", "b", "handles", "joins", "log_x", "group_shown"];
   const FRAME_KEYS = ["deck", "step", "scene", "stage", "mode", "zoom"];
   const scripts = new Map();
   let current = null;

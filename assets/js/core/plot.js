@@ -47,7 +47,7 @@ bandviz.plot = (() => {
     const words = entries.map((trace) => {
       const shape = trace.fill || trace.type === "heatmap" ? "area" : trace.mode;
       const classes = `role-${trace.meta.role} key-${shape} key-${trace.line?.dash ?? "solid"}`;
-      return element("span", { class: classes }, trace.name);
+      return element("span", { class: classes }, trace.meta.label ?? trace.name);
     });
     state.key.replaceChildren(...words);
   }
@@ -173,7 +173,7 @@ bandviz.plot = (() => {
   });
   bandviz.on("open", (page) => (zoom = readZoom(page.zoom)));
   bandviz.on("source", () => hosts().forEach(forget));
-  bandviz.on("scene", ({ keys }) => keys.includes("truth") && hosts().forEach(forget));
+  bandviz.on("scene", ({ keys }) => ["truth", "log_x"].some((key) => keys.includes(key)) && hosts().forEach(forget));
   bandviz.on("leave", () => {
     for (const host of hosts()) {
       resizer.unobserve(states.get(host).graph);

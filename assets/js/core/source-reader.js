@@ -1,7 +1,8 @@
 // The dialog that takes a file or pasted cells, previews them and asks for the columns.
 bandviz.reader = (() => {
   const { element, byId } = bandviz;
-  const ROLES = { x: "x", y: "y", error: "Error of y" };
+  const ROLES = { x: "x", y: "y", error: "Error of y", group: "Groups" };
+  const UNCHOSEN = { error: "None: estimate it", group: "None: one curve" };
   let opened = null;
   let limits = null;
   // The file on show: its `origin`, base64 `content`, the user's `reading` and what was `found`.
@@ -149,7 +150,7 @@ bandviz.reader = (() => {
     byId("field-sheet").hidden = sheets.length < 2;
     fill("sheet", sheets.map((name) => [name, name]), found.sheet);
     for (const role of Object.keys(ROLES)) {
-      fill(role, role === "error" ? [["", "None: estimate it"], ...columns] : columns, picks[role]);
+      fill(role, role in UNCHOSEN ? [["", UNCHOSEN[role]], ...columns] : columns, picks[role]);
     }
     byId("read-preview").replaceChildren(preview(found, picks));
     const last = [...byId("read-preview").querySelectorAll("th.picked")].at(-1);

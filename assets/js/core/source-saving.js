@@ -36,6 +36,7 @@
     "save-png": () => image("png"),
     "save-html": async () => download("bandviz.html", (await post("figure", { figure: shownFigure(), html: true })).content, "text/html"),
     "save-csv": async () => download("bandviz.csv", (await post("table")).content, "text/csv"),
+    "save-answers": async () => download("bandviz-answers.csv", (await post("answers")).content, "text/csv"),
     "save-python": python,
   };
 

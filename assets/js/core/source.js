@@ -3,7 +3,7 @@
 bandviz.source = (() => {
   const { byId } = bandviz;
   // Settings in the units of the data, which mean nothing once the data change.
-  const IN_DATA_UNITS = ["c", "replicate", "lipschitz", "entries", "frame", "claim_value", "x_from", "x_to", "probes", "windows"];
+  const IN_DATA_UNITS = ["c", "replicate", "lipschitz", "entries", "frame", "claim_value", "x_from", "x_to", "probes", "windows", "troughs", "log_x", "group_shown"];
   let upload = null;
   // While a deck is open: its `csv` and the `data` made of it, both null for a simulation.
   let lent = null;
@@ -12,7 +12,6 @@ bandviz.source = (() => {
   bandviz.kept.onRestore("upload", (kept) => (upload = kept));
 
   const current = () => (lent ? lent.data : upload);
-  const asSnapshotIsRead = ({ copy }) => ({ header: 1, missing: "none", x: 0, y: 1, ...(copy.columns[2] && { error: 2 }) });
 
   function remember(file = null) {
     // The data come first to the room that there is; their file is needed only to pick other columns.
@@ -51,7 +50,7 @@ bandviz.source = (() => {
     if (lent?.csv === csv) return;
     const data = kept && (await bandviz.api.ask("borrow", { csv }));
     if (turn !== loans) return;
-    lent = { csv, data: kept ? { ...data, reading: asSnapshotIsRead(data), origin: { name: kept.name, text: csv } } : null };
+    lent = { csv, data: kept ? { ...data, origin: { name: kept.name, text: csv } } : null };
     if (current() !== before) announce();
   }
 
@@ -60,8 +59,8 @@ bandviz.source = (() => {
     const data = current();
     const kept = data === upload && (await bandviz.kept.get("upload-file"));
     if (kept) return { ...kept, origin: data.origin };
-    const { name, csv } = await snapshot();
-    return { origin: { name, text: csv }, content: await bandviz.api.content(new Blob([csv])), reading: asSnapshotIsRead(data) };
+    const { csv, reading } = (await bandviz.api.post("snapshot", { scene: {} })).data;
+    return { origin: { name: data.origin.name, text: csv }, content: await bandviz.api.content(new Blob([csv])), reading };
   }
 
   const sameRows = (a, b) => JSON.stringify(a?.copy) === JSON.stringify(b?.copy);
@@ -96,6 +95,11 @@ bandviz.source = (() => {
     bar.lastChild.textContent = data ? rowCount(data) : "";
     bandviz.relabel(byId("source-open"), data ? "Change…" : "Your data…");
     bandviz.write(byId("coverage-title"), data ? "Fitted-curve simulation" : "Live coverage");
+    bandviz.write(byId("log-advice"), data?.logAdvice ? `${data.logAdvice}: try a logarithmic x.` : "");
+    for (const [index, option] of [...(byId("value-group_shown")?.options ?? [])].entries()) {
+      const name = data?.groups?.[index];
+      Object.assign(option, { text: name ?? "", hidden: !name, disabled: !name });
+    }
     for (const option of byId("value-set")?.options ?? []) {
       const need = data?.unavailable[option.value];
       option.dataset.label ??= option.text;

@@ -11,7 +11,7 @@ bandviz.probeDrag = (host, signal) => {
 
   const items = (key) => scene.get(key).split(",").map((item) => item.trim()).filter(Boolean);
 
-  /** The x under a pointer, in the data's own numbers. */
+  /** The x under a pointer, in the data's own numbers, or in decades on a logarithmic axis. */
   function xAt(clientX) {
     const { left, width } = host.querySelector(".nsewdrag").getBoundingClientRect();
     const share = Math.min(1, Math.max(0, (clientX - left) / width));
@@ -21,6 +21,7 @@ bandviz.probeDrag = (host, signal) => {
   /** `x` with no more digits than a hand can mean. */
   function written(x) {
     const span = geometry.axis[1] - geometry.axis[0];
+    if (geometry.log) return String(Number((10 ** x).toPrecision(Math.max(2, Math.ceil(2 - Math.log10(span))))));
     if (geometry.dates) return new Date(x * DAY).toISOString().slice(0, span > 200 ? 10 : span > 0.01 ? 19 : 23);
     const step = 10 ** Math.floor(Math.log10(span / 200));
     return String(Number((Math.round(x / step) * step).toPrecision(15)));
@@ -35,7 +36,7 @@ bandviz.probeDrag = (host, signal) => {
   /** What a drag from `low` to `high` does, given the lists as they stand when it starts. */
   function begin(tool) {
     if (tool === "boxcar") return placeBox;
-    const key = tool === "peaks" ? "windows" : "probes";
+    const key = { peaks: "windows", troughs: "troughs" }[tool] ?? "probes";
     const earlier = items(key);
     const subtracting = tool === "difference" && halfDifference === scene.get(key);
     const lead = subtracting ? `${earlier.pop()} minus ` : "";

@@ -1,19 +1,11 @@
 bandviz.pages.register("probes", (signal) => {
-  const { byId, scene, write, Tally } = bandviz;
-  let tally = new Tally();
+  const { byId, scene } = bandviz;
 
   // A band cannot be probed. Real data open on Baraud's ball, which keeps its level at small n.
   function insistOnBall() {
     const balls = byId("control-set").dataset.options.split(" ");
     if (balls.includes(scene.given().set)) return;
     scene.update({ set: bandviz.source.current() ? "baraud-ball" : null });
-  }
-
-  function showTally() {
-    const { hits, reps } = tally;
-    Object.assign(byId("probe-coverage").dataset, { hits, reps });
-    write(byId("probes-rate"), reps ? Tally.percent(hits / reps) : "–");
-    write(byId("probes-count"), `${hits.toLocaleString("en")} of ${reps.toLocaleString("en")}`);
   }
 
   // The list is short, so it follows the probe that is drawn.
@@ -27,7 +19,6 @@ bandviz.pages.register("probes", (signal) => {
   signal.addEventListener("abort", () => follower.disconnect());
 
   insistOnBall();
-  showTally();
   bandviz.on("source", insistOnBall, signal);
   bandviz.on("action:remove-probe", (button) => {
     const [name, value] = JSON.parse(button.value);
@@ -38,15 +29,5 @@ bandviz.pages.register("probes", (signal) => {
   bandviz.probeDrag(byId("main-plot"), signal);
   bandviz.view.follow("probes", signal, { ignore: ["pace"] });
   bandviz.checks.mount(signal);
-  bandviz.counter.mount(signal, {
-    endpoint: "probe-coverage",
-    onBatch({ right }) {
-      tally.add(right);
-      showTally();
-    },
-    onReset() {
-      tally = new Tally();
-      showTally();
-    },
-  });
+  bandviz.counter.mount(signal, { endpoint: "probe-coverage", ...bandviz.rightTally(byId("probe-coverage"), "probes") });
 });

@@ -40,6 +40,7 @@ class Places(Configurable):
             if isinstance(place, datetime):
                 naive = place.replace(tzinfo=None) - (place.utcoffset() or timedelta())
                 place = float(to_days(np.datetime64(naive)))
+            place = sample.axes.held(place)
             if not first <= place <= last:
                 raise InputError(f"{key} must lie within the data, which run {extent}.")
             return place

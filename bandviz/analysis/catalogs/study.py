@@ -62,14 +62,15 @@ class CatalogStudy(Work):
         )
 
     def rows(self) -> list[Row]:
+        own = self.catalog.sample.axes.own
         return [
             {
                 "entry": self.catalog.label_of(entry.value),
                 "value": entry.value,
                 "size": entry.size,
                 "talk": entry.published,
-                "peak_from": entry.location and entry.location[0],
-                "peak_to": entry.location and entry.location[1],
+                "peak_from": entry.location and float(own(entry.location[0])),
+                "peak_to": entry.location and float(own(entry.location[1])),
                 "status": entry.status,
                 "reps": int(reps) or None,
                 "coverage": hits / reps if reps else None,

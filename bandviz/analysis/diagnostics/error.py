@@ -101,7 +101,8 @@ class ErrorSplit(Diagnostic):
         return expected, centre - expected
 
     def rows(self) -> list[Row]:
-        return rows_of(vars(self.split()))
+        split = self.split()
+        return rows_of(vars(split) | {"x": self.sample.axes.own(split.x)})
 
     def summary(self) -> str:
         split = self.split()

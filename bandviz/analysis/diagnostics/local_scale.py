@@ -39,7 +39,7 @@ class LocalScale(Diagnostic):
         return self._fit.typical.item()
 
     def rows(self) -> list[Row]:
-        return rows_of({"x": self.x, "c": self.scales})
+        return rows_of({"x": self.sample.axes.own(self.x), "c": self.scales})
 
     def summary(self) -> str:
         top = self.scales.argmax()

@@ -78,7 +78,8 @@ class MissRate(Diagnostic):
             "whole_curve_coverage": self.whole_curve_coverage,
             "reps": self.done,
         }
-        return [row | overall for row in rows_of({"x": self.x, "miss_rate": self.miss_rate})]
+        x = self.sample.axes.own(self.x)
+        return [row | overall for row in rows_of({"x": x, "miss_rate": self.miss_rate})]
 
     def summary(self) -> str:
         text = (

@@ -3,6 +3,7 @@
 import argparse
 from dataclasses import asdict
 
+from bandviz.analysis.answers import answers_task
 from bandviz.analysis.coverage import replicate_range
 from bandviz.analysis.studies.study import SetupStudy
 from bandviz.cli.files import add_file_flags, read_input
@@ -14,6 +15,11 @@ from bandviz.wording import rate_text
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--reps", type=int, default=1000, help="replicates (default: 1000)")
+    parser.add_argument(
+        "--answers",
+        action="store_true",
+        help="also count how often all of a band's answers are right",
+    )
     add_json_flag(parser)
     add_file_flags(parser, "simulate from the curve fitted to these data")
     add_scene_flags(parser, experiment_keys())
@@ -23,7 +29,11 @@ def run(options: argparse.Namespace) -> None:
     scene, data = read_input(options)
     study = SetupStudy(setup=scene.setup(data), reps=len(replicate_range(0, options.reps)))
     warn_of_unused(scene, study.keys())
+    answers = (
+        answers_task(study.setup.method, study.setup.experiment()) if options.answers else None
+    )
     run_with_bar(study)
+    right = answers and int(answers.sums(range(study.reps))[2])
     ((cell, result),) = study.counted()
     claim, remark = cell.claim, cell.explanation.after_count(result.interval)
     if options.json:
@@ -32,6 +42,7 @@ def run(options: argparse.Namespace) -> None:
             | {"rate": result.rate, "interval": result.interval}
             | {"claim": claim.text, "guarantee": claim.guarantee, "target": claim.target}
             | {"assumptions": remark}
+            | ({"answers_right": right} if answers else {})
         )
         return
     low, high = result.interval
@@ -40,6 +51,8 @@ def run(options: argparse.Namespace) -> None:
     print(f"{cell.method.name} {covered} in {result.hits:,} of {result.reps:,} replicates")
     rate = f"{'rate' if data else 'coverage'} {rate_text(result.rate)}"
     print(f"{rate} (95% Monte Carlo interval {rate_text(low)} to {rate_text(high)})")
+    if answers:
+        print(f"every rise, fall, peak and trough was right in {right:,} replicates")
     if result.refuted:
         print(f"{result.refuted:,} samples refuted its assumption, and count as misses")
     if result.built:

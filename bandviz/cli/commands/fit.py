@@ -13,8 +13,10 @@ from bandviz.cli.flags import (
     read_settings,
 )
 from bandviz.cli.output import check_output
+from bandviz.errors import InputError
 from bandviz.library.calls import fit, simulate
 from bandviz.library.fit import Fit
+from bandviz.library.groups import GroupFits
 from bandviz.library.result import FORMATS
 from bandviz.model.axes import date_texts
 from bandviz.reading.loading import Loaded
@@ -31,38 +33,73 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="write the table (.csv) or the figure (.svg, .png, .html); may be repeated",
     )
+    parser.add_argument(
+        "--save-answers", metavar="FILE.csv", help="write the rises, falls, peak and trough"
+    )
     add_json_flag(parser)
-    add_scene_flags(parser, [*experiment_keys(), "replicate", "draws"])
+    add_scene_flags(parser, [*experiment_keys(), "replicate", "draws", "show_answers"])
 
 
 def run(options: argparse.Namespace) -> None:
     settings = read_settings(options)
     for path in map(Path, options.output):
         check_output(path, FORMATS, options.file)
+    if options.save_answers:
+        check_output(Path(options.save_answers), ["csv"], options.file)
+        if Path(options.save_answers).resolve() in (Path(p).resolve() for p in options.output):
+            raise InputError("-o and --save-answers name the same file.")
     loaded = read_file(options)
     result = fit(loaded, **settings) if loaded else simulate(**settings)
+    if options.save_answers:
+        result.answers.save(options.save_answers)
     for path in options.output:
         result.save(path)
     if options.json:
-        print_json(_record(result, loaded))
+        record = _record(result) if isinstance(result, Fit) else _groups_record(result)
+        print_json(_with_reading(record, loaded) if loaded else record)
     else:
         print(result.summary())
     if loaded:
-        report_reading(loaded)
+        report_reading(loaded, options)
 
 
-def _record(result: Fit, loaded: Loaded | None) -> dict[str, Any]:
+def _with_reading(record: dict[str, Any], loaded: Loaded) -> dict[str, Any]:
+    record |= {"rows_dropped": loaded.observations.rows_dropped, "columns": loaded.columns}
+    return record | {"dropped": loaded.dropped, "notes": loaded.notes + record["notes"]}
+
+
+def _groups_record(result: GroupFits) -> dict[str, Any]:
+    record: dict[str, Any] = {
+        "groups": {name: _record(fit) for name, fit in result.groups.items()},
+        "notes": result.comparison.remarks(),
+        "left_out": result.left_out,
+        "answer": result.comparison.sentence(),
+        "claim": result.comparison.claim(),
+        "guarantee": result.claim.guarantee,
+        "rows_used": sum(fit.rows_used for fit in result.groups.values()),
+    }
+    if found := result.difference:
+        dates = {"dates": date_texts(found.x).tolist()} if result.sample.axes.dates else {}
+        record["difference"] = vars(found) | dates
+    return record
+
+
+def _record(result: Fit) -> dict[str, Any]:
     data, claim = result.observations or result.sample, result.claim
-    record: dict[str, Any] = {"data": {"x": data.x, "y": data.y}, **result.columns()}
+    record: dict[str, Any] = {"data": {"x": data.axes.own(data.x), "y": data.y}}
+    record |= result.columns()
     if isinstance(result.region, Ball):
         record["radius"] = result.radius
+    else:
+        record |= {kind: getattr(result, kind) for kind in ("rises", "falls", "peak", "trough")}
+        record["answer"] = result.answers.sentence
     optional = {"c": result.c, "refuted": result.refuted}
     record |= {key: value for key, value in optional.items() if value is not None}
     record |= {"claim": claim.text, "guarantee": claim.guarantee, "correlation": result.correlation}
     record |= {"rows_used": result.rows_used, "rows_dropped": result.rows_dropped}
-    if loaded:
-        record |= {"sigma": result.sample.sigma, "columns": loaded.columns}
-        record |= {"dropped": loaded.dropped, "notes": loaded.notes + result.setup.source.remarks()}
+    if result.observations:
+        record["sigma"] = result.sample.sigma
+        record["notes"] = result.setup.source.remarks()
     if result.sample.axes.dates:
         record["dates"] = date_texts(result.x).tolist()
     return record

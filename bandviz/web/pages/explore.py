@@ -1,6 +1,7 @@
 """Explore: what does this set look like, and how often does it cover?"""
 
 import time
+from dataclasses import replace
 
 from dash.development.base_component import Component
 
@@ -9,6 +10,7 @@ from bandviz.figures.sets import set_figure
 from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.results import Ball, Band
+from bandviz.web.answers import answers_tally, band_answer, groups_card, groups_reply
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.checks import with_residual_checks
 from bandviz.web.counter import NO_TARGET, counter_card, counter_target, first_outcomes
@@ -45,17 +47,19 @@ def layout() -> Component:
     placed = (*_SLIDERS, *_DRAWER, *BAR_KEYS, "handles")
     own = [key for key in method_keys() + simulation_keys(placed) if key not in placed]
     figure = plot("main-plot", "The data, the set and the truth", "main")
-    sentence = line("sentence", "claim", "assumptions", "count-verdict")
+    sentence = line("sentence", "answer", "claim", "assumptions", "count-verdict")
     return page_body(
-        sidebar([source_picker(), "set", *own, *_SLIDERS], _DRAWER, optional=own),
-        [showcase(curve_bar(), figure, line("facts"), sentence), panels()],
-        *with_residual_checks(counter_card()),
+        sidebar([source_picker(), "set", *own, *_SLIDERS, "show_answers"], _DRAWER, optional=own),
+        [showcase(curve_bar(), figure, line("facts"), sentence), groups_card(), panels()],
+        *with_residual_checks(counter_card(answers_tally())),
     )
 
 
 @endpoint("explore")
 def view(request: Request) -> Reply:
     scene, setup = request.scene, request.setup
+    if request.grouped and setup.method.shape == "band":
+        return replace(groups_reply(request), data={"target": NO_TARGET})
     sample = setup.sample()
     began = time.perf_counter()
     result = setup.method.build(sample)
@@ -68,13 +72,15 @@ def view(request: Request) -> Reply:
             "main-plot": request.in_own_units(set_figure(sample, result, scene, request.look))
         },
         text={
+            "answer": band_answer(request, sample, result),
             "claim": claim.text,
             "assumptions": " ".join(setup.source.remarks()) if request.data else explanation.text,
             "facts": " · ".join([*_facts(scene, sample, result), f"guarantee: {claim.guarantee}"]),
         },
+        props={"group-answers": {"children": None}} if request.data else {},
         inactive=request.idle(),
         estimates={"assume_correlation": sample.correlation} | _estimates(result),
-        data={"target": target, "firstOutcomes": outcomes},
+        data={"target": target, "firstOutcomes": outcomes, "countsAnswers": request.counts_answers},
     )
 
 

@@ -10,7 +10,16 @@ from bandviz.figures.ball import BallPlot
 from bandviz.figures.probes import probe_figure
 from bandviz.model.sample import Sample
 from bandviz.probes.stretches import MOST_PROBES, MOST_WINDOWS
-from bandviz.probes.tools import MODELS, TOOLS, Blocks, Peaks, as_ball, judge_probes
+from bandviz.probes.tools import (
+    MODELS,
+    TOOLS,
+    Blocks,
+    ListTool,
+    Peaks,
+    Troughs,
+    as_ball,
+    judge_probes,
+)
 from bandviz.scene import Scene
 from bandviz.sets.balls.base import FINE_DETAIL
 from bandviz.sets.bands.cosine import term_count
@@ -69,6 +78,7 @@ def layout() -> Component:
             html.P(id="probes-caveat", className="quiet"),
         ],
         id="probe-coverage",
+        className="right-tally",
     )
     return page_body(
         sidebar([*main, *truth, *own], [*method, *_DRAWER], optional=_TOOL_KEYS + own + method),
@@ -80,8 +90,8 @@ def layout() -> Component:
 @endpoint("probes")
 def view(request: Request) -> Reply:
     scene, setup = request.scene, request.setup
-    method, tool = as_ball(setup.method), scene.build(TOOLS[scene.tool])
-    sample = setup.sample()
+    method, sample = as_ball(setup.method), setup.sample()
+    tool = scene.build(TOOLS[scene.tool], axes=sample.axes)
     ball, claim = method.build(sample), method.claim(sample)
     picture, answers = BallPlot(sample, ball, request.look, scene.reveal), tool.answers(ball)
     figure, shown = probe_figure(tool, answers, picture), in_words(tool, answers, picture)
@@ -94,7 +104,8 @@ def view(request: Request) -> Reply:
         "axis": list(layout["xaxis"]["range"]),
         "design": [sample.x[0], sample.x[-1]],
         "dates": sample.axes.dates,
-        "most": {"probes": MOST_PROBES, "windows": MOST_WINDOWS},
+        "log": sample.axes.log,
+        "most": {"probes": MOST_PROBES, "windows": MOST_WINDOWS, "troughs": MOST_WINDOWS},
     }
     inactive = request.idle() | dict.fromkeys(_TOOL_KEYS, "Another question uses it.")
     inactive = {key: why for key, why in inactive.items() if key not in tool.declared()}
@@ -125,10 +136,11 @@ def view(request: Request) -> Reply:
 def next_batch(request: Request) -> Reply:
     """The counter's batch, with the probes' outcomes beside the ball's."""
     scene, setup = request.scene, request.setup
-    tools = [scene.build(TOOLS[name]) for name in {Blocks.name, Peaks.name, scene.tool}]
+    experiment, names = setup.experiment(), {Blocks.name, Peaks.name, Troughs.name, scene.tool}
+    tools = [scene.build(TOOLS[name], axes=experiment.axes) for name in names]
     measure = partial(judge_probes, as_ball(setup.method), tools)
     # A replicate whose peaks need a search costs as much as a thousand others.
-    task = Task(setup.experiment(), measure, 4 if scene.windows else 256)
+    task = Task(experiment, measure, 4 if scene.windows or scene.troughs else 256)
     return count_reply(request, task, "outcomes", "right")
 
 
@@ -152,15 +164,16 @@ def _odds(claim: Claim) -> str:
 
 
 def _counted(scene: Scene, sample: Sample) -> str:
+    lists: dict[str, type[ListTool]] = {"block probe": Blocks, "peak": Peaks, "trough": Troughs}
     counts = {
-        "block probe": len(scene.build(Blocks).answerable(sample.x)),
-        "peak": len(scene.build(Peaks).answerable(sample.x)),
-        "model check": len(MODELS) * (scene.tool == "models"),
-    }
+        name: len(scene.build(kind, axes=sample.axes).answerable(sample.x))
+        for name, kind in lists.items()
+    } | {"model check": len(MODELS) * (scene.tool == "models")}
     listed = [f"{count} {name}{'s' * (count > 1)}" for name, count in counts.items() if count]
     if not listed:
         return "No probes yet, so none can be wrong."
-    rule = "Peaks also need J to be true." if counts["peak"] else "Right whenever the ball covers."
+    assuming = " and ".join(f"{name}s" for name in ("peak", "trough") if counts[name]).capitalize()
+    rule = f"{assuming} also need J to be true." if assuming else "Right whenever the ball covers."
     return f"{', '.join(listed)}. {rule}"
 
 

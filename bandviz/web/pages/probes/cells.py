@@ -1,7 +1,6 @@
 """Numbers, stretches of x and buttons, as the table of answers shows them."""
 
 import json
-import math
 
 from dash import html
 from dash.development.base_component import Component
@@ -11,18 +10,7 @@ from bandviz.probes.linear import Span
 from bandviz.probes.questions import Question
 from bandviz.probes.stretches import list_items
 from bandviz.web.parts import attributes, button
-
-
-def rounded(value: float, scale: float) -> str:
-    """`value` down to the third digit of `scale`, which keeps a small width on a large offset."""
-    if not 0 < scale < math.inf:
-        return f"{value:.3g}".replace("-", "−")
-    place = math.floor(math.log10(scale)) - 2
-    if abs(place) <= 7:
-        text = f"{round(value, -place):z.{max(-place, 0)}f}"
-    else:
-        text = f"{value:.{max(math.floor(math.log10(abs(value) or scale)) - place, 0)}e}"
-    return text.replace("-", "−")
+from bandviz.wording import rounded
 
 
 def interval_text(low: float, high: float) -> str:
@@ -30,14 +18,7 @@ def interval_text(low: float, high: float) -> str:
 
 
 def x_text(sample: Sample, x: float) -> str:
-    """To about a thousandth of the range, or as a date."""
-    first, last = float(sample.grid[0]), float(sample.grid[-1])
-    if not sample.axes.dates:
-        text = rounded(x, (last - first) / 2)
-        return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
-    # A typed end may lie beyond any calendar.
-    x = min(max(x, -700_000), 2_900_000)
-    return sample.axes.x_text(math.floor(x) if last - first > 200 else x)
+    return sample.axes.x_rounded(x, float(sample.grid[-1] - sample.grid[0]))
 
 
 def span_text(sample: Sample, span: Span) -> str:

@@ -1,9 +1,10 @@
 """Each kind of question as a sentence and a table."""
 
+import json
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import singledispatch
+from functools import partial, singledispatch
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,16 @@ from bandviz.probes.linear import Boxcar, Interval, block_weights
 from bandviz.probes.models import ModelCheck
 from bandviz.probes.peaks import Peak, curve_peak, height_ratio
 from bandviz.probes.questions import Question
-from bandviz.probes.tools import MODELS, Blocks, Boxes, Differences, ListTool, Models, Peaks, Tool
+from bandviz.probes.tools import (
+    MODELS,
+    Blocks,
+    Boxes,
+    Differences,
+    Extremes,
+    ListTool,
+    Models,
+    Tool,
+)
 from bandviz.sets.bands.cosine import term_count
 from bandviz.web.pages.probes.cells import (
     chooser,
@@ -25,11 +35,11 @@ from bandviz.web.pages.probes.cells import (
     marked,
     question_text,
     remover,
-    rounded,
     span_text,
     x_text,
 )
 from bandviz.web.parts import button, table
+from bandviz.wording import rounded
 
 
 @dataclass(frozen=True)
@@ -102,7 +112,7 @@ def _boxcar(tool: Boxes, sweep: Boxcar, picture: BallPlot) -> ProbeText:
 
 
 @in_words.register
-def _peaks(tool: Peaks, peaks: list[Peak], picture: BallPlot) -> ProbeText:
+def _peaks(tool: Extremes, peaks: list[Peak], picture: BallPlot) -> ProbeText:
     sample, ball, truth = picture.sample, picture.ball, picture.truth
     asked, focus, terms = (
         tool.answerable(ball.x),
@@ -116,36 +126,39 @@ def _peaks(tool: Peaks, peaks: list[Peak], picture: BallPlot) -> ProbeText:
         if peak.refuted:
             return [f"J = {terms} is refuted"]
         low, high = height_ratio(peak, first)
-        ratio = interval_text(low, high) if math.isfinite(high) else "unconstrained"
-        place = "unconstrained" if peak.unconstrained else span_text(sample, peak.location)
-        row: list[Any] = [place, interval_text(*peak.height)]
+        ratio = interval_text(low, high) if math.isfinite(high) else "any: the first may be 0"
+        row: list[Any] = [peak.place(partial(x_text, sample)), interval_text(*peak.height)]
         row.append("" if peak is first else ratio)
         if truth is not None:
-            at, height = curve_peak(ball.x, truth, peak.window)
+            at, height = curve_peak(ball.x, truth, peak.window, peak.sign)
             text = f"{rounded(height, np.ptp(peak.height))} at {x_text(sample, at)}"
             row.append(marked(text, peak_holds(peak, ball.x, truth)))
         return row
 
     caveat = f"This assumes that f is a sum of the first {terms} cosines"
     if focus in answers:
-        answer = _peak_sentence(sample, focus, answers[focus])
+        answer = _peak_sentence(sample, tool.noun, focus, answers[focus])
     else:
-        answer = _unanswered(focus, "Drag across the plot to mark a peak's window.")
+        answer = _unanswered(focus, f"Drag across the plot to mark a {tool.noun}'s window.")
     if asked and truth is not None:
         gap = cosine_gap(ball, truth, terms)
         caveat += f"; this truth is {gap:.2g} away from one" if gap else ", as this truth is"
     header = ["Window", "Location", "Height", f"÷ height {asked[0].number if asked else 1}"]
-    halves = button("Use the two halves", "update", value='{"windows": "0% to 50%, 50% to 100%"}')
+    both = json.dumps({tool.asked_by: "0% to 50%, 50% to 100%"})
+    halves = button("Use the two halves", "update", value=both)
     details = _listing(picture, tool, header, cells) or halves
     return ProbeText("Drag to add a window.", answer, f"{caveat}.", details)
 
 
-def _peak_sentence(sample: Sample, question: Question, peak: Peak) -> str:
+def _peak_sentence(sample: Sample, noun: str, question: Question, peak: Peak) -> str:
     if peak.refuted:
         return f"{peak.refuted} Try a larger J."
-    left, right = (x_text(sample, end) for end in peak.location)
-    place = "unconstrained" if peak.unconstrained else f"between {left} and {right}"
-    return f"Peak {question.number} is {interval_text(*peak.height)} high; its location is {place}."
+    place = peak.place(partial(x_text, sample))
+    doubt = f", so the window may hold no {noun}" if peak.unconstrained else ""
+    height = interval_text(*peak.height)
+    return (
+        f"{noun.title()} {question.number} is {height} high; its location is from {place}{doubt}."
+    )
 
 
 @in_words.register
