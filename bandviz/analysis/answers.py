@@ -5,6 +5,8 @@ from functools import partial
 import numpy as np
 
 from bandviz.analysis.runner import Task
+from bandviz.analysis.setup import Setup
+from bandviz.analysis.work import Work
 from bandviz.arrays import Array
 from bandviz.errors import InputError
 from bandviz.model.experiment import Batch, Experiment
@@ -22,6 +24,27 @@ def answers_task(method: Method, experiment: Experiment) -> Task:
     if method.shape != "band":
         raise InputError(f"Answers are read from a band, and {method.name} is a ball: probe it.")
     return Task(experiment, partial(_measure, method), _LARGEST_BATCH)
+
+
+class AnswersCount(Work):
+    setup: Setup
+
+    def __post_init__(self) -> None:
+        self.task(0)
+
+    @property
+    def wanted(self) -> list[int]:
+        return [self.reps]
+
+    def width(self) -> int:
+        return 2
+
+    def task(self, part: int) -> Task:
+        return answers_task(self.setup.method, self.setup.experiment())
+
+    @property
+    def right(self) -> int:
+        return int(self.tally[0, 2])
 
 
 def all_right(method: Method, sample: Sample) -> bool:

@@ -60,7 +60,9 @@ class Coverage:
 
 
 def coverage_task(method: Method, experiment: Experiment) -> Task:
-    return Task(experiment, partial(_measure, method))
+    # A method that judges one sample at a time may take a second for each.
+    batched = type(method).judge is not Method.judge
+    return Task(experiment, partial(_measure, method), 256 if batched else 1)
 
 
 def _measure(method: Method, batch: Batch) -> Array:

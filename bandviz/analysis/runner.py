@@ -21,9 +21,13 @@ class Task:
     # The clock is read between batches, so this is small where replicates' costs differ widely.
     largest_batch: int = 256
 
+    @property
+    def batch_size(self) -> int:
+        return int(np.clip(_BATCH_VALUES // len(self.experiment.x), 1, self.largest_batch))
+
     def run(self, replicates: range, seconds: float | None = None) -> Iterator[Array]:
         """The rows in order. Given `seconds`, stop after about that long, and one row at least."""
-        most = int(np.clip(_BATCH_VALUES // len(self.experiment.x), 1, self.largest_batch))
+        most = self.batch_size
         began, done, size = time.perf_counter(), 0, most if seconds is None else 1
         while done < len(replicates):
             rows = self.measure(self.experiment.batch(replicates[done : done + size]))
@@ -38,8 +42,9 @@ class Task:
     def rows(self, replicates: range, seconds: float | None = None) -> Array:
         return np.concatenate(list(self.run(replicates, seconds)))
 
-    def sums(self, replicates: range, seconds: float | None = None) -> Array:
-        """In constant memory: the number of rows, their sums, and the seconds that they took."""
+    def sums(self, replicates: range, seconds: float | None = None) -> Iterator[Array]:
+        """For each batch: the number of its rows, their sums, and the seconds that it took."""
         began = time.perf_counter()
-        parts = (np.append(len(rows), rows.sum(axis=0)) for rows in self.run(replicates, seconds))
-        return np.append(sum(parts), time.perf_counter() - began)
+        for rows in self.run(replicates, seconds):
+            yield np.array([len(rows), *rows.sum(axis=0), time.perf_counter() - began])
+            began = time.perf_counter()

@@ -3,13 +3,16 @@
 import base64
 import time
 from collections.abc import Callable
+from concurrent.futures import Executor
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bandviz.analysis.parallel import run_parts
 from bandviz.analysis.runner import Task
 from bandviz.arrays import Array
 from bandviz.errors import InputError
@@ -78,16 +81,23 @@ class Work(Configurable):
         while (waiting := np.flatnonzero(tally[:, 0] < wanted)).size:
             part = waiting[tally[waiting, -1].argmin()]
             left = range(int(tally[part, 0]), wanted[part])[: self.turn]
-            tally[part] += self.task(part).sums(left, min(seconds, _TURN_SECONDS))
+            tally[part] += sum(self.task(part).sums(left, min(seconds, _TURN_SECONDS)))
             if (seconds := deadline - time.perf_counter()) <= 0:
                 return
 
-    def run(self, progress: Callable[[int], object] | None = None) -> Self:
-        """Finish, telling `progress` how many replicates each step added."""
-        while (before := self.done) < self.total:
-            self.advance(0.2)
+    def run(
+        self, progress: Callable[[int], object] | None = None, executor: Executor | None = None
+    ) -> Self:
+        """Finish, telling `progress` how many replicates each batch added."""
+        left = [
+            range(int(done), most) for done, most in zip(self.tally[:, 0], self.wanted, strict=True)
+        ]
+        # A copy leaves behind what has been cached, which need not travel.
+        plan = replace(self).task if executor else self.task
+        for part, sums in run_parts(plan, left, Task.sums, executor):
+            self.tally[part] += sums
             if progress:
-                progress(self.done - before)
+                progress(int(sums[0]))
         return self
 
     def saved(self) -> str:

@@ -48,7 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    return 0
+    return 130 if options.interrupted else 0
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
@@ -90,7 +90,7 @@ def _parsers() -> list[argparse.ArgumentParser]:
         text = getattr(command, "help", command.__doc__)
         subparser = subparsers.add_parser(name, help=text, description=text, allow_abbrev=False)
         command.add_arguments(subparser)
-        subparser.set_defaults(run=command.run)
+        subparser.set_defaults(run=command.run, interrupted=False)
         if name in ("serve", "export") or "--set" in subparser.format_usage():
             _add_plugin_flag(subparser)
     return [parser, *subparsers.choices.values()]

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tqdm import tqdm
-
 from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
 from bandviz.analysis.work import Row, Work
 from bandviz.cli.flags import (
@@ -16,6 +14,7 @@ from bandviz.cli.flags import (
     print_json,
     read_scene,
 )
+from bandviz.cli.jobs import add_jobs_flag, count
 from bandviz.cli.output import check_output
 from bandviz.library.result import FORMATS
 from bandviz.library.studies import CoverageMap, SetComparison, StudyResult, Sweep
@@ -33,13 +32,14 @@ class StudyCommand:
         if not self.study:
             parser.add_argument("panel", choices=DIAGNOSTICS, help="the diagnostic")
         add_json_flag(parser)
+        add_jobs_flag(parser)
         add_output_flag(parser)
         add_scene_flags(parser, [*self.keys, "reps", *experiment_keys([*self.without, "scatter"])])
 
     def run(self, options: argparse.Namespace) -> None:
         by_name = {result.kind.name: result for result in StudyResult.__subclasses__()}
         result = (self.study or by_name[options.panel])(read_scene(options))
-        finish(result, options.output)
+        finish(result, options)
         report(result.work, options.json, table=bool(self.study))
 
 
@@ -69,18 +69,14 @@ def add_output_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="PATH", help=text)
 
 
-def run_with_bar(work: Work) -> None:
-    with tqdm(total=work.total, unit=" replicates", leave=False, disable=None) as bar:
-        work.run(bar.update)
-
-
-def finish(result: StudyResult, path: Path | None) -> None:
-    """Run the study, and save it to `path` if there is one."""
-    if path:
-        check_output(path, FORMATS)
-    run_with_bar(result.work)
-    if path:
-        result.save(path)
+def finish(result: StudyResult, options: argparse.Namespace) -> None:
+    """Run the study, and save it if that is asked for."""
+    if options.output:
+        check_output(options.output, FORMATS)
+    count(result.work, options)
+    result.interrupted = options.interrupted
+    if options.output:
+        result.save(options.output)
 
 
 def report(work: Work, as_json: bool, table: bool = True) -> None:

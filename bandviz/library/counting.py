@@ -1,6 +1,7 @@
 """Coverage for a built-in truth or the user's own function."""
 
 import time
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,14 +13,17 @@ from bandviz.analysis.coverage import (
     HIT,
     SIZE,
     Coverage,
-    coverage_task,
     replicate_range,
     wilson_interval,
 )
+from bandviz.analysis.parallel import run_parts
+from bandviz.analysis.runner import Task
+from bandviz.analysis.studies.study import SetupStudy
 from bandviz.arrays import Array, Index
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.traces import curve, level_line, ribbon
 from bandviz.library.arguments import Curve, resolve, warn_of_unused, with_non_defaults
+from bandviz.library.progress import progress_bar, warn_of_interruption
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
 from bandviz.sets.plugin import BandFunction
@@ -88,6 +92,7 @@ def count_coverage(
     sigma: float = 1.0,
     level: float = 0.95,
     seed: int = 0,
+    executor: Executor | None = None,
     **settings: Any,
 ) -> CoverageResult:
     """Count how often a set covers the truth.
@@ -108,12 +113,15 @@ def count_coverage(
         The confidence or credibility.
     seed : int, default 0
         It moves the noise, and never a fixed truth.
+    executor : concurrent.futures.Executor, optional
+        It runs the replicates, with exactly the result of a serial run.
     **settings
         Any other key of links and flags. One that cannot affect the result gets a warning.
 
     Returns
     -------
     CoverageResult
+        After Ctrl-C it holds the count so far.
 
     Examples
     --------
@@ -124,7 +132,16 @@ def count_coverage(
     scene, data = resolve(None, None, None, truth, settings)
     setup = scene.setup(data)
     warn_of_unused(scene, setup.keys() - {"replicate", "draws", "surface"})
-    task, began = coverage_task(setup.method, setup.experiment()), time.perf_counter()
-    rows = task.rows(replicate_range(0, reps))
+    wanted, began, batches = [replicate_range(0, reps)], time.perf_counter(), []
+    try:
+        with progress_bar(reps, wanted=bool(executor)) as bar:
+            for _, batch in run_parts(SetupStudy(setup=setup).task, wanted, Task.run, executor):
+                batches.append(batch)
+                bar.update(len(batch))
+    except KeyboardInterrupt:
+        if not batches:
+            raise
+        warn_of_interruption(sum(map(len, batches)), reps)
+    rows = np.concatenate(batches)
     totals = Coverage.of(np.array([len(rows), *rows.sum(axis=0), time.perf_counter() - began]))
     return CoverageResult(scene, setup, outcomes=rows, **vars(totals))

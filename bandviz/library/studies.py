@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -14,6 +15,7 @@ from bandviz.errors import InputError
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.work import side_by_side
 from bandviz.library.arguments import warn_of_unused
+from bandviz.library.progress import progress_bar, warn_of_interruption
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
 from bandviz.model.own_truth import OwnFunction, OwnTruth
@@ -36,6 +38,7 @@ class StudyResult(Result):
 
     kind: ClassVar[type[Work]]
     work: Work
+    interrupted = False
 
     def __init__(self, scene: Scene, truth: OwnTruth | None = None) -> None:
         data = None if truth is None else OwnFunction.of(truth)
@@ -61,13 +64,34 @@ class StudyResult(Result):
             raise InputError("Each set here has its own claim: see the table.")
         return super().claim
 
-    def run(self, progress: Callable[[int], object] | None = None) -> Self:
-        """Finish the work, telling `progress` how many replicates each step added."""
-        self.work.run(progress)
+    def run(
+        self, progress: Callable[[int], object] | None = None, *, executor: Executor | None = None
+    ) -> Self:
+        """Finish the work. Ctrl-C keeps the count so far, and another `run` carries on.
+
+        Parameters
+        ----------
+        progress : callable, optional
+            It is told how many replicates each batch added, in place of the progress bar.
+        executor : concurrent.futures.Executor, optional
+            It runs the batches, with exactly the result of a serial run.
+        """
+        work, self.interrupted = self.work, False
+        try:
+            with progress_bar(work.total - work.done, wanted=bool(executor)) as bar:
+                work.run(progress or bar.update, executor)
+        except KeyboardInterrupt:
+            if not work.done:
+                raise
+            self.interrupted = True
+            warn_of_interruption(work.done, work.total)
         return self
 
+    def _finished(self) -> Work:
+        return self.work if self.interrupted else self.run().work
+
     def columns(self) -> Columns:
-        rows = self.work.run().rows()
+        rows = self._finished().rows()
         cells = {
             name: [np.nan if row[name] is None else row[name] for row in rows] for name in rows[0]
         }
@@ -83,13 +107,19 @@ class StudyResult(Result):
         return f"{progress} So far: {work.summary()}" if work.done else progress
 
     def _draw(self, look: Look) -> Figure:
-        work = self.work.run()
+        work = self._finished()
         facts = [self.setup.method.name] if hasattr(work, "setup") else []
-        facts += [f"{work.reps:,} replicates"] if work.total else []
+        facts += (
+            ["interrupted" if self.interrupted else f"{work.reps:,} replicates"]
+            if work.total
+            else []
+        )
         return side_by_side(work, " · ".join([work.label, *facts]), look, self.scene.reveal)
 
     def _file(self, kind: str) -> Iterable[bytes]:
-        return [rows_csv(self.work.run().rows()).encode()] if kind == "csv" else super()._file(kind)
+        return (
+            [rows_csv(self._finished().rows()).encode()] if kind == "csv" else super()._file(kind)
+        )
 
 
 def rows_csv(rows: list[Row]) -> str:

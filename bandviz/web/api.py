@@ -4,6 +4,8 @@ Dash drops a callback's reply once a newer input exists, which freezes a plot du
 loses a counter's batches. So pages post to these endpoints, one request at a time.
 """
 
+import threading
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -24,11 +26,8 @@ from bandviz.figures.look import Figure, Look
 from bandviz.figures.units import of_observations
 from bandviz.model.observations import Observations
 from bandviz.scene import Scene
-from bandviz.web.load import WorkerLoad
+from bandviz.web.timetable import TIMETABLE
 from bandviz.web.uploads import decode, take_back
-
-# How long one background request may compute.
-SLICE_SECONDS = 0.04
 
 
 class Progress(BaseModel, strict=True, frozen=True):
@@ -118,28 +117,20 @@ Handler = Callable[[Request], Reply]
 
 
 _HANDLERS: dict[str, Handler] = {}
-BACKGROUND: list[str] = []
-_DOWNLOADS: list[str] = []
-LOAD = WorkerLoad()
-_DOWNLOAD_LOAD = WorkerLoad()
+_DOWNLOADS: set[str] = set()
+_downloading = threading.Lock()
 
 
-def endpoint(
-    name: str, background: bool = False, waits: bool = False
-) -> Callable[[Handler], Handler]:
+def endpoint(name: str, waits: bool = False) -> Callable[[Handler], Handler]:
     """Serve the function at api/NAME.
 
-    Counters and studies are `background`: a worker that is at work on anything else tells them to
-    come back, so they cannot queue up in front of a slider.
-
-    A download `waits`: it computes nothing, so it holds up no counter. A worker runs only one at a
-    time, which keeps its other threads free.
+    A download `waits`: a worker runs only one at a time, which keeps its other threads free.
     """
 
     def register(handler: Handler) -> Handler:
         _HANDLERS[name] = handler
-        if background or waits:
-            (_DOWNLOADS if waits else BACKGROUND).append(name)
+        if waits:
+            _DOWNLOADS.add(name)
         return handler
 
     return register
@@ -166,16 +157,21 @@ def _answer(name: str) -> flask.Response:
     if name not in _HANDLERS:
         return _respond({"error": "There is no such endpoint."}, 404)
     try:
-        # The body is read first, so that a slow upload does not hold the worker's turn.
         content = _read_body()
     except HTTPException as error:
         return _respond({"error": error.description}, error.code or 400)
-    load = _DOWNLOAD_LOAD if name in _DOWNLOADS else LOAD
-    with load.take(name in BACKGROUND + _DOWNLOADS) as granted:
-        return _run(_HANDLERS[name], content) if granted else _respond({"busy": True})
+    if name not in _DOWNLOADS:
+        return _run(_HANDLERS[name], content)
+    if not _downloading.acquire(blocking=False):
+        return _respond({"busy": True})
+    try:
+        return _run(_HANDLERS[name], content)
+    finally:
+        _downloading.release()
 
 
 def _run(handler: Handler, content: bytes) -> flask.Response:
+    began = time.thread_time()
     try:
         request = _parse_request(content)
     except InputError as error:
@@ -185,7 +181,10 @@ def _run(handler: Handler, content: bytes) -> flask.Response:
     except InputError as error:
         # A valid scene that cannot be computed: the reason is the answer.
         return _respond({"error": str(error)})
-    return _respond(vars(reply) | {"figures": packed(reply.figures)})
+    figures = packed(reply.figures)
+    return _respond(
+        vars(reply) | {"figures": figures, "wait": TIMETABLE.book(time.thread_time() - began)}
+    )
 
 
 def _read_body() -> bytes:

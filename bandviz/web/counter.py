@@ -8,9 +8,11 @@ from bandviz.analysis.answers import answers_task
 from bandviz.analysis.coverage import HIT, coverage_task, replicate_range
 from bandviz.analysis.runner import Task
 from bandviz.analysis.setup import Explanation
-from bandviz.arrays import Array
+from bandviz.arrays import Array, Mask
+from bandviz.scene import SETTINGS
 from bandviz.sets.base import Claim, Guarantee
-from bandviz.web.api import SLICE_SECONDS, Progress, Reply, Request, endpoint
+from bandviz.web.api import Progress, Reply, Request, endpoint
+from bandviz.web.counts import Counted, counted_for, next_outcomes
 from bandviz.web.parts import button, button_row, control, section
 from bandviz.wording import percent
 
@@ -70,12 +72,18 @@ def count_reply(request: Request, task: Task, *names: str) -> Reply:
     """The next replicates, for one slice or just a `single` one; `names` name the columns."""
     done, total = request.progress.done, request.progress.total
     replicates = replicate_range(done, 1 if request.body.get("single") else total - done)
-    rows = task.rows(replicates, SLICE_SECONDS)
+    deciding = [
+        item for item in request.scene.given().items() if not SETTINGS[item[0]].display_only
+    ]
+    # The design tells the CMB's count from Explore's, and the type a plug-in from its successor.
+    key = task.experiment.design, type(request.setup.method), names, *deciding
+    counted = Counted() if request.data else counted_for(key)
+    rows = next_outcomes(task, replicates, len(names), counted)
     columns = {name: _as_digits(rows[:, index]) for index, name in enumerate(names)}
     return Reply(progress=Progress(done=done + len(rows), total=total), data=columns)
 
 
-def _as_digits(hits: Array) -> str:
+def _as_digits(hits: Array | Mask) -> str:
     """A 1 for each hit and a 0 for each miss."""
     return (hits.astype(np.uint8) + ord("0")).tobytes().decode()
 
@@ -88,7 +96,7 @@ def first_outcomes(request: Request, build_seconds: float) -> str:
     return _as_digits(task.rows(range(100), _FIRST_OUTCOMES_SECONDS)[:, HIT])
 
 
-@endpoint("coverage", background=True)
+@endpoint("coverage")
 def next_batch(request: Request) -> Reply:
     if request.counts_answers:
         task = answers_task(request.setup.method, request.setup.experiment())

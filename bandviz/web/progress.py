@@ -10,8 +10,9 @@ from dash.development.base_component import Component
 from bandviz.analysis.work import Work
 from bandviz.errors import InputError
 from bandviz.library.studies import rows_csv
-from bandviz.web.api import SLICE_SECONDS, Progress, Reply, Request, endpoint
+from bandviz.web.api import Progress, Reply, Request, endpoint
 from bandviz.web.parts import attributes, button
+from bandviz.web.timetable import TIMETABLE
 
 Planned = TypeVar("Planned", bound=Work)
 
@@ -31,7 +32,7 @@ def resumed(work: Planned, request: Request) -> Planned:
     """The work as far as the browser has taken it; or else a first step, for a rough result."""
     if request.progress.saved is not None:
         return work.resume(request.progress.saved)
-    work.advance(SLICE_SECONDS)
+    work.advance(TIMETABLE.slice_seconds(first=True))
     return work
 
 
@@ -55,10 +56,10 @@ def serve_in_steps(
             return refuse(str(error), request)
         return replace(draw(work, request), progress=progress_of(work))
 
-    @endpoint(f"{name}-step", background=True)
+    @endpoint(f"{name}-step")
     def step(request: Request) -> Reply:
         work = resumed(plan(request), request)
-        work.advance(2 * SLICE_SECONDS)
+        work.advance(2 * TIMETABLE.slice_seconds())
         return Reply(progress=progress_of(work))
 
     @endpoint(f"{name}-csv")

@@ -7,6 +7,7 @@ from typing import Any
 import flask
 
 from bandviz.errors import InputError
+from bandviz.web.timetable import TIMETABLE
 
 # Threads let a worker answer a slider while it runs a counter's batch.
 THREADS = 8
@@ -34,6 +35,7 @@ def serve(application: flask.Flask, listener: socket.socket, workers: int) -> No
 
     from gunicorn.app.base import BaseApplication
 
+    TIMETABLE.workers = workers
     options = {
         "bind": f"fd://{listener.detach()}",
         "workers": workers,

@@ -15,7 +15,7 @@ from bandviz.scene.link import read_query
 from bandviz.scene.model import DEFAULTS, SETTINGS
 from bandviz.sets.registry import SETS
 from bandviz.settings.kinds import Choice, Number, Switch, Text
-from bandviz.web.api import BACKGROUND, Reply, Request, endpoint
+from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.decks import deck_config, deck_panel
 from bandviz.web.page import all_pages
 from bandviz.web.parts import attributes, button, link
@@ -67,7 +67,6 @@ def browser_config(prefix: str) -> dict[str, Any]:
         "prefix": prefix,
         "plot": PLOT_CONFIG,
         "deck": deck_config(),
-        "background": BACKGROUND,
         "settings": {key: _declaration(key) for key in SETTINGS},
         "truths": {
             name: {"keys": kind.possible_keys(), "defaults": kind.defaults()}

@@ -1,147 +1,171 @@
-"""Fifty students for a minute against two workers on loopback, one of which is killed half way.
+"""A hall of 300 against two workers on loopback, one of which is killed in each run.
 
-Each student behaves as the page does: the counter asks for batch after batch, waits when the worker
-is busy, and starts again when the slider moves, which it does once a second.
+Each student behaves as the page does: the counter asks for batch after batch, waits as long as it
+is told, and starts again when the slider moves. The students run on the same cores as the server.
 """
 
+import asyncio
 import gzip
-import http.client
-import json
 import random
-import subprocess
-import sys
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 import numpy as np
+import orjson
 import psutil
 
+import bandviz
 from tests.support.benchmark import Row
-from tests.support.live import ROOT, serving
+from tests.support.live import serving
 
-STUDENTS, SECONDS = 50, 60
-HEADERS = {"Content-Type": "application/json", "Accept-Encoding": "gzip"}
+STUDENTS, SECONDS, KILLED_AT = 300, 30, 3
+LESSON = {"set": "pointwise", "truth": "prior", "c": 1, "n": 200}
 
 
 @dataclass
 class Count:
     scene: dict
+    began: float
     reps: int = 0
     hits: int = 0
+    # Seconds until it had one replicate, and a thousand.
+    first: float = np.inf
+    thousand: float = np.inf
 
 
 @dataclass
-class Student:
+class Hall:
     port: int
-    seed: int
     counts: list = field(default_factory=list)
     slider_seconds: list = field(default_factory=list)
     errors: list = field(default_factory=list)
     # When a connection broke, and the request was sent again.
     broken: list = field(default_factory=list)
-    quiet: threading.Event = field(default_factory=threading.Event)
 
-    def post(self, connection, name, body, wanted):
-        for tries in range(100):
-            if not wanted():
-                break
+
+class Connection:
+    def __init__(self, hall):
+        self.hall, self.streams = hall, None
+
+    async def post(self, name, body):
+        content = orjson.dumps(body)
+        head = (
+            f"POST /api/{name} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+            f"Accept-Encoding: gzip\r\nContent-Length: {len(content)}\r\n\r\n"
+        )
+        for tries in range(20):
             try:
-                connection.request("POST", f"/api/{name}", json.dumps(body), HEADERS)
-                response = connection.getresponse()
-                text = response.read()
-                packed = response.getheader("Content-Encoding")
-                reply = json.loads(gzip.decompress(text) if packed else text)
-                if response.status != 200 or "error" in reply:
-                    self.errors.append(reply)
-                    break
-                if not reply.get("busy"):
-                    return reply
-            except (OSError, http.client.HTTPException):
-                self.broken.append(time.monotonic())
-                connection.close()
-            time.sleep(min(0.06 * 2**tries, 1) * (0.5 + random.random()))
-        return None
-
-    def slide(self, until):
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)
-        rng = random.Random(self.seed)
-        time.sleep(rng.random())
-        while (began := time.monotonic()) < until:
-            scene = {"alpha": rng.randint(30, 90) / 100, "seed": self.seed}
-            self.quiet.clear()
-            self.counts.append(Count(scene))
-            if not self.post(connection, "explore", {"scene": scene}, lambda: True):
-                self.errors.append("no picture")
-            self.slider_seconds.append(time.monotonic() - began)
-            time.sleep(max(0, began + 0.12 - time.monotonic()))
-            self.quiet.set()
-            time.sleep(max(0, began + 1 - time.monotonic()))
-
-    def run_counter(self, until):
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)
-        while self.quiet.wait(30) and time.monotonic() < until:
-            count = self.counts[-1]
-            body = {"scene": count.scene, "progress": {"done": count.reps, "total": 40_000}}
-
-            def wanted(count=count):
-                return count is self.counts[-1] and time.monotonic() < until
-
-            if reply := self.post(connection, "coverage", body, wanted):
-                count.reps += len(reply["data"]["outcomes"])
-                count.hits += reply["data"]["outcomes"].count("1")
+                self.streams = self.streams or await asyncio.open_connection(
+                    "127.0.0.1", self.hall.port
+                )
+                reader, writer = self.streams
+                writer.write(head.encode() + content)
+                headers = (await reader.readuntil(b"\r\n\r\n")).lower()
+                text = await reader.readexactly(
+                    int(headers.split(b"content-length:")[1].split()[0])
+                )
+            except (OSError, asyncio.IncompleteReadError):
+                self.hall.broken.append(time.monotonic())
+                self.streams = None
+                await asyncio.sleep(min(0.06 * 2**tries, 1) * (0.5 + random.random()))
+                continue
+            if b"connection: close" in headers:
+                self.streams = None
+            reply = orjson.loads(gzip.decompress(text) if b"encoding: gzip" in headers else text)
+            if "error" in reply:
+                self.hall.errors.append(reply)
+            return reply
+        raise ConnectionError("The server stayed away.")
 
 
-# One process runs the command for every count.
-RECOUNT = """
-import json, sys
-from bandviz.cli.main import main
-for flags in json.load(sys.stdin):
-    main(["coverage", "--json", *flags])
-"""
+async def count_until(connection, count, until):
+    while time.monotonic() < until and count.reps < 40_000:
+        body = {"scene": count.scene, "progress": {"done": count.reps, "total": 40_000}}
+        reply = await connection.post("coverage", body)
+        if (now := time.monotonic()) > until:
+            return
+        count.reps += len(reply["data"]["outcomes"])
+        count.hits += reply["data"]["outcomes"].count("1")
+        count.first = min(count.first, now - count.began)
+        if count.reps >= 1000:
+            count.thousand = min(count.thousand, now - count.began)
+        await asyncio.sleep(min(reply["wait"], until - now))
+
+
+async def student(hall, number, load):
+    """`load` is "lesson", "counters" or "sliders"."""
+    rng, views, batches = random.Random(number), Connection(hall), Connection(hall)
+    pause = 3 if load == "sliders" else SECONDS
+    await asyncio.sleep(rng.random() * pause * (load == "sliders"))
+    start, counting = time.monotonic(), None
+    for move in range(SECONDS // pause):
+        await asyncio.sleep(start + move * pause - time.monotonic())
+        began = time.monotonic()
+        scene = LESSON if load == "lesson" else {"alpha": rng.randint(30, 90) / 100, "seed": number}
+        hall.counts.append(count := Count(scene, began))
+        if load != "counters":
+            await views.post("explore", {"scene": scene})
+            hall.slider_seconds.append(time.monotonic() - began)
+        await asyncio.sleep(began + 0.12 - time.monotonic())
+        if counting:
+            await counting
+        counting = asyncio.create_task(count_until(batches, count, start + (move + 1) * pause))
+    await counting
+
+
+async def run_hall(server, load):
+    hall = Hall(urlsplit(server.url).port)
+    students = asyncio.gather(*(student(hall, number, load) for number in range(STUDENTS)))
+    await asyncio.sleep(KILLED_AT)
+    victim, survivor = psutil.Process(server.process.pid).children()
+    killed = time.monotonic()
+    victim.kill()
+    await asyncio.sleep(SECONDS / 3)
+    early = survivor.memory_info().rss / 1e6
+    await students
+    hall.errors += [moment for moment in hall.broken if not 0 <= moment - killed < 3.5]
+    return hall, early, survivor.memory_info().rss / 1e6
 
 
 def wrong_counts(counts):
-    flags = [[f"--{k}={v}" for k, v in (c.scene | {"reps": c.reps}).items()] for c in counts]
-    command = [sys.executable, "-c", RECOUNT]
-    done = subprocess.run(
-        command, input=json.dumps(flags), cwd=ROOT, capture_output=True, text=True, check=True
-    )
-    return sum(
-        json.loads(line)["hits"] != c.hits
-        for line, c in zip(done.stdout.splitlines(), counts, strict=True)
-    )
+    """Each scene is counted again by the library, as far as any student took it."""
+    scenes = {}
+    for count in counts:
+        scenes.setdefault(tuple(count.scene.items()), []).append(count)
+    wrong = 0
+    for scene, same in scenes.items():
+        again = bandviz.count_coverage(reps=max(c.reps for c in same), **dict(scene))
+        hits = np.cumsum(again.columns()["covered"])
+        wrong += sum(hits[c.reps - 1] != c.hits for c in same)
+    return wrong
+
+
+def targets(load, hall):
+    reps = np.array([count.reps for count in hall.counts])
+    if load == "lesson":
+        last = max(count.thousand for count in hall.counts)
+        yield "the last to show 1,000 replicates", f"{last:.1f} s", "≤ 5 s", last <= 5
+    elif load == "counters":
+        last, share = max(count.first for count in hall.counts), reps.max() / np.median(reps)
+        yield "the last to have a count", f"{last:.1f} s", "≤ 5 s", last <= 5
+        yield "the largest share, against the median", f"{share:.1f}×", "≤ 3×", share <= 3
+    else:
+        middle, slow = 1000 * np.percentile(hall.slider_seconds, [50, 95])
+        result = f"{slow:.0f} ms (median {middle:.0f} ms)"
+        yield "slider reply, 95th percentile", result, "≤ 300 ms", slow <= 300
+        counted = np.mean(reps > 0)
+        yield "scenes with a count", f"{counted:.1%} of {len(reps):,}", "≥ 90%", counted >= 0.9
 
 
 def measure():
-    with serving(workers=2) as server, ThreadPoolExecutor(2 * STUDENTS) as pool:
-        students = [Student(urlsplit(server.url).port, seed) for seed in range(STUDENTS)]
-        until = time.monotonic() + SECONDS
-        tasks = [pool.submit(act, until) for s in students for act in (s.slide, s.run_counter)]
-        time.sleep(SECONDS / 4)
-        victim, survivor = psutil.Process(server.process.pid).children()
-        early = survivor.memory_info().rss / 1e6
-        time.sleep(SECONDS / 4)
-        killed = time.monotonic()
-        victim.kill()
-        for task in tasks:
-            task.result()
-        late = survivor.memory_info().rss / 1e6
-
-    replies = 1000 * np.concatenate([s.slider_seconds for s in students])
-    middle, slow = np.percentile(replies, [50, 95])
-    result = f"{slow:.0f} ms (median {middle:.0f} ms, {len(replies):,} moves)"
-    yield Row("Class of 50: slider reply, 95th percentile", result, "< 300 ms", slow < 300)
-    broken = [moment for s in students for moment in s.broken]
-    errors = sum(len(s.errors) for s in students) + sum(not 0 <= t - killed < 3 for t in broken)
-    result = f"{errors}; {len(broken)} requests sent again over a broken connection"
-    yield Row("Class of 50: errors, with a worker killed", result, "0", errors == 0)
-    counts = [count for s in students for count in s.counts if count.reps]
-    wrong, served = wrong_counts(counts), len({count.scene["seed"] for count in counts})
-    replicates = sum(count.reps for count in counts)
-    result = f"{wrong} of {len(counts):,} ({replicates:,} replicates, {served} students)"
-    yield Row("Class of 50: counts that differ from `bandviz coverage`", result, "0", wrong == 0)
-    result = f"{early:.0f} MB at 15 s, {late:.0f} MB at 60 s"
-    yield Row("Class of 50: memory of the surviving worker", result, "flat", late < 1.15 * early)
+    names = {"lesson": "one lesson step", "counters": "300 counters", "sliders": "300 sliders"}
+    for load, name in names.items():
+        with serving(workers=2) as server:
+            hall, early, late = asyncio.run(run_hall(server, load))
+        for what, *rest in targets(load, hall):
+            yield Row(f"Hall, {name}: {what}", *rest)
+        wrong = wrong_counts([count for count in hall.counts if count.reps])
+        result = f"{len(hall.errors)}; {wrong}; {early:.0f} to {late:.0f} MB"
+        sound = not hall.errors and not wrong and late < 1.15 * early
+        yield Row(f"Hall, {name}: errors; wrong counts; memory", result, "0; 0; flat", sound)

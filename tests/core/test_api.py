@@ -83,13 +83,6 @@ def test_a_picture_in_a_drag_comes_with_the_first_outcomes_unless_they_would_del
     assert first_outcomes(api.Request(scene), build_seconds=0) == ""
 
 
-@pytest.mark.parametrize("background", [True, False])
-def test_in_a_busy_worker_a_counter_is_told_to_wait_but_a_slider_is_not(client, background):
-    with api.LOAD.take(background):
-        assert client.post("/api/coverage", json={"progress": {"total": 1}}).json == {"busy": True}
-        assert "main-plot" in client.post("/api/explore", json={}).json["figures"]
-
-
 @pytest.mark.parametrize(
     ("scene", "target", "inactive"),
     [

@@ -2,7 +2,6 @@
 bandviz.api = (() => {
   const TIMEOUT = 30000;
   const AWAY = "The server is not answering. This is the last picture; it resumes by itself.";
-  let queue = Promise.resolve();
 
   /** The server's reason for not doing what was asked. */
   class Refusal extends Error {}
@@ -24,12 +23,6 @@ bandviz.api = (() => {
     }
   }
 
-  /** A page's counters and studies queue here: at a worker, the quicker one would starve the rest. */
-  function inTurn(name, body) {
-    if (!bandviz.config.background.includes(name)) return attempt(name, body);
-    return (queue = queue.then(() => attempt(name, body)));
-  }
-
   /**
    * Post the scene, the look, the source and `fields`, which may override them. While the server
    * is away or busy it tries again, unless `wanted()` has turned false: then it gives null.
@@ -41,8 +34,8 @@ bandviz.api = (() => {
     // A user's data travel only to a worker that asks for them.
     const body = JSON.stringify({ ...request, source: request.source && { key: request.source.key } });
     for (let tries = 0; wanted(); tries++) {
-      let reply = await inTurn(name, body);
-      if (reply?.resend) reply = await inTurn(name, JSON.stringify(request));
+      let reply = await attempt(name, body);
+      if (reply?.resend) reply = await attempt(name, JSON.stringify(request));
       if (reply) bandviz.notices.clear("server");
       else if (tries > 0) bandviz.notices.show("server", AWAY);
       if (reply?.error) throw new Refusal(reply.error);

@@ -1,8 +1,6 @@
 // Runs long work in small requests. The tally lives here, so a worker's restart loses nothing.
 bandviz.progress = (() => {
   const QUIET_AFTER_CHANGE = 150;
-  // Long enough for a counter, ours or another user's, to take its turn.
-  const BETWEEN_STEPS = 30;
   const BETWEEN_DRAWS = 250;
   const MOST_KEPT = 30;
   // Work by all that decides it, the last used last. Back, or a return to its settings, finds it again.
@@ -21,10 +19,13 @@ bandviz.progress = (() => {
     runs.set(name, mine);
     const alive = () => runs.get(name) === mine && wanted();
     const unlessEnded = (error) => (alive() ? Promise.reject(error) : null);
+    // The server gives each step's time, so that a crowd takes turns.
+    let turn = 0;
     do {
-      while (alive() && !ready()) await bandviz.sleep(25);
+      while (alive() && (performance.now() < turn || !ready())) await bandviz.sleep(25);
       const reply = await bandviz.api.post(name, { progress, ...fields?.() }, alive).catch(unlessEnded);
       if (!reply || !alive()) return false;
+      turn = performance.now() + 1000 * reply.wait;
       Object.assign(progress, reply.progress);
       await onStep(reply);
     } while (progress.done < progress.total);
@@ -62,13 +63,13 @@ bandviz.progress = (() => {
 
     function carryOn() {
       const mine = work;
-      let notBefore = performance.now() + QUIET_AFTER_CHANGE;
+      const notBefore = performance.now() + QUIET_AFTER_CHANGE;
       show();
       run(`${name}-step`, work.progress, {
         wanted: () => !signal.aborted && work === mine && running(),
         ready: () => !document.hidden && performance.now() >= notBefore,
         onStep() {
-          [work.stepped, notBefore] = [true, performance.now() + BETWEEN_STEPS];
+          work.stepped = true;
           if (!unfinished() || performance.now() > drawnAt + BETWEEN_DRAWS) draw();
           show();
         },

@@ -30,6 +30,7 @@ class Diagnostic(Work):
 
     # On a user's data, whether it looks at samples simulated around their fit.
     simulates: ClassVar[bool] = True
+    largest_batch: ClassVar[int] = 256
 
     setup: Setup
 
@@ -59,7 +60,7 @@ class Diagnostic(Work):
         raise NotImplementedError
 
     def task(self, part: int) -> Task:
-        return Task(self.experiment, self.measure)
+        return Task(self.experiment, self.measure, self.largest_batch)
 
     @property
     def wanted(self) -> list[int]:

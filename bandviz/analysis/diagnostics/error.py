@@ -34,6 +34,7 @@ class ErrorSplit(Diagnostic):
 
     name = "error"
     label = "Bias and noise"
+    largest_batch = 2
 
     @cached_property
     def result(self) -> Band | Ball:

@@ -21,6 +21,7 @@ class MissRate(Diagnostic):
 
     name = "misses"
     label = "Where it misses"
+    largest_batch = 2
 
     def unavailable(self) -> str | None:
         if self.method.shape == "ball":

@@ -7,8 +7,9 @@ from bandviz.analysis.catalogs.study import CatalogStudy
 from bandviz.analysis.sources import OwnData, Simulation
 from bandviz.cli.files import add_file_flags, read_input
 from bandviz.cli.flags import add_json_flag, add_scene_flags
+from bandviz.cli.jobs import add_jobs_flag, count
 from bandviz.cli.output import check_output
-from bandviz.cli.studies import add_output_flag, report, run_with_bar
+from bandviz.cli.studies import add_output_flag, report
 from bandviz.library.arguments import warn_of_unused
 from bandviz.library.catalog import CatalogResult
 from bandviz.library.result import FORMATS
@@ -20,6 +21,7 @@ from bandviz.sets.registry import SETS
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_file_flags(parser, "your data, in place of a simulation")
     add_json_flag(parser)
+    add_jobs_flag(parser)
     add_output_flag(parser)
     keys = [
         key
@@ -40,7 +42,7 @@ def run(options: argparse.Namespace) -> None:
     # A user's data have no truth to count against.
     study = CatalogStudy(catalog=catalog, reps=0 if data else scene.reps)
     warn_of_unused(scene, catalog.keys() | ({"catalog"} if data else {"catalog", "reps"}))
-    run_with_bar(study)
+    count(study, options)
     if path and path.suffix.lower() == ".csv":
         save_file(path, [rows_csv(study.rows()).encode()])
     elif path:

@@ -3,12 +3,12 @@
 import argparse
 from dataclasses import asdict
 
-from bandviz.analysis.answers import answers_task
+from bandviz.analysis.answers import AnswersCount
 from bandviz.analysis.coverage import replicate_range
 from bandviz.analysis.studies.study import SetupStudy
 from bandviz.cli.files import add_file_flags, read_input
 from bandviz.cli.flags import add_json_flag, add_scene_flags, experiment_keys, print_json
-from bandviz.cli.studies import run_with_bar
+from bandviz.cli.jobs import add_jobs_flag, count
 from bandviz.library.arguments import warn_of_unused
 from bandviz.wording import rate_text
 
@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="also count how often all of a band's answers are right",
     )
     add_json_flag(parser)
+    add_jobs_flag(parser)
     add_file_flags(parser, "simulate from the curve fitted to these data")
     add_scene_flags(parser, experiment_keys())
 
@@ -29,11 +30,10 @@ def run(options: argparse.Namespace) -> None:
     scene, data = read_input(options)
     study = SetupStudy(setup=scene.setup(data), reps=len(replicate_range(0, options.reps)))
     warn_of_unused(scene, study.keys())
-    answers = (
-        answers_task(study.setup.method, study.setup.experiment()) if options.answers else None
-    )
-    run_with_bar(study)
-    right = answers and int(answers.sums(range(study.reps))[2])
+    answers = AnswersCount(setup=study.setup, reps=study.reps) if options.answers else None
+    count(study, options)
+    if answers and not options.interrupted:
+        count(answers, options)
     ((cell, result),) = study.counted()
     claim, remark = cell.claim, cell.explanation.after_count(result.interval)
     if options.json:
@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> None:
             | {"rate": result.rate, "interval": result.interval}
             | {"claim": claim.text, "guarantee": claim.guarantee, "target": claim.target}
             | {"assumptions": remark}
-            | ({"answers_right": right} if answers else {})
+            | ({"answers_right": answers.right} if answers and answers.done == result.reps else {})
         )
         return
     low, high = result.interval
@@ -51,8 +51,8 @@ def run(options: argparse.Namespace) -> None:
     print(f"{cell.method.name} {covered} in {result.hits:,} of {result.reps:,} replicates")
     rate = f"{'rate' if data else 'coverage'} {rate_text(result.rate)}"
     print(f"{rate} (95% Monte Carlo interval {rate_text(low)} to {rate_text(high)})")
-    if answers:
-        print(f"every rise, fall, peak and trough was right in {right:,} replicates")
+    if answers and answers.done == result.reps:
+        print(f"every rise, fall, peak and trough was right in {answers.right:,} replicates")
     if result.refuted:
         print(f"{result.refuted:,} samples refuted its assumption, and count as misses")
     if result.built:

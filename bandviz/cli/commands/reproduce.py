@@ -12,6 +12,7 @@ from bandviz.analysis.published import (
     N,
 )
 from bandviz.cli.flags import add_json_flag, add_scene_flags, print_json, read_scene
+from bandviz.cli.jobs import add_jobs_flag
 from bandviz.cli.studies import add_output_flag, finish
 from bandviz.library.studies import TalkTables
 from bandviz.sets.balls.chi2 import chi2_radius
@@ -27,13 +28,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"replicates for each row (default: {PUBLISHED_REPS})",
     )
     add_json_flag(parser)
+    add_jobs_flag(parser)
     add_output_flag(parser)
     add_scene_flags(parser, ["seed"])
 
 
 def run(options: argparse.Namespace) -> None:
     tables = TalkTables(read_scene(options).replace(reps=options.reps))
-    finish(tables, options.output)
+    finish(tables, options)
     reps, baseline = tables.reps, chi2_radius(N, LEVEL)
     if options.json:
         print_json({"n": N, "reps": reps, "rows": tables.rows(), "chi2_radius": baseline})

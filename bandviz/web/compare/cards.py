@@ -60,7 +60,7 @@ def _terms(cell: Cell, result: Coverage | None) -> str:
     return f"{target_label(cell.claim)}. {reasons}"
 
 
-@endpoint("compare-card", background=True)
+@endpoint("compare-card")
 def small_plot(request: Request) -> Reply:
     scene = request.scene
     setup = scene.setup()

@@ -12,7 +12,7 @@ from bandviz.web.export.frames import SceneFrames
 _MOST_ROWS = 50_000
 
 
-@endpoint("export-frame", background=True)
+@endpoint("export-frame")
 def next_frame(request: Request) -> Reply:
     """A step towards the next frame of the deck's first scene, and the frame once it is whole."""
     if not (steps := requested_deck(request).scenes):

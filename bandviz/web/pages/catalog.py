@@ -15,7 +15,7 @@ from bandviz.analysis.catalogs.study import CatalogStudy, Summary
 from bandviz.errors import InputError
 from bandviz.figures.catalog import Frames
 from bandviz.figures.catalog_charts import coverage_figure, size_figure
-from bandviz.web.api import SLICE_SECONDS, Progress, Reply, Request, endpoint
+from bandviz.web.api import Progress, Reply, Request, endpoint
 from bandviz.web.page import Page
 from bandviz.web.parts import (
     button,
@@ -32,6 +32,7 @@ from bandviz.web.parts import (
     table,
 )
 from bandviz.web.progress import progress_of, resumed
+from bandviz.web.timetable import TIMETABLE
 
 _FRAME_SECONDS = 0.2
 _BESOV = ("besov_order", "besov_basis", "besov_rule")
@@ -164,7 +165,7 @@ def _study(request: Request) -> CatalogStudy:
     raise InputError("summaries must be those of this catalog's entries.")
 
 
-@endpoint("catalog-coverage", background=True)
+@endpoint("catalog-coverage")
 def next_counts(request: Request) -> Reply:
     """One more slice of counting, and the charts so far."""
     # These charts are too narrow for the large type of the stage.
@@ -173,7 +174,7 @@ def next_counts(request: Request) -> Reply:
     reps, hits, _ = study.tally.T
     if ((hits < 0) | (hits > reps)).any():
         raise InputError("The saved progress does not belong to this catalog; start again.")
-    study.advance(2 * SLICE_SECONDS)
+    study.advance(2 * TIMETABLE.slice_seconds())
     catalog, fewest = study.catalog, int(reps.min())
     count, own = f"At least {fewest:,} samples each." if fewest else "Counting…", None
     if catalog.sample.truth is None:

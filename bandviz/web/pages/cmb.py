@@ -88,7 +88,7 @@ def view(request: Request) -> Reply:
     )
 
 
-@endpoint("cmb-coverage", background=True)
+@endpoint("cmb-coverage")
 def next_batch(request: Request) -> Reply:
     options = request.scene.build(CmbOptions)
     if options.spectrum != "simulated":

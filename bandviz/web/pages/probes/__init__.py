@@ -132,7 +132,7 @@ def view(request: Request) -> Reply:
     )
 
 
-@endpoint("probe-coverage", background=True)
+@endpoint("probe-coverage")
 def next_batch(request: Request) -> Reply:
     """The counter's batch, with the probes' outcomes beside the ball's."""
     scene, setup = request.scene, request.setup

@@ -1,0 +1,56 @@
+"""Running a command's count: over several processes, under a progress bar, until Ctrl-C."""
+
+import argparse
+import multiprocessing
+import signal
+import sys
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+
+from bandviz.analysis.work import Work
+from bandviz.errors import InputError
+from bandviz.library.progress import progress_bar
+
+# Windows allows no more.
+_MOST_JOBS = 61
+
+
+def add_jobs_flag(parser: argparse.ArgumentParser) -> None:
+    text = "processes to count in, with the same result (default: 1)"
+    parser.add_argument("--jobs", type=int, default=1, metavar="N", help=text)
+
+
+def count(work: Work, options: argparse.Namespace) -> None:
+    """After Ctrl-C the command goes on to report the count so far, and then ends as interrupted."""
+    if not 1 <= options.jobs <= _MOST_JOBS:
+        raise InputError(f"jobs must be from 1 to {_MOST_JOBS}; got {options.jobs}.")
+    try:
+        with _processes(options.jobs) as executor, progress_bar(work.total) as bar:
+            work.run(bar.update, executor)
+    except BrokenExecutor:
+        raise InputError("A counting process stopped, perhaps for lack of memory.") from None
+    except KeyboardInterrupt:
+        if not work.done:
+            raise
+        print(f"Interrupted after {work.done:,} of {work.total:,} replicates.", file=sys.stderr)
+        options.interrupted = True
+
+
+@contextmanager
+def _processes(jobs: int) -> Iterator[Executor | None]:
+    if jobs == 1:
+        yield None
+        return
+    # Ctrl-C reaches every process of a terminal, and only this one is to answer it.
+    pool = ProcessPoolExecutor(
+        jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+    )
+    try:
+        yield pool
+    except BaseException:
+        for process in multiprocessing.active_children():
+            process.terminate()
+        raise
+    finally:
+        pool.shutdown()

@@ -1,0 +1,57 @@
+"""How a crowd shares the server: in turns, and without counting the same replicates twice."""
+
+import numpy as np
+import pytest
+
+import bandviz
+from bandviz.analysis.runner import Task
+from bandviz.model.observations import Observations
+from bandviz.web import timetable
+from bandviz.web.api import Request, call
+from bandviz.web.app import create_app
+from bandviz.web.counts import counted_for
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _endpoints():
+    create_app()
+
+
+def outcomes(reps, data=None, endpoint="coverage", **settings):
+    digits = ""
+    while len(digits) < reps:
+        body = {"progress": {"done": len(digits), "total": reps}}
+        request = Request(bandviz.Scene(**settings), body=body, own_data=data)
+        digits += call(endpoint, request).data["outcomes"]
+    return digits
+
+
+def test_each_booking_waits_for_those_before_it_and_a_crowd_gets_short_slices(monkeypatch):
+    now = [100.0]
+    monkeypatch.setattr(timetable.time, "monotonic", lambda: now[0])
+    table = timetable.Timetable()
+    alone = table.slice_seconds()
+    waits = [table.book(0.014) for _ in range(100)]
+    np.testing.assert_allclose(waits, 0.02 * np.arange(100))
+    assert table.slice_seconds(first=True) < table.slice_seconds() < alone
+    now[0] += 2
+    assert table.book(0.014) == pytest.approx(0)
+
+
+def test_a_second_visitor_gets_the_first_ones_count_without_any_work(monkeypatch):
+    scene = {"alpha": 0.5, "n": 100, "seed": 41}
+    counted = bandviz.count_coverage(reps=1500, **scene)
+    assert outcomes(1500, **scene) == "".join(map(str, counted.table().covered))
+    monkeypatch.setattr(Task, "rows", None)
+    assert outcomes(1500, replicate=3, **scene).count("1") == counted.hits
+
+
+def test_kept_counts_serve_no_other_scene_page_or_data():
+    assert outcomes(60, alpha=0.2) != outcomes(60)
+    assert outcomes(60, endpoint="cmb-coverage", level=0.5) != outcomes(60, level=0.5)
+    x, (one, other) = np.arange(40), np.random.default_rng(0).normal(size=(2, 40))
+    counted_for.cache_clear()
+    settings = {"set": "pointwise", "level": 0.8}
+    first = outcomes(200, Observations.of(x, one), **settings)
+    assert outcomes(200, Observations.of(x, other + x), **settings) != first
+    assert counted_for.cache_info().currsize == 0
