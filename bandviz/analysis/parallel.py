@@ -19,7 +19,7 @@ from bandviz.arrays import Array
 _JOBS = 512
 # It takes a part's number to its task.
 Plan = Callable[[int], Task]
-# `Task.run` or `Task.sums`.
+# `Task.run` or `Task.batch_sums`.
 Report = Callable[[Task, range], Iterator[Array]]
 
 

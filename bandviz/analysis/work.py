@@ -64,7 +64,7 @@ class Work(Configurable):
 
     @cached_property
     def tally(self) -> Array:
-        """For each part, the total of its `Task.sums`."""
+        """For each part, its `Task.sums`."""
         return np.zeros((len(self.wanted), self.width() + 2))
 
     @property
@@ -81,7 +81,7 @@ class Work(Configurable):
         while (waiting := np.flatnonzero(tally[:, 0] < wanted)).size:
             part = waiting[tally[waiting, -1].argmin()]
             left = range(int(tally[part, 0]), wanted[part])[: self.turn]
-            tally[part] += sum(self.task(part).sums(left, min(seconds, _TURN_SECONDS)))
+            tally[part] += self.task(part).sums(left, min(seconds, _TURN_SECONDS))
             if (seconds := deadline - time.perf_counter()) <= 0:
                 return
 
@@ -94,7 +94,7 @@ class Work(Configurable):
         ]
         # A copy leaves behind what has been cached, which need not travel.
         plan = replace(self).task if executor else self.task
-        for part, sums in run_parts(plan, left, Task.sums, executor):
+        for part, sums in run_parts(plan, left, Task.batch_sums, executor):
             self.tally[part] += sums
             if progress:
                 progress(int(sums[0]))
