@@ -113,6 +113,14 @@ class Reply:
     data: dict[str, Any] = field(default_factory=dict)
 
 
+class Refusal(InputError):
+    """It also says which controls act, so that the one which would mend the scene is in view."""
+
+    def __init__(self, cause: InputError, inactive: dict[str, str]) -> None:
+        super().__init__(str(cause))
+        self.inactive = inactive
+
+
 Handler = Callable[[Request], Reply]
 
 
@@ -178,6 +186,8 @@ def _run(handler: Handler, content: bytes) -> flask.Response:
         return _respond({"error": str(error)}, 400)
     try:
         reply = handler(request)
+    except Refusal as refusal:
+        return _respond({"error": str(refusal), "inactive": refusal.inactive})
     except InputError as error:
         # A valid scene that cannot be computed: the reason is the answer.
         return _respond({"error": str(error)})

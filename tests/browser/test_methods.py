@@ -11,7 +11,7 @@ from tests.support.plugins import STRIP
 def test_a_gp_and_a_plugin_count_as_outside_the_page(visit, cli_json, tmp_path):
     (file := tmp_path / "mine.py").write_text(STRIP)
     with serving("--plugin", str(file)) as server:
-        page = visit("/?n=60&set=gp&intervals=simultaneous", at=server)
+        page = visit("/?n=60&set=gp&stretch=20&intervals=simultaneous", at=server)
         expect(page.locator("#value-set [label='Bands from other software']")).to_contain_text(
             "GAM"
         )
@@ -22,7 +22,6 @@ def test_a_gp_and_a_plugin_count_as_outside_the_page(visit, cli_json, tmp_path):
         assert hits == bandviz.count_coverage(reps=reps, **settings).hits
 
         choose(page, "set", "my-strip")
-        type_value(page, "stretch", 20)
         expect(page.get_by_text("The plug-in my-strip raised ValueError").first).to_be_visible()
         type_value(page, "stretch", 0.8)
         expect(page.locator("#claim")).to_contain_text("plug-in my-strip")

@@ -38,6 +38,7 @@ bandviz.api = (() => {
       if (reply?.resend) reply = await attempt(name, JSON.stringify(request));
       if (reply) bandviz.notices.clear("server");
       else if (tries > 0) bandviz.notices.show("server", AWAY);
+      if (reply?.error && reply.inactive) bandviz.controls.annotate(reply);
       if (reply?.error) throw new Refusal(reply.error);
       if (reply && !reply.busy) return reply;
       await bandviz.sleep(Math.min(60 * 2 ** tries, 1000) * (0.5 + Math.random()));

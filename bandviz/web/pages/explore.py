@@ -6,12 +6,13 @@ from dataclasses import replace
 from dash.development.base_component import Component
 
 from bandviz.analysis.setup import Explanation
+from bandviz.errors import InputError
 from bandviz.figures.sets import set_figure
 from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.results import Ball, Band
 from bandviz.web.answers import answers_tally, band_answer, groups_card, groups_reply
-from bandviz.web.api import Reply, Request, endpoint
+from bandviz.web.api import Refusal, Reply, Request, endpoint
 from bandviz.web.checks import with_residual_checks
 from bandviz.web.counter import NO_TARGET, counter_card, counter_target, first_outcomes
 from bandviz.web.curve import BAR_KEYS, curve_bar
@@ -57,6 +58,13 @@ def layout() -> Component:
 
 @endpoint("explore")
 def view(request: Request) -> Reply:
+    try:
+        return _shown(request)
+    except InputError as error:
+        raise Refusal(error, request.idle()) from error
+
+
+def _shown(request: Request) -> Reply:
     scene, setup = request.scene, request.setup
     if request.grouped and setup.method.shape == "band":
         return replace(groups_reply(request), data={"target": NO_TARGET})
