@@ -68,6 +68,8 @@ class Method(Configurable):
     shape: ClassVar[Literal["band", "ball"]] = "band"
     # The heading that menus list it under.
     family: ClassVar[str] = "Other bands"
+    # Whether `build` can raise InputError on a sample that meets its requirements.
+    may_refuse: ClassVar[bool] = False
     # Whether a comparison of all sets includes it.
     listed: ClassVar[bool] = True
     # What its guarantee needs of the design and the noise.

@@ -45,6 +45,7 @@ class Local(MethodAtLevel):
     under_correlation = UnderCorrelation.MODELS
     # The band follows the noise wherever σ came out too small, and misses there.
     shrunk_noise = True
+    may_refuse = True
 
     prior: Prior = PRIOR
     draws: int = DRAWS

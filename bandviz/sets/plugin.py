@@ -76,6 +76,7 @@ class Plugin(Method):
     family = "Your methods"
     conditions = frozenset[Condition]()
     under_correlation = UnderCorrelation.WIDENS
+    may_refuse = True
     definition: ClassVar[Definition]
 
     function: BandFunction = field(compare=False, repr=False)

@@ -185,6 +185,13 @@ def test_gam_is_the_spline_band(intervals, same):
     assert gam.claim == spline.claim
 
 
+def test_a_curve_too_fine_for_the_spline_stops_no_comparison():
+    scene = Scene(sets="gam,bonferroni", n=20_000, sigma=0.001, alpha=0.1, beta=0.1, reps=1)
+    gam, other = bandviz.SetComparison(scene).run().rows()
+    assert "more detail" in gam["unavailable"]
+    assert other["reps"] == 1
+
+
 @pytest.mark.parametrize(
     ("flags", "most"),
     [

@@ -26,6 +26,7 @@ class SetComparison(Study):
 
     name = "sets"
     label = "Sets side by side"
+    tries_cells = True
 
     source: Source
     sets: tuple[Method, ...] = MenuList(

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import ClassVar
 
 from bandviz.analysis.coverage import MEASURES, Coverage, coverage_task
 from bandviz.analysis.runner import Task
@@ -9,7 +10,6 @@ from bandviz.analysis.setup import Explanation, Setup
 from bandviz.analysis.work import Row, Work
 from bandviz.errors import InputError
 from bandviz.sets.base import Assumptions, Claim, Method
-from bandviz.sets.plugin import Plugin
 from bandviz.sets.requirements import assess
 
 SIZE_NAMES = {"band": "mean half-width", "ball": "mean radius"}
@@ -18,6 +18,8 @@ SIZE_NAMES = {"band": "mean half-width", "ball": "mean radius"}
 @dataclass(frozen=True, eq=False)
 class Cell:
     setup: Setup
+    # Whether a set that may refuse its sample is built once, so that it stops no other cell.
+    tried: bool = False
 
     @property
     def method(self) -> Method:
@@ -28,8 +30,7 @@ class Cell:
         """Why the set cannot run here."""
         try:
             self.setup.source.check(self.method)
-            # One broken plug-in must not stop the sets beside it.
-            if isinstance(self.method, Plugin):
+            if self.tried and self.method.may_refuse:
                 self.method.build(self.setup.sample())
         except InputError as error:
             return str(error)
@@ -65,12 +66,14 @@ _shared_cell = lru_cache(maxsize=512)(Cell)
 
 
 class Study(Work):
+    tries_cells: ClassVar[bool] = False
+
     def setups(self) -> list[Setup]:
         raise NotImplementedError
 
     @cached_property
     def cells(self) -> list[Cell]:
-        return list(map(_shared_cell, self.setups()))
+        return [_shared_cell(setup, self.tries_cells) for setup in self.setups()]
 
     @property
     def wanted(self) -> list[int]:

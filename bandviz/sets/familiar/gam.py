@@ -13,6 +13,7 @@ from bandviz.sets.familiar.base import FamiliarBand
 class Gam(FamiliarBand, CredibleBand):
     name = "gam"
     label = "GAM, a smoothing spline (mgcv)"
+    may_refuse = True
 
     prior: Prior = Spline()
 
