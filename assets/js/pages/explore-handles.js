@@ -81,14 +81,26 @@ bandviz.curveHandles = (signal, { steps, most, beforeChange, undo }) => {
     buttons[Math.max(0, index - 1)].focus({ preventScroll: true });
   }
 
+  function toPixels() {
+    const [across, up] = axes();
+    return (x, y) => [across.offset + across.toPixel(x), up.offset + up.toPixel(y)];
+  }
+
+  /** It has many points, so it waits until the hand lets go. */
+  function placeOutline() {
+    if (layer.hidden || !graph || !curve || drag) return;
+    const pixels = toPixels();
+    const [xs, ys] = [curve.x, curve.y].map(unpacked);
+    line.setAttribute("points", Array.from(xs, (x, index) => pixels(x, ys[index]).map(Math.round)).join(" "));
+  }
+
   function place() {
     layer.hidden = scene.get("truth") !== "drawn" || !scene.get("reveal") || Boolean(bandviz.source.current());
     if (layer.hidden || !graph) return;
     const points = read();
-    const [across, up] = axes();
+    const pixels = toPixels();
     const [left, right] = graph.layout.xaxis.range;
     const [low, high] = yRange();
-    const pixels = (x, y) => [across.offset + across.toPixel(x), up.offset + up.toPixel(y)];
     while (buttons.length < points.length) {
       const attributes = { type: "button", class: "handle", "aria-describedby": "handle-keys" };
       buttons.push(layer.appendChild(element("button", attributes)));
@@ -103,10 +115,6 @@ bandviz.curveHandles = (signal, { steps, most, beforeChange, undo }) => {
       // The one in hand keeps the focus, even at the edge of a zoom.
       button.hidden = (x < left || x > right || y < low || y > high) && button !== document.activeElement;
     });
-    if (curve && !drag) {
-      const [xs, ys] = [curve.x, curve.y].map(unpacked);
-      line.setAttribute("points", Array.from(xs, (x, index) => pixels(x, ys[index])).join(" "));
-    }
     if (wantsFocus) buttons[buttons.length >> 1].focus({ preventScroll: true });
     wantsFocus = false;
   }
@@ -166,7 +174,7 @@ bandviz.curveHandles = (signal, { steps, most, beforeChange, undo }) => {
       layer.classList.remove("dragging");
       graph.parentElement.style.flex = "";
       if (twice && !moved && !added) remove(index);
-      place();
+      placeOutline();
     },
     // The browser would move the focus to what was pressed.
     mousedown: (event) => event.preventDefault(),
@@ -198,12 +206,13 @@ bandviz.curveHandles = (signal, { steps, most, beforeChange, undo }) => {
     graph = drawn.graph;
     graph.append(layer);
     graph.on("plotly_afterplot", place);
+    graph.on("plotly_afterplot", placeOutline);
     place();
   }, signal);
   bandviz.on("view", ({ reply }) => {
     if (!reply.figures["main-plot"]) return;
     curve = reply.figures["main-plot"].data.find((trace) => trace.name === "truth");
-    if (!drag) place();
+    placeOutline();
   }, signal);
   bandviz.on("scene", place, signal);
   bandviz.on("source", place, signal);
