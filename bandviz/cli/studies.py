@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bandviz.analysis.catalogs.pairs import PairCatalog
 from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
 from bandviz.analysis.work import Row, Work
 from bandviz.cli.flags import (
@@ -48,10 +49,9 @@ STUDY_COMMANDS = {
         "Compare sets on the same replicates.", SetComparison, ["sets"], without=["set"]
     ),
     "map": StudyCommand(
-        "Map one set's coverage over the truth's α and β.",
+        "Map one set's coverage over two settings, by default the truth's α and β.",
         CoverageMap,
-        ["map_size"],
-        without=["truth", "alpha", "beta"],
+        ["across", "across_range", "up", "up_range", "map_size"],
     ),
     "sweep": StudyCommand(
         "Follow one set's coverage and size as a setting varies.", Sweep, ["sweep", "sweep_values"]
@@ -79,7 +79,7 @@ def finish(result: StudyResult, options: argparse.Namespace) -> None:
         result.save(options.output)
 
 
-def report(work: Work, as_json: bool, table: bool = True) -> None:
+def report(work: Work | PairCatalog, as_json: bool, table: bool = True) -> None:
     if as_json:
         print_json({"rows": work.rows(), "summary": work.summary()})
         return

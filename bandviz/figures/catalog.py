@@ -8,6 +8,7 @@ import numpy as np
 from bandviz.analysis.catalogs.ask import Statement
 from bandviz.analysis.catalogs.base import Catalog, Entry
 from bandviz.analysis.catalogs.lipschitz import LipschitzCatalog
+from bandviz.analysis.catalogs.pairs import PairCatalog
 from bandviz.analysis.catalogs.peaks import PeakCatalog
 from bandviz.figures.band import band_figure
 from bandviz.figures.look import Figure, Look, Trace
@@ -73,6 +74,8 @@ class Frames:
 
     def caption(self, entry: Entry) -> Caption:
         remarks = [] if entry.published is None else [f"published w = {entry.published:g}"]
+        if isinstance(self.catalog, PairCatalog):
+            remarks.append(f"ρ = {self.sample.correlation:.2g}")
         if isinstance(entry.result, Peak) and not entry.refuted:
             remarks.append(f"peak from {entry.result.place(self.sample.axes.x_text)}")
         if entry.status != "stands":

@@ -10,12 +10,15 @@ from numpy.typing import ArrayLike
 
 from bandviz.analysis.catalogs.ask import answer_text
 from bandviz.analysis.catalogs.base import Catalog, Entry
+from bandviz.analysis.catalogs.pairs import PairCatalog
 from bandviz.analysis.catalogs.study import CatalogStudy
 from bandviz.figures.catalog import Frames
+from bandviz.figures.files import standalone
 from bandviz.figures.look import Figure, Look
+from bandviz.figures.pairs import pairs_figure
 from bandviz.library.arguments import Curve, resolve, warn_of_unused, with_non_defaults
 from bandviz.library.fit import Fit
-from bandviz.library.result import Result
+from bandviz.library.result import Result, look_of
 from bandviz.library.tables import Columns
 from bandviz.reading.loading import Loaded
 from bandviz.sets.base import Claim
@@ -103,6 +106,38 @@ class CatalogResult(Result):
         return CatalogStudy(catalog=self.catalog, reps=0)
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class PairCatalogResult(CatalogResult):
+    """Its table, figure and summary cover every pair of L and ρ; its entries, the assumed ρ."""
+
+    catalog: PairCatalog
+
+    def fit_at(self, value: float, correlation: float | None = None) -> Fit:
+        """The band under L = `value` and that `correlation`, by default the assumed one."""
+        if correlation is None:
+            return super().fit_at(value)
+        scene, row = (
+            self.scene.replace(assume_correlation=correlation),
+            self.catalog.row_at(correlation),
+        )
+        return CatalogResult(scene, row.setup, row).fit_at(value)
+
+    def columns(self) -> Columns:
+        rows = self.catalog.rows()
+        kinds = {name: str if isinstance(cell, str) else float for name, cell in rows[0].items()}
+        return {name: np.array([row[name] for row in rows], kind) for name, kind in kinds.items()}
+
+    def summary(self) -> str:
+        return self.catalog.summary()
+
+    def _standalone(self, theme: str) -> Figure:
+        # Neither axis is the data's x, so dates and column names stay off them.
+        return standalone(self._draw(look_of(theme)))
+
+    def _draw(self, look: Look) -> Figure:
+        return pairs_figure(self.catalog, [pair.verdict for pair in self.catalog.pairs()], look)
+
+
 def catalog(
     x: ArrayLike | Loaded | None = None,
     y: ArrayLike | None = None,
@@ -127,7 +162,7 @@ def catalog(
     truth : str or callable, optional
         A built-in truth's name, or a function on [0, 1], to simulate from in place of data.
     catalog : str, default "lipschitz"
-        The assumption to vary.
+        The assumption to vary; "lipschitz-correlation" varies two.
     entries : sequence of float, optional
         Its values. By default they are chosen to fit the data.
     level : float, default 0.95
@@ -148,4 +183,6 @@ def catalog(
     scene, data = resolve(x, y, error, truth, settings)
     planned = scene.plan_catalog(data)
     warn_of_unused(scene, {*planned.keys(), "catalog", "reveal"})
+    if isinstance(planned, PairCatalog):
+        return PairCatalogResult(scene, planned.setup, planned)
     return CatalogResult(scene, planned.setup, planned)

@@ -100,12 +100,16 @@ class Result(ABC):
         return [figure_html(figure).encode() if kind == "html" else figure_image(figure, kind)]
 
     def _standalone(self, theme: str) -> Figure:
-        if theme not in PALETTES:
-            raise InputError(f"theme must be {' or '.join(PALETTES)}; got {theme!r}.")
-        figure = self._draw(Look(theme))
+        figure = self._draw(look_of(theme))
         return standalone(
             of_observations(figure, self.observations) if self.observations else figure
         )
+
+
+def look_of(theme: str) -> Look:
+    if theme not in PALETTES:
+        raise InputError(f"theme must be {' or '.join(PALETTES)}; got {theme!r}.")
+    return Look(theme)
 
 
 def file_format(path: str | os.PathLike[str], endings: Sequence[str] = FORMATS) -> str:

@@ -137,7 +137,7 @@ class SetComparison(StudyResult):
 
 
 class CoverageMap(StudyResult):
-    """One set's coverage over the truth's α and β."""
+    """One set's coverage over the settings `across` and `up`."""
 
     kind = STUDIES["map"]
 

@@ -1,17 +1,21 @@
 """What a user's curves have in common, and a Python function as one of them."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from numbers import Real
+from typing import Any, cast
 
 import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.errors import InputError
+from bandviz.model.parameters import PARAMETER_A, PARAMETER_B
 from bandviz.model.truths import Truth, TruthFamily
 
-# A function of an array of x in [0, 1], or of one x.
-OwnTruth = Callable[[Any], Any] | Truth
+# A function of an array of x in [0, 1], or of one x. It may also take the parameters a and b.
+OwnTruth = Callable[..., Any] | Truth
 
 
 # Above this, rounding would begin to show beside the least noise.
@@ -30,23 +34,34 @@ class OwnFunction(OwnCurve):
 
     name = "your own function"
     given: Truth
+    # Those of a and b that the function takes after x.
+    parameters: tuple[str, ...] = ()
+    a: float = PARAMETER_A
+    b: float = PARAMETER_B
+
+    def keys(self) -> set[str]:
+        return set(self.parameters)
 
     @classmethod
     def of(cls, given: OwnTruth) -> "OwnFunction":
         if not (isinstance(given, Truth) or callable(given)):
             raise InputError("truth must be a function of x; a built-in one is named in the Scene.")
-        return cls(given=given if isinstance(given, Truth) else Truth(given))
+        truth = given if isinstance(given, Truth) else Truth(given)
+        taken = _parameters(truth.function)
+        defaults = {key: value for key, value in taken.items() if isinstance(value, Real)}
+        return replace(cls(given=truth, parameters=tuple(taken)), **cast(Any, defaults))
 
     def truth(self) -> Truth:
         return replace(self.given, function=self._checked)
 
     def _checked(self, x: Array) -> Array:
+        function = partial(self.given.function, **{k: getattr(self, k) for k in self.parameters})
         try:
-            values = np.asarray(self.given.function(x.copy()))
+            values = np.asarray(function(x.copy()))
         except (TypeError, ValueError):
             # It takes one number at a time, as math.sin does, or anything with an `if`.
             points: list[Any] = x.ravel().tolist()
-            values = np.reshape([self.given.function(point) for point in points], x.shape)
+            values = np.reshape([function(point) for point in points], x.shape)
         if values.shape not in ((), x.shape):
             raise InputError(f"The truth must give one value for each x; it gave {values.shape}.")
         if values.dtype.kind not in "biuf":
@@ -55,3 +70,19 @@ class OwnFunction(OwnCurve):
         if (bad := np.flatnonzero(~np.isfinite(values))).size:
             raise InputError(f"The truth must be finite, but is {values[bad[0]]} at {x[bad[0]]:g}.")
         return values
+
+
+def _parameters(function: Callable[..., Any]) -> dict[str, Any]:
+    """The default of each of a and b that it takes after x, if that is a number or is missing."""
+    try:
+        _, *others = inspect.signature(function).parameters.values()
+    except ValueError:
+        # Some compiled functions have no signature.
+        return {}
+    return {
+        p.name: p.default
+        for p in others
+        if p.name in ("a", "b")
+        and p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)
+        and (p.default is p.empty or isinstance(p.default, Real))
+    }

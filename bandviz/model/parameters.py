@@ -35,3 +35,9 @@ ALPHA = Number("Hölder smoothness α", "Local smoothness of the truth.", 0.1, 2
 BETA = Number("Self-similarity β", "Decay of the truth's coefficients, j^(−½−β).", 0.1, 2).default(
     1.0
 )
+PARAMETER_A = Number(
+    "Parameter a", "The formula's a, such as a height.", -1e6, 1e6, slider=(0, 5)
+).default(2.0)
+PARAMETER_B = Number(
+    "Parameter b", "The formula's b, such as a width.", -1e6, 1e6, log=True, slider=(0.002, 2)
+).default(0.1)

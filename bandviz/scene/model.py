@@ -98,7 +98,10 @@ class Scene:
     def source(self, data: Data = None) -> Source:
         if isinstance(data, Observations):
             return self.build(OwnData, given=data)
-        return self.build(Simulation, **{"truth": data} if data else {})
+        if data is None:
+            return self.build(Simulation)
+        stated = {key: self._given[key] for key in data.keys() & self._given.keys()}
+        return self.build(Simulation, truth=data.changed(**stated))
 
     def on(self, data: Data) -> "Scene":
         """With the defaults that suit these data."""

@@ -61,6 +61,12 @@ class Configurable:
         """The settings that this object and its parts read."""
         return set(self.declared()).union(*(part.keys() for _, part in self._parts()))
 
+    def value_of(self, key: str) -> Any:
+        """The value of one of its `keys`."""
+        if key in self.declared():
+            return getattr(self, self.declared()[key].field)
+        return next(part.value_of(key) for _, part in self._parts() if key in part.keys())  # noqa: SIM118
+
     def changed(self, **values: Any) -> Self:
         """With new values for these keys, wherever it or one of its parts declares them."""
         parts = {name: part.changed(**values) for name, part in self._parts() if name}

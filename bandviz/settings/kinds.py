@@ -65,6 +65,11 @@ class Number(Setting):
     # Words accepted in place of a number, with their labels.
     words: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def span(self) -> tuple[float, float]:
+        """The ends of its slider."""
+        return self.slider if isinstance(self.slider, tuple) else (self.low, self.high)
+
     def allowed(self) -> str:
         kind = "a whole number" if self.whole else "a number"
         span = f"{kind} from {self.low:,.10g} to {self.high:,.10g}"

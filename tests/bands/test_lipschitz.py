@@ -11,7 +11,7 @@ from bandviz.model.sample import Sample
 from bandviz.model.truths import Truth
 from bandviz.scene import Scene
 from bandviz.sets.bands.lipschitz.band import LipschitzBands
-from bandviz.sets.bands.lipschitz.envelope import Envelope
+from bandviz.sets.bands.lipschitz.envelope import Envelope, SlopeLimits
 from bandviz.sets.bands.lipschitz.range_sums import RangeTable, range_sums
 from bandviz.sets.bands.lipschitz.slopes import lipschitz_lower_bound, true_lipschitz
 from bandviz.sets.bands.quantile import chain_quantile
@@ -107,7 +107,7 @@ def test_the_envelope_is_the_least_of_all_cones():
     rng = np.random.default_rng(1)
     knots, values = np.sort(rng.random(30)), rng.normal(size=30)
     x = np.linspace(knots[0], knots[-1], 500)
-    envelope = Envelope.through(knots, 4, values - 3, values + 3)
+    envelope = Envelope.through(knots, SlopeLimits.of(4), values - 3, values + 3)
     cones = 3 + 4 * np.abs(x[:, None] - knots)
     lower, upper = envelope.at(x)
     np.testing.assert_allclose(upper, (values + cones).min(axis=1))

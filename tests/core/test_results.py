@@ -54,10 +54,9 @@ def test_a_study_that_was_not_run_says_so_and_finishes_for_its_table_and_figure(
     assert not any("click" in title for title in titles)
 
 
-@pytest.mark.parametrize("kind", [bandviz.CoverageMap, bandviz.TalkTables])
-def test_a_study_with_truths_of_its_own_refuses_a_function(kind):
+def test_a_study_with_truths_of_its_own_refuses_a_function():
     with pytest.raises(bandviz.InputError, match="truths of its own"):
-        kind(Scene(), np.sin)
+        bandviz.TalkTables(Scene(), np.sin)
 
 
 @pytest.mark.parametrize(

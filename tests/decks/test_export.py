@@ -1,5 +1,3 @@
-import base64
-import gzip
 import json
 import re
 from pathlib import Path
@@ -10,26 +8,14 @@ import pytest
 from bandviz.analysis.catalogs.ask import answer_text
 from bandviz.decks.model import Step
 from bandviz.scene import Scene
-from bandviz.web.api import Progress
 from bandviz.web.export.frames import SceneFrames
 from bandviz.web.export.packing import pack_frame
 from bandviz.web.export.tracks import slider_values
 from bandviz.web.page import all_pages
+from tests.support.export import filmed, unpacked
 from tests.support.scenes import coverage_of, experiment_of, outcomes_of
 
 FIXTURE = Path(__file__).parent / "format-1" / "deck.yaml"
-
-
-def unpacked(frame):
-    return json.loads(gzip.decompress(base64.b64decode(frame)))
-
-
-def filmed(index, **step):
-    scene_frames = SceneFrames(Step(title="A", **step), None, "light")
-    frame, progress = None, Progress(done=index)
-    while not frame:
-        frame, progress = scene_frames.advance(progress)
-    return unpacked(frame)
 
 
 def names(frame, picture):

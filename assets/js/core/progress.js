@@ -36,7 +36,7 @@ bandviz.progress = (() => {
    * Drive `progress_bar(name)` and the endpoints of `serve_in_steps(name, …)`, drawing into the
    * `.study-plots` in `host`. Options: `when()` false rests; `keeps(key)` is true of a setting that
    * leaves the tally valid; `ignore` lists those that change nothing at all; `fileName()` names
-   * the CSV; `onReply(reply)` follows each drawing.
+   * the CSV; `onReply(reply, outdated)` follows each drawing.
    */
   function mount(name, host, signal, { when = () => true, keeps, ignore, fileName, onReply }) {
     const { byId, api, write } = bandviz;
@@ -101,7 +101,7 @@ bandviz.progress = (() => {
       fields: () => ({ progress: work.progress }),
       onReply(reply, outdated) {
         for (const plot of plots) plot.hidden = !(plot.id in reply.figures);
-        onReply?.(reply);
+        onReply?.(reply, outdated);
         drawnAt = performance.now();
         if (outdated || work.progress || !reply.progress) return;
         work.progress = reply.progress;

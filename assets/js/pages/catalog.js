@@ -7,6 +7,7 @@ bandviz.pages.register("catalog", (signal) => {
   const QUIET_AFTER_CHANGE = 80;
   const charts = bandviz.catalogCharts(signal, (index) => player.pauseAt(index));
   const player = bandviz.catalogPlayer(signal, charts.mark);
+  const fillPairs = bandviz.catalogPairs(signal, player.pauseAt);
   let version = 0;
   let example = {};
   // Counts by the entries' values. They outlive a change that moves no replicate's outcome, such as a new sample.
@@ -22,6 +23,7 @@ bandviz.pages.register("catalog", (signal) => {
       }
     }
     if (!(await bandviz.progress.run("catalog-frames", {}, { wanted, onStep }))) return;
+    await fillPairs(wanted);
     if (scene.get("claim") !== "none") {
       const reply = await api.post("catalog-answer", {}, wanted);
       if (!reply || !wanted()) return;

@@ -13,12 +13,14 @@ bandviz.pages.register("compare", (signal) => {
     bandviz.notices.show("compare", text, { kind: "info", seconds: 8 });
   }
 
+  const map = bandviz.compareMap(signal, explore);
   bandviz.progress.mount("compare", byId("page"), signal, {
-    // On the map, α and β only say which scene the button opens.
-    keeps: (key) => study() === "map" && ["alpha", "beta"].includes(key),
+    keeps: map.keeps,
     ignore: ["replicate", "reveal"],
     fileName: () => `bandviz-${study()}`,
-    onReply({ data }) {
+    onReply(reply, outdated) {
+      const { data } = reply;
+      map.onReply(reply, outdated);
       for (const option of byId("value-sweep").options) option.hidden = !data.sweepable.includes(option.value);
     },
   });
@@ -29,12 +31,6 @@ bandviz.pages.register("compare", (signal) => {
   });
   bandviz.on("action:play", () => bandviz.emit("action:compare-stop"), signal);
   bandviz.on("action:explore", ({ value }) => {
-    explore(value ? { set: value, replicate: scene.get("replicate") } : { truth: "series" });
-  }, signal);
-  bandviz.on("plot", ({ id, graph }) => {
-    if (id !== "main-plot") return;
-    graph.on("plotly_click", ({ points: [{ x, y }] }) => {
-      if (study() === "map") explore({ truth: "series", alpha: x, beta: y });
-    });
+    explore(value ? { set: value, replicate: scene.get("replicate") } : map.truth());
   }, signal);
 });

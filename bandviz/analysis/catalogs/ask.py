@@ -42,6 +42,11 @@ class Statement:
         side, where = self.kind.split("-")
         return f"f is {side} {self.value:.10g} {where} from {start} to {end}"
 
+    def quoted(self, catalog: LipschitzCatalog) -> str:
+        trend = catalog.bands.trend
+        condition = "" if trend == "any" else f" (if f is {trend})"
+        return f"“{self.words(catalog.sample.axes)}”{condition}"
+
     def follows_from(self, envelope: Envelope) -> bool:
         """Whether every curve in the band makes it true. The edges are straight between corners."""
         corners = envelope.corners()
@@ -69,7 +74,7 @@ def ask(catalog: LipschitzCatalog, statement: Statement | None = None) -> Answer
     """Put `statement`, or else the catalog's own."""
     statement = statement or Statement.of(catalog)
     least, largest = _supporting_range(catalog, statement)
-    said = f"“{statement.words(catalog.sample.axes)}”"
+    said = statement.quoted(catalog)
     start = f" from L = {least:.3g} on," if least else ""
     if largest is None:
         text = f"No band that these data allow supports {said}. That does not make it false."
@@ -120,12 +125,15 @@ def _supporting_range(
 
     scan = [float(f"{value:.3g}") for value in catalog.bands.faintest_slope * _SCAN]
     start, previous, failed = None, None, False
+    # A monotone band may be refuted however large L is, so a run can end without a failure.
+    supporting = None
     for value in sorted({*scan, *catalog.values}):
         found = verdict(value)
         if found is False and previous and (end := last_before_failure(previous, value)):
-            return start, end
+            return start or (end if failed else None), end
         if found is False:
-            start, previous, failed = None, None, True
+            start, previous, failed, supporting = None, None, True, None
         else:
-            start, previous = (value if failed and not previous else start), value
-    return start, inf if previous else None
+            start, previous = start or (value if failed and found else None), value
+            supporting = value if found else supporting
+    return start, inf if found else supporting

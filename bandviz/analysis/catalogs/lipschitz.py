@@ -8,7 +8,7 @@ from bandviz.analysis.catalogs.places import Places
 from bandviz.analysis.sources import Simulation
 from bandviz.model.experiment import Experiment
 from bandviz.model.parameters import ANY_UNITS
-from bandviz.sets.bands.lipschitz.band import LipschitzBands
+from bandviz.sets.bands.lipschitz.band import Lipschitz, LipschitzBands
 from bandviz.sets.bands.lipschitz.slopes import lipschitz_lower_bound, true_lipschitz
 from bandviz.settings.kinds import Choice, Number
 
@@ -57,7 +57,8 @@ class LipschitzCatalog(Catalog, Places):
 
     @cached_property
     def bands(self) -> LipschitzBands:
-        return LipschitzBands(self.sample, self.level)
+        assert isinstance(self.setup.method, Lipschitz)
+        return LipschitzBands(self.sample, self.level, self.setup.method.trend)
 
     @cached_property
     def lower_bound(self) -> float:
@@ -67,11 +68,15 @@ class LipschitzCatalog(Catalog, Places):
     def _as_in_talk(self) -> bool:
         source = self.setup.source
         simulated = isinstance(source, Simulation) and (source.n, source.sigma)
-        return self.sample.balanced and simulated == (_TALK_N, _TALK_SIGMA)
+        plain = self.bands.trend == "any" and not self.sample.correlation
+        return plain and self.sample.balanced and simulated == (_TALK_N, _TALK_SIGMA)
 
     def own_value(self, experiment: Experiment) -> float | None:
         own = true_lipschitz(experiment)
-        return own if isfinite(own) else None
+        met = (
+            isfinite(own) and self.setup.method.changed(lipschitz=own).assumptions(experiment).hold
+        )
+        return own if met else None
 
     def fitting_values(self) -> tuple[float, ...]:
         if self._as_in_talk and self.lower_bound < TALK_VALUES[0] / 2:

@@ -1,74 +1,199 @@
-"""Coverage over the smoothness α and the self-similarity β of the `series` truth."""
+"""Coverage over two numeric settings."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
-from bandviz.analysis.setup import Setup
+import numpy as np
+
+from bandviz.analysis.runner import Task
+from bandviz.analysis.setup import Setup, setup_settings
 from bandviz.analysis.sources import Simulation
-from bandviz.analysis.studies.study import SetupStudy, coverage_columns
+from bandviz.analysis.studies.study import SetupStudy, coverage_columns, shared_cell
+from bandviz.analysis.studies.sweep import parse_values, refuse_idle, sweep_labels
 from bandviz.analysis.work import Row
+from bandviz.errors import InputError
+from bandviz.model.own_truth import OwnCurve
 from bandviz.model.parameters import ALPHA, BETA
 from bandviz.model.truths import SeriesWithCusp
 from bandviz.sets.sniekers import Sniekers, theorem_applies
-from bandviz.settings.kinds import Number
+from bandviz.settings.kinds import Choice, Number, Text
+from bandviz.settings.lists import refuse_grouped_number
 
+_ORDERS = {"alpha", "beta"}
 _HIGHEST_ORDER = 2.0
+# Narrower than their sliders: the largest n take hours, and a bump's valley would fill few cells.
+_USUAL_RANGES = {"n": (32, 4096), "a": (0.0, 3.0), "b": (0.005, 0.5)}
+
+
+def _parse_range(text: str) -> list[float]:
+    if len(ends := parse_values(text)) not in (0, 2):
+        raise ValueError("not two numbers")
+    return ends
+
+
+def _axis(label: str, default: str) -> Any:
+    text = f"The setting that varies {label.lower()} the map."
+    return Choice(label, text, sweep_labels, display_only=True).default(default)
+
+
+def _range(side: str) -> Any:
+    return Text(
+        f"Range {side}",
+        f"The first and last value {side} the map.",
+        "two different numbers with a comma between, or empty for the setting's usual range",
+        _parse_range,
+        max_length=100,
+        is_list=True,
+        display_only=True,
+    ).default("")
+
+
+@dataclass(frozen=True)
+class MapAxis:
+    key: str
+    label: str
+    values: list[float]
+    logarithmic: bool
+    # The scene's own value; None if that is a word, such as "likelihood".
+    chosen: float | None
 
 
 class CoverageMap(SetupStudy):
-    """`map_size` values of each order, evenly up to 2."""
-
     name = "map"
     label = "Coverage map"
 
+    across: str = _axis("Across", "alpha")
+    across_range: str = _range("across")
+    up: str = _axis("Up", "beta")
+    up_range: str = _range("up")
     map_size: int = Number(
-        "Cells a side", "Values of α, and of β.", 2, 20, whole=True, display_only=True
+        "Cells a side", "Values of each of a map's settings.", 2, 20, whole=True, display_only=True
     ).default(10)
-    # The point that the figure marks.
+    # For the series, where it takes the place of the scene's truth.
     alpha: float = ALPHA
     beta: float = BETA
 
     def keys(self) -> set[str]:
-        return self.cells[0].setup.keys() - {"truth"} | set(self.declared())
+        unused = set() if self.base is self.setup else {"truth"}
+        return (self.base.keys() - unused) | (set(self.declared()) - _ORDERS)
 
     @property
-    def orders(self) -> list[float]:
-        size = self.map_size
-        return [round(_HIGHEST_ORDER * step / size, 3) for step in range(1, size + 1)]
+    def over_orders(self) -> bool:
+        return {self.across, self.up} == _ORDERS
 
-    @property
-    def points(self) -> list[tuple[float, float]]:
-        """Each cell's α and β. β changes slowest, since a new β costs a transform."""
-        return [(alpha, beta) for beta in self.orders for alpha in self.orders]
-
-    def setups(self) -> list[Setup]:
+    @cached_property
+    def base(self) -> Setup:
+        """What the cells vary. Of the built-in truths only the series has both α and β."""
         source = self.setup.source
         assert isinstance(source, Simulation)
-        truths = (SeriesWithCusp(alpha=alpha, beta=beta) for alpha, beta in self.points)
-        return [replace(self.setup, source=replace(source, truth=truth)) for truth in truths]
+        if not self.over_orders or isinstance(source.truth, SeriesWithCusp | OwnCurve):
+            return self.setup
+        series = SeriesWithCusp(alpha=self.alpha, beta=self.beta)
+        return replace(self.setup, source=replace(source, truth=series))
 
-    @property
-    def region_orders(self) -> list[float]:
-        """The orders at which the diagonal α = β belongs to Theorem 3.2's region."""
-        return [order for order in self.orders if theorem_applies(order, order)]
+    @cached_property
+    def axes(self) -> tuple[MapAxis, MapAxis]:
+        if self.across == self.up:
+            raise InputError(f"across and up must be two different settings; both are {self.up}.")
+        return self._axis_of("across"), self._axis_of("up")
+
+    def _axis_of(self, side: str) -> MapAxis:
+        key, text = getattr(self, side), getattr(self, f"{side}_range")
+        refuse_idle(key, self.base, "set across and up to two of")
+        refuse_grouped_number(f"{side}_range", text)
+        setting = setup_settings()[key].setting
+        assert isinstance(setting, Number)
+        stated = [setting.checked(f"{side}_range: {key}", end) for end in _parse_range(text)]
+        low, high = stated or _USUAL_RANGES.get(key, setting.span)
+        size, logarithmic = self.map_size, setting.log and low > 0
+        if key in _ORDERS and not stated:
+            values = [round(_HIGHEST_ORDER * step / size, 3) for step in range(1, size + 1)]
+        else:
+            values = _round_values(low, high, size, logarithmic)
+        if key == "n" and self.base.method.needs_power_of_two:
+            values = [2**power for power in range(17) if low <= 2**power <= high] or values
+        values = sorted(set(map(round, values))) if setting.whole else values
+        own = self.base.value_of(key)
+        return MapAxis(key, setting.label, values, logarithmic, None if type(own) is str else own)
+
+    @cached_property
+    def points(self) -> list[dict[str, float]]:
+        """Each cell's two settings. `up` changes slowest, since a new β costs a transform."""
+        across, up = self.axes
+        return [{across.key: x, up.key: y} for y in up.values for x in across.values]
+
+    def setups(self) -> list[Setup]:
+        return [self.base.changed(**point) for point in self.points]
+
+    def task(self, part: int) -> Task:
+        try:
+            self.cells[part].setup.sample()
+        except InputError as error:
+            raise InputError(f"At {self._place(part)}: {error}") from None
+        return super().task(part)
+
+    @cached_property
+    def theorem_region(self) -> list[bool]:
+        """Whether Theorem 3.2 covers each cell; empty where it is not about this set and noise."""
+        if not (self.over_orders and isinstance(self.base.method, Sniekers)):
+            return []
+        inside = shared_cell(self.base.changed(alpha=1, beta=1))
+        return list(map(_meets_condition, self.points)) if inside.assumptions.hold else []
 
     def rows(self) -> list[Row]:
-        # The effective orders min(α, β) and min(β, α + ½) meet the condition just when α and β do.
         return [
-            {"alpha": alpha, "beta": beta, "in_theorem_region": theorem_applies(alpha, beta)}
+            point
+            | ({"in_theorem_region": _meets_condition(point)} if self.over_orders else {})
             | coverage_columns(result)
-            for (alpha, beta), result in zip(self.points, self.results(), strict=True)
+            for point, result in zip(self.points, self.results(), strict=True)
         ]
 
     def summary(self) -> str:
-        sentences, method = [], self.setup.method
-        counted = list(zip(self.points, self.results(), strict=True))
+        percents = {part: r.whole_percent for part, r in enumerate(self.results()) if r}
+        sentences = self._by_region(percents) if self.theorem_region else self._overall(percents)
+        if self.base is not self.setup:
+            sentences.append("The truth is the series with a cusp, which α and β shape.")
+        if reason := next((cell.unavailable for cell in self.cells if cell.unavailable), None):
+            sentences.append(f"Some cells are blank: {reason}")
+        return " ".join(sentences)
+
+    def _by_region(self, percents: dict[int, int]) -> list[str]:
+        sentences = []
         for inside, where in ((True, "Where α ≥ β > ½,"), (False, "Elsewhere")):
-            rates = [r.whole_percent for at, r in counted if r and theorem_applies(*at) == inside]
-            if rates:
+            if rates := [p for part, p in percents.items() if self.theorem_region[part] == inside]:
                 sentences.append(f"{where} coverage runs from {min(rates)}% to {max(rates)}%.")
-        if isinstance(method, Sniekers) and isinstance(method.c, str):
-            scope = "promises coverage tending to 1 in that region, and is silent outside it."
-        else:
-            sentences.append(self.cells[0].claim.text)
-            scope = "is about band (3.4) with c estimated, so here its region is only a landmark."
-        return " ".join([*sentences, "Theorem 3.2", scope])
+        scope = "promises coverage tending to 1 in that region, and is silent outside it."
+        return [*sentences, f"Theorem 3.2 {scope}"]
+
+    def _overall(self, percents: dict[int, int]) -> list[str]:
+        sentences = []
+        if percents:
+            worst, most = min(percents, key=percents.__getitem__), max(percents.values())
+            span = f"runs from {percents[worst]}%, as at {self._place(worst)}, to {most}%"
+            flat = percents[worst] == most
+            sentences.append(f"Coverage {f'is {most}% throughout' if flat else span}.")
+        usable = [part for part, cell in enumerate(self.cells) if not cell.unavailable]
+        first, last = (self.cells[part].claim.text for part in (usable[0], usable[-1]))
+        return [*sentences, first if first == last else f"At {self._place(usable[-1])}: {last}"]
+
+    def _place(self, part: int) -> str:
+        return " and ".join(f"{key} = {value:,.10g}" for key, value in self.points[part].items())
+
+
+def _meets_condition(point: dict[str, float]) -> bool:
+    # The effective orders min(α, β) and min(β, α + ½) meet the condition just when α and β do.
+    return theorem_applies(point["alpha"], point["beta"])
+
+
+def _round_values(low: float, high: float, count: int, logarithmic: bool) -> list[float]:
+    """Evenly from `low` to `high`, with the fewest digits that keep the steps nearly even."""
+    exact = (np.geomspace if logarithmic else np.linspace)(low, high, count)
+    slack = 0.02 * np.gradient(exact)
+    inner = [
+        next(
+            r for digits in range(1, 18) if abs((r := float(f"{value:.{digits}g}")) - value) <= room
+        )
+        for value, room in zip(exact[1:-1], slack[1:-1], strict=True)
+    ]
+    return [low, *inner, high]

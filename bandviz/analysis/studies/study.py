@@ -62,7 +62,7 @@ class Cell:
 
 
 # A cell keeps its claim from one step of a study to the next.
-_shared_cell = lru_cache(maxsize=512)(Cell)
+shared_cell = lru_cache(maxsize=512)(Cell)
 
 
 class Study(Work):
@@ -73,7 +73,7 @@ class Study(Work):
 
     @cached_property
     def cells(self) -> list[Cell]:
-        return [_shared_cell(setup, self.tries_cells) for setup in self.setups()]
+        return [shared_cell(setup, self.tries_cells) for setup in self.setups()]
 
     @property
     def wanted(self) -> list[int]:

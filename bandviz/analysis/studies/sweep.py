@@ -30,7 +30,7 @@ def parse_values(text: str) -> list[float]:
     return values
 
 
-def _sweep_labels() -> dict[str, str]:
+def sweep_labels() -> dict[str, str]:
     settings = setup_settings()
     return {key: settings[key].setting.label for key in numeric_keys()}
 
@@ -40,12 +40,27 @@ def sweep_keys(setup: Setup) -> list[str]:
     return [key for key in numeric_keys() if key in used]
 
 
+def shaping_keys(setup: Setup) -> list[str]:
+    """The numeric settings of the truth."""
+    used = setup.source.truth.keys() if isinstance(setup.source, Simulation) else set()
+    return [key for key in numeric_keys() if key in used]
+
+
+def refuse_idle(key: str, setup: Setup, advice: str) -> None:
+    """Raise InputError if varying `key` would change nothing. The usable keys follow `advice`."""
+    if key not in (keys := sweep_keys(setup)):
+        curve = setup.source.truth.name if isinstance(setup.source, Simulation) else "your data"
+        raise InputError(
+            f"{key} changes nothing for {setup.method.name} on {curve}; {advice} {', '.join(keys)}."
+        )
+
+
 class Sweep(SetupStudy):
     name = "sweep"
     label = "Sweep a setting"
 
     sweep: str = Choice(
-        "Setting to sweep", "The one that varies.", _sweep_labels, display_only=True
+        "Setting to sweep", "The one that varies.", sweep_labels, display_only=True
     ).default("n")
     sweep_values: str = Text(
         "Values",
@@ -75,18 +90,11 @@ class Sweep(SetupStudy):
             return [setting.checked(self.sweep, value) for value in stated]
         if self.sweep == "n":
             return list(_USUAL_N)
-        span = setting.slider if isinstance(setting.slider, tuple) else (setting.low, setting.high)
-        values = (np.geomspace if setting.log else np.linspace)(*span, _USUAL_COUNT)
+        values = (np.geomspace if setting.log else np.linspace)(*setting.span, _USUAL_COUNT)
         return sorted({round(v) if setting.whole else float(f"{v:.3g}") for v in values})
 
     def setups(self) -> list[Setup]:
-        if self.sweep not in (keys := sweep_keys(self.setup)):
-            source = self.setup.source
-            curve = source.truth.name if isinstance(source, Simulation) else "your data"
-            raise InputError(
-                f"{self.sweep} changes nothing for {self.setup.method.name} on {curve}; "
-                f"sweep one of {', '.join(keys)}."
-            )
+        refuse_idle(self.sweep, self.setup, "sweep one of")
         return [self.setup.changed(**{self.sweep: value}) for value in self.values]
 
     def counted_values(self) -> list[float]:

@@ -2,6 +2,7 @@
 
 import argparse
 
+from bandviz.analysis.catalogs.pairs import PairCatalog
 from bandviz.analysis.catalogs.registry import CATALOGS
 from bandviz.analysis.catalogs.study import CatalogStudy
 from bandviz.analysis.sources import OwnData, Simulation
@@ -11,7 +12,7 @@ from bandviz.cli.jobs import add_jobs_flag, count
 from bandviz.cli.output import check_output
 from bandviz.cli.studies import add_output_flag, report
 from bandviz.library.arguments import warn_of_unused
-from bandviz.library.catalog import CatalogResult
+from bandviz.library.catalog import CatalogResult, PairCatalogResult
 from bandviz.library.result import FORMATS
 from bandviz.library.studies import rows_csv
 from bandviz.saving import save_file
@@ -39,6 +40,12 @@ def run(options: argparse.Namespace) -> None:
         check_output(path, FORMATS, options.file)
     scene, data = read_input(options)
     catalog = scene.plan_catalog(data)
+    if isinstance(catalog, PairCatalog):
+        warn_of_unused(scene, catalog.keys() - {"assume_correlation"} | {"catalog"})
+        if path:
+            PairCatalogResult(scene, catalog.setup, catalog).save(path)
+        report(catalog, options.json)
+        return
     # A user's data have no truth to count against.
     study = CatalogStudy(catalog=catalog, reps=0 if data else scene.reps)
     warn_of_unused(scene, catalog.keys() | ({"catalog"} if data else {"catalog", "reps"}))

@@ -3,25 +3,24 @@
 import numpy as np
 
 from bandviz.analysis.studies.map import CoverageMap
-from bandviz.figures.look import Figure, Look
-from bandviz.figures.traces import curve, dots
-from bandviz.scene import SETTINGS
+from bandviz.figures.cells import cell_axis, cell_edges, ring
+from bandviz.figures.look import Figure, Look, Trace
+from bandviz.figures.traces import polyline
 
 
 def map_figures(study: CoverageMap, look: Look) -> list[Figure]:
-    orders, results = study.orders, study.results()
-    shape = len(orders), len(orders)
+    (across, up), results = study.axes, study.results()
+    shape = len(up.values), len(across.values)
     rates = np.reshape([100 * result.rate if result else np.nan for result in results], shape)
     numbers = [str(result.whole_percent) if result else "" for result in results]
-    counts = [
-        f"{result.hits:,} of {result.reps:,}" if result else "not yet run" for result in results
-    ]
+    counts = [f"{result.hits:,} of {result.reps:,}" if result else "not run" for result in results]
     # Only low coverage gets a strong colour, so that the eye goes to the misses.
     shades = [(0, "miss", 0.62), (0.8, "miss", 0.2), (0.95, "muted", 0.06), (1, "estimate", 0.2)]
+    place = f"{across.label} = %{{x}}<br>{up.label} = %{{y}}"
     cells = {
         "type": "heatmap",
-        "x": orders,
-        "y": orders,
+        "x": across.values,
+        "y": up.values,
         "z": rates,
         "zmin": 0,
         "zmax": 100,
@@ -34,29 +33,27 @@ def map_figures(study: CoverageMap, look: Look) -> list[Figure]:
         # With no size given, Plotly fits the numbers to the cells.
         "textfont": {"color": look.colour("ink")},
         "customdata": np.reshape(counts, shape),
-        "hovertemplate": "α = %{x}, β = %{y}: %{customdata}<br>Click to explore<extra></extra>",
+        "hovertemplate": place + "<br>covered: %{customdata}<br>Click to explore<extra></extra>",
     }
-    # The region's edge α = β belongs to it, so the outline follows the cells that are inside.
-    half = orders[0] / 2
-    inside = np.array(study.region_orders)
-    stairs_x = np.repeat(inside - half, 2)
-    stairs_y = np.column_stack([inside - half, inside + half]).ravel()
-    right, bottom = orders[-1] + half, inside[0] - half
-    outline = curve(
-        np.append(stairs_x, [right, right, bottom]),
-        np.append(stairs_y, [right, bottom, bottom]),
-        look,
-        "ink",
-        "Theorem 3.2: α ≥ β > ½",
-        width=2.5,
-    )
-    span = {"showgrid": False, "range": [half - 0.01, right + 0.01]}
-    layout = look.layout(
-        xaxis=look.axis(SETTINGS["alpha"].label, fixedrange=True, **span),
-        yaxis=look.axis(SETTINGS["beta"].label, fixedrange=True, **span),
-        hovermode="closest",
-    )
-    here = [study.alpha], [study.beta]
-    ring = dots(*here, look, "draws", "the chosen α and β", symbol="circle-open", size=30)
-    overlays = [trace | {"hoverinfo": "skip"} for trace in (outline, ring)]
-    return [{"data": [cells, *overlays], "layout": layout}]
+    traces = [cells, *([_outline(study, look)] if any(study.theorem_region) else [])]
+    if across.chosen is not None and up.chosen is not None:
+        traces.append(ring(across.chosen, up.chosen, look, "the chosen values", 30))
+    x_axis, y_axis = (cell_axis(look, a.label, a.values, a.logarithmic) for a in study.axes)
+    layout = look.layout(xaxis=x_axis, yaxis=y_axis, hovermode="closest")
+    layout["margin"]["l"] += 14 * look.scale * up.logarithmic
+    return [{"data": traces, "layout": layout}]
+
+
+def _outline(study: CoverageMap, look: Look) -> Trace:
+    """Every side between a cell inside the theorem's region and one outside it."""
+    x, y = (cell_edges(axis.values, axis.logarithmic) for axis in study.axes)
+    inside = np.pad(np.reshape(study.theorem_region, (len(y) - 1, len(x) - 1)), 1)
+    sides = [
+        [(x[column], y[row]), (x[column + wide], y[row + 1 - wide]), (np.nan, np.nan)]
+        for wide, changes in enumerate([np.diff(inside[1:-1]), np.diff(inside[:, 1:-1], axis=0)])
+        for row, column in np.argwhere(changes)
+    ]
+    xs, ys = np.concatenate(sides).T
+    return polyline(xs, ys, look, "ink", "Theorem 3.2: α ≥ β > ½", width=2.5) | {
+        "hoverinfo": "skip"
+    }

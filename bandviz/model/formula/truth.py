@@ -9,11 +9,10 @@ from bandviz.model.formula.parser import MAX_LENGTH, parse
 from bandviz.model.formula.tokens import tokenise
 from bandviz.model.formula.tree import Variables
 from bandviz.model.own_truth import MAX_HEIGHT, OwnCurve
+from bandviz.model.parameters import PARAMETER_A, PARAMETER_B
 from bandviz.model.truths import TRUTHS, Truth
 from bandviz.settings.configurable import by_name
-from bandviz.settings.kinds import Number, Text
-
-_PARAMETER_LIMIT = 1e6
+from bandviz.settings.kinds import Text
 
 
 class Formula(OwnCurve):
@@ -28,21 +27,8 @@ class Formula(OwnCurve):
         MAX_LENGTH,
         implies={"truth": "formula"},
     ).default("a*exp(-((x-0.5)/b)^2)")
-    a: float = Number(
-        "Parameter a",
-        "The formula's a, such as a height.",
-        -_PARAMETER_LIMIT,
-        _PARAMETER_LIMIT,
-        slider=(0, 5),
-    ).default(2.0)
-    b: float = Number(
-        "Parameter b",
-        "The formula's b, such as a width.",
-        -_PARAMETER_LIMIT,
-        _PARAMETER_LIMIT,
-        log=True,
-        slider=(0.002, 2),
-    ).default(0.1)
+    a: float = PARAMETER_A
+    b: float = PARAMETER_B
 
     def keys(self) -> set[str]:
         return super().keys() - ({"a", "b"} - {token.word for token in tokenise(self.formula)})

@@ -39,7 +39,7 @@ def _spread(key: str, scene: Scene) -> list[Any]:
         return [False, True]
     if not setting.slider and setting.whole:
         return [int(min(getattr(scene, key) + step, setting.high)) for step in range(_SPREAD)]
-    low, high = setting.slider if isinstance(setting.slider, tuple) else (setting.low, setting.high)
+    low, high = setting.span
     if key == "n":
         kind = scene.setup().method
         high = min(high, kind.largest_n() or high)

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from bandviz.analysis.catalogs.ask import answer_text
 from bandviz.analysis.catalogs.base import Catalog, Entry
+from bandviz.analysis.catalogs.pairs import PairCatalog
 from bandviz.analysis.catalogs.registry import CATALOGS
 from bandviz.analysis.catalogs.study import CatalogStudy, Summary
 from bandviz.errors import InputError
@@ -17,6 +18,7 @@ from bandviz.figures.catalog import Frames
 from bandviz.figures.catalog_charts import coverage_figure, size_figure
 from bandviz.web.api import Progress, Reply, Request, endpoint
 from bandviz.web.page import Page
+from bandviz.web.pairs import pairs_card, pairs_work
 from bandviz.web.parts import (
     button,
     button_row,
@@ -56,7 +58,7 @@ def layout() -> Component:
     actions = button_row(
         button("An example", "example"), button("New sample", "new-sample"), id="catalog-actions"
     )
-    asking, own = [*_BESOV, *_QUESTION], simulation_keys(_DRAWER)
+    asking, own = ["trend", *_BESOV, *_QUESTION], simulation_keys(_DRAWER)
     main = ["catalog", *asking, "truth", "n", "sigma", *own]
     drawer = [*_DRAWER, "replicate", "reps", "reveal"]
     heading = line("catalog-heading", "catalog-value", "catalog-size", "catalog-remarks")
@@ -76,6 +78,7 @@ def layout() -> Component:
     return page_body(
         sidebar([source_picker(with_set=False), *main, actions], drawer, optional=asking + own),
         [showcase(heading, figure, _transport(), sentence, answer)],
+        pairs_card(),
         section("All entries", charts, id="catalog-charts"),
     )
 
@@ -111,9 +114,12 @@ def _words(request: Request, frames: Frames, entry: Entry) -> dict[str, str]:
     }
 
 
-def _inactive(catalog: Catalog) -> dict[str, str]:
-    unused = {"entries", *_BESOV, *_QUESTION} - catalog.keys()
-    return dict.fromkeys(unused, "This catalog does not use it.")
+def _inactive(catalog: Catalog, request: Request) -> dict[str, str]:
+    unused = {"entries", "trend", *_BESOV, *_QUESTION} - catalog.keys()
+    reasons = request.idle(catalog.setup) | dict.fromkeys(unused, "This catalog does not use it.")
+    if isinstance(catalog, PairCatalog):
+        reasons.pop("assume_correlation", None)
+    return reasons
 
 
 @endpoint("catalog")
@@ -127,7 +133,7 @@ def view(request: Request) -> Reply:
         figures={"main-plot": request.in_own_units(frames.figure(entry))},
         text=_words(request, frames, entry),
         estimates={"assume_correlation": catalog.sample.correlation},
-        inactive=request.idle(catalog.setup) | _inactive(catalog),
+        inactive=_inactive(catalog, request),
         data={"frames": len(catalog), "frame": index, "example": asdict(catalog.example)},
     )
 
@@ -219,4 +225,5 @@ PAGE = Page(
     facts="catalog-heading",
     animated=True,
     answer="catalog-answer",
+    work=pairs_work,
 )

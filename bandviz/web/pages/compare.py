@@ -5,7 +5,7 @@ from dash.development.base_component import Component
 
 from bandviz.analysis.studies.registry import STUDIES
 from bandviz.analysis.studies.study import Study
-from bandviz.analysis.studies.sweep import sweep_keys
+from bandviz.analysis.studies.sweep import shaping_keys, sweep_keys
 from bandviz.figures.work import work_figures
 from bandviz.scene import SETTINGS, Scene
 from bandviz.sets.registry import SETS
@@ -28,7 +28,8 @@ from bandviz.web.parts import (
 from bandviz.web.progress import progress_bar, serve_in_steps
 
 _PLOTS = ("main-plot", "second-plot")
-_MAIN = ("set", "sweep", "sweep_values", "map_size", "truth", "n", "alpha", "beta")
+_MAP = ("across", "across_range", "up", "up_range", "map_size")
+_MAIN = ("set", "sweep", "sweep_values", *_MAP, "truth", "n", "alpha", "beta")
 _DRAWER = (
     "design",
     "sigma",
@@ -54,7 +55,7 @@ def layout() -> Component:
     )
     main = [*_MAIN, *simulation_keys((*_MAIN, *_DRAWER, *method_keys()))]
     drawer = [*_DRAWER, *(key for key in method_keys() if key not in (*_MAIN, *_DRAWER, "draws"))]
-    explore = button("Open this α and β in Explore", "explore", id="open-in-explore")
+    explore = button("Open these values in Explore", "explore", id="open-in-explore")
     plots = [plot(_PLOTS[0], "The study's chart"), plot(_PLOTS[1], "Its second chart")]
     study = showcase(
         tabs("study", STUDIES, "control-study"),
@@ -78,11 +79,12 @@ def _inactive(scene: Scene, study: Study | None) -> dict[str, str]:
 
 def _plain_reply(sentence: str, request: Request, study: Study | None = None) -> Reply:
     """What the page needs whether or not the study can run."""
+    setup = request.scene.setup()
     return Reply(
         text={"sentence": sentence},
         props={"study-table": {"children": None}},
         inactive=_inactive(request.scene, study),
-        data={"sweepable": sweep_keys(request.scene.setup())},
+        data={"sweepable": sweep_keys(setup), "shaping": shaping_keys(setup)},
     )
 
 

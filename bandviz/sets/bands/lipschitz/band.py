@@ -1,4 +1,8 @@
-"""The band that is honest over all curves with |f(x) − f(y)| ≤ L|x − y|."""
+"""The band that is honest over all curves with |f(x) − f(y)| ≤ L|x − y|, monotone if asked.
+
+A curve rises with slope at most L just when f(x) − Lx/2 is (L/2)-Lipschitz. So the monotone band is
+the band for L/2 around that line, and has the same guarantee.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,13 +15,16 @@ from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.freedom import DegreesOfFreedom
 from bandviz.model.parameters import ANY_UNITS
 from bandviz.model.sample import Sample
-from bandviz.sets.bands.lipschitz.envelope import Envelope
+from bandviz.sets.bands.lipschitz.envelope import Envelope, SlopeLimits
 from bandviz.sets.bands.lipschitz.kernel import Cells, Smoother, optimal_smoother
 from bandviz.sets.bands.lipschitz.slopes import lipschitz_lower_bound, true_lipschitz
+from bandviz.sets.bands.shapes.bands import Monotone
 from bandviz.sets.bands.wording import honest_claim, verdict
 from bandviz.sets.base import Assumptions, Claim, MethodAtLevel, Outcomes, UnderCorrelation
 from bandviz.sets.results import Band
-from bandviz.settings.kinds import Number
+from bandviz.settings.kinds import Choice, Number
+
+TREND_WORDS = {"any": "", "rising": " and never falls", "falling": " and never rises"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,16 +40,16 @@ class KnotFit:
     def of(
         cls,
         smoother: Smoother,
-        lipschitz: float,
+        limits: SlopeLimits,
         y: Array,
         sigma: float | Array,
         freedom: DegreesOfFreedom,
     ) -> "KnotFit":
         offset = y[..., :1]
-        centre = smoother.estimate(y - offset) + offset
+        centre = smoother.estimate(y - offset) + offset - limits.middle * smoother.lean
         q = float(freedom.critical_value(smoother.q))
-        width = smoother.width(lipschitz, sigma * (q / smoother.q))
-        envelope = Envelope.through(smoother.cells.knots, lipschitz, centre - width, centre + width)
+        width = smoother.width(limits.half_range, sigma * (q / smoother.q))
+        envelope = Envelope.through(smoother.cells.knots, limits, centre - width, centre + width)
         return cls(q, centre, width, envelope)
 
     @property
@@ -54,8 +61,8 @@ class KnotFit:
 class LipschitzBands:
     """One sample's bands for any L. What does not depend on L is worked out once."""
 
-    def __init__(self, sample: Sample, level: float) -> None:
-        self.sample, self.level = sample, level
+    def __init__(self, sample: Sample, level: float, trend: str = "any") -> None:
+        self.sample, self.level, self.trend = sample, level, trend
         self.sigma = sample.least_sigma
         if sample.balanced:
             self.cells = _regular_cells(sample.n)
@@ -69,7 +76,7 @@ class LipschitzBands:
         return float(self.sigma / np.sqrt(self.cells.precision.sum()) / self.cells.span)
 
     def smoother(self, lipschitz: float) -> Smoother:
-        slope = lipschitz / self.sigma
+        slope = SlopeLimits.of(lipschitz, self.trend).half_range / self.sigma
         if not self.sample.balanced:
             return optimal_smoother(self.cells, slope, self.level)
         if slope > 0 and not self.sample.freedom.known:
@@ -79,20 +86,22 @@ class LipschitzBands:
 
     def fit(self, lipschitz: float) -> KnotFit:
         smoother, freedom = self.smoother(lipschitz), self.sample.freedom
-        return KnotFit.of(smoother, lipschitz, self.sample.y, self.sigma, freedom)
+        limits = SlopeLimits.of(lipschitz, self.trend)
+        return KnotFit.of(smoother, limits, self.sample.y, self.sigma, freedom)
 
     def band(self, fit: KnotFit, lower_bound: float) -> Band:
-        grid, envelope = self.sample.grid, fit.envelope
+        grid, envelope, lipschitz = self.sample.grid, fit.envelope, fit.envelope.limits.lipschitz
         centre = np.interp(grid, envelope.knots, fit.centre)
         refuted = None
         if envelope.empty:
             width = np.interp(grid, envelope.knots, fit.width)
             lower, upper = centre - width, centre + width
-            refuted = f"No curve with slope at most {envelope.lipschitz:.3g} fits these data."
+            kind = "curve" if self.trend == "any" else f"{self.trend} curve"
+            refuted = f"No {kind} with slope at most {lipschitz:.3g} fits these data."
         else:
             lower, upper = envelope.at(grid)
             centre = np.clip(centre, lower, upper)
-        rejects = ", which rejects this L" if envelope.lipschitz < lower_bound else ""
+        rejects = ", which rejects this L" if lipschitz < lower_bound else ""
         facts = {
             "Half-width w": f"{fit.typical_width:.3g}",
             "Lower confidence bound on L": f"{lower_bound:.3g}{rejects}",
@@ -124,26 +133,39 @@ class Lipschitz(MethodAtLevel):
         log=True,
         slider=(0.1, 100),
     ).default(12.0)
+    trend: str = Choice(
+        "Also monotone",
+        "Assume as well that f never falls, or that it never rises.",
+        {"any": "No", "rising": "Rising", "falling": "Falling"},
+    ).default("any")
 
     def claim(self, sample: Sample) -> Claim:
-        condition = f"If f is nowhere steeper than L = {self.lipschitz:.3g}"
+        condition = (
+            f"If f is nowhere steeper than L = {self.lipschitz:.3g}{TREND_WORDS[self.trend]}"
+        )
         return honest_claim(self.level, sample, condition, "the whole curve, between the data too,")
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
         own = true_lipschitz(experiment)
         if np.isinf(own):
             return verdict(False, "is not Lipschitz")
-        return verdict(own <= self.lipschitz * (1 + 1e-6), f"has L = {own:.3g}")
+        if self.trend != "any":
+            shape = Monotone(mirror=self.trend == "falling").assumptions(experiment)
+            if not shape.hold:
+                return shape
+        fact = f"has L = {own:.3g}{TREND_WORDS[self.trend]}"
+        return verdict(own <= self.lipschitz * (1 + 1e-6), fact)
 
     def build(self, sample: Sample) -> Band:
-        bands = LipschitzBands(sample, self.level)
+        bands = LipschitzBands(sample, self.level, self.trend)
         return bands.band(bands.fit(self.lipschitz), lipschitz_lower_bound(sample, self.level))
 
     def judge(self, batch: Batch) -> Outcomes:
         hits, sizes = np.empty(len(batch), dtype=bool), np.empty(len(batch))
         sigma, freedom = batch.sigma.min(axis=1, keepdims=True), batch.freedom
+        limits = SlopeLimits.of(self.lipschitz, self.trend)
         for smoother, rows in self._rows_by_smoother(batch).items():
-            fit = KnotFit.of(smoother, self.lipschitz, batch.y[rows], sigma[rows], freedom)
+            fit = KnotFit.of(smoother, limits, batch.y[rows], sigma[rows], freedom)
             lower, upper = fit.envelope.at(batch.experiment.grid)
             truth, refuted = batch.truth_on_grid[rows], fit.envelope.empty
             hits[rows] = ((lower <= truth) & (truth <= upper)).all(axis=1) & ~refuted
@@ -154,7 +176,8 @@ class Lipschitz(MethodAtLevel):
         """The replicates that share their weights: all of them, unless the noise is estimated."""
 
         def smoother(row: int) -> Smoother:
-            return LipschitzBands(batch.sample(row), self.level).smoother(self.lipschitz)
+            bands = LipschitzBands(batch.sample(row), self.level, self.trend)
+            return bands.smoother(self.lipschitz)
 
         if batch.same_noise:
             return {smoother(0): list(range(len(batch)))}

@@ -71,8 +71,11 @@ class _Triangles:
         self.heights = h + self.signs * (self.sides.pivot - cells.t)
         mass, first, second = range_sums(cells.moments, self.sides)
         first *= self.signs
-        self.total = (self.heights * mass + first).sum(axis=0)
-        self.squares = (self.heights**2 * mass + 2 * self.heights * first + second).sum(axis=0)
+        totals = self.heights * mass + first
+        squares = self.heights**2 * mass + 2 * self.heights * first + second
+        self.total, self.squares = totals.sum(axis=0), squares.sum(axis=0)
+        # Σ weight·|u − t| on each side, since |u − t| is h less the triangle's height.
+        self.distances = np.maximum(h * totals - squares, 0)
 
     def neighbour_correlation(self) -> Array:
         """The product of two adjacent triangles is quadratic before, between and after them."""
@@ -98,6 +101,8 @@ class Smoother:
     cells: Cells
     q: float
     bias: Array
+    # The weighted mean of x − t, which is the estimate's error on a line of slope 1.
+    lean: Array
     sd: Array
     # Each side of each triangle weights a cell by level + tilt·(u − pivot).
     sides: Ranges
@@ -135,6 +140,7 @@ def optimal_smoother(cells: Cells, slope: float, level: float) -> Smoother:
         cells,
         q,
         bias=cells.span * np.maximum(triangles.h - squares / total, 0),
+        lean=cells.span * (triangles.distances[1] - triangles.distances[0]) / total,
         sd=np.sqrt(squares) / total,
         sides=triangles.sides,
         level=triangles.heights / total,
