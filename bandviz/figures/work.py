@@ -10,6 +10,7 @@ from bandviz.figures.panels.along_x import (
     error_figures,
     local_scale_figures,
     miss_figures,
+    slope_figures,
     weight_figures,
 )
 from bandviz.figures.panels.scale import scale_figures
@@ -33,6 +34,7 @@ def work_figures(work: Work, look: Look, reveal: bool = True) -> list[Figure]:
     charts: dict[str, Callable[[Any, Look], list[Figure]]] = {
         "error": error_figures,
         "misses": miss_figures,
+        "slope": partial(slope_figures, reveal=reveal),
         "scale": scale_figures,
         "local-scale": local_scale_figures,
         "weights": weight_figures,

@@ -10,6 +10,7 @@ from bandviz.library.groups import GroupFits
 from bandviz.library.plugins import register
 from bandviz.library.probe import ProbeResult, probe
 from bandviz.library.result import Result
+from bandviz.library.slope import SlopeFit
 from bandviz.library.studies import (
     BallPivot,
     CoverageMap,
@@ -17,6 +18,7 @@ from bandviz.library.studies import (
     MissRate,
     ScaleChoice,
     SetComparison,
+    SlopeCoverage,
     SmootherWeights,
     Sweep,
     TalkTables,
@@ -45,6 +47,8 @@ __all__ = [
     "ScaleChoice",
     "Scene",
     "SetComparison",
+    "SlopeCoverage",
+    "SlopeFit",
     "SmootherWeights",
     "Sweep",
     "TalkTables",

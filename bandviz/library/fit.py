@@ -5,12 +5,14 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from bandviz.analysis.diagnostics.slope import SlopeBand
 from bandviz.arrays import Array, Index
 from bandviz.errors import InputError
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.sets import set_figure, shows_answers
 from bandviz.library.answers import AnswerTable, in_own_x
 from bandviz.library.result import Result
+from bandviz.library.slope import SlopeFit
 from bandviz.library.tables import Columns
 from bandviz.probes.answers import Answers, answer_sentence
 from bandviz.probes.linear import Span
@@ -96,6 +98,12 @@ class Fit(Result):
         sentence = answer_sentence(found, sample, self.claim)
         draw = partial(set_figure, sample, self.band, self.scene.replace(show_answers=True))
         return AnswerTable(self.scene, self.setup, stretches, sentence, draw)
+
+    @cached_property
+    def slope(self) -> SlopeFit:
+        """A band for f′ at this fit's level. It always comes from the smooth local band."""
+        band = SlopeBand(self.setup)
+        return SlopeFit(self.scene, band.setup, band)
 
     @property
     def rises(self) -> list[Span]:

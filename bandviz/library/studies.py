@@ -51,7 +51,9 @@ class StudyResult(Result):
         used -= {"replicate"} if self.kind.name in STUDIES else set()
         used -= {"truth"} if data else set()
         naming = {key for key in ("study", "panel") if getattr(scene, key) == self.kind.name}
-        warn_of_unused(scene, used | naming | ({"reveal"} if self.kind.name == "pivot" else set()))
+        warn_of_unused(
+            scene, used | naming | ({"reveal"} if self.kind.name in ("pivot", "slope") else set())
+        )
 
     def __getattr__(self, name: str) -> Any:
         if name == "work":
@@ -164,6 +166,12 @@ class MissRate(StudyResult):
     """How often a band misses at each x."""
 
     kind = DIAGNOSTICS["misses"]
+
+
+class SlopeCoverage(StudyResult):
+    """The band for the slope on one sample, and its `hits` over all replicates."""
+
+    kind = DIAGNOSTICS["slope"]
 
 
 class ScaleChoice(StudyResult):

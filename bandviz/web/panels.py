@@ -19,7 +19,7 @@ from bandviz.web.progress import progress_bar, serve_in_steps
 
 _PLOTS = [f"panel-plot-{index}" for index in range(MOST_FIGURES)]
 _GIVE_THE_TRUTH_AWAY = ("error", "coefficients")
-_OVER_THE_DATA = ("error", "misses", "local-scale")
+_OVER_THE_DATA = ("error", "misses", "slope", "local-scale")
 
 
 def panels() -> Component:

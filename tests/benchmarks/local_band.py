@@ -7,7 +7,6 @@ from scipy import special
 
 import bandviz
 from bandviz.analysis.coverage import coverage_task
-from bandviz.model.freedom import studentised
 from bandviz.model.streams import normals
 from bandviz.model.truths import TRUTHS
 from bandviz.probes.models import check_polynomial
@@ -214,10 +213,8 @@ SLOPES = [
 
 
 def slope_band(x, y, error, prior):
-    fit = bandviz.fit(x, y, error, prior=prior)
-    allowance = partial(studentised, freedom=fit.sample.freedom.overall)
-    _, lower, upper = fit.setup.method.fit(fit.sample).slope_band(0.95, None, allowance)
-    return fit.x, lower[0], upper[0]
+    band = bandviz.fit(x, y, error, prior=prior).slope.band
+    return band.sample.x, band.lower, band.upper
 
 
 def derivative(curve):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import bandviz
 from bandviz.analysis.diagnostics.misses import MissRate
 from bandviz.scene import Scene
 from tests.support.pages import choose, count, settle, trace, type_value
@@ -36,6 +37,16 @@ def test_panels_open_one_at_a_time_and_cost_nothing_while_closed(visit):
     type_value(page, "n", 200)
     assert not asked
     assert page.locator("#panel-summary").is_hidden()
+
+
+def test_the_slope_panel_draws_the_librarys_band_for_each_sample(visit):
+    page = visit("/?truth=f1&n=100&sigma=0.3&panel=slope&reps=2")
+    for replicate in (0, 3):
+        type_value(page, "replicate", replicate)
+        finish(page, "panel")
+        band = bandviz.simulate("f1", n=100, sigma=0.3, replicate=replicate).slope.table()
+        drawn = trace(page, "band for the slope", "panel-plot-0")["y"]
+        assert drawn == pytest.approx([*band.upper, *band.lower[::-1]], abs=1e-4)
 
 
 def test_a_click_moves_the_point_of_the_weights(visit):

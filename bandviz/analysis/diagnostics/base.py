@@ -40,10 +40,14 @@ class Diagnostic(Work):
         return cls
 
     def __post_init__(self) -> None:
-        if (n := len(self.experiment.x)) > MOST_POINTS:
-            raise InputError(f"The panels work up to n = {MOST_POINTS:,}; got n = {n:,}.")
+        self.refuse_many_points(len(self.experiment.x))
         if reason := self.unavailable():
             raise InputError(reason)
+
+    @staticmethod
+    def refuse_many_points(n: int) -> None:
+        if n > MOST_POINTS:
+            raise InputError(f"The panels work up to n = {MOST_POINTS:,}; got n = {n:,}.")
 
     def unavailable(self) -> str | None:
         """Why the panel has nothing to say about this set."""

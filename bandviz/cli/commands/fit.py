@@ -36,20 +36,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--save-answers", metavar="FILE.csv", help="write the rises, falls, peak and trough"
     )
+    parser.add_argument(
+        "--save-slope", metavar="PATH", help="write the band for the slope, as a table or a figure"
+    )
     add_json_flag(parser)
     add_scene_flags(parser, [*experiment_keys(), "replicate", "draws", "show_answers"])
 
 
 def run(options: argparse.Namespace) -> None:
     settings = read_settings(options)
-    for path in map(Path, options.output):
+    paths = list(map(Path, filter(None, [*options.output, options.save_slope])))
+    for path in paths:
         check_output(path, FORMATS, options.file)
     if options.save_answers:
-        check_output(Path(options.save_answers), ["csv"], options.file)
-        if Path(options.save_answers).resolve() in (Path(p).resolve() for p in options.output):
-            raise InputError("-o and --save-answers name the same file.")
+        paths.append(Path(options.save_answers))
+        check_output(paths[-1], ["csv"], options.file)
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("Two of -o, --save-answers and --save-slope name the same file.")
     loaded = read_file(options)
     result = fit(loaded, **settings) if loaded else simulate(**settings)
+    if options.save_slope:
+        if not isinstance(result, Fit):
+            raise InputError("A slope is of one curve: choose a group with --group-shown.")
+        result.slope.save(options.save_slope)
     if options.save_answers:
         result.answers.save(options.save_answers)
     for path in options.output:

@@ -5,11 +5,13 @@ import numpy as np
 from bandviz.analysis.diagnostics.error import ErrorSplit
 from bandviz.analysis.diagnostics.local_scale import LocalScale
 from bandviz.analysis.diagnostics.misses import MissRate
+from bandviz.analysis.diagnostics.slope import Slope, SlopeBand
 from bandviz.analysis.diagnostics.weights import SmootherWeights
+from bandviz.arrays import Array
 from bandviz.figures.charts import log_axis, percent_axis
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.marks import guide
-from bandviz.figures.traces import curve, level_line, ribbon, sample_layout
+from bandviz.figures.traces import curve, dots, level_line, ribbon, sample_layout
 from bandviz.sets.results import Band
 
 
@@ -74,3 +76,28 @@ def local_scale_figures(panel: LocalScale, look: Look) -> list[Figure]:
     layout = sample_layout(panel.sample, look, (0, 1))
     layout["yaxis"] = log_axis(look, "c", scales.min() / 1.5, scales.max() * 1.5, 5)
     return [{"data": traces, "layout": layout}]
+
+
+def slope_figures(panel: Slope, look: Look, reveal: bool = True) -> list[Figure]:
+    return [slope_figure(panel.band, look, panel.true_slope if reveal else None)]
+
+
+def slope_figure(band: SlopeBand, look: Look, truth: Array | None = None) -> Figure:
+    x = band.sample.x
+    traces = [
+        ribbon(x, band.lower, band.upper, look, name="band for the slope"),
+        level_line(x[[0, -1]], 0, look, "muted", "zero", dash="dash"),
+        curve(x, band.centre, look, "estimate", "estimated slope"),
+    ]
+    # The band flares at the ends of the data, and is let run off the plot there.
+    shown = [0, *np.quantile(band.lower, [0.03]), *np.quantile(band.upper, [0.97]), *band.centre]
+    if truth is not None:
+        traces.append(curve(x, truth, look, "truth", "true slope", width=1.5))
+        missed = (truth < band.lower) | (truth > band.upper)
+        if missed.any():
+            traces.append(dots(x[missed], truth[missed], look, "miss", "outside the band", size=6))
+        shown += [truth.min(), truth.max()]
+    pad = 0.08 * np.ptp(shown)
+    layout = sample_layout(band.sample, look, (min(shown) - pad, max(shown) + pad))
+    layout["yaxis"]["title"]["text"] = band.unit
+    return {"data": traces, "layout": layout}
