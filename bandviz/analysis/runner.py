@@ -43,7 +43,7 @@ class Task:
         return np.concatenate(list(self.run(replicates, seconds)))
 
     def sums(self, replicates: range, seconds: float | None = None) -> Array:
-        return np.sum(list(self.batch_sums(replicates, seconds)), axis=0)
+        return np.asarray(np.sum(list(self.batch_sums(replicates, seconds)), axis=0))
 
     def batch_sums(self, replicates: range, seconds: float | None = None) -> Iterator[Array]:
         """For each batch: the number of its rows, their sums, and the seconds that it took."""

@@ -103,7 +103,8 @@ class Slope(Diagnostic):
 
     def measure(self, batch: Batch) -> Array:
         _, lower, upper = self.band.limits(batch)
-        held = (lower <= self.true_slope) & (self.true_slope <= upper)
+        slope = np.asarray(self.true_slope)
+        held = (lower <= slope) & (slope <= upper)
         return np.asarray(held.all(axis=1, keepdims=True), dtype=float)
 
     @property
