@@ -22,7 +22,9 @@ _LARGEST_BATCH = 16
 def answers_task(method: Method, experiment: Experiment) -> Task:
     """For each replicate, whether the band covered, and whether all its answers were right."""
     if method.shape != "band":
-        raise InputError(f"Answers are read from a band, and {method.name} is a ball: probe it.")
+        raise InputError(
+            "Answers are read from a band, and " + method.named() + " is a ball: probe it."
+        )
     return Task(experiment, partial(_measure, method), _LARGEST_BATCH)
 
 

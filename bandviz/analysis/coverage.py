@@ -76,7 +76,8 @@ def wilson_interval(hits: int, reps: int) -> tuple[float, float]:
     z = 1.959964
     centre = (hits + z**2 / 2) / (reps + z**2)
     half = z * (hits * (reps - hits) / reps + z**2 / 4) ** 0.5 / (reps + z**2)
-    return max(centre - half, 0.0), min(centre + half, 1.0)
+    # Rounding would leave an end a hair short of 0 or 1.
+    return centre - half if hits else 0.0, centre + half if hits < reps else 1.0
 
 
 def replicate_range(start: object, count: object) -> range:

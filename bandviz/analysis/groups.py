@@ -12,7 +12,7 @@ from bandviz.arrays import Array
 from bandviz.errors import InputError
 from bandviz.model.sample import Sample
 from bandviz.model.subsets import split
-from bandviz.probes.answers import Answers, listed, runs, x_writer
+from bandviz.probes.answers import Answers, listed, runs
 from bandviz.probes.linear import Span
 from bandviz.sets.base import Guarantee, Method
 from bandviz.sets.results import Band
@@ -50,7 +50,7 @@ class Comparison:
         assert isinstance(source, OwnData)
         assert source.given.groups
         if method.shape != "band":
-            raise InputError(f"Groups are compared by bands, and {method.name} is a ball.")
+            raise InputError("Groups are compared by bands, and " + method.named() + " is a ball.")
         rows, groups, refused = split(source.given), [], {}
         for number, name in enumerate(rows.parts, 1):
             own = replace(setup, source=replace(source, group_shown=str(number)))
@@ -104,7 +104,7 @@ class Comparison:
         if isinstance(self.difference, str):
             return self.difference
         first, second = self.groups
-        write = x_writer(first.sample)
+        write = first.sample.x_text
         found = [
             f"{side} {first.name!r} throughout {listed(spans, write)}"
             for side, spans in self.signs().items()

@@ -77,7 +77,7 @@ class Frames:
         if isinstance(self.catalog, PairCatalog):
             remarks.append(f"ρ = {self.sample.correlation:.2g}")
         if isinstance(entry.result, Peak) and not entry.refuted:
-            remarks.append(f"peak from {entry.result.place(self.sample.axes.x_text)}")
+            remarks.append(f"peak from {entry.result.place(self.sample.x_text)}")
         if entry.status != "stands":
             remarks.append(entry.status)
         if self.scene.reveal and self.sample.truth is not None and not entry.refuted:

@@ -27,7 +27,7 @@ from bandviz.library.progress import progress_bar, warn_of_interruption
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
 from bandviz.sets.plugin import BandFunction
-from bandviz.wording import rate_text
+from bandviz.wording import count, rate_text
 
 _POINTS_DRAWN = 300
 
@@ -59,8 +59,9 @@ class CoverageResult(Coverage, Result):
     def summary(self) -> str:
         low, high = self.interval
         return (
-            f"{self.setup.method.name} covered in {self.hits:,} of {self.reps:,} replicates: "
-            f"{rate_text(self.rate)} ({rate_text(low)} to {rate_text(high)}), "
+            f"{self.setup.method.name} covered in {self.hits:,} of "
+            f"{count(self.reps, 'replicate')}: {rate_text(self.rate)} "
+            f"({rate_text(low)} to {rate_text(high)}), "
             f"with mean size {self.mean_size:.4g}\n"
             f"{self.claim.text}\n{self.setup.explain(self.sample).after_count(self.interval)}"
         )

@@ -21,6 +21,7 @@ from bandviz.library.tables import Columns
 from bandviz.model.own_truth import OwnFunction, OwnTruth
 from bandviz.scene import Scene
 from bandviz.sets.base import Claim
+from bandviz.wording import count
 
 
 class StudyResult(Result):
@@ -112,7 +113,7 @@ class StudyResult(Result):
         work = self._finished()
         facts = [self.setup.method.name] if hasattr(work, "setup") else []
         facts += (
-            ["interrupted" if self.interrupted else f"{work.reps:,} replicates"]
+            ["interrupted" if self.interrupted else count(work.reps, "replicate")]
             if work.total
             else []
         )

@@ -1,6 +1,7 @@
 """What a set is built from."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -63,6 +64,16 @@ class Sample:
     def relative_precision(self) -> Array:
         """Weights of at most 1, which no choice of units can overflow."""
         return np.broadcast_to((self.least_sigma / self.sigma) ** 2, self.n)
+
+    @cached_property
+    def daily(self) -> bool:
+        """Whether x holds dates with no time of day."""
+        return self.axes.dates and not (self.x % 1).any()
+
+    def x_text(self, x: float) -> str:
+        """A computed x, with no more digits than a reader can use."""
+        span = float(self.grid[-1] - self.grid[0])
+        return self.axes.x_rounded(float(np.round(x)) if self.daily else x, span)
 
     def rng(self, stream: Stream = Stream.METHOD) -> np.random.Generator:
         """For a method that draws at random; it depends on (seed, replicate) alone."""

@@ -70,7 +70,7 @@ class Answers:
         }
 
     def sentence(self, sample: Sample) -> str:
-        axes, write = sample.axes, x_writer(sample)
+        axes, write = sample.axes, sample.x_text
         moves = {"rises": self.rises, "falls": self.falls}
         order = sorted(filter(moves.__getitem__, moves), key=moves.__getitem__)
         trend = ", and ".join(f"{verb} within {listed(moves[verb], write)}" for verb in order)
@@ -100,10 +100,6 @@ def answer_sentence(answers: Answers | None, sample: Sample, claim: Claim) -> st
     unsafe = claim.target is None and (answers.rises or answers.falls)
     caveat = " These intervals are not made to cover the whole curve." if unsafe else ""
     return answers.sentence(sample) + caveat
-
-
-def x_writer(sample: Sample) -> Callable[[float], str]:
-    return lambda x: sample.axes.x_rounded(x, float(sample.grid[-1] - sample.grid[0]))
 
 
 def listed(spans: list[Span], write: Callable[[float], str]) -> str:

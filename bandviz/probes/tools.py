@@ -39,6 +39,7 @@ from bandviz.probes.stretches import (
     read_windows,
 )
 from bandviz.sets.balls.base import BallSet, Fits, Rows, split
+from bandviz.sets.balls.cosine_ball import PivotBall
 from bandviz.sets.bands.cosine import TERMS, term_count
 from bandviz.sets.base import Method
 from bandviz.sets.results import Ball
@@ -304,7 +305,13 @@ TOOLS = by_name(Blocks, Differences, Boxes, Peaks, Troughs, Models)
 
 def as_ball(method: Method) -> BallSet:
     if not isinstance(method, BallSet):
-        raise InputError(f"Probes need a ball, and {method.name} is a band: try pivot-ball.")
+        raise InputError(
+            "Probes need a ball, and "
+            + method.named()
+            + " is a band: try "
+            + PivotBall.named()
+            + "."
+        )
     return method
 
 

@@ -84,6 +84,11 @@ class Method(Configurable):
     # Above this n, one build or one replicate would hold a server's worker for too long.
     max_n: ClassVar[int | None] = None
 
+    @classmethod
+    def plain_name(cls) -> str:
+        """Its label, without the technical name that follows in brackets."""
+        return cls.label.partition(" (")[0]
+
     def largest_n(self) -> int | None:
         """`max_n`, unless the limit depends on the settings."""
         return self.max_n

@@ -120,7 +120,7 @@ class Pointwise(CredibleBand):
 
 class PosteriorBand(CredibleBand):
     name = "posterior"
-    label = "Posterior band"
+    label = "Bayesian band (posterior)"
     equality = "posterior mass equals coverage"
 
     def everywhere(self) -> bool:

@@ -4,7 +4,10 @@ from bandviz.errors import InputError
 from bandviz.model.conditions import Condition
 from bandviz.model.designs import Design
 from bandviz.model.experiment import Experiment
+from bandviz.naming import Worded
 from bandviz.sets.base import Assumptions, Method, UnderCorrelation
+
+_ASSUMED_RHO = Worded("the assumed ρ (assume_correlation)", "“Assumed ρ”", ("assume_correlation",))
 
 
 def missing_from(design: Design, method: Method) -> str | None:
@@ -16,13 +19,15 @@ def check(method: Method, design: Design, n: int) -> None:
     """Raise InputError, before any work, if the set cannot be built on `n` such points."""
     if need := missing_from(design, method):
         fact = design.breaches()[Condition(need)]
-        raise InputError(f"{method.name} is unavailable here: it needs {need}, but {fact}.")
+        raise InputError(method.named() + f" is unavailable here: it needs {need}, but {fact}.")
     if (most := method.largest_n()) and n > most:
-        raise InputError(f"{method.name} works up to n = {most:,}; got n = {n:,}.")
+        raise InputError(method.named() + f" works up to n = {most:,}; got n = {n:,}.")
     if method.needs_power_of_two and n & (n - 1):
         below = 1 << (n.bit_length() - 1)
         near = " or ".join(str(m) for m in (below, 2 * below) if 16 <= m <= 65_536)
-        raise InputError(f"{method.name} needs n to be a power of two, such as {near}; got {n}.")
+        raise InputError(
+            method.named() + f" needs n to be a power of two, such as {near}; got {n}."
+        )
 
 
 def check_correlation(method: Method, n: int, fact: str) -> None:
@@ -31,8 +36,8 @@ def check_correlation(method: Method, n: int, fact: str) -> None:
     if method.under_correlation is UnderCorrelation.WITHHELD or (most and n > most):
         limit = f" above n = {most:,}" if most and n > most else ""
         raise InputError(
-            f"{method.name} is withheld: {fact}, and it cannot allow for that{limit}. To take the "
-            "noise as independent, set the assumed ρ (assume_correlation) to 0."
+            method.named() + f" is withheld: {fact}, and it cannot allow for that{limit}. To take "
+            "the noise as independent, set " + _ASSUMED_RHO + " to 0."
         )
 
 

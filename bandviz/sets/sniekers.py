@@ -16,7 +16,8 @@ from bandviz.sets.bayesian import BayesianBand, band_around
 from bandviz.sets.results import Band
 from bandviz.settings.kinds import Number
 
-_SILENT = "is silent, and only the count can tell."
+_SILENT = "Nothing is promised here, and only the count can tell:"
+_NO_LEVEL = "It names no level such as 95%: its coverage tends to 1 as"
 
 
 def domain_start(n: int) -> float:
@@ -49,29 +50,30 @@ class ConstantWidthBand(BayesianBand):
 
 class Sniekers(ConstantWidthBand):
     name = "sniekers"
-    label = "Sniekers' band (3.4)"
+    label = "Even-width band (Sniekers 3.4)"
 
     def claim(self, sample: Sample) -> Claim:
         # The start is rounded up, so that the words claim no point that is not judged.
         start = np.ceil(100 * domain_start(sample.n)) / 100
-        text = (
-            f"The band claims the whole curve on [{start:.2f}, 1], with coverage "
-            "tending to 1 as n and ℓₙ grow; it has no level."
-        )
+        text = f"The band claims the whole curve on [{start:.2f}, 1]. {_NO_LEVEL} n and ℓₙ grow."
         return Claim(text, Guarantee.ASYMPTOTIC, 1.0)
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
         truth = experiment.truth
         if not isinstance(self.c, str):
-            return Assumptions(False, f"With c fixed, not estimated, Theorem 3.2 {_SILENT}")
+            return Assumptions(False, f"{_SILENT} Theorem 3.2 needs c estimated, not fixed.")
         if isinstance(truth, PriorTruth) or truth.holder is None or truth.self_similarity is None:
-            reason = "This truth is not known to be self-similar"
-            return Assumptions(None, f"{reason}, so Theorem 3.2 {_SILENT}")
-        orders = f"This truth has effective α = {truth.holder:.3g}, β = {truth.self_similarity:.3g}"
+            reason = "this truth is not known to be self-similar, as Theorem 3.2 needs"
+            return Assumptions(None, f"{_SILENT} {reason}.")
+        orders = f"effective α = {truth.holder:.3g}, β = {truth.self_similarity:.3g}"
         if theorem_applies(truth.holder, truth.self_similarity):
-            return Assumptions(True, f"{orders}, so Theorem 3.2's condition α ≥ β > ½ holds.")
-        broken = "α < β" if truth.holder < truth.self_similarity else "β ≤ ½"
-        return Assumptions(False, f"{orders}; as {broken}, Theorem 3.2 {_SILENT}")
+            text = f"This truth qualifies: it has {orders}, and Theorem 3.2 needs α ≥ β > ½."
+            return Assumptions(True, text)
+        cause, broken = "too rough overall", "β ≤ ½"
+        if truth.holder < truth.self_similarity:
+            cause, broken = "rougher in one spot than overall", "α < β"
+        reason = f"this truth is {cause} ({orders}), and Theorem 3.2 is silent if {broken}"
+        return Assumptions(False, f"{_SILENT} {reason}.")
 
     def build(self, sample: Sample) -> Band:
         posterior = PinnedPosterior.fit(sample.y, sample.sigma, self.c)
@@ -114,7 +116,7 @@ def _slack(experiment: Experiment) -> Array:
 
 class SniekersDesign(ConstantWidthBand):
     name = "sniekers-design"
-    label = "Sniekers' design band (3.5)"
+    label = "Even width at the data (Sniekers 3.5)"
     conditions = ConstantWidthBand.conditions | {Condition.ZERO_START}
 
     multiplier: float = Number(
@@ -122,10 +124,7 @@ class SniekersDesign(ConstantWidthBand):
     ).default(1.0)
 
     def claim(self, sample: Sample) -> Claim:
-        text = (
-            "The band claims the curve at all design points, with coverage tending to 1 as n "
-            "grows; it has no level."
-        )
+        text = f"The band claims the curve at all design points. {_NO_LEVEL} n grows."
         return Claim(text, Guarantee.ASYMPTOTIC, 1.0)
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
@@ -134,20 +133,20 @@ class SniekersDesign(ConstantWidthBand):
         log_n = np.log(len(experiment.x))
         limit = 2 if self.c == "risk" else 1
         if not isinstance(self.c, str):
-            reason = "With c fixed, not estimated,"
+            reason = "c estimated, not fixed"
         elif order is None:
-            reason = "This truth is not a Gaussian series, so"
+            reason = "a Gaussian series, and this truth is not one"
         elif order >= limit:
-            reason = f"With ĉ by {self.c} it needs α < {limit}, so"
+            reason = f"α < {limit} with ĉ by {self.c}"
         elif self.ell < round(log_n, 2) - 0.01:
-            reason = f"With ℓₙ below log n = {log_n:.2f},"
+            reason = f"ℓₙ of at least log n = {log_n:.2f}"
         else:
             return Assumptions(
                 True,
-                f"This truth is a Gaussian series of order {order:.3g} and ℓₙ ≥ log n, as "
-                "Theorem 3.3 asks (up to constants that it leaves open).",
+                f"This truth qualifies: it is a Gaussian series of order {order:.3g}, and "
+                "ℓₙ ≥ log n, as Theorem 3.3 asks (up to constants that it leaves open).",
             )
-        return Assumptions(False, f"{reason} Theorem 3.3 {_SILENT}")
+        return Assumptions(False, f"{_SILENT} Theorem 3.3 needs {reason}.")
 
     def build(self, sample: Sample) -> Band:
         posterior = PinnedPosterior.fit(sample.y, sample.sigma, self.c)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
 
+from bandviz.naming import Worded
 from bandviz.settings.kinds import Choice, Declared, Setting, Text
 
 
@@ -43,6 +44,16 @@ class Configurable:
             for part in fields(cls)
             if (mark := part.metadata.get("setting"))
         }
+
+    @classmethod
+    def named(cls) -> Worded:
+        """What a message calls this option of a menu."""
+        return Worded(cls.name, f"“{cls.label}”")
+
+    @classmethod
+    def setting_named(cls, key: str) -> Worded:
+        """What a message calls one of its own settings."""
+        return cls.declared()[key].setting.named(key)
 
     @classmethod
     def possible_settings(cls) -> Iterator[tuple[str, Declaration]]:

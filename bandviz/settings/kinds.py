@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from pydantic_core import CoreSchema, SchemaValidator, ValidationError, core_schema
 
 from bandviz.errors import InputError
+from bandviz.naming import Worded
 from bandviz.settings.lists import list_text
 
 
@@ -34,6 +35,10 @@ class Setting:
         """The declaration, to stand as the value of a `Configurable`'s field."""
         return Declared(self, value)
 
+    def named(self, key: str) -> Worded:
+        """What a message calls it."""
+        return Worded(key, f"“{self.label}”", (key,))
+
     def checked(self, key: str, value: object) -> Any:
         """`value`, which may be text as in a link or a flag, in its own type."""
         try:
@@ -41,8 +46,8 @@ class Setting:
         except ValidationError as error:
             cause = error.errors()[0].get("ctx", {}).get("error")
         if isinstance(cause, InputError):
-            raise InputError(f"{key}: {cause}")
-        raise InputError(f"{key} must be {self.allowed()}; got {reprlib.repr(value)}.")
+            raise InputError(self.named(key) + ": " + str(cause))
+        raise InputError(self.named(key) + f" must be {self.allowed()}; got {reprlib.repr(value)}.")
 
     @cached_property
     def _validator(self) -> SchemaValidator:

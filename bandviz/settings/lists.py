@@ -40,4 +40,4 @@ def grouped_number(text: str, suspect: bool) -> str | None:
 
 def refuse_grouped_number(key: str, text: str, suspect: bool = False) -> None:
     if number := grouped_number(text, suspect):
-        raise InputError(f"{key}: {number} would be read as separate values. {NO_GROUPING}")
+        raise InputError(key + f": {number} would be read as separate values. {NO_GROUPING}")

@@ -7,7 +7,7 @@ from bandviz.analysis.groups import Comparison, Group
 from bandviz.figures.groups import groups_figure
 from bandviz.figures.sets import shows_answers
 from bandviz.model.sample import Sample
-from bandviz.probes.answers import Answers, span_words, x_writer
+from bandviz.probes.answers import Answers, span_words
 from bandviz.sets.results import Ball, Band
 from bandviz.web.api import Reply, Request
 from bandviz.web.parts import line, section, table
@@ -55,7 +55,7 @@ def groups_reply(request: Request) -> Reply:
 
 
 def _row(group: Group) -> list[str]:
-    rows, write = group.setup.observations, x_writer(group.sample)
+    rows, write = group.setup.observations, group.sample.x_text
     assert rows
     cells = [group.name, f"{rows.rows_used:,}"]
     if group.answers is None:

@@ -7,7 +7,7 @@ loses a counter's batches. So pages post to these endpoints, one request at a ti
 import threading
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -25,6 +25,7 @@ from bandviz.figures.encode import packed
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.units import of_observations
 from bandviz.model.observations import Observations
+from bandviz.naming import on_screen, settings_named
 from bandviz.scene import Scene
 from bandviz.web.timetable import TIMETABLE
 from bandviz.web.uploads import decode, take_back
@@ -106,6 +107,8 @@ class Reply:
     props: dict[str, dict[str, Any]] = field(default_factory=dict)
     # The settings that do nothing in this scene, with the reason; None leaves the controls alone.
     inactive: dict[str, str] | None = None
+    # The settings that a refusal names. Their controls come into view.
+    named: tuple[str, ...] = ()
     # The number that stands for a setting's word, such as ĉ for "likelihood".
     estimates: dict[str, float] | None = None
     progress: Progress | None = None
@@ -149,7 +152,8 @@ def add_api(server: flask.Flask, prefix: str) -> None:
 
 
 def call(name: str, request: Request) -> Reply:
-    return _HANDLERS[name](request)
+    reply = _HANDLERS[name](request)
+    return replace(reply, text={id: on_screen(text) for id, text in reply.text.items()})
 
 
 def script_json(value: object) -> str:
@@ -169,32 +173,37 @@ def _answer(name: str) -> flask.Response:
     except HTTPException as error:
         return _respond({"error": error.description}, error.code or 400)
     if name not in _DOWNLOADS:
-        return _run(_HANDLERS[name], content)
+        return _run(name, content)
     if not _downloading.acquire(blocking=False):
         return _respond({"busy": True})
     try:
-        return _run(_HANDLERS[name], content)
+        return _run(name, content)
     finally:
         _downloading.release()
 
 
-def _run(handler: Handler, content: bytes) -> flask.Response:
+def _run(name: str, content: bytes) -> flask.Response:
     began = time.thread_time()
     try:
         request = _parse_request(content)
     except InputError as error:
-        return _respond({"error": str(error)}, 400)
+        return _respond(_refusal(error), 400)
     try:
-        reply = handler(request)
+        reply = call(name, request)
     except Refusal as refusal:
-        return _respond({"error": str(refusal), "inactive": refusal.inactive})
+        return _respond(_refusal(refusal) | {"inactive": refusal.inactive})
     except InputError as error:
         # A valid scene that cannot be computed: the reason is the answer.
-        return _respond({"error": str(error)})
+        return _respond(_refusal(error))
     figures = packed(reply.figures)
     return _respond(
         vars(reply) | {"figures": figures, "wait": TIMETABLE.book(time.thread_time() - began)}
     )
+
+
+def _refusal(error: InputError) -> dict[str, object]:
+    named = settings_named(str(error))
+    return {"error": on_screen(str(error))} | ({"named": named} if named else {})
 
 
 def _read_body() -> bytes:

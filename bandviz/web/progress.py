@@ -10,6 +10,7 @@ from dash.development.base_component import Component
 from bandviz.analysis.work import Work
 from bandviz.errors import InputError
 from bandviz.library.studies import rows_csv
+from bandviz.naming import settings_named
 from bandviz.web.api import Progress, Reply, Request, endpoint
 from bandviz.web.parts import attributes, button
 from bandviz.web.timetable import TIMETABLE
@@ -53,7 +54,7 @@ def serve_in_steps(
         try:
             work = resumed(plan(request), request)
         except InputError as error:
-            return refuse(str(error), request)
+            return replace(refuse(str(error), request), named=settings_named(str(error)))
         return replace(draw(work, request), progress=progress_of(work))
 
     @endpoint(f"{name}-step")

@@ -11,6 +11,7 @@ from dash.development.base_component import Component
 from bandviz.decks.files import lessons
 from bandviz.figures.look import PALETTES, PLOT_CONFIG
 from bandviz.model.truths import TRUTHS
+from bandviz.naming import on_screen
 from bandviz.scene.link import read_query
 from bandviz.scene.model import DEFAULTS, SETTINGS
 from bandviz.sets.registry import SETS
@@ -114,7 +115,7 @@ def open_page(request: Request) -> Reply:
             "takesData": "source-picker" in layout,
             "defaults": dict(page.defaults),
             "settings": settings,
-            "complaints": complaints,
+            "complaints": list(map(on_screen, complaints)),
             "layout": layout,
         }
     )

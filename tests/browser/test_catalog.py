@@ -122,7 +122,7 @@ def test_other_catalogs_play_in_the_same_player(visit):
         loaded(page)
         page.locator("#catalog-scrub").press("ArrowRight")
         expect(page.locator("#catalog-value")).to_contain_text(second)
-    expect(page.locator("#value-n")).to_have_value("512")
+        expect(page.locator("#value-n")).to_have_value("512" if name == "besov" else "500")
     page.get_by_role("button", name="An example").click()
     settle(page)
     low, high = trace(page, "peak location")["x"][:2]
@@ -147,4 +147,4 @@ def test_it_works_on_a_users_file_in_their_units(visit, tmp_path):
     assert values[-1] < 30 / 700 < values[0]
     assert all(before > after for before, after in pairwise(values))
     choose(page, "catalog", "cosine")
-    expect(page.locator("#notices")).to_contain_text("cosine is unavailable here")
+    expect(page.locator("#notices")).to_contain_text("“A few cosines” is unavailable here")

@@ -172,10 +172,10 @@ def test_the_url_reproduces_the_view(visit):
 
 def test_bad_values_get_a_message_and_the_page_still_works(visit):
     page = visit("/?n=3&alpha=0.7&<b>x</b>=1")
-    expect(page.locator("#notices")).to_contain_text("n must be a whole number from 10 to 100,000")
+    expect(page.locator("#notices")).to_contain_text("“Sample size n” must be a whole number")
     expect(page.locator("#notices")).to_contain_text("Unknown setting '<b>x</b>'")
     type_value(page, "alpha", "9")
-    expect(page.locator("#control-alpha")).to_contain_text("alpha must be a number from 0.1 to 2")
+    expect(page.locator("#control-alpha")).to_contain_text("α” must be a number from 0.1 to 2")
     assert page.evaluate("bandviz.scene.given()") == {"alpha": 0.7}
     assert len(trace(page, "data")["x"]) == 500
 

@@ -19,8 +19,8 @@ def client():
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        ({"scene": {"n": 1e9}}, "n must be a whole number from 10 to 100,000"),
-        ({"scene": {"c": [1]}}, "c must be"),
+        ({"scene": {"n": 1e9}}, "“Sample size n” must be a whole number from 10 to 100,000"),
+        ({"scene": {"c": [1]}}, "“Prior scale c” must be"),
         ({"scene": {"self": 1}}, "Unknown setting 'self'"),
         ({"scene": "n=5"}, "object of settings"),
         ([], "JSON object"),

@@ -5,6 +5,7 @@ from bandviz.analysis.studies.registry import STUDIES
 from bandviz.figures.charts import log_axis
 from bandviz.figures.look import Look
 from bandviz.figures.work import work_figures
+from bandviz.naming import on_screen
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
 from bandviz.web.app import create_app
@@ -30,7 +31,8 @@ def test_steps_reach_the_librarys_counts_and_a_repeated_step_counts_once(post, n
         post("compare-step", scene, progress=data)
         data = post("compare-step", scene, progress=data)["progress"]
     expected = Scene(**scene).plan(STUDIES[name]).run()
-    assert post("compare", scene, progress=data)["text"]["sentence"] == expected.summary()
+    sentence = post("compare", scene, progress=data)["text"]["sentence"]
+    assert sentence == on_screen(expected.summary())
     header, *lines = post("compare-csv", scene, progress=data)["data"]["csv"].splitlines()
     column = header.split(",").index("hits")
     assert [int(line.split(",")[column]) for line in lines] == [r["hits"] for r in expected.rows()]
@@ -59,7 +61,7 @@ def test_balls_and_bands_never_share_a_size_axis():
         {trace["text"][-1] for trace in figure["data"] if "text" in trace}
         for figure in work_figures(study, Look())
     ]
-    assert names == [{"sniekers", "posterior"}, {"chi2-ball"}]
+    assert names == [{"Even-width band", "Bayesian band"}, {"Raw-data ball"}]
 
 
 @pytest.mark.parametrize("name", SETS)

@@ -39,7 +39,7 @@ bandviz.api = (() => {
       if (reply) bandviz.notices.clear("server");
       else if (tries > 0) bandviz.notices.show("server", AWAY);
       if (reply?.error && reply.inactive) bandviz.controls.annotate(reply);
-      if (reply?.error) throw new Refusal(reply.error);
+      if (reply?.error) throw Object.assign(new Refusal(reply.error), { named: reply.named });
       if (reply && !reply.busy) return reply;
       await bandviz.sleep(Math.min(60 * 2 ** tries, 1000) * (0.5 + Math.random()));
     }
@@ -52,7 +52,7 @@ bandviz.api = (() => {
   /** For `catch`: gives a refusal's reason to `handle`, and lets any other error through. */
   const onRefusal = (handle) => (error) => {
     if (!(error instanceof Refusal)) throw error;
-    handle(error.message);
+    handle(error.message, error.named);
   };
 
   /** For `catch`: shows a refusal's reason as a notice on this topic. */

@@ -83,7 +83,7 @@ bandviz.controls = (() => {
   }
 
   /** Dim what a reply calls inactive, and show its estimates. */
-  function annotate({ inactive, estimates }) {
+  function annotate({ inactive, estimates, named }) {
     for (const [key, control] of mounted) {
       if (estimates) control.setEstimate?.(estimates[key] ?? null);
       if (!inactive) continue;
@@ -91,16 +91,27 @@ bandviz.controls = (() => {
       control.host.classList.toggle("inactive", key in inactive);
       showNote(key);
     }
+    offer(named);
+  }
+
+  function activate(key) {
+    mounted.get(key).reason = null;
+    mounted.get(key).host.classList.remove("inactive");
+    showNote(key);
+  }
+
+  /** Bring into view the controls that a refusal names, since they are the way out of it. */
+  function offer(keys = []) {
+    for (const key of keys.filter((key) => mounted.has(key))) {
+      activate(key);
+      mounted.get(key).host.closest("details")?.setAttribute("open", "");
+    }
   }
 
   /** A truth that is refused gets no reply, and must still be open to mending. */
   function offerTruthControls() {
     if (bandviz.source.current()) return;
-    for (const key of truths[bandviz.scene.get("truth")].keys.filter((key) => mounted.has(key))) {
-      mounted.get(key).reason = null;
-      mounted.get(key).host.classList.remove("inactive");
-      showNote(key);
-    }
+    truths[bandviz.scene.get("truth")].keys.filter((key) => mounted.has(key)).forEach(activate);
   }
 
   function refresh(keys) {
@@ -151,5 +162,5 @@ bandviz.controls = (() => {
   bandviz.on("action:update", ({ value }) => bandviz.scene.update(JSON.parse(value)));
   bandviz.on("action:new-sample", () => bandviz.scene.update({ replicate: bandviz.scene.get("replicate") + 1 }));
 
-  return { mount, annotate, dragging: () => dragged };
+  return { mount, annotate, offer, dragging: () => dragged };
 })();

@@ -32,7 +32,7 @@ bandviz.numberControl = (key, setting, complain) => {
     const inRange = value >= setting.low && value <= setting.high;
     const valid = inRange && (!setting.whole || Number.isInteger(value));
     if (!valid && !Object.hasOwn(setting.words, text)) {
-      return complain(`${key} must be ${setting.allowed}.`);
+      return complain(`“${setting.label}” must be ${setting.allowed}.`);
     }
     complain(null);
     return scene.update({ [key]: valid ? value : text });

@@ -45,7 +45,7 @@ bandviz.readout = (host) => {
       cell.dataset.replicate = index < recent.length ? reps - recent.length + index : "";
     });
     const misses = recent.split("0").length - 1;
-    strip.setAttribute("aria-label", `${misses} misses in the last ${recent.length} samples`);
+    strip.setAttribute("aria-label", `Misses among the latest samples: ${misses} of ${recent.length}`);
     drawChart(tally, target?.value);
   };
 };

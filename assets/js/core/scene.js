@@ -3,6 +3,8 @@ bandviz.scene = (() => {
   const { settings, sets, truths } = bandviz.config;
   let pageDefaults = {};
   let given = {};
+  // The n that was stated before a set moved it to a power of two, until the user moves it.
+  let unsnapped = null;
 
   const defaults = () => ({ ...bandviz.source.defaults(), ...pageDefaults });
   // The server applies a truth's defaults itself, so no request or saved view carries them.
@@ -15,6 +17,15 @@ bandviz.scene = (() => {
     return 2 ** Math.min(16, Math.max(4, Math.round(Math.log2(n))));
   }
 
+  /** Move n to what the set accepts, starting from where it was before any other set moved it. */
+  function snapSize() {
+    if (unsnapped) delete given.n;
+    Object.assign(given, unsnapped);
+    const accepted = acceptedSize(get("n"));
+    unsnapped = accepted === get("n") ? null : "n" in given ? { n: given.n } : {};
+    if (unsnapped) given.n = accepted;
+  }
+
   /** Change settings; null returns one to its default. */
   function update(changes) {
     const before = Object.fromEntries(Object.keys(settings).map((key) => [key, get(key)]));
@@ -22,7 +33,8 @@ bandviz.scene = (() => {
       if (value === null) delete given[key];
       else given[key] = value;
     }
-    if ("set" in changes && acceptedSize(get("n")) !== get("n")) given.n = acceptedSize(get("n"));
+    if ("n" in changes) unsnapped = null;
+    if ("set" in changes) snapSize();
     const keys = Object.keys(settings).filter((key) => get(key) !== before[key]);
     const displayOnly = keys.every((key) => settings[key].displayOnly);
     if (keys.length) bandviz.emit("scene", { keys, displayOnly });
@@ -39,6 +51,8 @@ bandviz.scene = (() => {
     open(page) {
       pageDefaults = page.defaults;
       given = { ...page.settings };
+      unsnapped = null;
+      if (!("n" in given)) snapSize();
     },
   };
 })();

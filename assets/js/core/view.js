@@ -12,8 +12,9 @@ bandviz.view = (() => {
     let wished = false;
     let running = false;
 
-    function showRefusal(message) {
+    function showRefusal(message, named) {
       if (onRefusal) return message && onRefusal(message);
+      bandviz.controls.offer(named);
       bandviz.byId("page").classList.toggle("stale", Boolean(message));
       return message ? bandviz.notices.show(name, message) : bandviz.notices.clear(name);
     }
@@ -28,7 +29,7 @@ bandviz.view = (() => {
       bandviz.emit("view", { name, reply });
     }
 
-    const refused = bandviz.api.onRefusal((reason) => signal.aborted || showRefusal(reason));
+    const refused = bandviz.api.onRefusal((reason, named) => signal.aborted || showRefusal(reason, named));
 
     async function refresh() {
       wished = true;

@@ -22,6 +22,7 @@ bandviz.probeDrag = (host, signal) => {
   function written(x) {
     const span = geometry.axis[1] - geometry.axis[0];
     if (geometry.log) return String(Number((10 ** x).toPrecision(Math.max(2, Math.ceil(2 - Math.log10(span))))));
+    if (geometry.daily) return new Date(Math.round(x) * DAY).toISOString().slice(0, 10);
     if (geometry.dates) return new Date(x * DAY).toISOString().slice(0, span > 200 ? 10 : span > 0.01 ? 19 : 23);
     const step = 10 ** Math.floor(Math.log10(span / 200));
     return String(Number((Math.round(x / step) * step).toPrecision(15)));

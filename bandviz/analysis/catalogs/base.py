@@ -112,10 +112,11 @@ class Catalog(Configurable):
     @cached_property
     def values(self) -> tuple[float, ...]:
         stated = parse_entries(self.entries) if "entries" in self.keys() else ()
-        refuse_grouped_number("entries", self.entries, suspect=len(set(stated)) < len(stated))
+        name = self.setting_named("entries")
+        refuse_grouped_number(name, self.entries, suspect=len(set(stated)) < len(stated))
         if self.logarithmic and 0 in stated:
             raise InputError(
-                f"entries must be above 0 for this catalog: {self.symbol} is on a log axis."
+                name + f" must be above 0 for this catalog: {self.symbol} is on a log axis."
             )
         for value in stated:
             self.method_at(value)

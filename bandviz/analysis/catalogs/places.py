@@ -31,18 +31,18 @@ class Places(Configurable):
         extent = f"from {sample.axes.x_text(first)} to {sample.axes.x_text(last)}"
 
         def read(key: str, default: float) -> float:
-            place = parse_place(getattr(self, key))
+            name, place = self.setting_named(key), parse_place(getattr(self, key))
             if place is None:
                 return default
             if isinstance(place, datetime) != sample.axes.dates:
                 kind = "a date" if sample.axes.dates else "a number"
-                raise InputError(f"{key} must be {kind}, as x is: the data run {extent}.")
+                raise InputError(name + f" must be {kind}, as x is: the data run {extent}.")
             if isinstance(place, datetime):
                 naive = place.replace(tzinfo=None) - (place.utcoffset() or timedelta())
                 place = float(to_days(np.datetime64(naive)))
             place = sample.axes.held(place)
             if not first <= place <= last:
-                raise InputError(f"{key} must lie within the data, which run {extent}.")
+                raise InputError(name + f" must lie within the data, which run {extent}.")
             return place
 
         return read("x_from", first), read("x_to", last)

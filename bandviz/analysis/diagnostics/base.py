@@ -92,11 +92,6 @@ class Diagnostic(Work):
     def in_sniekers_model(self) -> bool:
         return isinstance(self.method, BayesianBand) and self.method.in_sniekers_model(self.sample)
 
-    def x_text(self, x: float) -> str:
-        """`x` to about a thousandth of the design's span."""
-        digits = 3 - int(np.ceil(np.log10(np.ptp(self.experiment.x))))
-        return self.experiment.axes.x_text(round(float(x), digits))
-
     def watch(self, x: Array) -> Index:
         """Evenly spread places in `x`, and the nearest on both sides of each cusp or jump."""
         truth = self.experiment.truth
@@ -114,10 +109,10 @@ class BrownianDiagnostic(Diagnostic):
             return None
         if not self.sample.balanced:
             return NEEDS_BALANCE
-        other = self.method.name
+        other: str = self.method.named()
         if isinstance(self.method, CredibleBand):
             other = f"this set's {self.method.prior.name} prior"
-        return f"This panel is about the Brownian posterior pinned at 0, not about {other}."
+        return "This panel is about the Brownian posterior pinned at 0, not about " + other + "."
 
     @property
     def given_c(self) -> float | str:

@@ -135,8 +135,8 @@ class ErrorSplit(Diagnostic):
         outside = max(over[worst], under[worst]) > 0
         verdict = "lies furthest outside the band" if outside else "comes nearest the band's edge"
         return (
-            f"The truth {verdict} at x = {self.x_text(split.x[worst])}, where the band allows an "
-            f"error of {room[worst]:.3g}. "
+            f"The truth {verdict} at x = {self.sample.x_text(split.x[worst])}, where the band "
+            f"allows an error of {room[worst]:.3g}. "
             f"The error there is {signed(split.error[worst])}, mostly {larger}: "
             f"bias {signed(split.bias[worst])}, noise {signed(split.noise[worst])}."
         )

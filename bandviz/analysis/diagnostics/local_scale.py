@@ -44,7 +44,7 @@ class LocalScale(Diagnostic):
     def summary(self) -> str:
         top = self.scales.argmax()
         return (
-            f"The band lets the curve move fastest near x = {self.x_text(self.x[top])}, where c is "
-            f"{self.scales[top] / self.typical:,.1f} times its typical value of "
+            f"The band lets the curve move fastest near x = {self.sample.x_text(self.x[top])}, "
+            f"where c is {self.scales[top] / self.typical:,.1f} times its typical value of "
             f"{self.typical:.3g}. Where c is large, it smooths less and is wider."
         )

@@ -10,7 +10,7 @@ from bandviz.arrays import Array, Index
 from bandviz.model.experiment import Batch
 from bandviz.model.sample import Sample
 from bandviz.sets.results import Band
-from bandviz.wording import rate_text
+from bandviz.wording import count, rate_text
 
 
 class MissRate(Diagnostic):
@@ -84,12 +84,12 @@ class MissRate(Diagnostic):
 
     def summary(self) -> str:
         text = (
-            f"In {self.done:,} replicates the band covered {rate_text(self.pointwise_coverage)} of "
-            "its points on average, and the whole curve "
+            f"In {count(self.done, 'replicate')} the band covered "
+            f"{rate_text(self.pointwise_coverage)} of its points on average, and the whole curve "
             f"{rate_text(self.whole_curve_coverage)} of the time."
         )
         worst = self.miss_rate.argmax()
         if rate := self.miss_rate[worst]:
-            place = self.x_text(self.x[worst])
+            place = self.sample.x_text(self.x[worst])
             text += f" It missed most often at x = {place}: {rate_text(rate)} of the time."
         return text

@@ -15,7 +15,7 @@ from bandviz.model.freedom import KNOWN
 from bandviz.sets.balls.base import PivotSet
 from bandviz.sets.balls.pivot import Pivot
 from bandviz.sets.registry import SETS
-from bandviz.wording import rate_text, signed
+from bandviz.wording import count, rate_text, signed
 
 
 class BallPivot(Diagnostic):
@@ -90,7 +90,7 @@ class BallPivot(Diagnostic):
         spread = np.sqrt(max(square - mean**2, 0))
         return (
             f"The centre keeps {self.pivot.shrinkage.sum():.3g} terms' worth. In "
-            f"{self.done:,} replicates the pivot has mean {signed(round(mean, 2))} and "
+            f"{count(self.done, 'replicate')} the pivot has mean {signed(round(mean, 2))} and "
             f"standard deviation {spread:.2f}, against 0 and 1 in the limit. It passed "
             f"z = {self.critical_value:.2f}, as a miss must, in {rate_text(above)} of them."
         )

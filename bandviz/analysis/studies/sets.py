@@ -5,6 +5,7 @@ from bandviz.analysis.sources import Source
 from bandviz.analysis.studies.study import SIZE_NAMES, Study, coverage_columns
 from bandviz.analysis.work import Row
 from bandviz.model.parameters import LEVEL
+from bandviz.naming import joined
 from bandviz.sets.base import Method
 from bandviz.sets.registry import SETS
 from bandviz.settings.configurable import MenuList
@@ -52,7 +53,7 @@ class SetComparison(Study):
         ]
 
     def summary(self) -> str:
-        level, sentences = self.level, []
+        level, sentences = self.level, list[str]()
         for shape, size in SIZE_NAMES.items():
             pairs = [pair for pair in self.counted() if pair[0].method.shape == shape]
             reaching = [pair for pair in pairs if pair[1].built and pair[1].interval[1] >= level]
@@ -61,11 +62,12 @@ class SetComparison(Study):
                 cell, result = min(reaching, key=lambda pair: round(pair[1].mean_size, 9))
                 sentences.append(
                     f"{shape.title()}s that reach {percent(level)}, within Monte Carlo error: "
-                    f"{len(reaching)} of {len(pairs)}; the smallest is {cell.method.name}, "
-                    f"with {size} {result.mean_size:.3g}."
+                    f"{len(reaching)} of {len(pairs)}; the smallest is "
+                    + cell.method.named()
+                    + f", with {size} {result.mean_size:.3g}."
                 )
             elif pairs:
                 sentences.append(f"No {shape} reaches {percent(level)} here.")
         if skipped := sum(bool(cell.unavailable) for cell in self.cells):
             sentences.append(f"{skipped} of {len(self.cells)} sets cannot run in this scene.")
-        return " ".join(sentences)
+        return joined(" ", sentences)

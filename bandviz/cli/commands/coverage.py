@@ -10,6 +10,7 @@ from bandviz.cli.files import add_file_flags, read_input
 from bandviz.cli.flags import add_json_flag, add_scene_flags, experiment_keys, print_json
 from bandviz.cli.jobs import add_jobs_flag, count
 from bandviz.library.arguments import warn_of_unused
+from bandviz.wording import count as counted
 from bandviz.wording import rate_text
 
 
@@ -48,13 +49,15 @@ def run(options: argparse.Namespace) -> None:
     low, high = result.interval
     size = "radius" if cell.method.shape == "ball" else "half-width"
     covered = "held the fitted curve" if data else "covered"
-    print(f"{cell.method.name} {covered} in {result.hits:,} of {result.reps:,} replicates")
+    print(f"{cell.method.name} {covered} in {result.hits:,} of {counted(result.reps, 'replicate')}")
     rate = f"{'rate' if data else 'coverage'} {rate_text(result.rate)}"
     print(f"{rate} (95% Monte Carlo interval {rate_text(low)} to {rate_text(high)})")
     if answers and answers.done == result.reps:
-        print(f"every rise, fall, peak and trough was right in {answers.right:,} replicates")
+        print(
+            f"every rise, fall, peak and trough was right in {counted(answers.right, 'replicate')}"
+        )
     if result.refuted:
-        print(f"{result.refuted:,} samples refuted its assumption, and count as misses")
+        print(f"{counted(result.refuted, 'sample')} refuted its assumption; each counts as a miss")
     if result.built:
         print(f"mean {size} {result.mean_size:.4g}")
     print(f"guarantee: {claim.guarantee}")

@@ -24,6 +24,7 @@ _ROLES = {
 # Names stand in a column at this coverage, just right of the axis.
 _NAMES_AT = 1.08
 _NAMES_THAT_FIT = 16
+_LETTER_WIDTH = 7
 
 
 def comparison_figures(study: SetComparison, look: Look) -> list[Figure]:
@@ -58,7 +59,10 @@ def _figure(study: SetComparison, shape: str, look: Look) -> Figure:
         yaxis=log_axis(look, SIZE_NAMES[shape], np.exp(low), np.exp(high)),
         shapes=[guide("x", study.level, look)],
     )
-    layout["margin"]["r"] = 108 * look.scale
+    longest = max(
+        len(cell.method.plain_name()) for cell in study.cells if cell.method.shape == shape
+    )
+    layout["margin"]["r"] = (16 + _LETTER_WIDTH * longest) * look.scale
     return {"data": traces, "layout": layout}
 
 
@@ -70,7 +74,11 @@ def _marks(cell: Cell, result: Coverage, name_at: float, look: Look) -> list[Tra
     point["error_x"] = whiskers([result], look, role)
     path = [rate, 1.02, _NAMES_AT - 0.005], [size, size, name_at]
     leader = polyline(*path, look, role, width=1, opacity=0.3) | {"cliponaxis": False}
-    words = {"mode": "lines+text", "text": ["", "", cell.method.name], "textfont": look.font(role)}
+    words = {
+        "mode": "lines+text",
+        "text": ["", "", cell.method.plain_name()],
+        "textfont": look.font(role),
+    }
     return [leader | words | {"textposition": "middle right"}, point]
 
 

@@ -62,7 +62,7 @@ class Pretests(Fits):
 
 class BaraudBall(ExactBall):
     name = "baraud-ball"
-    label = "Baraud's pretest ball"
+    label = "Tested-fit ball (Baraud)"
 
     def fit(self, rows: Rows) -> Pretests:
         basis, n = rows.cosines(), rows.n

@@ -13,7 +13,7 @@ def chi2_radius(n: int, level: float, noise_freedom: DegreesOfFreedom = KNOWN) -
 
 class Chi2Ball(ExactBall):
     name = "chi2-ball"
-    label = "χ² ball"
+    label = "Raw-data ball (χ²)"
     smooths = False
 
     def fit(self, rows: Rows) -> Fits:

@@ -19,7 +19,7 @@ from bandviz.settings.kinds import Choice
 
 class PivotBall(PivotSet):
     name = "pivot-ball"
-    label = "Pivot ball (cosines)"
+    label = "Smooth-fit ball (cosine pivot)"
 
     modulator: str = Choice(
         "Modulator",

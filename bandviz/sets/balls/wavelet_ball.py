@@ -77,7 +77,7 @@ def soft_threshold(levels: list[Array], noise: Array, rule: str) -> Pivot:
 
 class WaveletBall(PivotSet):
     name = "wavelet-ball"
-    label = "Pivot ball (wavelets)"
+    label = "Spiky-fit ball (wavelet pivot)"
     conditions = BALANCED
     needs_power_of_two = True
     under_correlation = UnderCorrelation.WITHHELD

@@ -47,7 +47,7 @@ def _margins(basis: WaveletBasis, level: float) -> Array:
 
 class Besov(BatchedBand):
     name = "besov"
-    label = "Wavelet (Besov) band"
+    label = "Limited roughness (Besov)"
     conditions = BALANCED
     family = "Bands under an assumption"
     needs_power_of_two = True

@@ -14,7 +14,7 @@ from bandviz.sets.results import Band
 
 class Bonferroni(BatchedBand):
     name = "bonferroni"
-    label = "Bonferroni band"
+    label = "Raw-data band (Bonferroni)"
     family = "Classical bands"
     # The union bound holds however the errors are correlated.
     conditions = frozenset({Condition.NORMAL_NOISE})

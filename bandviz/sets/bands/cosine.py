@@ -108,7 +108,7 @@ def span_assumption(terms: int, experiment: Experiment) -> Assumptions:
 
 class Cosine(BatchedBand):
     name = "cosine"
-    label = "Cosine band"
+    label = "A few cosines"
     conditions = BALANCED
     family = "Bands under an assumption"
 

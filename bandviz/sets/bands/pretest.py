@@ -67,7 +67,7 @@ def _subspace(
 
 class Pretest(BatchedBand):
     name = "pretest"
-    label = "Pretest band"
+    label = "Tested-fit band (pretest)"
     # An overstated σ would make its tests accept too much.
     under_correlation = UnderCorrelation.WITHHELD
     conditions = BALANCED

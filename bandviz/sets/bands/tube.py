@@ -78,7 +78,7 @@ def tube_quantile(length: float, level: float) -> float:
 
 class Tube(BatchedBand):
     name = "tube"
-    label = "Volume-of-tube band"
+    label = "Smoother's band (volume of tube)"
     conditions = BALANCED
     family = "Classical bands"
 

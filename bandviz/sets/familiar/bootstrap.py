@@ -19,7 +19,7 @@ _LEAST_SHARE = 0.05
 
 class WildBootstrap(LocalBand):
     name = "bootstrap"
-    label = "Wild bootstrap (like R's npregfast)"
+    label = "Bootstrap (wild, like R's npregfast)"
     # The spread may vary. Random signs cannot imitate skew, so no other law is vouched for.
     conditions = WHITE_NOISE
 

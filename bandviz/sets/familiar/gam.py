@@ -12,7 +12,7 @@ from bandviz.sets.familiar.base import FamiliarBand
 
 class Gam(FamiliarBand, CredibleBand):
     name = "gam"
-    label = "GAM, a smoothing spline (mgcv)"
+    label = "Smoothing spline (mgcv's GAM)"
     may_refuse = True
 
     prior: Prior = Spline()

@@ -21,7 +21,7 @@ _FEWEST_ROWS, _FEWEST_DISTINCT = 7, 4
 
 class Loess(LocalBand):
     name = "loess"
-    label = "Loess (R, ggplot2's geom_smooth)"
+    label = "ggplot's ribbon (loess)"
     conditions = WHITE_NOISE | {Condition.CONSTANT_NOISE}
 
     span: float = Number(

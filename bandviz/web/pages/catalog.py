@@ -35,6 +35,7 @@ from bandviz.web.parts import (
 )
 from bandviz.web.progress import progress_of, resumed
 from bandviz.web.timetable import TIMETABLE
+from bandviz.wording import count
 
 _FRAME_SECONDS = 0.2
 _BESOV = ("besov_order", "besov_basis", "besov_rule")
@@ -182,9 +183,9 @@ def next_counts(request: Request) -> Reply:
         raise InputError("The saved progress does not belong to this catalog; start again.")
     study.advance(2 * TIMETABLE.slice_seconds())
     catalog, fewest = study.catalog, int(reps.min())
-    count, own = f"At least {fewest:,} samples each." if fewest else "Counting…", None
+    note, own = f"At least {count(fewest, 'sample')} each." if fewest else "Counting…", None
     if catalog.sample.truth is None:
-        count += f" {catalog.setup.source.caveat}"
+        note += f" {catalog.setup.source.caveat}"
     elif request.scene.reveal:
         own = catalog.own_value(catalog.setup.experiment())
     return Reply(
@@ -193,7 +194,7 @@ def next_counts(request: Request) -> Reply:
             "catalog-coverage": coverage_figure(study, look, own),
         },
         text={
-            "catalog-count": count,
+            "catalog-count": note,
             "catalog-coverage-title": "How often it holds the fitted curve"
             if request.data
             else "How often it covers",

@@ -121,7 +121,7 @@ def _regular_smoother(n: int, slope: float, level: float) -> Smoother:
 
 class Lipschitz(MethodAtLevel):
     name = "lipschitz"
-    label = "Lipschitz band"
+    label = "Limited slope (Lipschitz)"
     under_correlation = UnderCorrelation.WIDENS
     family = "Bands under an assumption"
 

@@ -72,7 +72,7 @@ class ShapeBand(MethodAtLevel):
 
 class Extremes(ShapeBand):
     name = "extremes"
-    label = "Band with k extremes"
+    label = "Few turns (k extremes)"
 
     extremes: int = Number(
         "Local extremes k",
@@ -108,7 +108,7 @@ class Extremes(ShapeBand):
 
 class Monotone(ShapeBand):
     name = "monotone"
-    label = "Monotone band"
+    label = "Rising or falling (monotone)"
     covers = "the whole curve from the first design point to the last"
 
     mirror: bool = MIRROR
@@ -143,7 +143,7 @@ class Monotone(ShapeBand):
 
 class Convex(ShapeBand):
     name = "convex"
-    label = "Convex band"
+    label = "Bending one way (convex)"
     max_n = 20_000
 
     mirror: bool = MIRROR

@@ -104,6 +104,7 @@ def view(request: Request) -> Reply:
         "axis": list(layout["xaxis"]["range"]),
         "design": [sample.x[0], sample.x[-1]],
         "dates": sample.axes.dates,
+        "daily": sample.daily,
         "log": sample.axes.log,
         "most": {"probes": MOST_PROBES, "windows": MOST_WINDOWS, "troughs": MOST_WINDOWS},
     }

@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
@@ -17,12 +18,12 @@ def interval_text(low: float, high: float) -> str:
     return f"{rounded(low, high - low)} to {rounded(high, high - low)}"
 
 
-def x_text(sample: Sample, x: float) -> str:
-    return sample.axes.x_rounded(x, float(sample.grid[-1] - sample.grid[0]))
-
-
 def span_text(sample: Sample, span: Span) -> str:
-    return f"{x_text(sample, span[0])} to {x_text(sample, span[1])}"
+    start, end = span
+    if sample.daily and np.ceil(start) <= end:
+        # The days that it holds: the nearest day to an end may lie outside it.
+        start, end = np.ceil(start), np.floor(end)
+    return f"{sample.x_text(start)} to {sample.x_text(end)}"
 
 
 def question_text(sample: Sample, question: Question) -> str:

@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial, singledispatch
+from functools import singledispatch
 from typing import Any
 
 import numpy as np
@@ -36,7 +36,6 @@ from bandviz.web.pages.probes.cells import (
     question_text,
     remover,
     span_text,
-    x_text,
 )
 from bandviz.web.parts import button, table
 from bandviz.wording import rounded
@@ -101,7 +100,7 @@ def _block_sentence(sample: Sample, question: Question, found: Interval) -> str:
 def _boxcar(tool: Boxes, sweep: Boxcar, picture: BallPlot) -> ProbeText:
     index = tool.drawn(sweep, picture.ball.x)
     height, points = sweep.height[index], sweep.stop[index] - sweep.first[index]
-    box = f"A box {100 * tool.boxcar:.3g}% wide at {x_text(picture.sample, sweep.x[index])}"
+    box = f"A box {100 * tool.boxcar:.3g}% wide at {picture.sample.x_text(sweep.x[index])}"
     answer = (
         f"{box} can stand {rounded(height, height)} above or below the centre and stay in the ball."
         if points
@@ -127,11 +126,11 @@ def _peaks(tool: Extremes, peaks: list[Peak], picture: BallPlot) -> ProbeText:
             return [f"J = {terms} is refuted"]
         low, high = height_ratio(peak, first)
         ratio = interval_text(low, high) if math.isfinite(high) else "any: the first may be 0"
-        row: list[Any] = [peak.place(partial(x_text, sample)), interval_text(*peak.height)]
+        row: list[Any] = [peak.place(sample.x_text), interval_text(*peak.height)]
         row.append("" if peak is first else ratio)
         if truth is not None:
             at, height = curve_peak(ball.x, truth, peak.window, peak.sign)
-            text = f"{rounded(height, np.ptp(peak.height))} at {x_text(sample, at)}"
+            text = f"{rounded(height, np.ptp(peak.height))} at {sample.x_text(at)}"
             row.append(marked(text, peak_holds(peak, ball.x, truth)))
         return row
 
@@ -153,7 +152,7 @@ def _peaks(tool: Extremes, peaks: list[Peak], picture: BallPlot) -> ProbeText:
 def _peak_sentence(sample: Sample, noun: str, question: Question, peak: Peak) -> str:
     if peak.refuted:
         return f"{peak.refuted} Try a larger J."
-    place = peak.place(partial(x_text, sample))
+    place = peak.place(sample.x_text)
     doubt = f", so the window may hold no {noun}" if peak.unconstrained else ""
     height = interval_text(*peak.height)
     return (
