@@ -16,7 +16,7 @@ from bandviz.model.sample import Sample
 from bandviz.model.truths import Truth
 from bandviz.priors.local.envelope import Limits
 from bandviz.priors.registry import Spline
-from bandviz.probes.answers import listed, runs, x_writer
+from bandviz.probes.answers import listed, runs
 from bandviz.probes.linear import Span
 from bandviz.sets.base import Claim, Guarantee
 from bandviz.sets.local import Local, local_fit
@@ -54,7 +54,7 @@ class SlopeBand:
         return {"positive": runs(x, self.lower > 0), "negative": runs(x, self.upper < 0)}
 
     def sentence(self) -> str:
-        write, signs = x_writer(self.sample), self.signs().items()
+        write, signs = self.sample.x_text, self.signs().items()
         found = [f"{sign} throughout {listed(spans, write)}" for sign, spans in signs if spans]
         if not found:
             return "The band for the slope holds zero everywhere, so it shows no rise or fall."
