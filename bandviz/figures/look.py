@@ -105,6 +105,10 @@ class Look:
             "hovermode": False,
             "shapes": [],
             "annotations": [],
-            "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": self.colour("muted", 0.7)},
+            "modebar": {
+                "bgcolor": "rgba(0,0,0,0)",
+                "color": self.colour("muted", 0.7),
+                "activecolor": self.colour("estimate"),
+            },
             **more,
         }

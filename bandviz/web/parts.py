@@ -80,7 +80,14 @@ def sidebar(
         return control(part, optional=part in hidden) if isinstance(part, str) else part
 
     more = html.Details([html.Summary("More settings"), *map(placed, drawer)], id="drawer")
-    return section("Settings", [*map(placed, main), more], "sidebar")
+    return section("Settings", [_sheet_bar(), *map(placed, main), more], "sidebar")
+
+
+def _sheet_bar() -> Component:
+    """It shows on small screens only."""
+    toggle = button("Settings", "sheet", symbol="chevron-up", id="sheet-toggle")
+    tally = [html.Span(id="sheet-rate"), " ", html.Span(id="sheet-count")]
+    return html.Div([toggle, html.P(tally, id="sheet-tally")], id="sheet-bar")
 
 
 def simulation_keys(placed: Iterable[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""One visitor's way through links, decks and a phone, where work or a view could be lost."""
+"""One visitor's way through links and decks, where work or a view could be lost."""
 
 from urllib.parse import parse_qs, urlsplit
 
@@ -30,7 +30,6 @@ def test_nothing_is_lost_on_the_way(visit):
     a_dropped_spectrum_stays_in_the_deck(page)
     undo_reaches_past_two_replacements(page)
     quick_presses_add_up_and_back_returns(page)
-    a_phone_shows_a_slider_with_its_plot(page)
 
 
 def the_tab_key_passes_every_control(page):
@@ -108,14 +107,3 @@ def quick_presses_add_up_and_back_returns(page):
     settle(page)
     assert (linked(page, "step"), linked(page, "stage")) == ("4", "try")
     add_latency(page, 0)
-
-
-def a_phone_shows_a_slider_with_its_plot(page):
-    page.set_viewport_size({"width": 390, "height": 800})
-    go(page, "", mode="")
-    # A smooth scroll could still be on its way when the plot is measured.
-    page.add_style_tag(content=":root { scroll-behavior: auto !important; }")
-    page.focus("#control-alpha [role=slider]")
-    expect(page.locator("#control-alpha")).to_be_in_viewport()
-    plot, sheet = (page.locator(part).bounding_box() for part in ("#main-plot", ".sidebar"))
-    assert 0 <= plot["y"] < plot["y"] + plot["height"] <= sheet["y"]

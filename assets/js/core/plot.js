@@ -73,6 +73,8 @@ bandviz.plot = (() => {
     // Plotly writes into the traces, arrays and layout that it is given, so it only ever gets copies.
     const { data: traces, layout } = structuredClone(figure);
     layout.uirevision ??= `view ${state.revision}`;
+    // A swipe scrolls the page. The toolbar's Zoom still works for a finger.
+    if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
     if (isMain(host) && layout.yaxis?.range) {
       state.range = heldRange(state, layout.yaxis.range);
       layout.yaxis.range = [...state.range];
@@ -174,6 +176,10 @@ bandviz.plot = (() => {
   bandviz.on("open", (page) => (zoom = readZoom(page.zoom)));
   bandviz.on("source", () => hosts().forEach(forget));
   bandviz.on("scene", ({ keys }) => ["truth", "log_x"].some((key) => keys.includes(key)) && hosts().forEach(forget));
+  bandviz.on("scene", ({ keys }) => {
+    // Another set may be far narrower than the axis that was held for the last one.
+    if (keys.includes("set") && !zoom) for (const host of hosts()) states.get(host).range = null;
+  });
   bandviz.on("leave", () => {
     for (const host of hosts()) {
       resizer.unobserve(states.get(host).graph);

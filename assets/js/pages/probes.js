@@ -25,6 +25,8 @@ bandviz.pages.register("probes", (signal) => {
     const items = scene.get(name).split(",").map((item) => item.trim().replace(/\s+/g, " ")).filter(Boolean);
     const at = items.indexOf(value);
     if (at >= 0) scene.update({ [name]: items.filter((_, index) => index !== at).join(", "), focus: null });
+    // The button is about to go, and the focus would go with it.
+    list.focus({ preventScroll: true });
   }, signal);
   bandviz.probeDrag(byId("main-plot"), signal);
   bandviz.view.follow("probes", signal, { ignore: ["pace"] });
