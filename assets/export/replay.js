@@ -2,7 +2,7 @@
 bandviz.replay = (() => {
   const card = bandviz.byId("coverage");
   const drawReadout = bandviz.readout(bandviz.byId("coverage-readout"));
-  let [tally, outcomes, target, playing] = [new bandviz.Tally(), "", null, true];
+  let [tally, outcomes, pinned, target, playing] = [new bandviz.Tally(), "", "", null, true];
 
   const finished = () => tally.reps >= outcomes.length;
 
@@ -14,7 +14,7 @@ bandviz.replay = (() => {
   }
 
   function start(frame) {
-    [tally, outcomes, target] = [new bandviz.Tally(), frame.outcomes ?? "", frame.target];
+    [tally, outcomes, pinned, target] = [new bandviz.Tally(), frame.outcomes ?? "", frame.pinned ?? "", frame.target];
     card.parentElement.hidden = !outcomes;
     playing = true;
     draw();
@@ -22,7 +22,8 @@ bandviz.replay = (() => {
 
   setInterval(() => {
     if (!playing || finished()) return;
-    tally.add(outcomes.slice(tally.reps, tally.reps + 1 + Math.floor(tally.reps / 10)));
+    const next = [tally.reps, tally.reps + 1 + Math.floor(tally.reps / 10)];
+    tally.add(outcomes.slice(...next), pinned.slice(...next));
     draw();
   }, 50);
 
@@ -30,7 +31,7 @@ bandviz.replay = (() => {
     start,
     running: () => playing && !finished(),
     toggle() {
-      if (finished()) return start({ outcomes, target });
+      if (finished()) return start({ outcomes, pinned, target });
       playing = !playing;
       return draw();
     },

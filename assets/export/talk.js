@@ -43,7 +43,7 @@
   }
 
   function show(frame) {
-    const recount = frames[frame].outcomes !== frames[current].outcomes;
+    const recount = ["outcomes", "pinned"].some((count) => frames[frame][count] !== frames[current][count]);
     current = frame;
     if (recount) replay.start(frames[frame]);
     draw();

@@ -8,15 +8,18 @@ from pathlib import Path
 from bandviz.analysis.catalogs.pairs import PairCatalog
 from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
 from bandviz.analysis.work import Row, Work
+from bandviz.cli.files import add_file_flags, read_file, report_reading
 from bandviz.cli.flags import (
     add_json_flag,
     add_scene_flags,
     experiment_keys,
     print_json,
     read_scene,
+    read_settings,
 )
 from bandviz.cli.jobs import add_jobs_flag, count
 from bandviz.cli.output import check_output
+from bandviz.library.comparing import compare
 from bandviz.library.result import FORMATS
 from bandviz.library.studies import CoverageMap, SetComparison, StudyResult, Sweep
 
@@ -44,9 +47,35 @@ class StudyCommand:
         report(result.work, options.json, table=bool(self.study))
 
 
+class CompareCommand(StudyCommand):
+    """With a file it builds the sets on those data, and simulates nothing."""
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        add_file_flags(parser, "build the sets on these data, in place of a simulation")
+        super().add_arguments(parser)
+
+    def run(self, options: argparse.Namespace) -> None:
+        if options.output:
+            check_output(options.output, FORMATS, options.file)
+        if not (loaded := read_file(options)):
+            super().run(options)
+            return
+        result = compare(loaded, **read_settings(options))
+        if options.output:
+            result.save(options.output)
+        if options.json:
+            report(result.work, as_json=True)
+        else:
+            print(result.summary())
+        report_reading(loaded, options)
+
+
 STUDY_COMMANDS = {
-    "compare": StudyCommand(
-        "Compare sets on the same replicates.", SetComparison, ["sets"], without=["set"]
+    "compare": CompareCommand(
+        "Compare sets on the same replicates, or on your data.",
+        SetComparison,
+        ["sets", "scatter"],
+        without=["set"],
     ),
     "map": StudyCommand(
         "Map one set's coverage over two settings, by default the truth's α and β.",

@@ -72,11 +72,14 @@ def _miss_traces(sample: Sample, band: Band, look: Look) -> list[Trace]:
     if not missed.any():
         return []
     x, truth = band.x[judged], sample.truth_at(band.x[judged])
-    excess = band.excess(sample)[judged]
-
-    # Escapes closer than a cross's width share one.
-    where = np.flatnonzero(missed)
-    breaks = np.flatnonzero(np.diff(x[where]) > np.ptp(band.x) / _MOST_CROSSES) + 1
-    worst = [run[excess[run].argmax()] for run in np.split(where, breaks)]
+    worst = band.x[escapes(sample, band)]
     escaped = curve(x, np.where(missed, truth, np.nan), look, "miss", width=3.5)
-    return [escaped, crosses(x[worst], truth[worst], look)]
+    return [escaped, crosses(worst, sample.truth_at(worst), look)]
+
+
+def escapes(sample: Sample, band: Band) -> list[int]:
+    """For a band that misses, the place in its `x` of the worst point of each escape."""
+    where, excess = np.flatnonzero(band.misses(sample)), band.excess(sample)
+    # Escapes closer than a cross's width share one.
+    breaks = np.flatnonzero(np.diff(band.x[where]) > np.ptp(band.x) / _MOST_CROSSES) + 1
+    return [run[excess[run].argmax()] for run in np.split(where, breaks)]

@@ -16,6 +16,7 @@ from bandviz.figures.panels.along_x import (
 from bandviz.figures.panels.scale import scale_figures
 from bandviz.figures.panels.spectra import coefficient_figures, pivot_figures
 from bandviz.figures.studies.map import map_figures
+from bandviz.figures.studies.on_data import size_figures
 from bandviz.figures.studies.sets import comparison_figures
 from bandviz.figures.studies.sweep import sweep_figures
 from bandviz.figures.studies.tables import table_figures
@@ -41,6 +42,7 @@ def work_figures(work: Work, look: Look, reveal: bool = True) -> list[Figure]:
         "coefficients": coefficient_figures,
         "pivot": partial(pivot_figures, reveal=reveal),
         "sets": comparison_figures,
+        "sets-on-data": size_figures,
         "map": map_figures,
         "sweep": sweep_figures,
         "tables": table_figures,

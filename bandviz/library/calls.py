@@ -104,7 +104,9 @@ def fit(
     scene, rows = on_data(rows_of(x, y, error, group), settings | ({"set": set} if set else {}))
     side_by_side = rows.groups and "group_shown" not in settings
     result = GroupFits.of(scene, rows) if side_by_side else Fit.of(scene, rows)
-    warn_of_unused(result.scene, {*result.setup.keys(), "reveal"})
+    warn_of_unused(
+        result.scene, {*result.setup.keys(), "reveal", *(() if side_by_side else ["pin"])}
+    )
     return result
 
 
@@ -153,5 +155,5 @@ def simulate(
     result = Fit.of(
         *resolve(None, None, None, truth, with_non_defaults(settings, replicate=replicate))
     )
-    warn_of_unused(result.scene, {*result.setup.keys(), "reveal", "show_answers"})
+    warn_of_unused(result.scene, {*result.setup.keys(), "pin", "reveal", "show_answers"})
     return result

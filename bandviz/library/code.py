@@ -15,9 +15,9 @@ def python_code(
 ) -> str:
     """`source` is the name or the contents of the file that `data` came from by `reading`."""
     setup = scene.setup(data)
-    used = setup.keys() | (set() if data else {"reveal", "show_answers"})
+    used = setup.keys() | {"pin"} | (set() if data else {"reveal", "show_answers"})
     if data and data.groups and setup.method.shape == "band":
-        used -= {"group_shown"}
+        used -= {"group_shown", "pin"}
     elif data and data.groups:
         scene = scene.replace(group_shown=scene.group_shown)
     settings = {"set": setup.method.name} | {k: v for k, v in scene.given().items() if k in used}

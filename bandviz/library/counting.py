@@ -2,7 +2,7 @@
 
 import time
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -26,6 +26,7 @@ from bandviz.library.arguments import Curve, resolve, warn_of_unused, with_non_d
 from bandviz.library.progress import progress_bar, warn_of_interruption
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
+from bandviz.scene import Scene
 from bandviz.sets.plugin import BandFunction
 from bandviz.wording import count, rate_text
 
@@ -38,6 +39,8 @@ class CoverageResult(Coverage, Result):
 
     # These are the rows of its `coverage_task`.
     outcomes: Array
+    # The count of the band that `pin` describes, on the same replicates.
+    pinned: "CoverageResult | None" = None
 
     __repr__ = Result.__repr__
 
@@ -64,7 +67,7 @@ class CoverageResult(Coverage, Result):
             f"({rate_text(low)} to {rate_text(high)}), "
             f"with mean size {self.mean_size:.4g}\n"
             f"{self.claim.text}\n{self.setup.explain(self.sample).after_count(self.interval)}"
-        )
+        ) + (f"\nPinned: {self.pinned.summary()}" if self.pinned else "")
 
     def _draw(self, look: Look) -> Figure:
         """The running rate."""
@@ -75,6 +78,9 @@ class CoverageResult(Coverage, Result):
             ribbon(reps, low, high, look, name="Monte Carlo interval"),
             curve(reps, hits / reps, look, "estimate", "covered so far"),
         ]
+        if self.pinned and self.pinned.reps == self.reps:
+            hits = np.cumsum(self.pinned.outcomes[:, HIT])[reps.astype(int) - 1]
+            traces.append(curve(reps, hits / reps, look, "pinned", "pinned band", dash="5,3"))
         if (target := self.claim.target) is not None:
             traces.append(level_line(reps[[0, -1]], target, look, "model", "target", dash="dash"))
         layout = look.layout(
@@ -132,11 +138,22 @@ def count_coverage(
     settings = with_non_defaults(settings, set=set, n=n, sigma=sigma, level=level, seed=seed)
     scene, data = resolve(None, None, None, truth, settings)
     setup = scene.setup(data)
-    warn_of_unused(scene, setup.keys() - {"replicate", "draws", "surface"})
+    warn_of_unused(scene, setup.keys() - {"replicate", "draws", "surface"} | {"pin"})
+    study = SetupStudy(setup=setup)
+    pinned = SetupStudy(setup=beside) if (beside := scene.pinned(data)) else None
+    result = _counted(scene, study, reps, executor)
+    if not pinned or result.reps < reps:
+        return result
+    return replace(result, pinned=_counted(scene, pinned, reps, executor))
+
+
+def _counted(
+    scene: Scene, study: SetupStudy, reps: int, executor: Executor | None
+) -> CoverageResult:
     wanted, began, batches = [replicate_range(0, reps)], time.perf_counter(), []
     try:
         with progress_bar(reps, wanted=bool(executor)) as bar:
-            for _, batch in run_parts(SetupStudy(setup=setup).task, wanted, Task.run, executor):
+            for _, batch in run_parts(study.task, wanted, Task.run, executor):
                 batches.append(batch)
                 bar.update(len(batch))
     except KeyboardInterrupt:
@@ -145,4 +162,4 @@ def count_coverage(
         warn_of_interruption(sum(map(len, batches)), reps)
     rows = np.concatenate(batches)
     totals = Coverage.of(np.array([len(rows), *rows.sum(axis=0), time.perf_counter() - began]))
-    return CoverageResult(scene, setup, outcomes=rows, **vars(totals))
+    return CoverageResult(scene, study.setup, outcomes=rows, **vars(totals))

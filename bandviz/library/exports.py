@@ -4,6 +4,7 @@ from bandviz.errors import InputError, UnusedSettingWarning
 from bandviz.library.answers import AnswerTable
 from bandviz.library.calls import example, fit, read, simulate
 from bandviz.library.catalog import CatalogResult, catalog
+from bandviz.library.comparing import ComparisonResult, compare
 from bandviz.library.counting import CoverageResult, count_coverage
 from bandviz.library.fit import Fit
 from bandviz.library.groups import GroupFits
@@ -34,6 +35,7 @@ __all__ = [
     "AnswerTable",
     "BallPivot",
     "CatalogResult",
+    "ComparisonResult",
     "CoverageMap",
     "CoverageResult",
     "ErrorSplit",
@@ -57,6 +59,7 @@ __all__ = [
     "UnusedSettingWarning",
     "catalog",
     "check_family",
+    "compare",
     "count_coverage",
     "example",
     "fit",

@@ -6,18 +6,22 @@ from functools import cached_property, partial
 import numpy as np
 
 from bandviz.analysis.diagnostics.slope import SlopeBand
+from bandviz.analysis.pinned import Pinned
 from bandviz.arrays import Array, Index
 from bandviz.errors import InputError
 from bandviz.figures.look import Figure, Look
+from bandviz.figures.pinned import with_pinned
 from bandviz.figures.sets import set_figure, shows_answers
 from bandviz.library.answers import AnswerTable, in_own_x
 from bandviz.library.result import Result
 from bandviz.library.slope import SlopeFit
 from bandviz.library.tables import Columns
+from bandviz.model.sample import Sample
 from bandviz.probes.answers import Answers, answer_sentence
 from bandviz.probes.linear import Span
 from bandviz.scene import Scene
 from bandviz.scene.model import Data
+from bandviz.sets.base import Claim
 from bandviz.sets.results import Ball, Band
 
 
@@ -26,11 +30,14 @@ class Fit(Result):
     """A band or a ball. On your own data, its arrays have one entry for each distinct x."""
 
     region: Band | Ball
+    # The band that `pin` describes, on the same data.
+    pinned: "Fit | None" = None
 
     @classmethod
     def of(cls, scene: Scene, data: Data = None) -> "Fit":
         setup = scene.setup(data)
-        return cls(scene, setup, setup.method.build(setup.sample()))
+        region, pinned = setup.method.build(setup.sample()), scene.pinned(data)
+        return cls(scene, setup, region, _PinnedFit.beside(scene, pinned) if pinned else None)
 
     @property
     def x(self) -> Array:
@@ -126,8 +133,18 @@ class Fit(Result):
     def columns(self) -> Columns:
         columns = {"x": self.x, "centre": self.centre}
         if isinstance(self.region, Ball):
-            return columns | {"radius": np.full(len(self.x), self.radius)}
-        return columns | {"lower": self.lower, "upper": self.upper}
+            columns["radius"] = np.full(len(self.x), self.radius)
+        else:
+            columns |= {"lower": self.lower, "upper": self.upper}
+        return columns | (self.pinned._columns_at(self.x) if self.pinned else {})
+
+    def _columns_at(self, x: Array) -> Columns:
+        """Its columns under another set's `x`, which are NaN where it has no value."""
+        places = np.searchsorted(self.x, x).clip(max=len(self.x) - 1)
+        return {
+            f"pinned_{name}": np.where(self.x[places] == x, getattr(self, name)[places], np.nan)
+            for name in ("centre", "lower", "upper")
+        }
 
     def summary(self) -> str:
         size = "radius" if isinstance(self.region, Ball) else "mean half-width"
@@ -146,13 +163,18 @@ class Fit(Result):
         lines += self.setup.source.remarks()
         if isinstance(self.region, Band) and shows_answers(self.scene, self.sample):
             lines.append(self.answers.sentence)
+        if self.pinned:
+            lines.append(f"Pinned: {self.pinned.summary()}")
         return "\n".join(lines)
 
     def _stretches(self, kind: str) -> list[Span]:
         return self.answers.stretches[""].get(kind, [])
 
     def _draw(self, look: Look) -> Figure:
-        return set_figure(self.sample, self.region, self.scene, look)
+        figure = set_figure(self.sample, self.region, self.scene, look)
+        if not self.pinned:
+            return figure
+        return with_pinned(figure, self.pinned.sample, self.pinned.band, look, self.scene.reveal)
 
     def _edge(self, values: Array) -> Array:
         return np.full(len(self.x), np.nan) if self.refuted else values[self._reported]
@@ -160,3 +182,22 @@ class Fit(Result):
     @cached_property
     def _reported(self) -> slice | Index:
         return np.searchsorted(self.region.x, self.sample.x) if self.observations else slice(None)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _PinnedFit(Fit):
+    """Its sample and its band are in the unit of x of the set beside it."""
+
+    setup: Pinned
+
+    @classmethod
+    def beside(cls, scene: Scene, setup: Pinned) -> "_PinnedFit":
+        return cls(scene, setup, setup.as_shown()[1])
+
+    @cached_property
+    def sample(self) -> Sample:
+        return self.setup.as_shown()[0]
+
+    @property
+    def claim(self) -> Claim:
+        return self.setup.method.claim(self.setup.sample())

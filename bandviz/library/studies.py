@@ -94,13 +94,7 @@ class StudyResult(Result):
         return self.work if self.interrupted else self.run().work
 
     def columns(self) -> Columns:
-        rows = self._finished().rows()
-        cells = {
-            name: [np.nan if row[name] is None else row[name] for row in rows] for name in rows[0]
-        }
-        return {
-            name: np.array(c, object if str in map(type, c) else None) for name, c in cells.items()
-        }
+        return rows_columns(self._finished().rows())
 
     def summary(self) -> str:
         work = self.work
@@ -123,6 +117,11 @@ class StudyResult(Result):
         return (
             [rows_csv(self._finished().rows()).encode()] if kind == "csv" else super()._file(kind)
         )
+
+
+def rows_columns(rows: list[Row]) -> Columns:
+    cells = {name: [np.nan if row[name] is None else row[name] for row in rows] for name in rows[0]}
+    return {name: np.array(c, object if str in map(type, c) else None) for name, c in cells.items()}
 
 
 def rows_csv(rows: list[Row]) -> str:

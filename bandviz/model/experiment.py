@@ -100,10 +100,13 @@ class Experiment:
             y = correlate(y, self.correlation)
         y *= self.sigma
         y += truth
-        known = np.broadcast_to(self.sigma, (len(replicates), np.size(self.sigma)))
+        return Batch(self, replicates, y, *self.told(y), truth)
+
+    def told(self, y: Array) -> tuple[Array, Array]:
+        """The σ and the ρ that a method is told with each row of `y`."""
+        known = np.broadcast_to(self.sigma, (len(y), np.size(self.sigma)))
         sigma = self.estimator(y) if self.estimator else known
-        told = self.assumed.told(self.x, y, sigma, estimated=bool(self.estimator))
-        return Batch(self, replicates, y, *told, truth)
+        return self.assumed.told(self.x, y, sigma, estimated=bool(self.estimator))
 
     def sample(self, replicate: int = 0) -> Sample:
         return self.batch(range(replicate, replicate + 1)).sample(0)

@@ -9,6 +9,7 @@ from typing import Any, cast
 from bandviz.analysis.catalogs.base import Catalog
 from bandviz.analysis.catalogs.registry import CATALOGS
 from bandviz.analysis.diagnostics.base import Diagnostic
+from bandviz.analysis.pinned import Pinned, parse_pin, pin_text
 from bandviz.analysis.setup import Setup
 from bandviz.analysis.sources import OwnData, Simulation, Source
 from bandviz.cmb.options import CmbOptions
@@ -110,6 +111,28 @@ class Scene:
     def setup(self, data: Data = None) -> Setup:
         scene = self.on(data)
         return scene.build(Setup, source=scene.source(data))
+
+    def pinned(self, data: Data = None) -> Pinned | None:
+        """The band that `pin` describes. Settings that it leaves out have their defaults."""
+        if not (own := parse_pin(self.pin)):
+            return None
+        shown = self.setup(data)
+        return Scene(**shown.source.defaults() | own).build(
+            Pinned, source=shown.source, shown=shown
+        )
+
+    def as_pin(self, data: Data = None) -> str:
+        """The value of `pin` that keeps this scene's band."""
+        scene, setup = self.on(data), self.setup(data)
+        usual, keys = setup.source.defaults(), setup.method.keys()
+        own = {
+            key: value
+            for key, value in scene.given().items()
+            if key in keys
+            and not SETTINGS[key].display_only
+            and not value == DEFAULTS[key] == usual.get(key, value)
+        }
+        return str(SETTINGS["pin"].checked("pin", pin_text({"set": scene.set} | own)))
 
     def plan(self, kind: type[Kind], data: Data = None) -> Kind:
         """A study, a diagnostic or a catalog."""

@@ -3,10 +3,11 @@
 from bandviz.analysis.catalogs.base import MAX_ENTRIES
 from bandviz.analysis.catalogs.registry import CATALOGS
 from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
+from bandviz.analysis.pinned import parse_pin
 from bandviz.analysis.studies.registry import STUDIES
 from bandviz.probes.tools import TOOLS
 from bandviz.settings.configurable import Configurable, Menu
-from bandviz.settings.kinds import Choice, Number, Switch
+from bandviz.settings.kinds import Choice, Number, Switch, Text
 
 
 class _NoPanel(Configurable):
@@ -29,6 +30,13 @@ class View(Configurable):
         {"fast": "Fast", "slow": "Slow"},
         display_only=True,
     ).default("fast")
+    pin: str = Text(
+        "Pinned band",
+        "A second band, with settings of its own, on the same samples.",
+        "a band's name and its settings, such as posterior,prior=spline,level=0.9",
+        parse_pin,
+        max_length=300,
+    ).default("")
     panel: str = Menu(
         "Diagnostic",
         "The panel under the Explore plot.",

@@ -1,5 +1,7 @@
 """The live coverage counter: its card, and the batches that it asks for."""
 
+from contextlib import suppress
+
 import numpy as np
 from dash import html
 from dash.development.base_component import Component
@@ -9,6 +11,7 @@ from bandviz.analysis.coverage import HIT, coverage_task, replicate_range
 from bandviz.analysis.runner import Task
 from bandviz.analysis.setup import Explanation
 from bandviz.arrays import Array, Mask
+from bandviz.errors import InputError
 from bandviz.scene import SETTINGS
 from bandviz.sets.base import Claim, Guarantee
 from bandviz.web.api import Progress, Reply, Request, endpoint
@@ -76,7 +79,8 @@ def count_reply(request: Request, task: Task, *names: str) -> Reply:
         item for item in request.scene.given().items() if not SETTINGS[item[0]].display_only
     ]
     # The design tells the CMB's count from Explore's, and the type a plug-in from its successor.
-    key = task.experiment.design, type(request.setup.method), names, *deciding
+    setups = filter(None, (request.setup, request.scene.pinned(request.data)))
+    key = task.experiment.design, *(type(setup.method) for setup in setups), names, *deciding
     counted = Counted() if request.data else counted_for(key)
     rows = next_outcomes(task, replicates, len(names), counted)
     columns = {name: _as_digits(rows[:, index]) for index, name in enumerate(names)}
@@ -86,6 +90,15 @@ def count_reply(request: Request, task: Task, *names: str) -> Reply:
 def _as_digits(hits: Array | Mask) -> str:
     """A 1 for each hit and a 0 for each miss."""
     return (hits.astype(np.uint8) + ord("0")).tobytes().decode()
+
+
+def _with_pinned(request: Request, task: Task, *names: str) -> tuple[Task, list[str]]:
+    """With the pinned band's column too. If that band cannot run, the view says why."""
+    with suppress(InputError):
+        if pinned := request.scene.pinned(request.data):
+            pinned.as_shown()
+            return pinned.counted_before(task), ["pinned", *names]
+    return task, [*names]
 
 
 def first_outcomes(request: Request, build_seconds: float) -> str:
@@ -100,6 +113,8 @@ def first_outcomes(request: Request, build_seconds: float) -> str:
 def next_batch(request: Request) -> Reply:
     if request.counts_answers:
         task = answers_task(request.setup.method, request.setup.experiment())
-        return count_reply(request, task, "outcomes", "right")
-    task = coverage_task(request.setup.method, request.setup.experiment())
-    return count_reply(request, task, "outcomes")
+        task, names = _with_pinned(request, task, "outcomes", "right")
+    else:
+        task = coverage_task(request.setup.method, request.setup.experiment())
+        task, names = _with_pinned(request, task, "outcomes")
+    return count_reply(request, task, *names)

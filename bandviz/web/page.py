@@ -23,6 +23,8 @@ class Page:
     layout: Callable[[], Component]
     # Where this page opens differently from the settings' own defaults.
     defaults: Mapping[str, Any] = field(default_factory=dict)
+    # If it shows a user's data only under some settings, those; under others it simulates.
+    data_when: Mapping[str, Any] = field(default_factory=dict)
     # The endpoint behind its counter, if it has one.
     counter: str | None = None
     # An export reads the rest. This is the id of the line of facts about the picture.
@@ -35,6 +37,9 @@ class Page:
     work: Callable[[Scene], str | None] = lambda _: None
     # Whether a scene shows one simulated sample, so that there are others to show.
     samples: Callable[[Scene], bool] = lambda _: True
+
+    def shows_data(self, scene: Scene) -> bool:
+        return all(getattr(scene, key) == value for key, value in self.data_when.items())
 
     @property
     def path(self) -> str:

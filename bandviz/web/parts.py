@@ -96,7 +96,7 @@ def simulation_keys(placed: Iterable[str]) -> list[str]:
     return [key for key in Simulation.possible_keys() if key not in taken]
 
 
-def source_picker(with_set: bool = True) -> Component:
+def source_picker(with_set: bool = True, placed: Iterable[str] = ()) -> Component:
     """The choice of data, and the downloads: of the figure and, if `with_set`, of the set."""
     saves = {kind: f"Figure as {kind.upper()}" for kind in ("svg", "png", "html")}
     saves |= _SET_SAVES if with_set else {}
@@ -109,7 +109,7 @@ def source_picker(with_set: bool = True) -> Component:
         html.Div([html.Strong(), close, html.Span(className="quiet")], id="source-name"),
         button_row(button("Your data…", "open-data", symbol="table", id="source-open"), menu),
     ]
-    own = [key for key in OwnData.possible_keys() if key != "seed"]
+    own = [key for key in OwnData.possible_keys() if key not in ("seed", *placed)]
     parts += [html.P(id="log-advice"), *(control(key, optional=True) for key in own)]
     return html.Div(parts, id="source-picker")
 

@@ -74,7 +74,11 @@ def browser_config(prefix: str) -> dict[str, Any]:
             for name, kind in TRUTHS.items()
         },
         "sets": {
-            name: {"family": kind.family, "powerOfTwo": kind.needs_power_of_two}
+            name: {
+                "family": kind.family,
+                "shape": kind.shape,
+                "powerOfTwo": kind.needs_power_of_two,
+            }
             for name, kind in SETS.items()
         },
     }
@@ -113,6 +117,7 @@ def open_page(request: Request) -> Reply:
             "title": page.title,
             "path": page.path,
             "takesData": "source-picker" in layout,
+            "dataWhen": dict(page.data_when),
             "defaults": dict(page.defaults),
             "settings": settings,
             "complaints": list(map(on_screen, complaints)),

@@ -51,7 +51,7 @@ bandviz.counter = (() => {
 
     function onStep({ data }) {
       const [first, single] = [tally.reps, steps || slow()];
-      tally.add(data.outcomes);
+      tally.add(data.outcomes, data.pinned);
       onBatch?.(data);
       if (steps) steps--;
       else if (single) notBefore = performance.now() + SLOW_PAUSE;

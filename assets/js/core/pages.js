@@ -96,7 +96,7 @@ bandviz.pages = (() => {
   bandviz.on("action:share", async () => {
     // Another browser has a deck of its own, or none.
     const link = location.origin + address(frame.deck === "mine" ? { mode: frame.mode, zoom: frame.zoom } : frame);
-    const ownData = (current.takesData && bandviz.source.current()) || bandviz.scene.get("spectrum") === "file";
+    const ownData = bandviz.source.shown() || bandviz.scene.get("spectrum") === "file";
     const caveat = ownData ? " It holds the settings, but not your data." : "";
     try {
       await navigator.clipboard.writeText(link);

@@ -81,7 +81,7 @@ bandviz.progress = (() => {
       // A drag passes many settings, whose first steps must not push out a long study.
       if (!work.stepped) kept.delete(work.key);
       const deciding = Object.keys(bandviz.config.settings).filter((key) => !ignore.includes(key) && !keeps(key));
-      const source = bandviz.pages.current().takesData && bandviz.source.current()?.key;
+      const source = bandviz.source.shown()?.key;
       const key = JSON.stringify([name, source, deciding.map(bandviz.scene.get)]);
       work = kept.get(key) ?? { key };
       kept.delete(key);

@@ -13,6 +13,15 @@ bandviz.source = (() => {
 
   const current = () => (lent ? lent.data : upload);
 
+  /** The data that the page shows. Some pages take none, and Compare simulates in most studies. */
+  function shown() {
+    const { takesData, dataWhen } = bandviz.pages.current() ?? {};
+    if (!takesData || !current()) return null;
+    const given = bandviz.scene.given();
+    const met = ([key, value]) => (given[key] ?? bandviz.config.settings[key].default) === value;
+    return Object.entries(dataWhen).every(met) ? current() : null;
+  }
+
   function remember(file = null) {
     // The data come first to the room that there is; their file is needed only to pick other columns.
     bandviz.kept.set("upload-file", null);
@@ -28,6 +37,7 @@ bandviz.source = (() => {
     [upload, lent] = [next, null];
     remember(file);
     const stale = [...IN_DATA_UNITS];
+    if (stale.some((key) => bandviz.scene.get("pin").includes(`,${key}=`))) stale.push("pin");
     if (next?.unavailable[bandviz.scene.get("set")]) stale.push("set");
     bandviz.scene.update(Object.fromEntries(stale.map((key) => [key, null])));
     announce();
@@ -101,7 +111,7 @@ bandviz.source = (() => {
       Object.assign(option, { text: name ?? "", hidden: !name, disabled: !name });
     }
     for (const option of byId("value-set")?.options ?? []) {
-      const need = data?.unavailable[option.value];
+      const need = shown()?.unavailable[option.value];
       option.dataset.label ??= option.text;
       option.text = option.dataset.label + (need ? ` (needs ${need})` : "");
       option.disabled = Boolean(need);
@@ -109,11 +119,13 @@ bandviz.source = (() => {
   }
 
   bandviz.on("open", drawPicker);
+  bandviz.on("scene", ({ keys }) => keys.some((key) => key in bandviz.pages.current().dataWhen) && drawPicker());
   bandviz.on("action:forget-data", () => (bandviz.reader.forget(), use(null)));
 
   return {
     use,
     current,
+    shown,
     snapshot,
     file,
     borrow,
@@ -125,6 +137,6 @@ bandviz.source = (() => {
     /** What each request carries, for the server's `Request.data`. */
     payload: () => current() && { key: current().key, copy: current().copy },
     /** Settings whose default differs with this source. */
-    defaults: () => (bandviz.pages.current()?.takesData && current()?.defaults) || {},
+    defaults: () => shown()?.defaults ?? {},
   };
 })();

@@ -8,9 +8,12 @@ bandviz.Tally = class {
   recent = "";
   /** [reps, hits] at replicates spaced evenly on a log scale. */
   history = [];
+  /** The count of a pinned band on the same replicates, if there is one. */
+  pinned = null;
 
   /** Count `outcomes` ("1" hit, "0" miss), which are those of the next replicates. */
-  add(outcomes) {
+  add(outcomes, pinned) {
+    if (pinned) (this.pinned ??= new this.constructor()).add(pinned);
     for (const outcome of outcomes) {
       if (outcome === "1") this.hits++;
       else this.lastMiss = this.reps;

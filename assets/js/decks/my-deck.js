@@ -121,7 +121,7 @@ bandviz.myDeck = (() => {
     const page = bandviz.pages.current();
     const view = { page: page.name, settings: bandviz.scene.stated() };
     const zoomed = bandviz.pages.frame().zoom;
-    const snapshot = page.takesData ? await bandviz.source.snapshot() : page.name === "cmb" && bandviz.spectrum.snapshot();
+    const snapshot = bandviz.source.shown() ? await bandviz.source.snapshot() : page.name === "cmb" && bandviz.spectrum.snapshot();
     const [name, key] = snapshot ? await dataEntry(snapshot) : [];
     let news;
     const saved = edit((deck) => {

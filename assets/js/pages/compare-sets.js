@@ -5,6 +5,7 @@ bandviz.pages.register("compare", (signal) => {
   const options = bandviz.config.settings.set.options;
   const cards = [...byId("set-cards").children];
   const boxes = options.map(([value]) => element("input", { type: "checkbox", class: "form-check-input", value }));
+  const visit = document.querySelector(".visit");
   const inView = new Set();
   // The cards that have not asked for the present scene.
   const due = new Set();
@@ -27,6 +28,10 @@ bandviz.pages.register("compare", (signal) => {
 
   function refresh() {
     const names = chosen();
+    // On a user's data the drawer holds all that can be set, the assumed ρ among it.
+    const own = String(Boolean(bandviz.source.shown()));
+    if (own === "true" && visit.dataset.own !== own) byId("drawer").open = true;
+    visit.dataset.own = own;
     for (const box of boxes) box.checked = names.includes(box.value);
     for (const box of boxes) box.disabled = box.checked && names.length === 1;
     for (const card of cards) card.hidden = !names.includes(card.dataset.set);
@@ -51,5 +56,6 @@ bandviz.pages.register("compare", (signal) => {
   bandviz.on("action:pick-sets", ({ value }) => scene.update({ sets: value }), signal);
   bandviz.on("scene", ({ keys }) => keys.every((key) => key === "reps") || refresh(), signal);
   bandviz.on("look", refresh, signal);
+  bandviz.on("source", refresh, signal);
   refresh();
 });

@@ -7,8 +7,9 @@ bandviz.pages.register("compare", (signal) => {
   /** Explore, on this page's experiment with `changes`. */
   function explore(changes) {
     const carried = Object.entries(scene.stated()).filter(([key]) => !settings[key].displayOnly);
+    const simulated = bandviz.source.current() && !bandviz.source.shown();
     bandviz.pages.go("", { ...Object.fromEntries(carried), ...changes });
-    if (!bandviz.source.current()) return;
+    if (!simulated) return;
     const text = "Explore shows your own data. Close them (✕) to see this simulation.";
     bandviz.notices.show("compare", text, { kind: "info", seconds: 8 });
   }

@@ -22,6 +22,17 @@ def parse_sets(text: str) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+SETS_TO_COMPARE = MenuList(
+    "Sets",
+    "The sets to compare.",
+    "all, or set names with commas between, such as sniekers,posterior",
+    parse_sets,
+    is_list=True,
+    display_only=True,
+    kinds=SETS,
+)
+
+
 class SetComparison(Study):
     """Each set takes the same truth and the same noise."""
 
@@ -30,15 +41,7 @@ class SetComparison(Study):
     tries_cells = True
 
     source: Source
-    sets: tuple[Method, ...] = MenuList(
-        "Sets",
-        "The sets to compare.",
-        "all, or set names with commas between, such as sniekers,posterior",
-        parse_sets,
-        is_list=True,
-        display_only=True,
-        kinds=SETS,
-    ).default("all")
+    sets: tuple[Method, ...] = SETS_TO_COMPARE.default("all")
     level: float = LEVEL
 
     def setups(self) -> list[Setup]:

@@ -24,38 +24,55 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
     add_jobs_flag(parser)
     add_file_flags(parser, "simulate from the curve fitted to these data")
-    add_scene_flags(parser, experiment_keys())
+    add_scene_flags(parser, [*experiment_keys(), "pin"])
 
 
 def run(options: argparse.Namespace) -> None:
     scene, data = read_input(options)
     study = SetupStudy(setup=scene.setup(data), reps=len(replicate_range(0, options.reps)))
-    warn_of_unused(scene, study.keys())
+    pinned = SetupStudy(setup=setup, reps=study.reps) if (setup := scene.pinned(data)) else None
+    warn_of_unused(scene, study.keys() | {"pin"})
     answers = AnswersCount(setup=study.setup, reps=study.reps) if options.answers else None
     count(study, options)
     if answers and not options.interrupted:
         count(answers, options)
+    if pinned and not options.interrupted:
+        count(pinned, options)
+    right = answers.right if answers and answers.done == study.done else None
+    if options.json:
+        record = _record(study) | ({} if right is None else {"answers_right": right})
+        if pinned and pinned.done:
+            record["pinned"] = {"set": pinned.setup.method.name} | _record(pinned)
+        print_json(record)
+        return
+    _print_count(study, bool(data), right)
+    if pinned and pinned.done:
+        print("\nPinned, on the same samples:")
+        _print_count(pinned, bool(data))
+
+
+def _record(study: SetupStudy) -> dict[str, object]:
+    ((cell, result),) = study.counted()
+    claim = cell.claim
+    return (
+        asdict(result)
+        | {"rate": result.rate, "interval": result.interval}
+        | {"claim": claim.text, "guarantee": claim.guarantee, "target": claim.target}
+        | {"assumptions": cell.explanation.after_count(result.interval)}
+    )
+
+
+def _print_count(study: SetupStudy, data: bool, right: int | None = None) -> None:
     ((cell, result),) = study.counted()
     claim, remark = cell.claim, cell.explanation.after_count(result.interval)
-    if options.json:
-        print_json(
-            asdict(result)
-            | {"rate": result.rate, "interval": result.interval}
-            | {"claim": claim.text, "guarantee": claim.guarantee, "target": claim.target}
-            | {"assumptions": remark}
-            | ({"answers_right": answers.right} if answers and answers.done == result.reps else {})
-        )
-        return
     low, high = result.interval
     size = "radius" if cell.method.shape == "ball" else "half-width"
     covered = "held the fitted curve" if data else "covered"
     print(f"{cell.method.name} {covered} in {result.hits:,} of {counted(result.reps, 'replicate')}")
     rate = f"{'rate' if data else 'coverage'} {rate_text(result.rate)}"
     print(f"{rate} (95% Monte Carlo interval {rate_text(low)} to {rate_text(high)})")
-    if answers and answers.done == result.reps:
-        print(
-            f"every rise, fall, peak and trough was right in {counted(answers.right, 'replicate')}"
-        )
+    if right is not None:
+        print(f"every rise, fall, peak and trough was right in {counted(right, 'replicate')}")
     if result.refuted:
         print(f"{counted(result.refuted, 'sample')} refuted its assumption; each counts as a miss")
     if result.built:

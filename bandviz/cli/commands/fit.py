@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--save-slope", metavar="PATH", help="write the band for the slope, as a table or a figure"
     )
     add_json_flag(parser)
-    add_scene_flags(parser, [*experiment_keys(), "replicate", "draws", "show_answers"])
+    add_scene_flags(parser, [*experiment_keys(), "pin", "replicate", "draws", "show_answers"])
 
 
 def run(options: argparse.Namespace) -> None:
@@ -106,6 +106,8 @@ def _record(result: Fit) -> dict[str, Any]:
     record |= {key: value for key, value in optional.items() if value is not None}
     record |= {"claim": claim.text, "guarantee": claim.guarantee, "correlation": result.correlation}
     record |= {"rows_used": result.rows_used, "rows_dropped": result.rows_dropped}
+    if result.pinned:
+        record["pinned"] = {"set": result.pinned.setup.method.name} | _record(result.pinned)
     if result.observations:
         record["sigma"] = result.sample.sigma
         record["notes"] = result.setup.source.remarks()

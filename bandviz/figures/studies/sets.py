@@ -13,7 +13,7 @@ from bandviz.figures.marks import guide
 from bandviz.figures.traces import dots, polyline
 from bandviz.sets.base import Guarantee
 
-_ROLES = {
+GUARANTEE_ROLES = {
     Guarantee.FINITE_SAMPLE: "model",
     Guarantee.APPROXIMATE: "probe",
     Guarantee.ASYMPTOTIC: "estimate",
@@ -25,6 +25,10 @@ _ROLES = {
 _NAMES_AT = 1.08
 _NAMES_THAT_FIT = 16
 _LETTER_WIDTH = 7
+
+
+def guarantee_name(guarantee: Guarantee) -> str:
+    return "no guarantee" if guarantee == Guarantee.NONE else guarantee.value
 
 
 def comparison_figures(study: SetComparison, look: Look) -> list[Figure]:
@@ -50,8 +54,8 @@ def _figure(study: SetComparison, shape: str, look: Look) -> Figure:
     for (cell, result), name_at in zip(pairs, np.exp(names), strict=False):
         traces += _marks(cell, result, name_at, look)
     for guarantee in dict.fromkeys(cell.claim.guarantee for cell, _ in pairs):
-        name = "no guarantee" if guarantee == Guarantee.NONE else guarantee.value
-        traces.append(dots([np.nan], [np.nan], look, _ROLES[guarantee], name))
+        name = guarantee_name(guarantee)
+        traces.append(dots([np.nan], [np.nan], look, GUARANTEE_ROLES[guarantee], name))
     if any(cell.assumptions.hold is False for cell, _ in pairs):
         traces.append(key_entry("○ its assumptions fail here", look))
     layout = look.layout(
@@ -67,7 +71,7 @@ def _figure(study: SetComparison, shape: str, look: Look) -> Figure:
 
 
 def _marks(cell: Cell, result: Coverage, name_at: float, look: Look) -> list[Trace]:
-    role, rate, size = _ROLES[cell.claim.guarantee], result.rate, result.mean_size
+    role, rate, size = GUARANTEE_ROLES[cell.claim.guarantee], result.rate, result.mean_size
     symbol = "circle-open" if cell.assumptions.hold is False else "circle"
     rim = {"width": 2, "color": look.colour(role)}
     point = dots([rate], [size], look, role, symbol=symbol, size=11, line=rim)

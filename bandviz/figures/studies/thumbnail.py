@@ -34,7 +34,7 @@ def _ball_figure(
         *truth_curve(sample, look, scene.reveal),
     ]
     words, role = f"radius {ball.radius:.3g}", "muted"
-    if scene.reveal:
+    if scene.reveal and sample.truth is not None:
         distance, covers = ball.distance(sample.truth_at(ball.x)), ball.covers(sample)
         words = f"distance {distance:.3g} {'≤' if covers else '>'} {words}"
         role = "muted" if covers else "miss"

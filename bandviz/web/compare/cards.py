@@ -1,10 +1,13 @@
 """A card for each set: its small plot, its count and its guarantee."""
 
+import math
+
 import dash_bootstrap_components as dbc
 from dash import html
 from dash.development.base_component import Component
 
 from bandviz.analysis.coverage import Coverage
+from bandviz.analysis.studies.on_data import Entry, SetsOnData
 from bandviz.analysis.studies.study import SIZE_NAMES, Cell, Study
 from bandviz.figures.studies.thumbnail import thumbnail
 from bandviz.sets.registry import SETS
@@ -44,6 +47,22 @@ def card_texts(study: Study) -> dict[str, str]:
     return texts
 
 
+def own_card_texts(study: SetsOnData) -> dict[str, str]:
+    texts = {}
+    for entry in study.entries():
+        texts[f"count-{entry.method.name}"] = _size(entry)
+        claim = entry.claim and f"{entry.claim.text} Guarantee: {entry.claim.guarantee}."
+        texts[f"terms-{entry.method.name}"] = entry.withheld or entry.refuted or claim or ""
+    return texts
+
+
+def _size(entry: Entry) -> str:
+    if entry.size is None:
+        return "Withheld" if entry.withheld else "Refuted" if entry.refuted else "Not yet built"
+    name = "radius" if entry.method.shape == "ball" else SIZE_NAMES["band"]
+    return "unbounded" if math.isinf(entry.size) else f"{name} {entry.size:.3g}"
+
+
 def _count(cell: Cell, result: Coverage | None) -> str:
     if result is None:
         return "Cannot run in this scene" if cell.unavailable else "Not yet counted"
@@ -62,8 +81,7 @@ def _terms(cell: Cell, result: Coverage | None) -> str:
 
 @endpoint("compare-card")
 def small_plot(request: Request) -> Reply:
-    scene = request.scene
-    setup = scene.setup()
+    scene, setup = request.scene, request.setup
     sample = setup.sample()
     figure = thumbnail(sample, setup.method.build(sample), scene, request.look)
-    return Reply(figures={f"plot-{scene.set}": figure})
+    return Reply(figures={f"plot-{scene.set}": request.in_own_units(figure)})

@@ -7,9 +7,10 @@ from dash.development.base_component import Component
 
 from bandviz.analysis.coverage import Coverage
 from bandviz.analysis.published import PUBLISHED_REPS, ROWS, N
-from bandviz.analysis.studies.study import SIZE_NAMES, Study
+from bandviz.analysis.studies.study import SIZE_NAMES
 from bandviz.analysis.studies.sweep import Sweep
 from bandviz.analysis.studies.tables import TalkTables
+from bandviz.analysis.work import Work
 from bandviz.web.parts import (
     section,
     table,
@@ -30,7 +31,7 @@ def size_text(result: Coverage) -> str:
     return f"{result.mean_size:.3g}" if result.built else _BLANK
 
 
-def study_table(study: Study) -> Component | None:
+def study_table(study: Work) -> Component | None:
     if isinstance(study, Sweep):
         parts = _sweep(study)
     elif isinstance(study, TalkTables):

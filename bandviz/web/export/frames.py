@@ -30,7 +30,7 @@ class SceneFrames:
         self.step, self.data = step, data
         self.page, self.look = all_pages()[step.page], Look(theme, large=True)
         self.stated = Scene(**dict(self.page.defaults) | step.settings)
-        self.base = self.stated.on(data)
+        self.base = self.stated.on(data if self.page.shows_data(self.stated) else None)
 
     @cached_property
     def tracks(self) -> dict[str, list[Any]]:
@@ -99,7 +99,7 @@ class SceneFrames:
             "hidden": self._picture(hidden),
             "answer": answer and self._ask(answer, scene).text[answer],
             "target": shown[0].data.get("target"),
-            "outcomes": self._replay(scene),
+            **self._replay(scene),
         }
 
     def _picture(self, replies: list[Reply]) -> dict[str, Any]:
@@ -117,20 +117,21 @@ class SceneFrames:
         layout, ids = self.page.layout(), {"facts": self.page.facts, "sentence": "sentence"}
         return {place: [id, *layout[id]] if id in layout else [] for place, id in ids.items()}
 
-    def _replay(self, scene: Scene) -> str:
-        """The first outcomes that the page's counter would count."""
-        began, outcomes = time.perf_counter(), ""
+    def _replay(self, scene: Scene) -> dict[str, str]:
+        """The first outcomes that the page's counter would count, and those of a pinned band."""
+        began, outcomes, pinned = time.perf_counter(), "", ""
         # A count around a user's fitted curve would be taken for coverage.
         while self.page.counter and not self.data and len(outcomes) < _REPLAY_REPS:
             progress = Progress(done=len(outcomes), total=_REPLAY_REPS)
             try:
-                outcomes += self._ask(self.page.counter, scene, progress).data["outcomes"]
+                batch = self._ask(self.page.counter, scene, progress).data
             except InputError:
                 # As on the page, a scene with no truth to count against has no count.
                 break
+            outcomes, pinned = outcomes + batch["outcomes"], pinned + batch.get("pinned", "")
             if time.perf_counter() - began > _REPLAY_SECONDS:
                 break
-        return outcomes
+        return {"outcomes": outcomes, "pinned": pinned}
 
     def _track_list(self) -> list[dict[str, Any]]:
         def frame_of(key: str, value: Any) -> int:

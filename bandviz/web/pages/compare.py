@@ -3,14 +3,17 @@
 from dash import html
 from dash.development.base_component import Component
 
+from bandviz.analysis.studies.on_data import SetsOnData
 from bandviz.analysis.studies.registry import STUDIES
+from bandviz.analysis.studies.sets import SetComparison
 from bandviz.analysis.studies.study import Study
 from bandviz.analysis.studies.sweep import shaping_keys, sweep_keys
+from bandviz.analysis.work import Work
 from bandviz.figures.work import work_figures
 from bandviz.scene import SETTINGS, Scene
 from bandviz.sets.registry import SETS
 from bandviz.web.api import Reply, Request
-from bandviz.web.compare.cards import card_texts, cards
+from bandviz.web.compare.cards import card_texts, cards, own_card_texts
 from bandviz.web.compare.tables import study_table
 from bandviz.web.page import Page
 from bandviz.web.parts import (
@@ -23,6 +26,7 @@ from bandviz.web.parts import (
     showcase,
     sidebar,
     simulation_keys,
+    source_picker,
     tabs,
 )
 from bandviz.web.progress import progress_bar, serve_in_steps
@@ -30,6 +34,7 @@ from bandviz.web.progress import progress_bar, serve_in_steps
 _PLOTS = ("main-plot", "second-plot")
 _MAP = ("across", "across_range", "up", "up_range", "map_size")
 _MAIN = ("set", "sweep", "sweep_values", *_MAP, "truth", "n", "alpha", "beta")
+_SIMULATED = "This is a simulation from a known curve. Your data play no part in it."
 _DRAWER = (
     "design",
     "sigma",
@@ -59,49 +64,66 @@ def layout() -> Component:
     plots = [plot(_PLOTS[0], "The study's chart"), plot(_PLOTS[1], "Its second chart")]
     study = showcase(
         tabs("study", STUDIES, "control-study"),
+        line("facts"),
         html.Div(plots, className="study-plots"),
         line("sentence"),
         progress_bar("compare"),
     )
     return page_body(
-        sidebar([picker, *main, explore, "reps"], drawer, optional=main + drawer),
+        sidebar(
+            [source_picker(with_set=False, placed=drawer), picker, *main, explore, "reps"],
+            drawer,
+            optional=main + drawer,
+        ),
         [study, cards(), html.Div(id="study-table")],
     )
 
 
-def _inactive(scene: Scene, study: Study | None) -> dict[str, str]:
+def _shows_data(request: Request) -> bool:
+    return bool(request.data) and PAGE.shows_data(request.scene)
+
+
+def _plan(request: Request) -> Work:
+    if _shows_data(request):
+        return request.scene.plan(SetsOnData, request.data)
+    return request.scene.plan(STUDIES[request.scene.study])
+
+
+def _inactive(scene: Scene, study: Work | None) -> dict[str, str]:
     """Every control here is optional, so the reasons are never on show."""
     active = study.keys() if study else scene.setup().keys() | set(STUDIES[scene.study].declared())
     shown = {"replicate", "reveal"}
-    active = active | shown if scene.study == "sets" else active - shown
+    active = active | shown if isinstance(study, SetComparison) else active - shown
     return dict.fromkeys(SETTINGS.keys() - active - {"study"}, "This study does not use it.")
 
 
-def _plain_reply(sentence: str, request: Request, study: Study | None = None) -> Reply:
+def _plain_reply(sentence: str, request: Request, study: Work | None = None) -> Reply:
     """What the page needs whether or not the study can run."""
     setup = request.scene.setup()
+    beside_data = request.data and not _shows_data(request)
     return Reply(
-        text={"sentence": sentence},
+        text={"sentence": sentence, "facts": _SIMULATED if beside_data else ""},
         props={"study-table": {"children": None}},
         inactive=_inactive(request.scene, study),
         data={"sweepable": sweep_keys(setup), "shaping": shaping_keys(setup)},
     )
 
 
-def draw_study(study: Study, request: Request) -> Reply:
-    name = request.scene.study
-    lead = "Partial count. " if study.done < study.total else ""
+def draw_study(study: Work, request: Request) -> Reply:
+    lead = "Partial count. " if study.done < study.total and isinstance(study, Study) else ""
     reply = _plain_reply(lead + study.summary(), request, study)
     reply.figures = dict(zip(_PLOTS, work_figures(study, request.look), strict=False))
     reply.props["study-table"]["children"] = study_table(study)
-    if name == "sets":
+    if isinstance(study, SetComparison):
         reply.text |= card_texts(study)
+    elif isinstance(study, SetsOnData):
+        reply.text |= own_card_texts(study)
     return reply
 
 
 serve_in_steps(
     "compare",
-    lambda request: request.scene.plan(STUDIES[request.scene.study]),
+    _plan,
     draw_study,
     _plain_reply,
 )
@@ -113,6 +135,7 @@ PAGE = Page(
     3,
     layout,
     {"n": 512, "set": "sniekers"},
+    data_when={"study": "sets"},
     work=lambda _: "compare",
     samples=lambda _: False,
 )

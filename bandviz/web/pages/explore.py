@@ -28,6 +28,7 @@ from bandviz.web.parts import (
     simulation_keys,
     source_picker,
 )
+from bandviz.web.pinned import add_pinned, not_drawn, pin_controls
 
 _SLIDERS = ("n", "c", "alpha", "beta", "ell")
 _DRAWER = (
@@ -48,9 +49,13 @@ def layout() -> Component:
     placed = (*_SLIDERS, *_DRAWER, *BAR_KEYS, "handles")
     own = [key for key in method_keys() + simulation_keys(placed) if key not in placed]
     figure = plot("main-plot", "The data, the set and the truth", "main")
-    sentence = line("sentence", "answer", "claim", "assumptions", "count-verdict")
+    sentence = line("sentence", "answer", "claim", "assumptions", "count-verdict", "pinned-claim")
     return page_body(
-        sidebar([source_picker(), "set", *own, *_SLIDERS, "show_answers"], _DRAWER, optional=own),
+        sidebar(
+            [source_picker(), "set", pin_controls(), *own, *_SLIDERS, "show_answers"],
+            _DRAWER,
+            optional=own,
+        ),
         [showcase(curve_bar(), figure, line("facts"), sentence), groups_card(), panels()],
         *with_residual_checks(counter_card(answers_tally())),
     )
@@ -67,19 +72,23 @@ def view(request: Request) -> Reply:
 def _shown(request: Request) -> Reply:
     scene, setup = request.scene, request.setup
     if request.grouped and setup.method.shape == "band":
-        return replace(groups_reply(request), data={"target": NO_TARGET})
+        reply = groups_reply(request)
+        reply.text |= not_drawn(scene, "Each group has a band already.")
+        return replace(reply, data={"target": NO_TARGET})
     sample = setup.sample()
     began = time.perf_counter()
     result = setup.method.build(sample)
-    outcomes = first_outcomes(request, time.perf_counter() - began)
+    # A pinned band can be slow to judge even where its picture was at hand.
+    outcomes = "" if scene.pin else first_outcomes(request, time.perf_counter() - began)
+    figure = set_figure(sample, result, scene, request.look)
+    figure, pinned_words, pinned_target = add_pinned(request, figure)
     claim = setup.method.claim(sample)
     explanation = setup.explain(sample, result) if scene.reveal else Explanation("")
     target = NO_TARGET if request.data else counter_target(claim, explanation)
     return Reply(
-        figures={
-            "main-plot": request.in_own_units(set_figure(sample, result, scene, request.look))
-        },
+        figures={"main-plot": request.in_own_units(figure)},
         text={
+            **pinned_words,
             "answer": band_answer(request, sample, result),
             "claim": claim.text,
             "assumptions": " ".join(setup.source.remarks()) if request.data else explanation.text,
@@ -88,7 +97,11 @@ def _shown(request: Request) -> Reply:
         props={"group-answers": {"children": None}} if request.data else {},
         inactive=request.idle(),
         estimates={"assume_correlation": sample.correlation} | _estimates(result),
-        data={"target": target, "firstOutcomes": outcomes, "countsAnswers": request.counts_answers},
+        data={
+            "target": target | pinned_target,
+            "firstOutcomes": outcomes,
+            "countsAnswers": request.counts_answers,
+        },
     )
 
 
