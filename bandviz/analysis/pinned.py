@@ -63,7 +63,9 @@ def pin_text(settings: Mapping[str, Any]) -> str:
 def pin_label(text: str) -> str:
     """The band's name in the menu, with the settings that its pin states."""
     name, *pairs = pin_text(parse_pin(text)).split(",")
-    return ", ".join([SETS[name].label, *(pair.replace("=", " = ") for pair in pairs)])
+    return ", ".join(
+        [SETS[name].label, *(pair.replace("=", "\N{NBSP}=\N{NBSP}") for pair in pairs)]
+    )
 
 
 class Pinned(Setup):

@@ -83,13 +83,17 @@ def measure():
     with serving() as ours, serving(command=empty) as floor, chromium() as browser:
         alpha = "#control-alpha [role=slider]"
         cases = [(floor.url, "[role=slider]"), (ours.url, alpha), (f"{ours.url}/?n=100000", alpha)]
+        cases.append((f"{ours.url}/?pin=posterior", alpha))
         # In turns, so that a slow spell of the machine falls on all alike.
         rounds = [[step_times(browser, *case) for case in cases] for _ in range(2)]
-        empty_step, default, large = (median(a + b) for a, b in zip(*rounds, strict=True))
+        empty_step, default, large, two = (median(a + b) for a, b in zip(*rounds, strict=True))
         yield against_floor(
             "Slider step to paint, default scene, counter running", default, empty_step, 2
         )
         yield against_floor("The same at n = 100,000", large, empty_step, 3)
+        yield against_floor(
+            "The same at n = 500 with the posterior band pinned", two, empty_step, 2
+        )
 
         drawn = f"{ours.url}/?truth=drawn", ".handle >> nth=2"
         handle = median(step_times(browser, *drawn))

@@ -1,5 +1,8 @@
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
+
+import bandviz
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
 from tests.support.live import serving
@@ -96,3 +99,24 @@ def test_a_study_carries_on_after_the_server_restarts(visit):
         finish(page, "compare")
         (row,) = download_rows(page, "compare")
     assert int(row["hits"]) == coverage_of(Scene(n=512, alpha=0.5), 6000).hits
+
+
+def test_own_data_replace_the_simulation_of_the_sets_and_of_no_other_study(visit):
+    page = visit("/compare?sets=posterior,sniekers&reps=20&sweep_values=20,40")
+    page.click("#source-open")
+    page.click("#read-example")
+    page.click("#reader .btn-primary")
+    page.wait_for_selector("#sentence:has-text('On your data: 1 set built, 1 withheld')")
+    page.wait_for_selector("[data-set=posterior][data-state=drawn] .plot-graph svg")
+    fit = bandviz.fit(bandviz.example(), set="posterior")
+    assert page.inner_text("#count-posterior") == f"mean half-width {fit.region.size:.3g}"
+    assert max(trace(page, "band", "plot-posterior")["y"]) == pytest.approx(fit.band.upper.max())
+    assert "equally spaced" in page.inner_text("#terms-sniekers")
+
+    page.click("#study-sweep")
+    choose(page, "set", "posterior")
+    finish(page, "compare")
+    assert "is a simulation" in page.inner_text("#facts")
+    # The defaults for own data, such as a free start, must not reach the simulation.
+    alone = coverage_of(Scene(set="posterior", n=20), 20)
+    assert float(download_rows(page, "compare")[0]["mean_size"]) == pytest.approx(alone.mean_size)

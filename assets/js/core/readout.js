@@ -10,7 +10,7 @@ bandviz.readout = (host) => {
   const chart = element("div", { class: "tally-chart", role: "img", "aria-label": "The running rate" });
   const [pinnedRate, pinnedCount, pinnedTarget] = [element("strong"), element("span"), element("p", { class: "tally-target" })];
   const second = element("div", { id: "pinned-count", hidden: "" }, element("p", {}, pinnedRate), element("p", {}, pinnedCount), pinnedTarget);
-  host.replaceChildren(...Object.values(parts), second, strip, chart);
+  host.replaceChildren(...Object.values(parts), strip, second, chart);
 
   const covered = ({ hits, reps }) => `${hits.toLocaleString("en")} of ${reps.toLocaleString("en")} covered`;
 

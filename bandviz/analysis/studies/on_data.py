@@ -9,7 +9,10 @@ from bandviz.analysis.sources import OwnData
 from bandviz.analysis.studies.sets import SETS_TO_COMPARE
 from bandviz.analysis.work import Row, Work
 from bandviz.errors import InputError
+from bandviz.model.designs import Observed
+from bandviz.model.subsets import split
 from bandviz.sets.base import Claim, Method
+from bandviz.sets.requirements import missing_from
 from bandviz.sets.results import Band
 from bandviz.wording import count
 
@@ -58,7 +61,8 @@ class SetsOnData(Work):
         return [1] * len(self.sets)
 
     def keys(self) -> set[str]:
-        return {"sets"}.union(*(setup.keys() for setup in self.setups)) - {"set"}
+        possible = (s for s in self.setups if not missing_from(Observed(), s.method))
+        return {"sets"}.union(self.source.keys(), *(s.keys() for s in possible)) - {"set"}
 
     def width(self) -> int:
         return 2
@@ -107,4 +111,8 @@ class SetsOnData(Work):
             "The truth is unknown, so no coverage can be counted. A smaller set is not thereby "
             "better: it may assume more, or claim less."
         )
-        return " ".join([f"On your data: {', '.join(counts)}.", caveat, *self.source.remarks()])
+        source, rows = self.source, "your data"
+        if source.given.groups:
+            names = list(split(source.given).parts)
+            rows = f"the group {names[min(int(source.group_shown), len(names)) - 1]!r} of {rows}"
+        return " ".join([f"On {rows}: {', '.join(counts)}.", caveat, *source.remarks()])

@@ -7,6 +7,7 @@ import numpy as np
 
 from bandviz.analysis.studies.on_data import Entry, SetsOnData
 from bandviz.analysis.studies.study import SIZE_NAMES
+from bandviz.figures.charts import log_axis
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.marks import ON_PAPER, banner, label
 from bandviz.figures.studies.sets import GUARANTEE_ROLES, guarantee_name
@@ -26,20 +27,21 @@ def size_figures(study: SetsOnData, look: Look) -> list[Figure]:
 
 def _sizes(entries: list[Entry], shape: str, look: Look) -> Figure:
     sizes = np.array([entry.size for entry in entries])
-    right = 1.15 * (sizes[np.isfinite(sizes)].max(initial=0) or 1)
-    places = np.argsort(np.argsort(sizes, kind="stable"))
-    texts = np.array([f"{size:.3g}" if size < np.inf else "unbounded" for size in sizes])
+    # The axis is logarithmic, and a size that has no place on it stands at its end.
+    placed = sizes[(sizes > 0) & (sizes < np.inf)].tolist() or [1.0]
+    x, places = sizes.clip(min(placed), max(placed)), np.argsort(np.argsort(sizes, kind="stable"))
+    room = 1.2 * (max(placed) / min(placed)) ** 0.08
     guarantees = np.array([entry.claim.guarantee for entry in entries if entry.claim], object)
-    traces = []
+    texts = [f"  {size:.3g}" if size < np.inf else "  unbounded" for size in sizes]
+    words = {"mode": "text", "text": texts, "textposition": "middle right", "cliponaxis": False}
+    traces = [dots(x, places.astype(float), look, "ink") | words]
     for guarantee in dict.fromkeys(guarantees):
         role, these = GUARANTEE_ROLES[guarantee], guarantees == guarantee
-        x, name = sizes[these].clip(max=right / 1.15), guarantee_name(guarantee)
-        words = {"text": texts[these].tolist(), "textposition": "middle right"}
-        marks = dots(x, places[these].astype(float), look, role, name, size=11)
-        traces.append(marks | words | {"mode": "markers+text", "cliponaxis": False})
+        name = guarantee_name(guarantee)
+        traces.append(dots(x[these], places[these].astype(float), look, role, name, size=11))
     names = {"tickvals": places.tolist(), "ticktext": [entry.method.name for entry in entries]}
     layout = look.layout(
-        xaxis=look.axis(f"{SIZE_NAMES[shape]} on your data", range=[0, right]),
+        xaxis=log_axis(look, SIZE_NAMES[shape], min(placed) / room, max(placed) * room**2),
         yaxis=look.axis(range=[len(entries) - 0.5, -0.5], automargin=True, **names),
     )
     return {"data": traces, "layout": layout}

@@ -118,6 +118,7 @@ def draw_study(study: Work, request: Request) -> Reply:
         reply.text |= card_texts(study)
     elif isinstance(study, SetsOnData):
         reply.text |= own_card_texts(study)
+        reply.estimates = {"assume_correlation": study.source.correlation}
     return reply
 
 
