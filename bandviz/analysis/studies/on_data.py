@@ -1,8 +1,11 @@
 """Several sets on a user's data. With no truth there is nothing to count, only sizes and claims."""
 
 import time
+from collections.abc import Callable
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Self
 
 from bandviz.analysis.setup import Setup
 from bandviz.analysis.sources import OwnData
@@ -75,6 +78,13 @@ class SetsOnData(Work):
                 row[[_TRIED, _SIZE, _SIZED]] = 1, size or 0, size is not None
                 if time.perf_counter() >= deadline:
                     return
+
+    def run(
+        self, progress: Callable[[int], object] | None = None, executor: Executor | None = None
+    ) -> Self:
+        """It has no replicates to report, or to spread over an executor."""
+        self.advance(float("inf"))
+        return self
 
     def entries(self) -> list[Entry]:
         """Sizes come from the tally, so that another worker need not build those sets again."""
