@@ -20,14 +20,14 @@ def cell_edges(centres: Sequence[float], logarithmic: bool) -> Array:
 
 
 def cell_axis(
-    look: Look, title: str, centres: Sequence[float], logarithmic: bool
+    look: Look, title: str, centres: Sequence[float], logarithmic: bool, ticks: int = 8
 ) -> dict[str, Any]:
     low, high = cell_edges(centres, logarithmic)[[0, -1]].tolist()
     # An outline along the border needs room for its whole width.
     pad = 0.005 * (high - low)
     linear = look.axis(title, range=[low - pad, high + pad])
-    axis = log_axis(look, title, low, high) if logarithmic else linear
-    return axis | {"showgrid": False, "fixedrange": True}
+    axis = log_axis(look, title, low, high, ticks) if logarithmic else linear
+    return axis | {"showgrid": False, "fixedrange": True, "tickangle": 0}
 
 
 def ring(x: float, y: float, look: Look, name: str, size: float) -> Trace:

@@ -56,9 +56,10 @@ def pairs_figure(
     traces = [cells, *key]
     if frame is not None:
         shown = catalog.values[min(frame, len(values) - 1)]
-        traces.append(ring(shown, catalog.sample.correlation, look, "on show", 22))
+        mark = ring(shown, catalog.sample.correlation, look, "on show", 22)
+        traces.append(mark | {"cliponaxis": False})
     layout = look.layout(
-        xaxis=cell_axis(look, catalog.axis, values, logarithmic=True),
+        xaxis=cell_axis(look, catalog.axis, values, logarithmic=True, ticks=4),
         yaxis=cell_axis(look, "assumed correlation ρ", CORRELATIONS, logarithmic=False),
         hovermode="closest",
     )

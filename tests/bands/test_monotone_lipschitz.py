@@ -55,6 +55,7 @@ def test_on_any_design_it_is_the_band_for_half_the_constant_around_a_line():
     level = Lipschitz(lipschitz=2).build(replace(sample, y=sample.y - 2 * sample.x))
     np.testing.assert_allclose(rising.upper, level.upper + 2 * sample.grid, atol=1e-7)
     np.testing.assert_allclose(rising.lower, level.lower + 2 * sample.grid, atol=1e-7)
+    assert np.diff(rising.centre).min() > -1e-12
     assert rising.size < Lipschitz(lipschitz=4).build(sample).size
 
 

@@ -45,6 +45,12 @@ def test_dates_stay_off_the_maps_axes_and_the_columns_ignore_the_chosen_row():
     assert "Choose a claim" in first.summary()
 
 
+def test_the_answer_starts_no_run_of_support_among_values_that_the_data_reject():
+    result = bandviz.catalog(**PAIRS | WAVE | {"n": 500}, correlation=0.5, assume_correlation=0.5)
+    assert "up to L" in result.answer
+    assert "from L" not in result.answer
+
+
 def test_the_command_and_an_export_hold_the_librarys_verdicts(cli_json, tmp_path):
     settings = PAIRS | WAVE | {"entries": "0.3,2,30"}
     result = bandviz.catalog(**settings)

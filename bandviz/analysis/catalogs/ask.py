@@ -75,7 +75,8 @@ def ask(catalog: LipschitzCatalog, statement: Statement | None = None) -> Answer
     statement = statement or Statement.of(catalog)
     least, largest = _supporting_range(catalog, statement)
     said = statement.quoted(catalog)
-    start = f" from L = {least:.3g} on," if least else ""
+    # Where support begins among values that the data reject, its start says nothing.
+    start = f" from L = {least:.3g} on," if least and least > catalog.lower_bound else ""
     if largest is None:
         text = f"No band that these data allow supports {said}. That does not make it false."
     elif largest == inf:

@@ -91,10 +91,10 @@ class PairCatalog(LipschitzCatalog):
         }
         if not reach:
             return f"{opposed} None of the others supports {said}, which does not make it false."
-        ends = [f"L = {reach[rho]:.6g} at ρ = {rho:g}" for rho in sorted({min(reach), max(reach)})]
+        ends = [f"{reach[rho]:.6g} at ρ = {rho:g}" for rho in sorted({min(reach), max(reach)})]
         return (
-            f"{opposed} Of the others, {verdicts.count('supported')} support {said}, as far as "
-            f"{' and '.join(ends)}. The claim rests on your reasons for such a pair."
+            f"{opposed} Of the others, {verdicts.count('supported')} support {said}. Their largest "
+            f"L is {' and '.join(ends)}. The claim rests on your reasons for such a pair."
         )
 
     def summary(self) -> str:

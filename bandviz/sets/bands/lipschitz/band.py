@@ -100,6 +100,10 @@ class LipschitzBands:
             refuted = f"No {kind} with slope at most {lipschitz:.3g} fits these data."
         else:
             lower, upper = envelope.at(grid)
+            if self.trend != "any":
+                # Halfway between the nearest monotone curves above and below the estimate.
+                around = Envelope.through(envelope.knots, envelope.limits, fit.centre, fit.centre)
+                centre = np.interp(grid, envelope.knots, (around.lower + around.upper) / 2)
             centre = np.clip(centre, lower, upper)
         rejects = ", which rejects this L" if lipschitz < lower_bound else ""
         facts = {
