@@ -95,7 +95,7 @@ class Comparison:
         if isinstance(self.difference, str):
             return text
         if claim.target is None:
-            return f"{text} Nor does the band for the difference promise anything as a whole."
+            return f"{text} The band for the difference promises nothing as a whole."
         aim = "has the same guarantee, at" if claim.guarantee in _PROVED else "aims at"
         level = percent(claim.target)
         return f"{text} The band for the difference {aim} {level} for all shared x at once."
@@ -127,7 +127,7 @@ def difference_band(method: Method, first: Sample, second: Sample) -> Band:
             "The two groups share no stretch of x, so they have no difference to show."
         )
     guarantee = method.claim(first).guarantee
-    if level := getattr(method, "level", None):
+    if guarantee not in _CREDIBLE and (level := getattr(method, "level", None)):
         # Each band takes half of the risk.
         halved: dict[str, Any] = {"level": (1 + level) / 2}
         method = replace(method, **halved)

@@ -66,7 +66,8 @@ def _on_log_axis(traces: list[Trace], layout: dict[str, Any]) -> Figure:
         # The quick smoothing of a density needs a linear axis.
         return part | powers | ({"zsmooth": False} if "zsmooth" in part else {})
 
-    layout["xaxis"] |= {"type": "log", "nticks": 8, "minorloglabels": "complete"}
+    ticks = {"nticks": 8, "tickangle": 0, "minorloglabels": "complete"}
+    layout["xaxis"] = ticks | layout["xaxis"] | {"type": "log"}
     layout["shapes"] = [raised(shape, "xref", "x0", "x1") for shape in layout.get("shapes", [])]
     return {"data": [raised(trace, "xaxis", "x") for trace in traces], "layout": layout}
 

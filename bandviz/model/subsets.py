@@ -26,13 +26,17 @@ _logarithms: WeakKeyDictionary[Observations, Observations] = WeakKeyDictionary()
 
 
 def subset(rows: Observations, group: int, log_x: bool) -> Observations:
-    """`group` counts from 1 among those that can be fitted."""
     if log_x:
         _check_logarithm(rows)
     if rows.groups:
-        parts = list(split(rows).parts.values())
-        rows = parts[min(group, len(parts)) - 1]
+        rows = split(rows).parts[group_name(rows, group)]
     return on_log_x(rows) if log_x else rows
+
+
+def group_name(rows: Observations, group: int) -> str:
+    """`group` counts from 1 among those that can be fitted. Empty if there are no groups."""
+    names = list(split(rows).parts) if rows.groups else [""]
+    return names[min(group, len(names)) - 1]
 
 
 def split(rows: Observations) -> Split:

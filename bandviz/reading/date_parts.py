@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -65,19 +65,19 @@ class DateParts:
 
     def joined(self, columns: list[list[Cell]], lines: list[int]) -> list[Cell]:
         """Each row's date as text. One that is no date keeps its cells, for the message."""
-        parts = list(self.positions)
-        values = np.array([list(map(_number, cells)) for cells in columns], dtype=float)
+        parts = tuple(self.positions)
+        # A column has few different cells, however many rows it has.
+        number, written, as_text = cache(_number), cache(text_of), cache(_text)
+        values = np.array([list(map(number, cells)) for cells in columns], dtype=float)
         for index in range(len(parts) - 1):
-            blank = np.array([not text_of(cell) for cell in columns[index]], dtype=bool)
+            blank = np.array([not written(cell) for cell in columns[index]], dtype=bool)
             if 2 * blank.sum() >= len(lines) > 0:
                 _fill_down(values, index, blank, lines, parts[index])
-        whole, rows = np.isfinite(values).all(axis=0), np.nan_to_num(values).astype(int).T.tolist()
-        return [
-            _text(dict(zip(parts, row, strict=True)))
-            if whole[i]
-            else " / ".join(text_of(cells[i]) for cells in columns)
-            for i, row in enumerate(rows)
-        ]
+        rows = np.nan_to_num(values).astype(int).tolist()
+        dates: list[Cell] = [as_text(parts, row) for row in zip(*rows, strict=True)]
+        for row in np.flatnonzero(np.isnan(values).any(axis=0)):
+            dates[row] = " / ".join(written(cells[row]) for cells in columns)
+        return dates
 
 
 def _parts_named(name: str) -> list[str]:
@@ -91,7 +91,6 @@ def _holds(layout: Layout, position: int, part: str) -> bool:
     return sum(low <= _number(cell) <= high for cell in cells) > 0.8 * len(cells)
 
 
-@lru_cache(maxsize=4096)
 def _number(cell: Cell) -> float:
     text = text_of(cell)
     return float(found[1]) if (found := _WHOLE.fullmatch(text)) else month_number(text)
@@ -110,8 +109,9 @@ def _fill_down(values: Array, index: int, blank: Mask, lines: list[int], part: s
         )
 
 
-def _text(parts: dict[str, int]) -> str:
+def _text(names: tuple[str, ...], values: tuple[int, ...]) -> str:
     """In a form that `read_dates` knows, which refuses a day that does not exist."""
+    parts = dict(zip(names, values, strict=True))
     year = parts["year"]
     if "quarter" in parts:
         return f"{year}-Q{parts['quarter']}"

@@ -8,6 +8,7 @@ from bandviz.analysis.sources import OwnData
 from bandviz.errors import InputError
 from bandviz.figures.residuals import residual_figures
 from bandviz.figures.units import in_user_units
+from bandviz.model.subsets import group_name
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.parts import line, plot, section
 
@@ -20,7 +21,7 @@ _CHECKS = {
 
 def with_residual_checks(counter: Component) -> list[Component]:
     """The checks, and the counter in a fold that the browser closes on a user's data."""
-    parts: list[Component] = [html.H2("What can be checked")]
+    parts: list[Component] = [html.H2(["What can be checked", html.Span(id="checks-group")])]
     for id, title in _CHECKS.items():
         parts += [html.H3(title), plot(id, title), line(f"{id}-text")]
     summary = html.Summary("Simulation around the fit (not coverage)")
@@ -37,7 +38,9 @@ def view(request: Request) -> Reply:
     checks = residual_checks(source)
     along, *others = residual_figures(checks, request.look)
     figures = in_user_units(along, checks.sample.axes), *others
+    texts = {f"{id}-text": text for id, text in zip(_CHECKS, checks.sentences(), strict=True)}
+    name = group_name(source.given, int(source.group_shown))
     return Reply(
         figures=dict(zip(_CHECKS, figures, strict=True)),
-        text={f"{id}-text": text for id, text in zip(_CHECKS, checks.sentences(), strict=True)},
+        text=texts | {"checks-group": name and f" in {name!r}"},
     )

@@ -110,8 +110,9 @@ def source_picker(with_set: bool = True, placed: Iterable[str] = ()) -> Componen
         button_row(button("Your data…", "open-data", symbol="table", id="source-open"), menu),
     ]
     own = [key for key in OwnData.possible_keys() if key not in ("seed", *placed)]
-    parts += [html.P(id="log-advice"), *(control(key, optional=True) for key in own)]
-    return html.Div(parts, id="source-picker")
+    controls = [control(key, optional=True) for key in own]
+    controls.insert(own.index("log_x") + 1, html.P(id="log-advice"))
+    return html.Div([*parts, *controls], id="source-picker")
 
 
 def section(label: str, parts: Any, class_name: str = "", **more: Any) -> Component:

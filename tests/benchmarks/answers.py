@@ -7,6 +7,8 @@ from tests.support.benchmark import Row
 from tests.support.own_data import CURVES
 
 REPS = 400
+# The spline is the slower to fit.
+PRIORS = {"brownian": REPS, "spline": 100}
 PAIRS = [
     (("sine", "regular", 100, 0.3), ("sine", "random", 60, 0.3)),
     (("sine", "crowded left", 100, 0.2), ("kink", "crowded right", 200, 0.5)),
@@ -24,9 +26,13 @@ FALLING = {
 
 def measure():
     for pair in PAIRS:
-        rate = difference_outcomes(*((CURVES[name], *rest) for name, *rest in pair), REPS).mean()
+        groups = [(CURVES[name], *rest) for name, *rest in pair]
+        rates = [
+            difference_outcomes(*groups, reps, prior=prior).mean() for prior, reps in PRIORS.items()
+        ]
         name = " and ".join("{}, {}, n = {}, σ = {}".format(*group) for group in pair)
-        yield Row(f"difference of {name}", f"{rate:.3f}", "0.93", rate >= 0.93)
+        result = "{:.3f}, and {:.3f} with the spline".format(*rates)
+        yield Row(f"difference of {name}", result, "0.93", min(rates) >= 0.93)
     for name, curve in FALLING.items():
         rates = [false_rises(curve, "random", n, 0.3, REPS)[0].mean() for n in (30, 200)]
         result = ", ".join(f"{rate:.3f}" for rate in rates)

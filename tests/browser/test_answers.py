@@ -7,7 +7,7 @@ import bandviz
 from bandviz.decks.files import read_deck, write_deck
 from bandviz.decks.model import check_deck
 from bandviz.web.export.document import export_document
-from tests.browser.test_own_data import read, save
+from tests.browser.test_own_data import copied_result, read, save
 from tests.support.pages import count, settle, trace
 
 DROP = """text => {
@@ -49,13 +49,8 @@ def test_groups_on_log_x_go_from_a_dropped_file_to_answers_code_and_a_talk(
     assert_shown(page)
     assert save(page, "answers").decode() == expected.answers.csv()
 
-    page.click("#save")
-    page.click("#save-python")
-    page.wait_for_selector("[data-topic=save]")
     monkeypatch.chdir(tmp_path)
-    names = {}
-    exec(page.evaluate("navigator.clipboard.readText()"), names)
-    assert names["result"].csv() == expected.csv()
+    assert copied_result(page).csv() == expected.csv()
 
     step = {"title": "Arms", "data": "trial", "settings": page.evaluate("bandviz.scene.stated()")}
     data = {"trial": page.evaluate("bandviz.source.snapshot()")["csv"]}
@@ -68,6 +63,7 @@ def test_groups_on_log_x_go_from_a_dropped_file_to_answers_code_and_a_talk(
     page.click("#tool-troughs")
     settle(page)
     assert trace(page, "data")["x"] == pytest.approx(np.sort(dose[1::2]), rel=1e-6)
+    assert page.inner_text("#checks h2").endswith("in 'new'")
     box = page.locator("#main-plot .nsewdrag").bounding_box()
     page.mouse.move(box["x"] + 0.25 * box["width"], box["y"] + 50)
     page.mouse.down()

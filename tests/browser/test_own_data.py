@@ -52,6 +52,15 @@ def save(page, kind):
     return download.value.path().read_bytes()
 
 
+def copied_result(page):
+    page.click("#save")
+    page.click("#save-python")
+    page.wait_for_selector("[data-topic=save]")
+    names = {}
+    exec(page.evaluate("navigator.clipboard.readText()"), names)
+    return names["result"]
+
+
 def test_upload_pick_columns_and_download_the_commands_numbers(
     visit, file, cli, tmp_path, monkeypatch
 ):
@@ -87,13 +96,8 @@ def test_upload_pick_columns_and_download_the_commands_numbers(
     assert b">posterior mean<" in save(page, "svg")
     (tmp_path / "figure.html").write_bytes(save(page, "html"))
 
-    page.click("#save")
-    page.click("#save-python")
-    page.wait_for_selector("[data-topic=save]")
     monkeypatch.chdir(tmp_path)
-    names = {}
-    exec(page.evaluate("navigator.clipboard.readText()"), names)
-    assert names["result"].csv().encode() == expected
+    assert copied_result(page).csv().encode() == expected
 
     offline = page.context.new_page()
     offline.goto((tmp_path / "figure.html").as_uri())

@@ -5,7 +5,7 @@ bandviz.checks = {
     const fold = () => {
       bandviz.byId("simulation").open = !ownData();
     };
-    const matter = ["assume_correlation", "scatter", "seed"];
+    const matter = ["assume_correlation", "scatter", "seed", "log_x", "group_shown"];
     const ignore = Object.keys(bandviz.config.settings).filter((key) => !matter.includes(key));
     bandviz.view.follow("checks", signal, { when: ownData, ignore });
     bandviz.on("source", fold, signal);
