@@ -8,9 +8,19 @@
   let [index, stage, guess] = [null, null, null];
   let [frames, current, reveal, sliders, animation] = [[], 0, true, [], null];
 
-  async function unpack(text) {
+  function unzip(text) {
     const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
-    const frame = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+  }
+
+  const library = async (name) => element("script", {}, await unzip(JSON.parse(byId("talk-libraries").textContent)[name]).text());
+  const ready = Promise.all([
+    library("plotly").then((script) => document.head.append(script)),
+    bandviz.formulas.prepare(steps, () => library("mathjax")),
+  ]);
+
+  async function unpack(text) {
+    const frame = await unzip(text).json();
     for (const trace of frame.traces) {
       for (const axis of ["x", "y"]) if (trace[axis]?.rises) trace[axis] = summed(trace[axis]);
     }
@@ -24,11 +34,17 @@
   }
 
   const track = (key) => frames[0]?.tracks.find((each) => each.key === key);
-  /** Where a track stands; on another track's frame, at the scene's own value. */
-  const position = (each) => each.frames.indexOf(each.frames.includes(current) ? current : 0);
+  const position = (each) => each.places[current];
+
+  /** The frame with this track moved to `place`: the others as they stand, or else as the scene set them. */
+  function frameWith(moved, place) {
+    const like = (model) => frames.findIndex((_, at) => frames[0].tracks.every((each) => each.places[at] === (each === moved ? place : each.places[model])));
+    return like(current) < 0 ? like(0) : like(current);
+  }
 
   function draw() {
     const frame = frames[current];
+    if (!frame) return;
     const picture = frame[reveal ? "shown" : "hidden"];
     for (const show of sliders) show();
     byId("plots").classList.toggle("refused", !picture);
@@ -43,7 +59,7 @@
   }
 
   function show(frame) {
-    const recount = ["outcomes", "pinned"].some((count) => frames[frame][count] !== frames[current][count]);
+    const recount = ["outcomes", "pinned", "right"].some((count) => frames[frame][count] !== frames[current][count]);
     current = frame;
     if (recount) replay.start(frames[frame]);
     draw();
@@ -51,9 +67,9 @@
 
   function slider(each) {
     const id = `value-${each.key}`;
-    const input = element("input", { id, type: "range", class: "form-range", max: each.frames.length - 1 });
+    const input = element("input", { id, type: "range", class: "form-range", max: each.labels.length - 1 });
     const output = element("output", { for: id });
-    input.oninput = () => (animate(false), show(each.frames[input.value]));
+    input.oninput = () => (animate(false), show(frameWith(each, Number(input.value))));
     const label = element("label", { for: id }, each.label);
     byId("step-controls").append(element("div", { class: "control", id: `control-${each.key}` }, label, output, input));
     return () => {
@@ -64,7 +80,7 @@
   }
 
   function advance(each) {
-    if (each) show(each.frames[(position(each) + 1) % each.frames.length]);
+    if (each) show(frameWith(each, (position(each) + 1) % each.labels.length));
   }
 
   function animate(on) {
@@ -79,6 +95,7 @@
   }
 
   function restore() {
+    if (!frames.length) return;
     [current, reveal] = [0, frames[0].reveal];
     PLOTS.forEach(bandviz.plot.forget);
     replay.start(frames[0]);
@@ -93,15 +110,18 @@
     stepCard.drawPlace(title, index, steps.length);
     if (moved) {
       animate(false);
+      await ready;
       const unpacked = await Promise.all(packed[at].map(unpack));
       if (at !== index) return;
-      frames = unpacked;
+      [frames, current] = [unpacked, 0];
+      if (!frames.length) replay.start({});
+      byId("truth").hidden = !frames.length;
       byId("step-controls").replaceChildren();
-      sliders = frames[0].tracks.filter((each) => each.slider).map(slider);
+      sliders = (frames[0]?.tracks ?? []).filter((each) => each.slider).map(slider);
       byId("new-sample").hidden = !track("replicate");
     }
     stepCard.draw(byId("step-words"), steps[index], stage, guess, (choice) => ((guess = choice), move(1)));
-    if (frames.length && (moved || asked)) restore();
+    if (moved || asked) restore();
   }
 
   function move(direction) {

@@ -1,5 +1,6 @@
 """What a deck holds, and the checks that it must pass."""
 
+from math import prod
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -21,7 +22,9 @@ from bandviz.settings.kinds import Text
 
 DECK_FORMAT = 1
 MOST_SCENES = 100
+MOST_CHOICES = MOST_CONTROLS = 6
 MOST_SLIDER_VALUES = 15
+MOST_COMBINATIONS = 32
 # The most characters in a title and in a text.
 LINE, PASSAGE = 200, 2000
 MOST_BYTES = 16 * 2**20
@@ -69,6 +72,16 @@ def _without_gap(scene: object) -> object:
 Line = Annotated[str, StringConstraints(max_length=LINE)]
 Passage = Annotated[str, StringConstraints(max_length=PASSAGE)]
 SettingKey = Annotated[str, AfterValidator(_checked_key)]
+Values = Annotated[list[Any], Field(max_length=MOST_SLIDER_VALUES)]
+
+
+def _check_values(key: str, values: list[Any], place: Place) -> None:
+    """Turn each of the values, as typed, into the setting's own."""
+    for index, value in enumerate(values):
+        try:
+            values[index] = getattr(Scene(**{key: value}), key)
+        except InputError as error:
+            raise DeckError((*place, index), str(error)) from None
 
 
 class _Part(BaseModel):
@@ -79,21 +92,23 @@ class Step(_Part):
     """One scene with its words. With `ask` it has three stages: predict, try, explain."""
 
     title: Line
-    page: Literal["explore", "probes", "catalog", "compare", "cmb"] = "explore"
+    page: Literal["explore", "probes", "catalog", "compare", "cmb", "text"] = "explore"
     settings: Annotated[dict[str, Any], AfterValidator(_checked_settings)] = {}
     # The name of an entry in the deck's `data`; empty for a simulation.
     data: Line = ""
     ask: Passage = ""
-    choices: Annotated[list[Line], Field(max_length=6)] = []
+    choices: Annotated[list[Line], Field(max_length=MOST_CHOICES)] = []
     # Which choice is right, counted from 1.
     answer: int | None = None
     text: Passage = ""
-    controls: Annotated[list[SettingKey], Field(max_length=6)] = []
+    controls: Annotated[list[SettingKey], Field(max_length=MOST_CONTROLS)] = []
     explain: Passage = ""
     notes: Passage = ""
     # The setting that an export can move, and the values that it moves through.
     slider: SettingKey | None = None
-    values: Annotated[list[Any], Field(max_length=MOST_SLIDER_VALUES)] = []
+    values: Values = []
+    # Further settings that an export can move, each with its values, in every combination.
+    also: dict[SettingKey, Annotated[Values, Field(min_length=1)]] = {}
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
@@ -106,11 +121,27 @@ class Step(_Part):
             raise DeckError(("values",), "values need a slider.")
         if self.slider and not self.values and isinstance(SETTINGS[self.slider], Text):
             raise DeckError(("slider",), f"a slider over {self.slider} needs values.")
-        for index, value in enumerate(self.values):
-            try:
-                self.values[index] = getattr(Scene(**{str(self.slider): value}), str(self.slider))
-            except InputError as error:
-                raise DeckError(("values", index), str(error)) from None
+        _check_values(str(self.slider), self.values, ("values",))
+        for key in ("settings", "data", "controls", "slider", "also"):
+            if self.page == "text" and getattr(self, key):
+                raise DeckError((key,), f"a scene of text alone has no {key}.")
+        return self
+
+    @model_validator(mode="after")
+    def _check_also(self) -> Self:
+        for key, values in self.also.items():
+            _check_values(key, values, ("also", key))
+        if self.slider in self.also:
+            raise DeckError(("also",), f"{self.slider} is the slider already.")
+        if self.also and not self.values:
+            raise DeckError(("also",), "also needs a slider with values.")
+        count = prod(len(values) + 1 for values in (self.values, *self.also.values()))
+        if count > MOST_COMBINATIONS:
+            cause = (
+                f"with the scene's own values, these make {count:,} combinations; the limit is "
+                f"{MOST_COMBINATIONS}."
+            )
+            raise DeckError(("also",), cause)
         return self
 
 

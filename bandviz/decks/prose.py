@@ -1,27 +1,22 @@
-"""A deck's Markdown and TeX as HTML that runs nothing and loads nothing."""
+"""A deck's Markdown as HTML that runs nothing and loads nothing. The browser sets its TeX."""
 
+import re
+from collections.abc import Sequence
 from functools import cache
 from html import escape
 from typing import Any
 
 import nh3
-from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from bandviz.decks.model import Step
 
-_TAGS = set(
-    "p br em strong code pre ul ol li blockquote a div span "  # noqa: SIM905
-    "math mrow mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup mover munder munderover "
-    "mtable mtr mtd mstyle mpadded mphantom".split()
-)
-_MATH_ATTRIBUTES = {"display", "displaystyle", "mathvariant", "stretchy", "accent", "fence", "form"}
-_ATTRIBUTES = {tag: _MATH_ATTRIBUTES for tag in _TAGS if tag.startswith("m")} | {
-    "a": {"href"},
-    "mspace": {"width"},
-    "mfrac": {"linethickness"},
-}
+_TAGS = {"p", "br", "em", "strong", "code", "pre", "ul", "ol", "li", "blockquote", "a", "span"}
+# LaTeX's own ways to mark a formula. Only the first is set within the line.
+_LATEX = re.compile(r"\\\((.+?)\\\)|\\\[(.+?)\\\]|(\\begin(\{\w+\*?\}).+?\\end\4)", re.DOTALL)
 
 
 def to_html(text: str, inline: bool = False) -> str:
@@ -29,7 +24,7 @@ def to_html(text: str, inline: bool = False) -> str:
     return nh3.clean(
         rendered,
         tags=_TAGS,
-        attributes=_ATTRIBUTES,
+        attributes={"a": {"href"}, "span": {"class"}},
         url_schemes={"http", "https"},
         set_tag_attribute_values={"a": {"target": "_blank"}},
     )
@@ -39,19 +34,32 @@ def step_words(step: Step) -> dict[str, Any]:
     """A step's words for the browser. The title is plain text; the rest is HTML."""
     passages = {name: to_html(getattr(step, name)) for name in ("ask", "text", "explain", "notes")}
     choices = [to_html(choice, inline=True) for choice in step.choices]
-    return {"title": step.title, "choices": choices, "answer": step.answer} | passages
+    plain = {"title": step.title, "answer": step.answer, "textOnly": step.page == "text"}
+    return plain | passages | {"choices": choices}
 
 
 @cache
 def _markdown() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False}).disable(["image", "heading", "lheading"])
-    # Without these two options, "$5 and $10" would be a formula.
-    return parser.use(dollarmath_plugin, renderer=_formula, allow_space=False, allow_digits=False)
+    # Without the first two options, "$5 and $10" would be a formula.
+    options = {"allow_space": False, "allow_digits": False, "double_inline": True}
+    parser.use(dollarmath_plugin, allow_labels=False, **options)
+    parser.inline.ruler.before("escape", "latex", _read_latex)
+    for kind in ("math_inline", "math_inline_double", "math_block"):
+        parser.add_render_rule(kind, _formula)
+    return parser
 
 
-def _formula(tex: str, options: dict[str, Any]) -> str:
-    try:
-        return convert(tex, display="block" if options["display_mode"] else "inline")
-    # The converter's errors share no base class.
-    except Exception:
-        return f"<code>{escape(tex)}</code>"
+def _read_latex(state: StateInline, silent: bool) -> bool:
+    if not (found := _LATEX.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        token = state.push("math_inline" if found[1] else "math_inline_double", "math", 0)
+        token.content = found[1] or found[2] or found[3]
+    state.pos = found.end()
+    return True
+
+
+def _formula(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:
+    kind = "formula" if tokens[index].type == "math_inline" else "formula display"
+    return f'<span class="{kind}">{escape(tokens[index].content)}</span>'

@@ -50,6 +50,8 @@ FONT = 'system-ui, -apple-system, "Segoe UI", Roboto, "Helvetica Neue", Arial, s
 PLOT_CONFIG: dict[str, Any] = {
     "showSendToCloud": False,
     "displaylogo": False,
+    # A deck loads MathJax, which would take dollar signs in a column's name for a formula.
+    "typesetMath": False,
     "responsive": True,
     "doubleClick": "reset",
     "showAxisRangeEntryBoxes": False,

@@ -7,28 +7,32 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
+from bandviz.analysis.sources import OwnData, Simulation
 from bandviz.decks.files import lessons, read_deck, write_deck
 from bandviz.decks.model import (
     DECK_FORMAT,
     LINE,
     MOST_BYTES,
+    MOST_CHOICES,
+    MOST_CONTROLS,
     MOST_SCENES,
     PASSAGE,
     Deck,
+    Step,
     check_deck,
 )
 from bandviz.decks.prose import step_words
 from bandviz.errors import InputError
-from bandviz.scene import SETTINGS
-from bandviz.settings.kinds import Text
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.page import all_pages
 from bandviz.web.parts import (
     button,
     button_row,
     link,
+    method_keys,
     section,
 )
+from bandviz.web.static import vendor_url
 
 
 def deck_panel() -> Component:
@@ -44,21 +48,28 @@ def deck_panel() -> Component:
         button("Leave presenter mode", "stop-presenting", symbol="x-lg", icon_only=True),
     ]
     ways_out = [
-        button("Open with all controls", "leave-deck"),
+        button("Open with all controls", "leave-deck", id="step-open"),
         button("Save this view in the scene", "save-view", id="step-save"),
+        button("Edit a copy", "copy-shared", id="step-copy"),
+    ]
+    homework = [
+        button("Download my answers", "hand-in", symbol="download", id="hand-in"),
+        button("Clear my answers", "clear-answers", symbol="trash", icon_only=True),
     ]
     parts = [
         html.P(id="step-place"),
         html.Div(id="step-words"),
         html.Div(id="step-controls"),
+        html.Div(id="step-reply"),
         button_row(*steps, id="step-buttons"),
         button_row(*on_stage, id="stage-buttons"),
         button_row(*ways_out, id="step-leave"),
+        button_row(*homework, id="step-homework"),
     ]
     return section("This step", parts, id="deck-panel")
 
 
-def deck_config() -> dict[str, Any]:
+def deck_config(prefix: str) -> dict[str, Any]:
     return {
         "format": DECK_FORMAT,
         "mostScenes": MOST_SCENES,
@@ -66,14 +77,22 @@ def deck_config() -> dict[str, Any]:
         "line": LINE,
         "passage": PASSAGE,
         "firstLesson": next(iter(lessons())),
-        "sliders": {name: _slider_keys(page.layout()) for name, page in all_pages().items()},
+        "mostControls": MOST_CONTROLS,
+        "mostChoices": MOST_CHOICES,
+        "mathjax": vendor_url(prefix, "mathjax", "mathjax.js"),
+        "controls": {name: _control_keys(page.layout()) for name, page in all_pages().items()},
+        "simulationOnly": sorted(simulation_only()),
     }
 
 
-def _slider_keys(layout: Component) -> list[str]:
-    """The settings with a control in this layout that an exported slider can step through."""
+def _control_keys(layout: Component) -> list[str]:
     keys = (getattr(part, "data-key", None) for part in layout._traverse())  # type: ignore[no-untyped-call]
-    return [key for key in keys if key and key != "pace" and not isinstance(SETTINGS[key], Text)]
+    return [key for key in keys if key]
+
+
+def simulation_only() -> set[str]:
+    """The settings that do nothing to a user's own data, on any page."""
+    return {*Simulation.possible_keys(), "reveal"} - {*OwnData.possible_keys(), *method_keys()}
 
 
 def requested_deck(request: Request) -> Deck:
@@ -89,15 +108,17 @@ def requested_deck(request: Request) -> Deck:
 def open_deck(request: Request) -> Reply:
     """A lesson or the browser's deck, ready to play."""
     deck, names = requested_deck(request), list(lessons())
-    steps = [
-        step_words(step)
-        | step.model_dump(include={"page", "settings", "controls", "data"})
-        | {"path": all_pages()[step.page].path}
-        for step in deck.scenes
-    ]
+    steps = list(map(_playable, deck.scenes))
     following = dict(pairwise(names)).get(str(request.body.get("lesson")))
     plain = {"title": deck.title} | deck.plain()
     return Reply(data={"title": deck.title, "steps": steps, "following": following, "deck": plain})
+
+
+def _playable(step: Step) -> dict[str, Any]:
+    # Words alone are shown over the Lessons page, which computes nothing.
+    page = all_pages()["lessons" if step.page == "text" else step.page]
+    scene = step.model_dump(include={"settings", "controls", "data"})
+    return step_words(step) | scene | {"page": page.name, "path": page.path}
 
 
 @endpoint("deck-read")

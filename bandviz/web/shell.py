@@ -67,7 +67,7 @@ def browser_config(prefix: str) -> dict[str, Any]:
     return {
         "prefix": prefix,
         "plot": PLOT_CONFIG,
-        "deck": deck_config(),
+        "deck": deck_config(prefix),
         "settings": {key: _declaration(key) for key in SETTINGS},
         "truths": {
             name: {"keys": kind.possible_keys(), "defaults": kind.defaults()}

@@ -19,7 +19,12 @@ ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.par
 _VENDORS = {
     "bootstrap": ("bootstrap-flask", "flask_bootstrap", "static/bootstrap5/css"),
     "plotly": ("plotly", "plotly", "package_data"),
+    "mathjax": ("dash", "dash", "dcc"),
 }
+# Dash has MathJax as the largest module of a webpack chunk, which only Dash's own bundle would
+# start, and an export has no Dash. All that it needs of that bundle, in a browser, is a console.
+_START_CHUNK = """const modules = Object.values(Object.values(self)[0][0][1]);
+modules.sort((one, other) => `${other}`.length - `${one}`.length)[0]({}, {}, () => console);"""
 
 
 @cache
@@ -35,8 +40,18 @@ def vendor_url(prefix: str, name: str, file: str) -> str:
     return f"{prefix}vendor/{name}/{version(_VENDORS[name][0])}/{file}"
 
 
+@cache
+def mathjax_script() -> str:
+    """MathJax as a script that runs by itself."""
+    chunk = (vendor_folder("mathjax") / "async-mathjax.js").read_text("utf-8")
+    return f"((self) => {{\n{chunk}\n;{_START_CHUNK}\n}})({{}});"
+
+
 def add_static_files(server: flask.Flask, prefix: str) -> None:
     def vendor_file(name: str, release: str, file: str) -> flask.Response:
+        if name == "mathjax":
+            kept = {"Cache-Control": f"max-age={_YEAR}"}
+            return flask.Response(mathjax_script(), headers=kept, mimetype="text/javascript")
         return flask.send_from_directory(vendor_folder(name), file, max_age=_YEAR)
 
     rule = f"{prefix}vendor/<any({','.join(_VENDORS)}):name>/<release>/<path:file>"

@@ -11,12 +11,16 @@ from tests.support.live import serving
 from tests.support.pages import assert_fills_screen, count, settle, trace, type_value
 
 FIXTURE = Path(__file__).parents[1] / "decks" / "format-1" / "deck.yaml"
-HOSTILE = """format: 1
+HOSTILE = r"""format: 1
 title: <img src=/x onerror=alert(1)>
 scenes:
 - title: </script><script>alert(1)</script>
   text: |
     <img src="http://127.0.0.1:9/a.png"> ![a](http://127.0.0.1:9/b.png)
+    $\mmlToken{mi}[href="javascript:alert(1)",style="background:url(http://127.0.0.1:9/c.png)"]{x}$
+    \(\sqrt{\log n}\boldsymbol\beta\) $$\begin{aligned} a &= b \\ c &= d \end{aligned}$$
+    $\require{html}$ $\href{javascript:alert(1)}{x}$ $\frac{$
+- {title: Words, page: text, text: Alone $x$.}
 """
 
 
@@ -39,7 +43,13 @@ def answer(page, act, agree):
 
 
 def titles(page):
-    return page.locator(".deck-scene input").evaluate_all("boxes => boxes.map((box) => box.value)")
+    return page.locator(".deck-scene > label > input").evaluate_all(
+        "boxes => boxes.map((box) => box.value)"
+    )
+
+
+def assert_formulas_are_set(page):
+    assert page.locator(".formula:not(:has(svg))").count() == 0
 
 
 @pytest.mark.parametrize("name", lessons())
@@ -50,13 +60,22 @@ def test_a_lesson_can_be_walked(visit, name):
         settle(page)
         assert page.evaluate("bandviz.scene.given()").items() >= step.settings.items()
         expect(page.locator("#sentence")).to_be_hidden()
-        page.locator(".step-choices button").nth(step.answer - 1).click()
+        assert_formulas_are_set(page)
+        if step.choices:
+            page.locator(".step-choices button").nth(step.answer - 1).click()
+        elif step.ask:
+            page.click("#step-next")
         shown = page.locator("#step-controls .control:visible")
         expect(shown).to_have_count(len(step.controls))
-        expect(page.locator("#main-plot .main-svg").first).to_be_visible()
+        expect(page.locator("#main-plot .main-svg").first).to_be_visible(
+            visible=step.page != "text"
+        )
         expect(page.locator("#notices")).to_be_empty()
-        page.click("#step-next")
-        expect(page.locator(words)).to_contain_text("You were right")
+        assert_formulas_are_set(page)
+        if step.explain:
+            page.click("#step-next")
+            expect(page.locator(words)).to_contain_text("You were right")
+            assert_formulas_are_set(page)
         if number < len(lessons()[name].scenes):
             page.click("#step-next")
     expect(page.locator("#step-onward")).to_be_visible()
@@ -75,8 +94,11 @@ def test_presenter_mode_by_keys_alone(visit):
     page = visit("/lessons", viewport={"width": 1024, "height": 768})
     load(page, FIXTURE.read_bytes())
     expect(page.locator(".deck-scene")).to_have_count(3)
+    load(page, b"no deck")
+    expect(page.locator("#notices")).to_contain_text("Line 1")
     page.press("#deck-present", "Enter")
     expect(page.locator("#step-words")).to_contain_text("Does it cover?")
+    expect(page.locator("#notices")).to_be_empty()
     press(page, "PageDown")
     expect(page.locator("#facts")).to_contain_text("Replicate 3: missed")
     assert_fills_screen(page)
@@ -98,7 +120,7 @@ def test_presenter_mode_by_keys_alone(visit):
 
     page.reload()
     settle(page)
-    expect(page.locator("#step-words math")).to_be_visible()
+    expect(page.locator("#step-words .formula svg")).to_be_visible()
     assert trace(page, "✕ miss") == miss
     # A focused slider must not swallow the clicker.
     page.focus("#control-alpha [role=slider]")
@@ -132,20 +154,29 @@ def test_a_deck_is_built_edited_kept_and_downloaded(visit):
     page.get_by_label("Scene 1", exact=True).fill("Cusp: a miss")
     page.get_by_label("Speaker notes").first.fill("Slowly.")
     page.get_by_label("Slider in the exported talk").first.select_option("alpha")
+    first = page.locator(".deck-scene").first
+    first.get_by_text("Controls: the page's own").click()
+    first.locator("[type=checkbox][value=beta]").check()
+    first.get_by_text("Add a question").click()
+    first.get_by_role("textbox", name="Question").fill("Does it cover?")
+    first.get_by_label("Choices").fill("Yes\nNo")
+    first.get_by_label("Right answer").select_option(label="No")
+    first.get_by_label("Choices").fill("Perhaps\nYes\nNo")
     page.get_by_label("Move scene 2 up").click()
     page.reload()
     settle(page)
-    assert titles(page) == ["Probes 2", "Cusp: a miss"]
+    assert titles(page) == ["Probes", "Cusp: a miss"]
 
     with page.expect_download() as download:
         page.click("#deck-download")
     probes, cusp = read_deck(download.value.path().read_bytes()).scenes
     assert (probes.page, probes.settings["n"]) == ("probes", 256)
     assert (cusp.settings, cusp.notes, cusp.slider) == ({"alpha": 0.4}, "Slowly.", "alpha")
+    assert (cusp.controls, cusp.choices, cusp.answer) == (["beta"], ["Perhaps", "Yes", "No"], 3)
 
     load(page, b"format: 1\nscenes:\n- title: A\n  settings: {n: 2}")
     expect(page.locator("#notices")).to_contain_text("Line 4: scene 1: n must be")
-    assert titles(page) == ["Probes 2", "Cusp: a miss"]
+    assert titles(page) == ["Probes", "Cusp: a miss"]
     load(page, FIXTURE.read_bytes())
     expect(page.locator(".deck-scene")).to_have_count(3)
     page.click("#deck-undo")
@@ -158,6 +189,47 @@ def test_a_deck_is_built_edited_kept_and_downloaded(visit):
         assert titles(page) == ["Cusp: a miss"]
     answer(page, copy.click, agree=True)
     expect(page.locator(".deck-scene")).to_have_count(len(lessons()["pointwise"].scenes))
+
+
+def test_a_deck_goes_out_as_a_link_and_comes_back_as_homework(visit):
+    teacher = visit("/lessons", permissions=["clipboard-read", "clipboard-write"])
+    scene = "{title: Cusp, settings: {n: 30}, ask: Covers?, choices: [Yes, No], notes: Private}"
+    load(teacher, f"format: 1\ntitle: Week 1\nscenes: [{scene}]".encode())
+    expect(teacher.locator(".deck-scene")).to_have_count(1)
+    teacher.click("#deck-add-text")
+    teacher.get_by_text("Add a question").click()
+    teacher.locator(".deck-scene").last.get_by_role("textbox", name="Question").fill("Why $n$?")
+    teacher.click("#deck-share")
+    expect(teacher.locator("#notices")).to_contain_text("speaker notes are left out")
+    link = "/lessons" + teacher.evaluate("navigator.clipboard.readText()").split("/lessons")[1]
+
+    page, sent = visit(link), []
+    page.on("request", lambda request: sent.append(request.url + (request.post_data or "")))
+    page.get_by_role("button", name="No", exact=True).click()
+    type_value(page, "n", 40)
+    page.fill("#step-box", "It <b>wobbles</b>")
+    page.wait_for_url("**n=40*")
+    page.reload()
+    settle(page)
+    expect(page.locator("#step-words")).to_contain_text("You predicted: No")
+    expect(page.locator("#step-box")).to_have_value("It <b>wobbles</b>")
+    facts = page.text_content("#facts")
+    page.click("#step-next")
+    expect(page.locator("#page")).to_be_hidden()
+    page.fill("#step-box", "Noise wobbles")
+    with page.expect_download() as download:
+        page.click("#hand-in")
+    assert "Covers?" in str(sent)
+    assert not any(word in str(sent) for word in ("wobbles", "Private"))
+
+    page.set_content(download.value.path().read_text("utf-8"))
+    answers = ["My prediction: No", "What I found: It <b>wobbles</b>", "My answer: Noise wobbles"]
+    expect(page.locator(".answer")).to_have_text(answers)
+    expect(page.locator("section").first).to_contain_text(facts)
+    assert page.get_attribute("a", "href").endswith("/?n=40")
+    assert page.locator("img").evaluate("image => image.naturalWidth") > 1000
+    teacher.goto(teacher.url.split("/lessons")[0] + link[:-20])
+    expect(teacher.locator("#notices")).to_contain_text("cut short")
 
 
 def stored_scenes(page):
@@ -196,7 +268,7 @@ def test_two_tabs_share_a_deck_that_was_stored_without_ids_and_with_a_null_scene
     editor.get_by_label("Delete scene 3").click()
     editor.get_by_label("Delete scene 1").click()
     save(13, "has been deleted")
-    assert stored_scenes(other) == [("T30", 30), ("Explore 2", 13)]
+    assert stored_scenes(other) == [("T30", 30), ("Explore", 13)]
 
 
 def test_a_decks_data_take_the_place_of_an_open_file_only_by_consent(visit):
@@ -235,6 +307,10 @@ def test_an_exported_talk_runs_from_disk_with_no_network(visit, browser, tmp_pat
     editor, asked = visit("/lessons"), []
     load(editor, FIXTURE.read_bytes())
     expect(editor.locator(".deck-scene")).to_have_count(3)
+    sliders = editor.get_by_label("Slider in the exported talk")
+    assert [sliders.nth(at).locator("[value=alpha]").count() for at in (0, 2)] == [1, 0]
+    editor.click("#deck-share")
+    expect(editor.locator("#notices")).to_contain_text("A link never holds your data")
     editor.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
     with editor.expect_download(timeout=120_000) as download:
         editor.click("#deck-export")
@@ -265,6 +341,7 @@ def test_an_exported_talk_runs_from_disk_with_no_network(visit, browser, tmp_pat
         assert_band_is_drawn(outline, entry.result)
     page.keyboard.press("PageDown")
     page.reload()
+    page.wait_for_selector("#main-plot .main-svg")
     expect(page.locator("#step-words h2")).to_have_text("Our measurements")
     expect(page.locator("#main-plot")).to_contain_text("response")
     expect(page.locator("#coverage")).to_be_hidden()
@@ -283,7 +360,13 @@ def test_a_decks_text_stays_text_in_the_app_and_in_the_export(visit, browser, tm
     for shown in (page, exported):
         expect(shown.locator("#step-words h2")).to_have_text("</script><script>alert(1)</script>")
         expect(shown.locator("#step-words")).to_contain_text('<img src="http://127.0.0.1:9/a.png">')
-        expect(shown.locator("#deck-panel img")).to_have_count(0)
+        expect(shown.locator("#step-words").locator("img, .formula a, .formula [href], [style*=url]")).to_have_count(0)
+        expect(shown.locator(".formula > mjx-container > svg")).to_have_count(3)
+        expect(shown.locator(".formula math mtr")).to_have_count(2)
+        expect(shown.locator(".formula code")).to_have_count(3)
+        shown.get_by_role("button", name="Next").click()
+        expect(shown.locator("#step-words")).to_contain_text("Alone")
+        expect(shown.locator("#page")).to_be_hidden()
     exported.context.close()
     assert problems == []
 

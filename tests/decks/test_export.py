@@ -6,14 +6,16 @@ import numpy as np
 import pytest
 
 from bandviz.analysis.catalogs.ask import answer_text
+from bandviz.decks.files import lessons, read_deck
 from bandviz.decks.model import Step
+from bandviz.reading.snapshot import read_snapshot
 from bandviz.scene import Scene
 from bandviz.web.export.frames import SceneFrames
 from bandviz.web.export.packing import pack_frame
 from bandviz.web.export.tracks import slider_values
 from bandviz.web.page import all_pages
 from tests.support.export import filmed, unpacked
-from tests.support.scenes import coverage_of, experiment_of, outcomes_of
+from tests.support.scenes import coverage_of, experiment_of, method_of, outcomes_of
 
 FIXTURE = Path(__file__).parent / "format-1" / "deck.yaml"
 
@@ -31,6 +33,66 @@ def test_a_frame_holds_the_real_sample_and_the_real_run():
     shown = np.cumsum(y["rises"]) * y["step"]
     np.testing.assert_allclose(shown, exact, atol=np.ptp(exact) / 10_000, rtol=0)
     assert "truth" in names(frame, "shown") - names(frame, "hidden")
+
+
+def test_sliders_move_in_every_combination_and_a_new_sample_moves_alone():
+    step = Step(title="A", slider="n", values=[50], also={"alpha": [0.5]}, settings={"n": 20})
+    places = [(s.n, s.alpha, s.replicate) for s in SceneFrames(step, None, "light").scenes]
+    mixes = {(n, alpha, 0) for n in (20, 50) for alpha in (0.5, 1)}
+    assert places[0] == (20, 1, 0)
+    assert sorted(places) == sorted(mixes | {(20, 1, k) for k in range(5)})
+
+
+def test_own_data_get_no_slider_of_the_simulation():
+    deck = read_deck(FIXTURE.read_bytes())
+    step = Step(title="A", data="trial", slider="alpha", values=[0.5], also={"level": [0.8]})
+    assert list(SceneFrames(step, read_snapshot(deck.data["trial"]), "light").tracks) == ["level"]
+
+
+def test_the_estimate_of_c_is_shown_where_there_is_one():
+    scene = Scene(n=50)
+    estimate = method_of(scene).build(experiment_of(scene).sample()).c
+    assert f"ĉ = {estimate:.3g}" in filmed(0, settings={"n": 50})["shown"]["facts"]
+    assert "ĉ" not in filmed(0, settings={"n": 50, "c": 2})["shown"]["facts"]
+
+
+LESSON_STEPS = {
+    f"{name}-{number}": step
+    for name, lesson in lessons().items()
+    for number, step in enumerate(lesson.scenes, 1)
+    if step.page != "text"
+}
+
+
+@pytest.mark.parametrize("name", LESSON_STEPS)
+def test_a_lessons_instruction_can_be_followed_in_its_export(name, monkeypatch):
+    monkeypatch.setattr("bandviz.web.export.frames._REPLAY_REPS", 1)
+    step = LESSON_STEPS[name]
+    frame = filmed(0, **step.model_dump(exclude={"title"}) | few_reps(step))
+    words = " ".join(step.text.split())
+    labels = {t["key"]: t["labels"] for t in frame["tracks"] if t["slider"]}
+    # The truth has a button. Where c is estimated, its control is there to show the estimate.
+    offered = {*labels, "reveal", *(["c"] if "ĉ = " in frame["shown"]["facts"] else [])}
+    assert set(step.controls) <= offered
+    assert all(len(values) > 1 for values in labels.values())
+    assert numbers_in(words) <= numbers_in(str([labels, step.settings])), "a value out of reach"
+    needs = {
+        "count": frame["outcomes"] or len(frame["shown"]["figures"]) > 1,
+        "all probes": frame["right"],
+        "second chart": frame["shown"]["figures"][1:],
+        r"\hat c": "ĉ = " in frame["shown"]["facts"],
+        "across the plot": False,
+    }
+    assert [phrase for phrase, met in needs.items() if phrase in words and not met] == []
+
+
+def few_reps(step):
+    return {"settings": step.settings | {"reps": 10}}
+
+
+def numbers_in(text):
+    """All but percentages, which are read and not set."""
+    return set(re.findall(r"\d++(?:[.,]\d++)*+(?!%)", text.replace("{,}", ",")))
 
 
 def test_a_study_is_run_to_its_end():

@@ -14,6 +14,7 @@ from tests.support.scenes import experiment_of, method_of
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 START = "format: 1\nscenes:\n- title: First\n"
+SLIDER = "  slider: n\n  values: [10, 20, 30]\n"
 
 
 def test_a_deck_of_format_1_opens_whole():
@@ -78,6 +79,14 @@ def test_a_deck_saved_on_windows_is_the_same(encoding):
         (START + "  controls: [alpah]", "Line 4: scene 1: Unknown setting 'alpah'. Did you mean"),
         (START + "  slider: n\n  values:\n  - 50\n  - 5", "Line 7: scene 1: n must be a whole"),
         (START + "  ask: Why?\n  answer: 1", "Line 5: scene 1: answer must be the number of"),
+        (
+            START + "  page: text\n  slider: n",
+            "Line 5: scene 1: a scene of text alone has no slider",
+        ),
+        (START + "  also: {n: [50]}", "Line 4: scene 1: also needs a slider with values"),
+        (START + SLIDER + "  also: {n: [50]}", "Line 6: scene 1: n is the slider already"),
+        (START + SLIDER + "  also: {alpha: [9]}", "Line 6: scene 1: alpha must be a number"),
+        (START + SLIDER + f"  also: {{seed: {[*range(8)]}}}", "Line 6: .* 36 combinations"),
         (START + "  data: trial", "Line 4: scene 1: the deck has no data named 'trial'"),
         (START + "  title: Again", "Line 4: 'title' is given twice"),
         (START + "  text: Note: this", "Line 4, column 13: mapping values are not allowed"),
@@ -138,7 +147,8 @@ def test_a_deck_in_a_legacy_encoding_or_past_the_limit_is_refused():
 
 
 def test_a_step_can_be_on_any_page_that_shows_a_scene():
-    assert set(get_args(Step.model_fields["page"].annotation)) == all_pages().keys() - {"lessons"}
+    pages = set(get_args(Step.model_fields["page"].annotation))
+    assert pages == all_pages().keys() - {"lessons"} | {"text"}
 
 
 @pytest.mark.parametrize(
@@ -149,8 +159,7 @@ def test_a_step_can_be_on_any_page_that_shows_a_scene():
         "![picture](http://127.0.0.1/a.png)",
         "[link](javascript:alert(1))",
         r"$\text{<img src=x onerror=alert(1)>}$",
-        r"$\href{javascript:alert(1)}{x}$",
-        r"$\style{background:url(http://127.0.0.1/a.png)}{x}$",
+        r"\(</span><img src=x onerror=alert(1)>\)",
     ],
 )
 def test_text_never_becomes_script_or_a_request(text):
@@ -158,7 +167,20 @@ def test_text_never_becomes_script_or_a_request(text):
     assert not any(part in html for part in ("<script", "<img", 'href="javascript', "style="))
 
 
-def test_formulas_become_mathml_and_prices_stay_text():
-    assert "<msqrt>" in to_html(r"$\sqrt{n}$")
+@pytest.mark.parametrize(
+    ("text", "kind", "tex"),
+    [
+        (r"So $a_1 * b_2 * c$ is", "formula", "a_1 * b_2 * c"),
+        (r"So \(\{a < b\}\) is", "formula", r"\{a &lt; b\}"),
+        (r"So $$\log n$$ is", "formula display", r"\log n"),
+        (r"So \[a \\ b\] is", "formula display", r"a \\ b"),
+        (r"So \begin{gather}a\end{gather} is", "formula display", r"\begin{gather}a\end{gather}"),
+    ],
+)
+def test_each_way_to_mark_a_formula_hands_on_its_tex(text, kind, tex):
+    assert to_html(text, inline=True) == f'So <span class="{kind}">{tex}</span> is'
+
+
+def test_prices_stay_text_and_words_after_a_formula_stay():
     assert to_html("$5 or $10, n < 3") == "<p>$5 or $10, n &lt; 3</p>\n"
-    assert r"<code>\frac{</code>" in to_html(r"$\frac{$")
+    assert "(1)" in to_html("$$x$$ (1)")

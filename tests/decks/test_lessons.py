@@ -7,7 +7,6 @@ from bandviz.cmb.options import CmbOptions
 from bandviz.cmb.simulation import simulated_spectrum
 from bandviz.cmb.study import case_study, chosen_peaks
 from bandviz.decks.files import lessons
-from bandviz.decks.prose import step_words
 from bandviz.probes.linear import block_average
 from bandviz.probes.models import check_bump, check_polynomial
 from bandviz.scene import Scene
@@ -15,7 +14,8 @@ from bandviz.web.api import Request, call
 from bandviz.web.page import all_pages
 from tests.support.scenes import coverage_of, experiment_of, method_of, probe_outcomes
 
-STEPS = {step.title: step for lesson in lessons().values() for step in lesson.scenes}
+SCENES = [step for lesson in lessons().values() for step in lesson.scenes]
+STEPS = {step.title: step for step in SCENES if step.page != "text"}
 CLAIMS = {}
 
 
@@ -30,8 +30,14 @@ def test_a_step_shows_what_its_text_claims(title):
     reply = call(step.page, Request(scene))
     assert not set(step.controls) & set(reply.inactive), "it offers a control that does nothing"
     assert all([step.ask, step.answer, step.text, step.controls, step.explain])
-    assert "<code>" not in str(step_words(step)), "a formula failed to convert"
     CLAIMS[title](scene)
+
+
+@pytest.mark.parametrize("name", lessons())
+def test_a_lesson_ends_with_a_summary(name):
+    *steps, last = lessons()[name].scenes
+    assert (last.title, last.page, bool(last.text)) == ("Summary", "text", True)
+    assert all(STEPS[step.title] is step for step in steps if step.page != "text"), "a title twice"
 
 
 def rate(scene, reps=1000, **changes):

@@ -21,5 +21,5 @@ bandviz.notices = (() => {
     if (seconds) setTimeout(() => shown.get(topic) === notice && clear(topic), 1000 * seconds);
   }
 
-  return { show, clear };
+  return { show, clear, clearAll: () => [...shown.keys()].forEach(clear) };
 })();

@@ -95,7 +95,7 @@ bandviz.pages = (() => {
 
   bandviz.on("action:share", async () => {
     // Another browser has a deck of its own, or none.
-    const link = location.origin + address(frame.deck === "mine" ? { mode: frame.mode, zoom: frame.zoom } : frame);
+    const link = location.origin + address(bandviz.player.isPrivate(frame.deck) ? { mode: frame.mode, zoom: frame.zoom } : frame);
     const ownData = bandviz.source.shown() || bandviz.scene.get("spectrum") === "file";
     const caveat = ownData ? " It holds the settings, but not your data." : "";
     try {

@@ -188,5 +188,5 @@ bandviz.plot = (() => {
     }
   });
 
-  return { draw, shift, geometry, graph: (id) => states.get(bandviz.byId(id))?.graph, forget: (id) => forget(bandviz.byId(id)) };
+  return { draw, shift, geometry, figure: (id) => states.get(bandviz.byId(id))?.figure, graph: (id) => states.get(bandviz.byId(id))?.graph, forget: (id) => forget(bandviz.byId(id)) };
 })();

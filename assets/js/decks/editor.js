@@ -10,12 +10,16 @@ bandviz.deckEditor = (host, redraw) => {
     return element("label", {}, element("span", {}, label), input);
   }
 
+  /** The settings that have a control on the scene's page and can act on its data. */
+  const keysOf = (step) => limits.controls[step.page ?? "explore"].filter((key) => !step.data || !limits.simulationOnly.includes(key));
+
   function sliderMenu(step) {
     const menu = element("select", { class: "form-select form-select-sm" }, new Option("None", ""));
-    const offered = new Set([...limits.sliders[step.page ?? "explore"], ...(step.slider ? [step.slider] : [])]);
+    const stepped = keysOf(step).filter((key) => key !== "pace" && settings[key].kind !== "text");
+    const offered = new Set([...stepped, ...(step.slider ? [step.slider] : [])]);
     menu.append(...[...offered].map((key) => new Option(settings[key].label, key)));
     menu.value = step.slider ?? "";
-    menu.onchange = () => myDeck.editScene(step.id, (own) => Object.assign(own, { slider: menu.value || null, values: [] }));
+    menu.onchange = () => myDeck.editScene(step.id, (own) => Object.assign(own, { slider: menu.value || null, values: [], also: {} }));
     return element("label", {}, element("span", {}, "Slider in the exported talk"), menu);
   }
 
@@ -50,9 +54,7 @@ bandviz.deckEditor = (host, redraw) => {
     const stated = Object.entries(step.settings ?? {}).map(([key, value]) => `${key} = ${value}`);
     const summary = [step.page ?? "explore", ...(step.data ? [`your data (${step.data})`] : []), ...stated];
     const passage = { rows: 3, maxlength: limits.passage };
-    const prediction = step.ask || step.choices?.length || step.explain
-      ? [field("textarea", "Question", step.ask, set("ask"), passage), field("textarea", "Explanation", step.explain, set("explain"), passage)]
-      : [];
+    const plotted = step.page !== "text";
     return element(
       "li",
       { class: "deck-scene" },
@@ -60,9 +62,8 @@ bandviz.deckEditor = (host, redraw) => {
       tools,
       field("textarea", "Text (Markdown, $TeX$)", step.text, set("text"), passage),
       field("textarea", "Speaker notes", step.notes, set("notes"), passage),
-      ...prediction,
-      element("p", { class: "quiet" }, summary.join(" · ")),
-      sliderMenu(step),
+      ...(plotted ? [element("p", { class: "quiet" }, summary.join(" · ")), sliderMenu(step), bandviz.sceneFields.controls(step, keysOf(step))] : []),
+      bandviz.sceneFields.question(step, field),
     );
   }
 

@@ -6,6 +6,7 @@ bandviz.exportTalk = async (deck, progress, wanted) => {
   const shell = await bandviz.api.ask("export-shell", { deck: outline }, wanted);
   const frames = deck.scenes.map(() => []);
   for (const [index, scene] of deck.scenes.entries()) {
+    if (scene.page === "text") continue;
     const fields = () => ({ scene: {}, source: null, deck: { ...outline, scenes: [scene] }, csv: deck.data?.[scene.data] });
     function onStep({ data, progress: { done, total } }) {
       if (data.frame) frames[index].push(data.frame);

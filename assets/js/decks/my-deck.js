@@ -106,6 +106,26 @@ bandviz.myDeck = (() => {
     return edit((old) => Object.assign(old, { title: "Untitled deck", summary: "" }, identified(deck), { data }));
   }
 
+  // Loading a file need not ask while the deck is as it was last loaded or downloaded.
+  const stamp = () => JSON.stringify(withoutIds(read()));
+  const isInAFile = () => storage.get("deck-filed") === stamp();
+
+  /** Make `deck` the user's own; false if they or the browser refuse. */
+  async function adopt(deck, name, asking) {
+    const { title, scenes: { length: had } } = read();
+    const question = `${name} will take the place of your deck “${title}” (${had} ${had === 1 ? "scene" : "scenes"}). Go on?`;
+    if ((had && asking && !confirm(question)) || !(await replace(deck))) return false;
+    storage.set("deck-filed", stamp());
+    const news = `${name} is now your deck.${had ? " Undo brings back the one you had." : ""}`;
+    notices.show("deck", news, { kind: "info", seconds: 6 });
+    return true;
+  }
+
+  function addText() {
+    if (read().scenes.length >= mostScenes) notices.show("deck", `A deck holds at most ${mostScenes} scenes.`);
+    else edit(({ scenes }) => scenes.push({ id: newId(), title: "Text", page: "text" }));
+  }
+
   /** The name under which the deck holds these data, storing them if they are new. */
   async function dataEntry({ name, csv }) {
     const held = (await whole()).data;
@@ -128,7 +148,7 @@ bandviz.myDeck = (() => {
       const found = deck.scenes.findIndex((step) => step.id === id);
       const index = found < 0 ? deck.scenes.length : found;
       if (index >= mostScenes) throw new bandviz.api.Refusal(`A deck holds at most ${mostScenes} scenes.`);
-      deck.scenes[index] = { id, title: `${page.title} ${index + 1}`, ...deck.scenes[index], ...view, data: name };
+      deck.scenes[index] = { id, title: page.title, ...deck.scenes[index], ...view, data: name };
       if (name) deck.data = { ...deck.data, [name]: key };
       const done = found >= 0 ? "Saved" : isNew ? "Added" : "That scene has been deleted, so this view is added";
       news = `${done} as scene ${index + 1} of your deck`;
@@ -152,7 +172,11 @@ bandviz.myDeck = (() => {
     withoutIds,
     edit,
     editScene,
-    replace,
+    adopt,
+    addText,
+    stamp,
+    isInAFile,
+    fileName: (title, ending) => `${title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "deck"}.${ending}`,
     saveView,
     can: (way) => trail(way).length > 0,
     undo: () => travel("undo", "redo"),

@@ -23,10 +23,12 @@ bandviz.player = (() => {
     }
     const key = JSON.stringify(own ?? name);
     if (!rendered.has(key)) {
-      const made = await bandviz.api.ask("deck", own ? { deck: bandviz.myDeck.withoutIds(own) } : { lesson: name });
+      const sent = own ? bandviz.myDeck.withoutIds(own) : bandviz.deckLink.names(name) && (await bandviz.deckLink.read(name));
+      const made = await bandviz.api.ask("deck", sent ? { deck: sent } : { lesson: name });
       own?.scenes.forEach(({ id }, at) => (made.steps[at].id = id));
       rendered.set(key, made);
     }
+    await bandviz.formulas.prepare(rendered.get(key).steps, () => element("script", { src: bandviz.config.deck.mathjax }));
     return rendered.get(key);
   }
 
@@ -34,6 +36,7 @@ bandviz.player = (() => {
 
   /** The deck and the index that these frame keys name. A scene's id outranks its number. */
   async function locate(frame) {
+    frame.deck = await bandviz.deckLink.receive(frame.deck);
     const found = await load(frame.deck);
     if (frame.deck !== MINE || !frame.scene) {
       return [found, Math.min(Math.max(Math.trunc(frame.step) || 1, 1), found.steps.length) - 1];
@@ -52,6 +55,7 @@ bandviz.player = (() => {
   }
 
   function place(next, at, toStage) {
+    bandviz.homework.keepView();
     if (next !== deck || at !== index) guess = null;
     [deck, index] = [next, at];
     const stages = deck ? bandviz.stepCard.stages(step()) : [];
@@ -60,6 +64,8 @@ bandviz.player = (() => {
 
   /** Get ready for a page that is about to open with these frame keys, if it is still `wanted()`. */
   async function prepare(frame, wanted) {
+    // What was said of an earlier view must not follow the speaker on stage.
+    if (frame.mode === "present" && pages.current()) bandviz.notices.clearAll();
     const report = bandviz.api.onRefusal((reason) => bandviz.notices.show("deck", reason, { seconds: 12 }));
     const [next, at = 0] = (frame.deck && (await locate(frame).catch(report))) || [];
     if (!wanted()) return;
@@ -105,8 +111,16 @@ bandviz.player = (() => {
     byId("step-onward").href = `${bandviz.config.prefix}lessons${onward}`;
     byId("step-save").hidden = pages.frame().deck !== MINE;
     bandviz.stepCard.drawPlace(deck.title, index, deck.steps.length);
+    byId("step-copy").hidden = !bandviz.deckLink.names(pages.frame().deck);
+    // A room's prediction is not kept for the next lecture.
+    const sheet = presenting() ? null : bandviz.homework.open(deck, index, stage);
+    function predict(choice) {
+      guess = choice;
+      sheet?.predict(choice);
+      move(1);
+    }
     // Last, since the words are fitted to the room that the buttons leave.
-    bandviz.stepCard.draw(byId("step-words"), step(), stage, guess, (choice) => ((guess = choice), move(1)));
+    bandviz.stepCard.draw(byId("step-words"), step(), stage, sheet ? sheet.guess : guess, predict);
   }
 
   /** Move the page's own controls for `keys` under the words, making those that it lacks. */
@@ -129,11 +143,12 @@ bandviz.player = (() => {
     // A link that names only the deck and the step.
     const bare = step() && !Object.keys(bandviz.scene.given()).length && Object.keys(step().settings).length;
     if (deck && (name !== step().page || bare)) return openStep("replace");
-    if (name === "lessons" && presenting()) return pages.go("lessons", { mode: "" }, "replace");
+    if (name === "lessons" && presenting() && !deck) return pages.go("lessons", { mode: "" }, "replace");
     if (step()?.id) pages.setFrame({ step: index + 1, scene: step().id });
     opening = bandviz.scene.given();
     root.dataset.deck = deck ? "open" : presenting() ? "view" : "none";
     delete root.dataset.stage;
+    delete root.dataset.textOnly;
     byId("step-words").replaceChildren();
     byId("step-controls").classList.toggle("automatic", !step()?.controls.length);
     if (deck || presenting()) takeControls(step()?.controls.length ? step().controls : pageSliders());
@@ -152,6 +167,10 @@ bandviz.player = (() => {
   bandviz.on("action:truth", () => bandviz.scene.update({ reveal: !bandviz.scene.get("reveal") }));
   bandviz.on("action:notes", () => bandviz.keys.showNotes(step()?.notes));
   bandviz.on("action:save-view", () => bandviz.myDeck.saveView(step().id));
+  bandviz.on("action:copy-shared", async () => {
+    if (await bandviz.myDeck.adopt(deck.deck, "A copy of this deck", true)) pages.go("lessons");
+  });
+  bandviz.on("answers-cleared", drawStep);
   bandviz.on("action:leave-deck", () => {
     const { name, takesData } = pages.current();
     const holder = takesData ? bandviz.source : name === "cmb" && bandviz.spectrum;
@@ -166,7 +185,7 @@ bandviz.player = (() => {
     reopen({});
   });
   bandviz.on("action:present", () => {
-    if (pages.current().name !== "lessons") return reopen({ ...pages.frame(), mode: "present" });
+    if (deck || pages.current().name !== "lessons") return reopen({ ...pages.frame(), mode: "present" });
     const own = bandviz.myDeck.read().scenes.length;
     return pages.go("lessons", { deck: own ? MINE : bandviz.config.deck.firstLesson, mode: "present" });
   });
@@ -176,5 +195,8 @@ bandviz.player = (() => {
   });
   addEventListener("resize", () => deck && bandviz.stepCard.fit(byId("step-words")));
 
-  return { prepare };
+  /** Whether a deck of this name opens in this browser only. */
+  const isPrivate = (name) => name === MINE || bandviz.deckLink.names(name);
+
+  return { prepare, isPrivate };
 })();

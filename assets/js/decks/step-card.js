@@ -15,6 +15,7 @@ bandviz.stepCard = (() => {
   function prose(tag, html, attributes = {}) {
     const node = element(tag, attributes);
     node.innerHTML = html;
+    bandviz.formulas.set(node);
     return node;
   }
 
@@ -44,6 +45,7 @@ bandviz.stepCard = (() => {
     };
     host.replaceChildren(element("h2", { tabindex: -1 }, step.title), ...body[stage]());
     document.documentElement.dataset.stage = stage;
+    document.documentElement.toggleAttribute("data-text-only", step.textOnly);
     host.classList.toggle("staged", stages(step).length > 1);
     fit(host);
   }

@@ -1,11 +1,11 @@
 bandviz.pages.register("lessons", (signal) => {
   const { byId, myDeck, notices } = bandviz;
   const { ask, report } = bandviz.api;
-  const fileName = (title, ending) => `${title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "deck"}.${ending}`;
+  const { fileName } = myDeck;
   let exporting = null;
 
   function drawButtons() {
-    for (const id of ["deck-present", "deck-download", "deck-export"]) {
+    for (const id of ["deck-present", "deck-download", "deck-export", "deck-share"]) {
       byId(id).disabled = !myDeck.read().scenes.length;
     }
     for (const way of ["undo", "redo"]) byId(`deck-${way}`).disabled = !myDeck.can(way);
@@ -28,27 +28,14 @@ bandviz.pages.register("lessons", (signal) => {
     return !names.length || confirm(`This deck holds your data (${names.join(", ")}). Anyone who gets the file can read them. Write it?`);
   }
 
-  // Loading a file need not ask while the deck is as it was last loaded or downloaded.
-  const stamp = () => JSON.stringify(myDeck.withoutIds(myDeck.read()));
-  const isInAFile = () => bandviz.storage.get("deck-filed") === stamp();
-
-  async function adopt(deck, name, asking) {
-    const { title, scenes: { length: had } } = myDeck.read();
-    const question = `${name} will take the place of your deck “${title}” (${had} ${had === 1 ? "scene" : "scenes"}). Go on?`;
-    if (had && asking && !confirm(question)) return;
-    if (!(await myDeck.replace(deck))) return;
-    bandviz.storage.set("deck-filed", stamp());
-    draw();
-    const news = `${name} is now your deck.${had ? " Undo brings back the one you had." : ""}`;
-    notices.show("deck", news, { kind: "info", seconds: 6 });
-  }
+  const adopt = async (...what) => (await myDeck.adopt(...what)) && draw();
 
   async function load(file) {
     if (file.size > bandviz.config.deck.mostBytes) {
       throw new bandviz.api.Refusal(`A deck may be at most ${bandviz.config.deck.mostBytes / 2 ** 20} MB.`);
     }
     const { deck } = await ask("deck-read", { content: await bandviz.api.content(file) });
-    await adopt(deck, file.name, !isInAFile());
+    await adopt(deck, file.name, !myDeck.isInAFile());
   }
 
   async function writeTalk(deck) {
@@ -77,8 +64,9 @@ bandviz.pages.register("lessons", (signal) => {
     "export-deck": async () => writeTalk(await myDeck.whole()),
     "export-lesson": async (button) => writeTalk(await lesson(button)),
     "copy-lesson": async (button) => adopt(await lesson(button), "A copy of this lesson", true),
+    "share-deck": () => bandviz.deckLink.copy(myDeck.withoutIds(myDeck.read())),
     async "download-deck"() {
-      const [filed, deck] = [stamp(), await myDeck.whole()];
+      const [filed, deck] = [myDeck.stamp(), await myDeck.whole()];
       if (!agreesToShare(deck)) return;
       const { text } = await ask("deck-write", { deck });
       bandviz.download(fileName(deck.title, "yaml"), text, "application/yaml");
@@ -86,6 +74,11 @@ bandviz.pages.register("lessons", (signal) => {
     },
   };
   for (const [name, act] of Object.entries(actions)) bandviz.on(`action:${name}`, guarded(act), signal);
+  bandviz.on("action:add-text", () => {
+    myDeck.addText();
+    draw();
+    document.querySelector(".deck-scene:last-child input")?.select();
+  }, signal);
   bandviz.on("action:load-deck", () => chooser.click(), signal);
   bandviz.on("action:undo-deck", () => (myDeck.undo(), draw()), signal);
   bandviz.on("action:redo-deck", () => (myDeck.redo(), draw()), signal);

@@ -6,17 +6,18 @@ scenes:
   settings: {set: pointwise, truth: prior, c: 1, n: 200}
   ask: |
     Each sample has a fresh true curve $f$, drawn from the very prior that we fit. At every $x$ we
-    draw the usual 95% interval, $\hat f(x) \;\pm\; 1.96\,\mathrm{sd}(x)$. How often does the band
+    draw the usual 95% interval, $\hat f(x) \pm 1.96\,\mathrm{sd}(x)$. How often does the band
     that they form hold the **whole** curve, at all 200 design points?
   choices: [About 95% of the time, About half the time, About one time in ten]
   answer: 3
   text: |
-    Red crosses mark where the truth escapes. Look at a few new samples, or set the pace to slow: the
-    escapes move around, but there is nearly always one.
-  controls: [pace]
+    Red crosses mark where the truth escapes. Step through a few replicates: the escapes move around,
+    but there is nearly always one.
+  controls: [replicate]
   explain: |
     The band needs every interval to be right at once. Neighbouring intervals tend to miss together,
     but distant ones do not, so the curve gets dozens of separate 5% chances to escape.
+  slider: replicate
 - title: One x at a time
   settings: {set: pointwise, truth: prior, c: 1, n: 200, panel: misses}
   ask: |
@@ -60,6 +61,17 @@ scenes:
   controls: [n]
   explain: |
     Here $q$ is about 3.4, and the whole curve is covered 95% of the time. Normal tails fall so fast
-    that guarding $m$ places costs only about $\sqrt{2 \,\log\, m}$ standard deviations.
+    that guarding $m$ places costs only about $\sqrt{2 \log m}$ standard deviations.
   slider: n
   values: [10, 50, 1000, 10000]
+- title: Summary
+  page: text
+  ask: |
+    A colleague points at a dip in a curve with 95% intervals around it, and says that the dip is
+    real. What would you ask them?
+  text: |
+    - A **pointwise** interval is right 95% of the time at one $x$, chosen in advance.
+    - Joined up, such intervals rarely hold the whole curve, and more data make that worse.
+    - A **simultaneous** band holds the whole curve 95% of the time. Here it was less than twice as
+      wide.
+    - For a claim about the curve's shape, use a simultaneous band.

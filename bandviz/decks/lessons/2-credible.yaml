@@ -58,3 +58,13 @@ scenes:
     flat. Beside the jumps the bias stays larger than the band, which almost never covers.
   slider: truth
   values: [blocks]
+- title: Summary
+  page: text
+  ask: |
+    In your own words: what does the 95% of a credible band promise, and what does it not?
+  text: |
+    - A **credible** band holds 95% of the posterior.
+    - If the truth is drawn from the prior, it also covers 95% of the time.
+    - For one fixed truth, coverage can be anything from 0 to 100%. It depends on the **bias**,
+      compared with the band's width.
+    - Estimating $c$ helps with a smooth bump, but one number cannot suit a curve with jumps.

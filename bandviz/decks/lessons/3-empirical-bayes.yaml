@@ -5,7 +5,7 @@ scenes:
 - title: Equally rough everywhere
   settings: {set: sniekers, n: 1000, alpha: 1, beta: 1}
   ask: |
-    Sniekers' band has half-width $\sqrt{\ell_n \,\log\, n}\,(\hat c/n)^{1/4}$. The truth has two kinds
+    Sniekers' band has half-width $\sqrt{\ell_n \log n}\,(\hat c/n)^{1/4}$. The truth has two kinds
     of smoothness: $\beta$ on average, and $\alpha$ at its worst point. Here they are equal. How often
     does the band cover, on the unshaded part?
   choices: [About half the time, About 95% of the time, More than 99% of the time]
@@ -47,6 +47,7 @@ scenes:
     coverage stays high.
   slider: n
   values: [64, 1000, 2048, 4000, 16000]
+  also: {alpha: [0.75]}
 - title: Buying coverage back
   settings: {set: sniekers, n: 1000, alpha: 0.3, beta: 1}
   ask: |
@@ -61,3 +62,13 @@ scenes:
     looking at the truth. With real data you could not, and a sharper cusp would need more.
   slider: ell
   values: [2, 3, 4, 6, 9, 16]
+- title: Summary
+  page: text
+  ask: |
+    Why does a curve that is rough everywhere leave this band honest, while a single cusp does not?
+  text: |
+    - The estimate $\hat c$ measures the curve's **average** roughness, and sets one width for all of
+      it.
+    - If no point is rougher than the average, $\alpha \ge \beta$, the band covers.
+    - At a much sharper point the bias outgrows the band, and more data make it worse.
+    - A wider band mends that, but only someone who knows the truth can say how much wider.

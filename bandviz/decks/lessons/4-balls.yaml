@@ -26,13 +26,15 @@ scenes:
     takes in the ball. If the block is a quarter as long, how wide is its interval?
   choices: [Half as wide, Twice as wide, Four times as wide]
   answer: 2
-  text: Drag across the plot from 0.25 to 0.35, or add that block to the list, and compare the two.
+  text: Add the block 0.25 to 0.35 to the probes, and compare the two intervals.
   controls: [probes]
   explain: |
     A block with a share $\Delta$ of the points gets the interval $\pm r/\sqrt{\Delta}$. Broad
     questions get sharp answers, and narrow questions get vague ones.
   slider: probes
-  values: [0.2 to 0.4, 0.25 to 0.35, 0.29 to 0.31]
+  values:
+  - 0.1 to 0.5, 0.25 to 0.35
+  - 0.1 to 0.5, 0.29 to 0.31
 - title: Ask as often as you like
   page: probes
   settings:
@@ -45,12 +47,18 @@ scenes:
     be right only 74% of the time. How often are these six all right?
   choices: [About 74% of the time, Less than that, At least as often as the ball covers]
   answer: 3
-  text: Add more probes wherever the data look odd, and watch the count of all probes right at once.
+  text: Add more probes, and watch the count of all probes right at once.
   controls: [probes]
   explain: |
     If the truth is in the ball, it obeys **every** interval that comes from the ball. So no number of
     probes, however they were chosen, can do worse than the ball itself. You paid for all of them in
     advance, through the radius.
+  slider: probes
+  values:
+  - 0 to 0.15, 0.2 to 0.4, 0.45 to 0.55, 0.6 to 0.8, 0.85 to 1, 0.2 to 0.4 minus 0.6 to 0.8, 0.15 to 0.2,
+    0.4 to 0.45
+  - 0 to 0.15, 0.2 to 0.4, 0.45 to 0.55, 0.6 to 0.8, 0.85 to 1, 0.2 to 0.4 minus 0.6 to 0.8, 0.15 to 0.2,
+    0.4 to 0.45, 0.55 to 0.6, 0.8 to 0.85
 - title: Checking a model
   page: probes
   settings: {set: pivot-ball, truth: f1, n: 1024, tool: models, model: bump}
@@ -65,3 +73,13 @@ scenes:
     The straight line is outside the ball, and is rejected. The bump is inside, yet the truth here is
     a polynomial of degree 9. Outside rejects a model; inside confirms nothing.
   slider: model
+- title: Summary
+  page: text
+  ask: |
+    Why may you choose your probes after looking at the data, when you may not do so with ordinary 95%
+    intervals?
+  text: |
+    - A confidence **ball** limits the average squared error. It says little about any one point.
+    - It gives sharp intervals for broad averages, and vague ones for narrow averages.
+    - Whenever the ball covers, **all** its intervals are right, however they were chosen.
+    - A model outside the ball is rejected. A model inside it is not confirmed.

@@ -17,6 +17,7 @@ scenes:
     than a constant factor.
   slider: truth
   values: [f0]
+  also: {lipschitz: [2, 8, 16]}
 - title: A catalog of bands
   page: catalog
   settings: {catalog: lipschitz, truth: wave, sigma: 0.1, n: 500}
@@ -30,6 +31,8 @@ scenes:
   explain: |
     The half-width grows roughly like $(L/n)^{1/3}$. So a generous $L$ costs little, and each reader
     can pick the entry that they believe.
+  slider: n
+  values: [4000]
 - title: Assuming too much
   settings: {set: lipschitz, truth: wave, sigma: 0.1, n: 500, lipschitz: 2}
   ask: |
@@ -57,3 +60,12 @@ scenes:
     Ignoring that bias gives a lovely narrow band that covers this bump less than a third of the time.
     In nearly half of the samples there is no band at all, as the accepted fits contradict each other.
   slider: pretest
+- title: Summary
+  page: text
+  ask: |
+    You do not know the steepest slope of your curve. What would you report, and why not estimate it?
+  text: |
+    - An honest band's width comes from what you **assume**, however flat the data look.
+    - Data can refute an assumption, but never confirm it.
+    - Testing first does not help: made honest, the band is no narrower.
+    - So report a **catalog**, with one band for each assumption, and let the reader choose.

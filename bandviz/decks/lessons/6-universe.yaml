@@ -52,3 +52,12 @@ scenes:
     difference is what the model adds to the data.
   slider: peak_terms
   values: [16, 20, 30, 48]
+- title: Summary
+  page: text
+  ask: |
+    Which of this lesson's conclusions needed no physics, and what did each of the others assume?
+  text: |
+    - With no physics assumed, the ball rules out a spectrum without peaks.
+    - Within a physical model, the values whose curves stay in the ball form a confidence interval.
+    - To locate a peak you must assume some smoothness. The less you assume, the wider the interval.
+    - Comparing the answers shows what the data say, and what the model adds.

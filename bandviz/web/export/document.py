@@ -1,7 +1,7 @@
 """The HTML file around an export's frames. It needs nothing but a browser."""
 
-import base64
 from collections.abc import Callable
+from functools import cache
 from html import escape
 from string import Template
 
@@ -11,11 +11,11 @@ from bandviz.figures.look import PLOT_CONFIG
 from bandviz.reading.snapshot import read_snapshot
 from bandviz.web.api import Progress, script_json
 from bandviz.web.export.frames import SceneFrames
+from bandviz.web.export.packing import zipped
 from bandviz.web.shell import palette_css
-from bandviz.web.static import ASSETS, vendor_folder
+from bandviz.web.static import ASSETS, mathjax_script, vendor_folder
 
 _STYLES = ("base", "controls", "counter", "decks", "stage")
-_MATH_FONT = "fonts/stix-two-math-subset.woff2"
 _SCRIPTS = (
     "js/bandviz.js",
     "js/core/address.js",
@@ -23,6 +23,7 @@ _SCRIPTS = (
     "js/core/plot.js",
     "js/core/tally.js",
     "js/core/readout.js",
+    "js/decks/formulas.js",
     "js/decks/step-card.js",
     "js/decks/keys.js",
     "export/replay.js",
@@ -34,27 +35,38 @@ def export_shell(deck: Deck, theme: str) -> tuple[str, str]:
     """The text before and after the JSON list that holds each scene's list of frames."""
     styles = [vendor_folder("bootstrap") / "bootstrap.min.css"]
     styles += [*(ASSETS / "css" / f"{name}.css" for name in _STYLES), ASSETS / "export/talk.css"]
-    scripts = [vendor_folder("plotly") / "plotly.min.js", *(ASSETS / name for name in _SCRIPTS)]
+    scripts = [ASSETS / name for name in _SCRIPTS]
     words = {"title": deck.title, "steps": [step_words(step) for step in deck.scenes]}
     sheets = [*(path.read_text("utf-8") for path in styles), palette_css()]
     css = "\n".join(f"<style>{sheet}</style>" for sheet in sheets)
-    font = base64.b64encode((ASSETS / _MATH_FONT).read_bytes()).decode()
     parts = {
         "title": escape(deck.title),
         "theme": theme,
         "config": script_json({"plot": PLOT_CONFIG, "export": words}),
-        "styles": css.replace(f"../{_MATH_FONT}", f"data:font/woff2;base64,{font}"),
+        "styles": css,
+        "libraries": _libraries(),
         "scripts": "\n".join(f"<script>{path.read_text('utf-8')}</script>" for path in scripts),
     }
     before, after = (ASSETS / "export/talk.html").read_text("utf-8").split("$frames")
     return Template(before).substitute(parts), Template(after).substitute(parts)
 
 
+@cache
+def _libraries() -> str:
+    """Packed, they take two fifths of the room."""
+    plotly = (vendor_folder("plotly") / "plotly.min.js").read_bytes()
+    return script_json({"plotly": zipped(plotly), "mathjax": zipped(mathjax_script().encode())})
+
+
 def export_document(deck: Deck, theme: str, progress: Callable[[float], object]) -> str:
     """The whole file. `progress` is told each further share of a scene as it is done."""
-    scenes = []
+    scenes: list[list[str]] = []
     for step in deck.scenes:
         data = read_snapshot(deck.data[step.data]) if step.data else None
+        if step.page == "text":
+            scenes.append([])
+            progress(1)
+            continue
         scene_frames, frames, so_far = SceneFrames(step, data, theme), [], Progress(total=1)
         while so_far.done < so_far.total:
             frame, so_far = scene_frames.advance(so_far)

@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 from bandviz.decks.model import Step
@@ -12,6 +13,7 @@ from bandviz.model.observations import Observations
 from bandviz.model.parameters import MAX_REPLICATE
 from bandviz.scene import SETTINGS, Scene
 from bandviz.web.api import Progress, Reply, Request, call
+from bandviz.web.decks import simulation_only
 from bandviz.web.export.packing import pack_frame
 from bandviz.web.export.tracks import slider_values, value_label
 from bandviz.web.page import all_pages
@@ -19,39 +21,59 @@ from bandviz.web.page import all_pages
 _SAMPLES = 5
 _REPLAY_REPS = 1000
 _REPLAY_SECONDS = 0.3
-# Ten scenes of this size and the player's 5 MB stay under 15 MB.
-_SCENE_BYTES = 950_000
+# Ten scenes of this size and the player's 3 MB stay under 15 MB.
+_SCENE_BYTES = 1_100_000
+_ESTIMATES = {"c": "ĉ", "terms": "J", "assume_correlation": "estimated ρ"}
 
 
 class SceneFrames:
-    """Frame 0 is the scene as its author set it; each other frame changes one setting."""
+    """Frame 0 is the scene as its author set it; the others change its sliders, or one setting."""
 
     def __init__(self, step: Step, data: Observations | None, theme: str) -> None:
+        if step.page == "text":
+            raise InputError("A scene of text alone has no frames.")
         self.step, self.data = step, data
         self.page, self.look = all_pages()[step.page], Look(theme, large=True)
         self.stated = Scene(**dict(self.page.defaults) | step.settings)
         self.base = self.stated.on(data if self.page.shows_data(self.stated) else None)
 
     @cached_property
+    def sliders(self) -> dict[str, list[Any]]:
+        """The author's sliders with their values, but for those that cannot act on the data."""
+        chosen = {self.step.slider: self.step.values} if self.step.slider else {}
+        idle = simulation_only() if self.data else set()
+        return {
+            key: slider_values(key, self.base, values)
+            for key, values in (chosen | self.step.also).items()
+            if key not in idle
+        }
+
+    @cached_property
     def tracks(self) -> dict[str, list[Any]]:
         """The settings that can move, with their values."""
-        base, slider, tracks = self.base, self.step.slider, {}
+        base, tracks = self.base, {}
         if self.page.samples(base) and not self.step.data:
             tracks["replicate"] = list(range(base.replicate, MAX_REPLICATE + 1)[:_SAMPLES])
-        if slider:
-            tracks[slider] = slider_values(slider, base, self.step.values)
+        tracks |= self.sliders
         if self.page.animated:
             entries = self._ask(self.page.name, base).data["frames"]
             tracks["frame"] = slider_values("frame", base, list(range(entries)))
         return tracks
 
     @cached_property
+    def changes(self) -> list[dict[str, Any]]:
+        """What each frame changes of the scene."""
+        keys, mixes = list(self.sliders), product(*self.sliders.values())
+        wishes = [[(key, value)] for key, values in self.tracks.items() for value in values]
+        wishes += [list(zip(keys, mix, strict=True)) for mix in mixes]
+        moves = (tuple((k, v) for k, v in wish if v != getattr(self.base, k)) for wish in wishes)
+        return [dict(move) for move in dict.fromkeys([(), *moves])]
+
+    @cached_property
     def scenes(self) -> list[Scene]:
-        changes = [(key, value) for key, values in self.tracks.items() for value in values]
-        others = [(key, value) for key, value in changes if value != getattr(self.base, key)]
         # Another truth may have other defaults.
-        changed = (self.stated.replace(**{key: value}).on(self.data) for key, value in others)
-        return [self.base, *changed]
+        others = (self.stated.replace(**change).on(self.data) for change in self.changes[1:])
+        return [self.base, *others]
 
     def advance(self, progress: Progress) -> tuple[str | None, Progress]:
         """Work on the next frame. It comes packed, or as None while its study needs more steps."""
@@ -95,19 +117,25 @@ class SceneFrames:
         # The other frames of an animation share the answer of frame 0.
         answer = self.page.answer if scene.frame == self.base.frame else None
         return {
-            "shown": self._picture(shown),
-            "hidden": self._picture(hidden),
+            "shown": self._picture(scene, shown),
+            "hidden": self._picture(scene, hidden),
             "answer": answer and self._ask(answer, scene).text[answer],
             "target": shown[0].data.get("target"),
             **self._replay(scene),
         }
 
-    def _picture(self, replies: list[Reply]) -> dict[str, Any]:
+    def _picture(self, scene: Scene, replies: list[Reply]) -> dict[str, Any]:
         text = {key: value for reply in replies for key, value in reply.text.items()}
         words = {place: [text.get(id, "") for id in ids] for place, ids in self._text_ids.items()}
+        # The page shows these in their controls, which an export lacks.
+        estimates = [
+            f"{_ESTIMATES.get(key, SETTINGS[key].label)} = {value:.3g}"
+            for key, value in (replies[0].estimates or {}).items()
+            if isinstance(getattr(scene, key), str) and key not in (replies[0].inactive or {})
+        ]
         return {
             "figures": [figure for reply in replies for figure in reply.figures.values()],
-            "facts": " · ".join(filter(None, words["facts"])),
+            "facts": " · ".join(filter(None, words["facts"] + estimates)),
             "sentence": " ".join(filter(None, words["sentence"])),
         }
 
@@ -118,32 +146,30 @@ class SceneFrames:
         return {place: [id, *layout[id]] if id in layout else [] for place, id in ids.items()}
 
     def _replay(self, scene: Scene) -> dict[str, str]:
-        """The first outcomes that the page's counter would count, and those of a pinned band."""
-        began, outcomes, pinned = time.perf_counter(), "", ""
+        """The first outcomes that the page's counter would count, for each of its counts."""
+        began, counts = time.perf_counter(), dict.fromkeys(("outcomes", "pinned", "right"), "")
         # A count around a user's fitted curve would be taken for coverage.
-        while self.page.counter and not self.data and len(outcomes) < _REPLAY_REPS:
-            progress = Progress(done=len(outcomes), total=_REPLAY_REPS)
+        while self.page.counter and not self.data and len(counts["outcomes"]) < _REPLAY_REPS:
+            progress = Progress(done=len(counts["outcomes"]), total=_REPLAY_REPS)
             try:
                 batch = self._ask(self.page.counter, scene, progress).data
             except InputError:
                 # As on the page, a scene with no truth to count against has no count.
                 break
-            outcomes, pinned = outcomes + batch["outcomes"], pinned + batch.get("pinned", "")
+            counts = {name: so_far + batch.get(name, "") for name, so_far in counts.items()}
             if time.perf_counter() - began > _REPLAY_SECONDS:
                 break
-        return {"outcomes": outcomes, "pinned": pinned}
+        return counts
 
     def _track_list(self) -> list[dict[str, Any]]:
-        def frame_of(key: str, value: Any) -> int:
-            return next(i for i, scene in enumerate(self.scenes) if getattr(scene, key) == value)
-
         return [
             {
                 "key": key,
                 "label": SETTINGS[key].label,
-                "slider": key in (self.step.slider, "frame"),
+                "slider": key in (*self.sliders, "frame"),
                 "labels": [value_label(key, value) for value in values],
-                "frames": [frame_of(key, value) for value in values],
+                # Where this track stands in each frame.
+                "places": [values.index(c.get(key, getattr(self.base, key))) for c in self.changes],
             }
             for key, values in self.tracks.items()
         ]

@@ -19,10 +19,14 @@ _LONG = 200
 def pack_frame(content: dict[str, Any], most_bytes: int) -> str:
     """The frame as base64 of gzipped JSON, as fine as `most_bytes` allow."""
     for bits in _BITS:
-        text = base64.b64encode(gzip.compress(to_json(_pooled(content, bits)), mtime=0)).decode()
+        text = zipped(to_json(_pooled(content, bits)))
         if len(text) <= most_bytes:
             break
     return text
+
+
+def zipped(content: bytes) -> str:
+    return base64.b64encode(gzip.compress(content, 6, mtime=0)).decode()
 
 
 def _pooled(content: dict[str, Any], bits: int) -> dict[str, Any]:

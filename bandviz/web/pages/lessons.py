@@ -20,13 +20,14 @@ def layout() -> Component:
     cards = [_card(number, *lesson) for number, lesson in enumerate(lessons().items(), 1)]
     introduction = (
         "For a student who knows confidence intervals. Each step asks for a prediction, lets you "
-        "try it on the real page, and then explains."
+        "try it on the real page, and then explains. Your answers stay in this browser."
     )
     tools = [
         button("Present", "present", symbol="easel", primary=True, id="deck-present"),
         button("Download", "download-deck", symbol="download", id="deck-download"),
         button("Load…", "load-deck", symbol="folder2-open", id="deck-load"),
         button("Export as one file", "export-deck", symbol="usb-drive", id="deck-export"),
+        button("Copy as a link", "share-deck", symbol="link-45deg", id="deck-share"),
         button("Undo", "undo-deck", symbol="arrow-90deg-left", id="deck-undo"),
         button("Redo", "redo-deck", symbol="arrow-90deg-right", icon_only=True, id="deck-redo"),
     ]
@@ -36,6 +37,7 @@ def layout() -> Component:
         button_row(*tools),
         html.Div(progress, id="export-progress", className="study-progress", hidden=True),
         html.Div(id="deck-editor"),
+        button_row(button("Add a scene of text", "add-text", symbol="fonts", id="deck-add-text")),
     ]
     shipped = [html.H2("Lessons"), html.P(introduction, className="quiet"), *cards]
     columns = [dbc.Col(shipped, lg=6), dbc.Col(section("My deck", own), lg=6)]
