@@ -360,7 +360,9 @@ def test_a_decks_text_stays_text_in_the_app_and_in_the_export(visit, browser, tm
     for shown in (page, exported):
         expect(shown.locator("#step-words h2")).to_have_text("</script><script>alert(1)</script>")
         expect(shown.locator("#step-words")).to_contain_text('<img src="http://127.0.0.1:9/a.png">')
-        expect(shown.locator("#step-words").locator("img, .formula a, .formula [href], [style*=url]")).to_have_count(0)
+        expect(
+            shown.locator("#step-words").locator("img, .formula a, .formula [href], [style*=url]")
+        ).to_have_count(0)
         expect(shown.locator(".formula > mjx-container > svg")).to_have_count(3)
         expect(shown.locator(".formula math mtr")).to_have_count(2)
         expect(shown.locator(".formula code")).to_have_count(3)
