@@ -1,5 +1,6 @@
-"""Checks on a file to be written, made before the work, which should not end in a refusal."""
+"""The files that a command writes. They are checked before the work, which may be long."""
 
+import argparse
 import os
 import sys
 from collections.abc import Sequence
@@ -7,7 +8,39 @@ from contextlib import suppress
 from pathlib import Path
 
 from bandviz.errors import InputError
-from bandviz.library.result import file_format
+from bandviz.figures.sheet import SIZES
+from bandviz.library.result import FORMATS, Result, file_format
+
+
+def add_output_flags(parser: argparse.ArgumentParser, formats: Sequence[str] = FORMATS) -> None:
+    figures = ", ".join(f".{ending}" for ending in formats if ending != "csv")
+    text = f"write the table (.csv) or the figure ({figures}); may be repeated"
+    parser.add_argument(
+        "-o", "--output", type=Path, action="append", default=[], metavar="PATH", help=text
+    )
+    # A plug-in's own parameter may well be called size.
+    parser.add_argument(
+        "--figure-size",
+        choices=SIZES,
+        default="slide",
+        help="what an image is for (default: slide)",
+    )
+    parser.set_defaults(formats=formats)
+
+
+def check_outputs(options: argparse.Namespace) -> None:
+    source = getattr(options, "file", None)
+    for path in options.output:
+        check_output(path, options.formats, source and os.fspath(source))
+
+
+def write_outputs(
+    result: Result, options: argparse.Namespace, table: Result | None = None, scene: bool = True
+) -> None:
+    """`table` gives the CSV, if `result` does not."""
+    for path in options.output:
+        chosen = table if table and file_format(path, options.formats) == "csv" else result
+        chosen.save(path, options.figure_size, scene)
 
 
 def check_output(path: Path, endings: Sequence[str], source: str | None = None) -> None:

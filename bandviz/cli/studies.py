@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from bandviz.analysis.catalogs.pairs import PairCatalog
 from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
@@ -18,9 +17,8 @@ from bandviz.cli.flags import (
     read_settings,
 )
 from bandviz.cli.jobs import add_jobs_flag, count
-from bandviz.cli.output import check_output
+from bandviz.cli.output import add_output_flags, check_outputs, write_outputs
 from bandviz.library.comparing import compare
-from bandviz.library.result import FORMATS
 from bandviz.library.studies import CoverageMap, SetComparison, StudyResult, Sweep
 
 
@@ -37,12 +35,11 @@ class StudyCommand:
             parser.add_argument("panel", choices=DIAGNOSTICS, help="the diagnostic")
         add_json_flag(parser)
         add_jobs_flag(parser)
-        add_output_flag(parser)
+        add_output_flags(parser)
         add_scene_flags(parser, [*self.keys, "reps", *experiment_keys([*self.without, "scatter"])])
 
     def run(self, options: argparse.Namespace) -> None:
-        by_name = {result.kind.name: result for result in StudyResult.__subclasses__()}
-        result = (self.study or by_name[options.panel])(read_scene(options))
+        result = (self.study or StudyResult.named(options.panel))(read_scene(options))
         finish(result, options)
         report(result.work, options.json, table=bool(self.study))
 
@@ -55,14 +52,12 @@ class CompareCommand(StudyCommand):
         super().add_arguments(parser)
 
     def run(self, options: argparse.Namespace) -> None:
-        if options.output:
-            check_output(options.output, FORMATS, options.file)
+        check_outputs(options)
         if not (loaded := read_file(options)):
             super().run(options)
             return
         result = compare(loaded, **read_settings(options))
-        if options.output:
-            result.save(options.output)
+        write_outputs(result, options)
         if options.json:
             report(result.work, as_json=True)
         else:
@@ -93,19 +88,12 @@ STUDY_COMMANDS = {
 }
 
 
-def add_output_flag(parser: argparse.ArgumentParser) -> None:
-    text = "write the table (.csv) or the figure (.svg, .png, .html)"
-    parser.add_argument("-o", "--output", type=Path, metavar="PATH", help=text)
-
-
 def finish(result: StudyResult, options: argparse.Namespace) -> None:
     """Run the study, and save it if that is asked for."""
-    if options.output:
-        check_output(options.output, FORMATS)
+    check_outputs(options)
     count(result.work, options)
     result.interrupted = options.interrupted
-    if options.output:
-        result.save(options.output)
+    write_outputs(result, options)
 
 
 def report(work: Work | PairCatalog, as_json: bool, table: bool = True) -> None:

@@ -37,8 +37,8 @@ class CmbOptions(Configurable):
         display_only=True,
     ).default("baryon")
     baryon: float = Number(
-        "Baryons Ω_b h²",
-        "The baryon density of the model spectrum that is held against the ball.",
+        "Baryon density",
+        "The baryon density, Ωh², of the model spectrum that is held against the ball.",
         *BARYON_SPAN,
         display_only=True,
     ).default(CONCORDANCE_BARYON)

@@ -51,9 +51,10 @@ def overlap_note(study: CaseStudy) -> str:
 
 def baryon_answer(study: CaseStudy) -> str:
     if study.baryon_interval is None:
-        return "The ball holds no model with Ω_b h² from {} to {}.".format(*BARYON_SPAN)
+        return "The ball holds no model with a baryon density from {} to {}.".format(*BARYON_SPAN)
     low, high = study.baryon_interval
-    text = f"The ball holds the models with Ω_b h² from {low:.4f} to {high:.4f}, the rest fixed."
+    text = f"The ball holds the models with a baryon density from {low:.4f} to {high:.4f}"
+    text += ", the rest fixed."
     if low <= BARYON_SPAN[0] or high >= BARYON_SPAN[1]:
         return f"{text} That reaches the end of the table, so the range may be wider."
     return text

@@ -73,7 +73,11 @@ class Frames:
         return figure
 
     def caption(self, entry: Entry) -> Caption:
-        remarks = [] if entry.published is None else [f"published w = {entry.published:g}"]
+        remarks = (
+            []
+            if entry.published is None or entry.refuted
+            else [f"published w = {entry.published:g}"]
+        )
         if isinstance(self.catalog, PairCatalog):
             remarks.append(f"ρ = {self.sample.correlation:.2g}")
         if isinstance(entry.result, Peak) and not entry.refuted:
@@ -86,7 +90,7 @@ class Frames:
             assert isinstance(self.catalog, LipschitzCatalog)
             follows = self.statement.follows_from(self.catalog.bands.fit(entry.value).envelope)
             remarks.append("supports the claim" if follows else "does not support the claim")
-        size = "" if entry.size is None else f"{self.catalog.size_symbol} = {entry.size:.3g}"
+        size = "" if entry.shown_size is None else f"{self.catalog.size_symbol} = {entry.size:.3g}"
         return Caption(entry.label, size, " · ".join(remarks))
 
     def _statement_trace(self, statement: Statement) -> Trace:

@@ -1,22 +1,30 @@
-"""Figures as files that stand alone."""
+"""Figures as files. A browser draws each image: the user's own, or else a headless one."""
 
-from typing import Any
+import asyncio
+import io
+import re
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
 
 from bandviz.errors import InputError
 from bandviz.figures.encode import packed
 from bandviz.figures.look import PLOT_CONFIG, Figure
+from bandviz.figures.sheet import Size, sized
 
-IMAGE_SIZE = {"width": 1000, "height": 560}
-# Pixels of a PNG to each unit of IMAGE_SIZE.
-PNG_SCALE = 2
-
-
-def standalone(figure: Figure) -> Figure:
-    """With a legend in place of the page's coloured words."""
-    layout = figure["layout"]
-    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
-    margin = layout.get("margin", {}) | {"t": 80 if "title" in layout else 40}
-    return figure | {"layout": layout | {"showlegend": True, "legend": legend, "margin": margin}}
+# What a browser draws for each kind of file.
+DRAWN_AS = {"pdf": "svg", "svg": "svg", "png": "png", "gif": "png"}
+_GIF_COLOURS = 64
+# A GIF rests this much longer on its last frame, in milliseconds.
+_GIF_REST = 1000
+_PDF_PAGE = """
+#set page(width: auto, height: auto, margin: 0pt)
+#set text(font: ("Arial", "Helvetica", "Liberation Sans", "DejaVu Sans"))
+#image(bytes(sys.inputs.svg), format: "svg", width: float(sys.inputs.inches) * 1in)
+"""
+# All that Plotly draws with. Nothing else is converted, so an SVG can name no file and no filter.
+_SVG_PARTS = re.compile("svg|g|defs|clipPath|rect|path|line|text|tspan|image|linearGradient|stop")
+_SVG_DEPTH = 24
 
 
 def figure_html(figure: Figure) -> str:
@@ -26,16 +34,27 @@ def figure_html(figure: Figure) -> str:
     return str(plotly.io.to_html(packed(figure), PLOT_CONFIG, validate=False, div_id="bandviz"))
 
 
-def figure_image(figure: Figure, kind: str) -> bytes:
-    """`kind` is "svg" or "png". A headless Chrome or Chromium draws it."""
+def image_options(kind: str, size: Size) -> dict[str, object]:
+    """As Plotly's `toImage` takes them."""
+    scale = size.scale if kind == "png" else 1
+    return {"format": DRAWN_AS[kind], "width": size.width, "height": size.height, "scale": scale}
+
+
+def figure_images(figures: Sequence[Figure], kind: str, size: Size) -> list[bytes]:
+    """What a headless Chrome or Chromium draws for a file of this `kind`."""
     import kaleido
     from kaleido.errors import BrowserClosedError, BrowserFailedError, ChromeNotFoundError
 
-    options: dict[str, Any] = IMAGE_SIZE | {"format": kind}
-    options["scale"] = PNG_SCALE if kind == "png" else 1
-    try:
+    async def draw() -> list[bytes]:
         # Left on, MathJax would be fetched from the network.
-        return bytes(kaleido.calc_fig_sync(packed(figure), opts=options, kopts={"mathjax": False}))
+        async with kaleido.Kaleido(mathjax=False) as browser:
+            options = image_options(kind, size)
+            return [await browser.calc_fig(packed(sized(f, size)), opts=options) for f in figures]
+
+    try:
+        # A notebook's own event loop leaves no room for another in this thread.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, draw()).result()
     except ChromeNotFoundError:
         raise InputError(
             f"Writing .{kind} needs Chrome or Chromium: install one, or write .html."
@@ -44,3 +63,55 @@ def figure_image(figure: Figure, kind: str) -> bytes:
         raise InputError(
             f"Chrome, which draws the .{kind}, stopped: check that it starts, or write .html."
         ) from None
+
+
+def image_file(images: Sequence[bytes], kind: str, size: Size, per_second: float) -> bytes:
+    """The file of this `kind`, from what a browser has drawn for it."""
+    if kind == "gif":
+        return _gif(images, size, per_second)
+    return _pdf(images[0], size) if kind == "pdf" else images[0]
+
+
+def _pdf(svg: bytes, size: Size) -> bytes:
+    import typst
+
+    try:
+        text = svg.decode()
+        if "<!" in text or not _is_plain(ElementTree.fromstring(text), _SVG_DEPTH):
+            raise ValueError
+        inputs = {"svg": text, "inches": str(size.inches)}
+        return bytes(typst.compile(_PDF_PAGE.encode(), sys_inputs=inputs))
+    except (ValueError, ElementTree.ParseError, typst.TypstError):
+        raise InputError("Only a figure that Plotly has drawn can become a PDF.") from None
+
+
+def _is_plain(element: ElementTree.Element, depth: int) -> bool:
+    links = (value for name, value in element.items() if name.endswith("href"))
+    return (
+        depth > 0
+        and bool(_SVG_PARTS.fullmatch(element.tag.rpartition("}")[2]))
+        and all(link.startswith("data:image/png;base64,iVBOR") for link in links)
+        and all(_is_plain(child, depth - 1) for child in element)
+    )
+
+
+def _gif(images: Sequence[bytes], size: Size, per_second: float) -> bytes:
+    from PIL import Image
+
+    try:
+        opened = [Image.open(io.BytesIO(image), formats=["PNG"]) for image in images]
+        if any(frame.size != (size.width, size.height) for frame in opened):
+            raise ValueError
+        frames = [frame.convert("RGB") for frame in opened]
+    except (OSError, ValueError, Image.DecompressionBombError):
+        raise InputError("Each frame must be a PNG image of the chosen size.") from None
+    # With one palette for all, what stands still keeps its colours and is stored only once.
+    strip = Image.new("RGB", (size.width, size.height * len(frames)))
+    for index, frame in enumerate(frames):
+        strip.paste(frame, (0, index * size.height))
+    palette = strip.quantize(_GIF_COLOURS, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    times, file = [1000 / per_second] * len(frames), io.BytesIO()
+    times[-1] += _GIF_REST
+    first.save(file, "GIF", save_all=True, append_images=rest, duration=times, loop=0)
+    return file.getvalue()

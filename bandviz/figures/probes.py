@@ -23,6 +23,8 @@ from bandviz.sets.results import Ball
 
 # The share of the plot's height that the boxcar's sweep takes.
 _STRIP = 0.22
+# The share of its width that a letter of a label takes on a phone.
+_LETTER = 0.03
 
 
 @singledispatch
@@ -125,11 +127,15 @@ def _shade(
         signs = ("+", "−") if len(question.spans) == 2 else ("",)
         for span, sign in zip(question.spans, signs, strict=True):
             labels.setdefault(span, []).append(f"{question.number}{sign}")
-    for span, names in labels.items():
+    # How far right each row of labels reaches. A label takes the lowest row that has room.
+    rows: list[float] = []
+    letter = _LETTER * look.scale * np.ptp(picture.sample.grid)
+    for span, names in sorted(labels.items()):
         left, right = _visible_part(picture, span)
         tint = look.colour("probe", 0.1 if focus and span in focus.spans else 0.04)
         layout["shapes"].append(shade(left, right, tint))
-        text = f"<b>{', '.join(names)}</b>"
-        layout["annotations"].append(
-            label(text, left, 0, look, "probe", 15, xanchor="left", yref="paper")
-        )
+        text = ", ".join(names)
+        row = next((i for i, reach in enumerate(rows) if reach <= left), len(rows))
+        rows[row : row + 1] = [left + letter * (len(text) + 0.5)]
+        place = {"xanchor": "left", "yref": "paper", "yshift": 17 * look.scale * row}
+        layout["annotations"].append(label(f"<b>{text}</b>", left, 0, look, "probe", 15) | place)

@@ -12,8 +12,8 @@ from bandviz.model.observations import Observations
 
 
 def as_plotly_text(text: str) -> str:
-    """Plotly reads tags in any label, and TeX between dollar signs."""
-    return html.escape(text, quote=False).replace("$", "&#36;")
+    """Plotly reads tags in any label, TeX between dollar signs, and a template in %{…}."""
+    return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 
 def in_user_units(figure: Figure, axes: Axes) -> Figure:

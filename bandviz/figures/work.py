@@ -1,6 +1,6 @@
 """The charts of any study or diagnostic, apart or as one figure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -22,6 +22,8 @@ from bandviz.figures.studies.sweep import sweep_figures
 from bandviz.figures.studies.tables import table_figures
 
 MOST_FIGURES = 3
+# The diagnostics whose x is that of the data.
+OVER_THE_DATA = ("error", "misses", "slope", "local-scale")
 # On a page the key above each chart names these axes, but a file has one legend for all its charts.
 _Y_TITLES = {
     "misses": ["share of replicates that miss"],
@@ -50,28 +52,25 @@ def work_figures(work: Work, look: Look, reveal: bool = True) -> list[Figure]:
     return charts[work.name](work, look)
 
 
-def side_by_side(work: Work, title: str, look: Look, reveal: bool) -> Figure:
-    """The charts in a row, under one title and one legend, with no invitation to click."""
-    figures = work_figures(work, look, reveal)
-    heading = {"text": title, "font": look.font("ink", 17), "x": 0.01, "y": 0.97}
-    layout = figures[0]["layout"] | {"shapes": [], "annotations": [], "title": heading}
+def side_by_side(work: Work, look: Look, reveal: bool) -> Figure:
+    return in_a_row(work_figures(work, look, reveal), _Y_TITLES.get(work.name, ()))
+
+
+def in_a_row(figures: Sequence[Figure], y_titles: Sequence[str] = ()) -> Figure:
+    """Several charts as one figure, with no invitation to click."""
+    layout = figures[0]["layout"] | {"shapes": [], "annotations": []}
     # Each chart keeps room for its labels, and for whatever stands to its right.
-    gap = 0.08 + layout["margin"]["r"] / 1000
-    width, traces, keyed = (1 + gap) / len(figures), [], {""}
+    gap = 0.11 + layout["margin"]["r"] / 700
+    width, traces = (1 + gap) / len(figures), []
     for index, figure in enumerate(figures):
         number, own = str(index + 1) if index else "", figure["layout"]
         x_title = own["xaxis"]["title"]["text"].partition(" (click")[0]
-        y_title = _Y_TITLES[work.name][index] if work.name in _Y_TITLES else None
+        y_title = y_titles[index] if y_titles else None
         domain = [index * width, min((index + 1) * width - gap, 1)]
         layout[f"xaxis{number}"] = _axis(own["xaxis"], x_title, f"y{number}") | {"domain": domain}
         layout[f"yaxis{number}"] = _axis(own["yaxis"], y_title, f"x{number}")
-        for trace in figure["data"]:
-            name, axes = trace.get("name", ""), {"xaxis": f"x{number}", "yaxis": f"y{number}"}
-            traces.append(trace | axes | {"showlegend": name not in keyed})
-            keyed.add(name)
-            if trace.get("mode") == "text":
-                # A legend would put the letters "Aa" before words that belong to no one trace.
-                traces[-1]["mode"] = "none"
+        axes = {"xaxis": f"x{number}", "yaxis": f"y{number}"}
+        traces += [trace | axes for trace in figure["data"]]
         for kind in ("shapes", "annotations"):
             layout[kind] += [_on_axes(mark, number) for mark in own[kind]]
     return {"data": traces, "layout": layout | {"hovermode": False}}

@@ -1,11 +1,12 @@
 """The answers that are read from a band, in the user's own x."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bandviz.figures.look import Figure, Look
+from bandviz.library.origin import Origin
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
 from bandviz.model.axes import Axes
@@ -23,6 +24,7 @@ class AnswerTable(Result):
     stretches: Mapping[str, Stretches]
     sentence: str
     picture: Callable[[Look], Figure]
+    read_from: Result
 
     def columns(self) -> Columns:
         rows = [
@@ -40,6 +42,10 @@ class AnswerTable(Result):
 
     def summary(self) -> str:
         return self.sentence
+
+    def origin(self) -> Origin:
+        band = self.read_from.origin()
+        return replace(band, name=f"answers {band.name}", call=f"{band.call}.answers")
 
     def _draw(self, look: Look) -> Figure:
         return self.picture(look)

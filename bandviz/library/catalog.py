@@ -12,13 +12,16 @@ from bandviz.analysis.catalogs.ask import answer_text
 from bandviz.analysis.catalogs.base import Catalog, Entry
 from bandviz.analysis.catalogs.pairs import PairCatalog
 from bandviz.analysis.catalogs.study import CatalogStudy
+from bandviz.errors import InputError
 from bandviz.figures.catalog import Frames
-from bandviz.figures.files import standalone
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.pairs import pairs_figure
+from bandviz.figures.sheet import Size, steady
 from bandviz.library.arguments import Curve, resolve, warn_of_unused, with_non_defaults
+from bandviz.library.catalog_views import CatalogCount, CatalogFrame
 from bandviz.library.fit import Fit
-from bandviz.library.result import Result, look_of
+from bandviz.library.origin import Origin
+from bandviz.library.result import FORMATS, Result
 from bandviz.library.tables import Columns
 from bandviz.reading.loading import Loaded
 from bandviz.sets.base import Claim
@@ -30,6 +33,8 @@ class CatalogResult(Result):
     """A sequence of entries, from the weakest assumption to the strongest."""
 
     catalog: Catalog
+
+    formats = (*FORMATS, "gif")
 
     def __len__(self) -> int:
         return len(self.catalog)
@@ -62,6 +67,37 @@ class CatalogResult(Result):
         return Fit(
             self.scene, setup, found if isinstance(found, Band) else setup.method.build(self.sample)
         )
+
+    def frame(self, index: int) -> CatalogFrame:
+        """One entry as a result of its own, counted from 0."""
+        if not 0 <= index < len(self):
+            raise InputError(f"frame must be from 0 to {len(self) - 1}; got {index}.")
+        return CatalogFrame(self.scene, self.setup, self, index)
+
+    def count(self, reps: int = 500) -> CatalogCount:
+        """Every entry's size, and its coverage in `reps` replicates."""
+        study = self.scene.replace(reps=reps).build(CatalogStudy, catalog=self.catalog)
+        return CatalogCount(self.scene, self.setup, self, study.run())
+
+    def origin(self) -> Origin:
+        catalog = self.catalog
+        return Origin(
+            self.scene,
+            self.setup,
+            f"Catalog: {catalog.label}",
+            f"catalog {catalog.name}",
+            {*catalog.keys(), "catalog", "reveal"},
+            "bandviz.catalog({data}{settings})",
+            stated={"catalog", "truth"},
+            page="catalog",
+        )
+
+    def sheets(self, kind: str, look: Look, size: Size) -> list[Figure]:
+        """A GIF shows every entry in turn, and any other image the one that `frame` names."""
+        if kind == "html":
+            return super().sheets(kind, look, size)
+        shown = range(len(self)) if kind == "gif" else [min(self.scene.frame, len(self) - 1)]
+        return steady([self.frame(index).sheets("png", look, size)[0] for index in shown])
 
     def columns(self) -> Columns:
         entries = self._study.entries
@@ -130,9 +166,13 @@ class PairCatalogResult(CatalogResult):
     def summary(self) -> str:
         return self.catalog.summary()
 
-    def _standalone(self, theme: str) -> Figure:
+    def sheets(self, kind: str, look: Look, size: Size) -> list[Figure]:
+        drawn = CatalogResult if kind == "gif" else Result
+        return drawn.sheets(self, kind, look, size)
+
+    def _in_own_units(self, figure: Figure) -> Figure:
         # Neither axis is the data's x, so dates and column names stay off them.
-        return standalone(self._draw(look_of(theme)))
+        return figure
 
     def _draw(self, look: Look) -> Figure:
         return pairs_figure(self.catalog, [pair.verdict for pair in self.catalog.pairs()], look)

@@ -9,17 +9,17 @@ from numpy.typing import ArrayLike
 
 from bandviz.analysis.studies.on_data import Entry, SetsOnData
 from bandviz.analysis.studies.study import SIZE_NAMES
+from bandviz.analysis.work import Row
 from bandviz.errors import InputError
-from bandviz.figures.files import standalone
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.studies.on_data import picture_grid, size_figures
 from bandviz.figures.studies.thumbnail import thumbnail
 from bandviz.figures.units import of_observations
 from bandviz.library.arguments import resolve, warn_of_unused, with_non_defaults
 from bandviz.library.fit import Fit
-from bandviz.library.result import Result, look_of
-from bandviz.library.studies import rows_columns, rows_csv
-from bandviz.library.tables import Columns
+from bandviz.library.origin import Origin, partial_note
+from bandviz.library.result import Result
+from bandviz.library.tables import Columns, rows_columns
 from bandviz.reading.loading import Loaded
 from bandviz.sets.base import Claim
 
@@ -55,6 +55,18 @@ class ComparisonResult(Result):
         ]
         return "\n".join([*filter(None, lines), self.work.summary()])
 
+    def origin(self) -> Origin:
+        return Origin(
+            self.scene,
+            self.setup,
+            "Sets on the same data",
+            "sets",
+            self.work.keys(),
+            "bandviz.compare({data}{settings})",
+            page="compare",
+            note=partial_note(self.work),
+        )
+
     def _draw(self, look: Look) -> Figure:
         assert self.observations
         pictures = [
@@ -66,12 +78,12 @@ class ComparisonResult(Result):
             return size_figures(self.work, look)[0]
         return picture_grid([(t, of_observations(f, self.observations)) for t, f in pictures], look)
 
-    def _standalone(self, theme: str) -> Figure:
+    def _in_own_units(self, figure: Figure) -> Figure:
         # Each picture is in the user's units already.
-        return standalone(self._draw(look_of(theme)))
+        return figure
 
-    def _file(self, kind: str) -> Iterable[bytes]:
-        return [rows_csv(self.work.rows()).encode()] if kind == "csv" else super()._file(kind)
+    def _rows(self) -> list[Row]:
+        return self.work.rows()
 
 
 def _title(entry: Entry) -> str:

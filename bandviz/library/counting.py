@@ -23,6 +23,7 @@ from bandviz.arrays import Array, Index
 from bandviz.figures.look import Figure, Look
 from bandviz.figures.traces import curve, level_line, ribbon
 from bandviz.library.arguments import Curve, resolve, warn_of_unused, with_non_defaults
+from bandviz.library.origin import Origin
 from bandviz.library.progress import progress_bar, warn_of_interruption
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
@@ -68,6 +69,12 @@ class CoverageResult(Coverage, Result):
             f"with mean size {self.mean_size:.4g}\n"
             f"{self.claim.text}\n{self.setup.explain(self.sample).after_count(self.interval)}"
         ) + (f"\nPinned: {self.pinned.summary()}" if self.pinned else "")
+
+    def origin(self) -> Origin:
+        method, keys = self.setup.method, self.setup.keys() - {"replicate", "draws", "surface"}
+        title = f"{method.label} · covered in {self.hits:,} of {self.reps:,}"
+        call = f"bandviz.count_coverage(reps={self.reps}, {{settings}})"
+        return Origin(self.scene, self.setup, title, f"coverage {method.name}", keys, call, {"set"})
 
     def _draw(self, look: Look) -> Figure:
         """The running rate."""

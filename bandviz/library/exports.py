@@ -12,6 +12,7 @@ from bandviz.library.plugins import register
 from bandviz.library.probe import ProbeResult, probe
 from bandviz.library.result import Result
 from bandviz.library.slope import SlopeFit
+from bandviz.library.spectrum import SpectrumResult, study_spectrum
 from bandviz.library.studies import (
     BallPivot,
     CoverageMap,
@@ -52,6 +53,7 @@ __all__ = [
     "SlopeCoverage",
     "SlopeFit",
     "SmootherWeights",
+    "SpectrumResult",
     "Sweep",
     "TalkTables",
     "Truth",
@@ -68,4 +70,5 @@ __all__ = [
     "read",
     "register",
     "simulate",
+    "study_spectrum",
 ]

@@ -13,6 +13,7 @@ from bandviz.figures.look import Figure, Look
 from bandviz.figures.pinned import with_pinned
 from bandviz.figures.sets import set_figure, shows_answers
 from bandviz.library.answers import AnswerTable, in_own_x
+from bandviz.library.origin import Origin
 from bandviz.library.result import Result
 from bandviz.library.slope import SlopeFit
 from bandviz.library.tables import Columns
@@ -104,13 +105,13 @@ class Fit(Result):
         stretches = {"": in_own_x(found.by_kind(), sample.axes) if found else {}}
         sentence = answer_sentence(found, sample, self.claim)
         draw = partial(set_figure, sample, self.band, self.scene.replace(show_answers=True))
-        return AnswerTable(self.scene, self.setup, stretches, sentence, draw)
+        return AnswerTable(self.scene, self.setup, stretches, sentence, draw, self)
 
     @cached_property
     def slope(self) -> SlopeFit:
         """A band for f′ at this fit's level. It always comes from the smooth local band."""
         band = SlopeBand(self.setup)
-        return SlopeFit(self.scene, band.setup, band)
+        return SlopeFit(self.scene, band.setup, band, self)
 
     @property
     def rises(self) -> list[Span]:
@@ -166,6 +167,13 @@ class Fit(Result):
         if self.pinned:
             lines.append(f"Pinned: {self.pinned.summary()}")
         return "\n".join(lines)
+
+    def origin(self) -> Origin:
+        method, keys = self.setup.method, self.setup.keys() | {"pin", "reveal", "show_answers"}
+        call = "fit" if self.observations else "simulate"
+        title = f"{method.label} · guarantee: {self.claim.guarantee}"
+        code = f"bandviz.{call}({{data}}{{settings}})"
+        return Origin(self.scene, self.setup, title, method.name, keys, code, {"set"})
 
     def _stretches(self, kind: str) -> list[Span]:
         return self.answers.stretches[""].get(kind, [])

@@ -11,6 +11,7 @@ from bandviz.figures.groups import groups_figure
 from bandviz.figures.look import Figure, Look
 from bandviz.library.answers import AnswerTable, in_own_x
 from bandviz.library.fit import Fit
+from bandviz.library.origin import Origin
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
 from bandviz.model.axes import Axes
@@ -72,7 +73,7 @@ class GroupFits(Result):
         if found := self.difference:
             stretches[found.name] = {"above zero": found.above, "below zero": found.below}
         sentence = "\n".join(filter(None, [*lines, self.comparison.sentence()]))
-        return AnswerTable(self.scene, self.setup, stretches, sentence, self._draw)
+        return AnswerTable(self.scene, self.setup, stretches, sentence, self._draw, self)
 
     def columns(self) -> Columns:
         bands: dict[str, Fit | Difference] = dict(self.groups)
@@ -92,6 +93,13 @@ class GroupFits(Result):
         )
         claim, remarks = self.comparison.claim(), self.comparison.remarks()
         return "\n".join([heading, claim, *remarks, self.answers.sentence])
+
+    def origin(self) -> Origin:
+        one = next(iter(self.groups.values())).origin()
+        title = f"{one.title} · by {self.comparison.column}"
+        return replace(
+            one, title=title, name=f"{one.name} groups", keys=one.keys - {"group_shown", "pin"}
+        )
 
     def _draw(self, look: Look) -> Figure:
         return groups_figure(self.comparison, look)

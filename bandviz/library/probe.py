@@ -11,9 +11,11 @@ from bandviz.figures.look import Figure, Look
 from bandviz.figures.probes import probe_figure
 from bandviz.library.arguments import Curve, resolve, warn_of_unused, with_non_defaults
 from bandviz.library.fit import Fit
+from bandviz.library.origin import Origin
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns
 from bandviz.probes.questions import Question
+from bandviz.probes.stretches import list_items
 from bandviz.probes.tools import TOOLS, ListTool, Tool
 from bandviz.reading.loading import Loaded
 from bandviz.sets.results import Ball
@@ -27,7 +29,36 @@ class ProbeResult(Result):
     answers: Any
 
     def columns(self) -> Columns:
-        return self._in_own_x(self.tool.columns(self.answers))
+        asking = self._asking()
+        if asking == "":
+            raise InputError("There is no probe with an answer yet: drag across the plot.")
+        tool = self.tool.changed(**{self.tool.asked_by: asking})
+        return self._in_own_x(tool.columns(self.answers))
+
+    def origin(self) -> Origin:
+        tool, method = self.tool, self.setup.method
+        return Origin(
+            self.scene.replace(**{tool.asked_by: self._asking()}),
+            self.setup,
+            f"{tool.label} · {method.label} · guarantee: {self.claim.guarantee}",
+            f"probes {tool.name} {method.name}",
+            self.used_keys(),
+            "bandviz.probe({data}{settings})",
+            stated={"set", "truth"},
+            page="probes",
+            view={"tool": tool.name},
+        )
+
+    def used_keys(self) -> set[str]:
+        return {*self.setup.keys(), *self.tool.keys(), "reveal"} - {"surface"}
+
+    def _asking(self) -> Any:
+        """The setting that asks the question. A page lists probes that have no answer, too."""
+        asked = getattr(self.scene, self.tool.asked_by)
+        if not isinstance(self.tool, ListTool):
+            return asked
+        items = list_items(asked)
+        return ", ".join(items[probe.number - 1] for probe in self.tool.answerable(self.ball.x))
 
     def summary(self) -> str:
         table = self.table().to_string(index=False, max_rows=24)
@@ -109,8 +140,9 @@ def probe(
     tool = fit.scene.build(kind, axes=fit.sample.axes)
     if isinstance(tool, ListTool):
         _check(tool.questions(fit.ball.x), tool.asked_by)
-    warn_of_unused(fit.scene, {*fit.setup.keys(), *tool.keys(), "reveal"} - {"surface"})
-    return ProbeResult(fit.scene, fit.setup, fit.ball, tool, tool.answers(fit.ball))
+    result = ProbeResult(fit.scene, fit.setup, fit.ball, tool, tool.answers(fit.ball))
+    warn_of_unused(fit.scene, result.used_keys())
+    return result
 
 
 def _check(questions: list[Question], key: str) -> None:

@@ -6,15 +6,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from bandviz.analysis.setup import Setup
+from bandviz.analysis.work import Row
 from bandviz.errors import InputError
 from bandviz.figures.encode import packed
-from bandviz.figures.files import figure_html, figure_image, standalone
+from bandviz.figures.files import figure_html, figure_images, image_file
 from bandviz.figures.look import PALETTES, Figure, Look
+from bandviz.figures.sheet import SIZES, Size, size_of, standalone
 from bandviz.figures.units import of_observations
-from bandviz.library.tables import Columns, along_x, csv_parts
+from bandviz.library.origin import Origin
+from bandviz.library.tables import Columns, along_x, csv_parts, rows_csv
 from bandviz.model.axes import to_moments
 from bandviz.model.observations import Observations
 from bandviz.model.sample import Sample
@@ -26,13 +29,15 @@ if TYPE_CHECKING:
     import pandas as pd
     import plotly.graph_objects as go
 
-FORMATS = ("csv", "svg", "png", "html")
+FORMATS = ("csv", "pdf", "svg", "png", "html")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result(ABC):
     scene: Scene
     setup: Setup
+
+    formats: ClassVar[tuple[str, ...]] = FORMATS
 
     @cached_property
     def sample(self) -> Sample:
@@ -53,6 +58,10 @@ class Result(ABC):
     @abstractmethod
     def _draw(self, look: Look) -> Figure: ...
 
+    @abstractmethod
+    def origin(self) -> Origin:
+        """The settings and the call that it came from, which title and name its files."""
+
     def __repr__(self) -> str:
         return self.summary()
 
@@ -70,20 +79,37 @@ class Result(ABC):
             columns |= {name: to_moments(c) for name, c in columns.items() if along_x(name)}
         return pd.DataFrame(columns)
 
-    def csv(self) -> str:
-        return b"".join(self._file("csv")).decode()
+    def csv(self, scene: bool = False) -> str:
+        """With `scene`, a last column holds the link to the settings, in its first row."""
+        return b"".join(self._csv(scene)).decode()
 
     def figure(self, theme: str = "light") -> "go.Figure":
         """A Plotly figure; `theme` is "light" or "dark"."""
         import plotly.graph_objects as go
 
-        figure = go.Figure(packed(self._standalone(theme)))
+        if theme not in PALETTES:
+            raise InputError(f"theme must be {' or '.join(PALETTES)}; got {theme!r}.")
+        figure = go.Figure(packed(self.sheets("html", Look(theme), SIZES["slide"])[0]))
         # Plotly's toolbar would offer to upload the data.
         return figure.update_layout(template="none", modebar_remove=["sendChartToCloud"])
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the table (.csv) or the figure (.svg, .png, .html)."""
-        save_file(path, self._file(file_format(path)))
+    def save(self, path: str | os.PathLike[str], size: str = "slide", scene: bool = False) -> None:
+        """Write the table (.csv) or the figure (.pdf, .svg, .png, .html).
+
+        An image's `size` is "slide" or "paper". For `scene`, see `csv`.
+        """
+        kind, chosen = file_format(path, self.formats), size_of(size)
+        save_file(path, self._csv(scene) if kind == "csv" else [self._image(kind, chosen)])
+
+    def sheets(self, kind: str, look: Look, size: Size) -> list[Figure]:
+        """The figure for a file of this `kind`, or an animation's frames, with title and key."""
+        if kind not in self.formats:
+            raise InputError(f"This cannot be saved as .{kind}.")
+        figure, origin = self._in_own_units(self._draw(look)), self.origin()
+        return [standalone(figure, origin.title, origin.facts(), look, size)]
+
+    def _in_own_units(self, figure: Figure) -> Figure:
+        return of_observations(figure, self.observations) if self.observations else figure
 
     def _in_own_x(self, columns: Columns) -> Columns:
         own = self.sample.axes.own
@@ -93,23 +119,20 @@ class Result(ABC):
     def _dated(self) -> bool:
         return bool(self.observations and self.observations.axes.dates)
 
-    def _file(self, kind: str) -> Iterable[bytes]:
-        if kind == "csv":
-            return csv_parts(self.columns(), self._dated)
-        figure = self._standalone("light")
-        return [figure_html(figure).encode() if kind == "html" else figure_image(figure, kind)]
+    def _rows(self) -> list[Row] | None:
+        """The table as rows, where it has cells that no array of numbers can hold."""
+        return None
 
-    def _standalone(self, theme: str) -> Figure:
-        figure = self._draw(look_of(theme))
-        return standalone(
-            of_observations(figure, self.observations) if self.observations else figure
-        )
+    def _csv(self, scene: bool) -> Iterable[bytes]:
+        rows = self._rows()
+        record = self.origin().record() if scene else {}
+        return rows_csv(rows, record) if rows else csv_parts(self.columns(), self._dated, record)
 
-
-def look_of(theme: str) -> Look:
-    if theme not in PALETTES:
-        raise InputError(f"theme must be {' or '.join(PALETTES)}; got {theme!r}.")
-    return Look(theme)
+    def _image(self, kind: str, size: Size) -> bytes:
+        figures = self.sheets(kind, Look(), size)
+        if kind == "html":
+            return figure_html(figures[0]).encode()
+        return image_file(figure_images(figures, kind, size), kind, size, float(self.scene.speed))
 
 
 def file_format(path: str | os.PathLike[str], endings: Sequence[str] = FORMATS) -> str:

@@ -1,25 +1,23 @@
 """Studies and diagnostics as results. Each takes a `Scene`."""
 
-import csv
-import io
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import Any, ClassVar, Self
-
-import numpy as np
 
 from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
 from bandviz.analysis.studies.registry import STUDIES
 from bandviz.analysis.work import Row, Work
 from bandviz.errors import InputError
 from bandviz.figures.look import Figure, Look
-from bandviz.figures.work import side_by_side
-from bandviz.library.arguments import warn_of_unused
+from bandviz.figures.work import OVER_THE_DATA, side_by_side
+from bandviz.library.arguments import resolve, warn_of_unused
+from bandviz.library.origin import Origin, partial_note
 from bandviz.library.progress import progress_bar, warn_of_interruption
 from bandviz.library.result import Result
-from bandviz.library.tables import Columns
+from bandviz.library.tables import Columns, rows_columns
 from bandviz.model.own_truth import OwnFunction, OwnTruth
-from bandviz.scene import Scene
+from bandviz.reading.loading import Loaded
+from bandviz.scene.model import Data, Scene
 from bandviz.sets.base import Claim
 from bandviz.wording import count
 
@@ -35,26 +33,43 @@ class StudyResult(Result):
         The settings. One that cannot affect the result gets a warning.
     truth : callable, optional
         A function on [0, 1], in place of the scene's truth.
+    data : Loaded, optional
+        For a diagnostic, what `read` returned, in place of a simulation.
     """
 
     kind: ClassVar[type[Work]]
     work: Work
     interrupted = False
 
-    def __init__(self, scene: Scene, truth: OwnTruth | None = None) -> None:
-        data = None if truth is None else OwnFunction.of(truth)
-        super().__init__(scene, scene.setup(data))
-        self.work = scene.plan(self.kind, data)
-        used = self.work.keys() - {"draws", "surface"}
-        if data and "truth" not in used:
+    def __init__(
+        self, scene: Scene, truth: OwnTruth | None = None, *, data: Loaded | None = None
+    ) -> None:
+        given: Data = None if truth is None else OwnFunction.of(truth)
+        if data and (given or self.kind.name in STUDIES):
+            raise InputError("Only a diagnostic takes data, and then no truth.")
+        if data:
+            scene, given = resolve(data, None, None, None, scene.given())
+        super().__init__(scene, scene.setup(given))
+        self.work = scene.plan(self.kind, given)
+        used = self._used_keys()
+        if truth is not None and "truth" not in used:
             raise InputError(f"{type(self).__name__} has truths of its own, and takes no function.")
-        # A study judges every replicate, and the user's function replaces the scene's truth.
-        used -= {"replicate"} if self.kind.name in STUDIES else set()
-        used -= {"truth"} if data else set()
+        # The user's function replaces the scene's truth.
+        used -= set() if truth is None else {"truth"}
         naming = {key for key in ("study", "panel") if getattr(scene, key) == self.kind.name}
-        warn_of_unused(
-            scene, used | naming | ({"reveal"} if self.kind.name in ("pivot", "slope") else set())
-        )
+        warn_of_unused(scene, used | naming)
+
+    @staticmethod
+    def named(name: str) -> type["StudyResult"]:
+        return next(each for each in StudyResult.__subclasses__() if each.kind.name == name)
+
+    @classmethod
+    def so_far(cls, scene: Scene, data: Data, work: Work) -> Self:
+        """Work that has been counted elsewhere, as it stands."""
+        result = cls.__new__(cls)
+        Result.__init__(result, scene, scene.setup(data))
+        result.work, result.interrupted = work, True
+        return result
 
     def __getattr__(self, name: str) -> Any:
         if name == "work":
@@ -96,6 +111,32 @@ class StudyResult(Result):
     def columns(self) -> Columns:
         return rows_columns(self._finished().rows())
 
+    def origin(self) -> Origin:
+        work, name = self.work, self.kind.name
+        # The slope has a band of its own, whichever set is on show.
+        of_one = [self.setup.method] if hasattr(work, "setup") and name != "slope" else []
+        title = [work.label, *(method.label for method in of_one)]
+        title += [count(work.reps, "replicate")] if work.total and work.done == work.total else []
+        data = ", data=data" if self.observations else ""
+        return Origin(
+            self.scene,
+            self.setup,
+            " · ".join(title),
+            " ".join([name, *(method.name for method in of_one)]),
+            self._used_keys(),
+            f"bandviz.{type(self).__name__}(bandviz.Scene({{settings}}){data}).run()",
+            stated={"set"},
+            page="compare" if name in STUDIES else "",
+            view={"study" if name in STUDIES else "panel": name},
+            note=partial_note(work),
+        )
+
+    def _used_keys(self) -> set[str]:
+        # A study judges every replicate.
+        idle = {"draws", "surface"} | ({"replicate"} if self.kind.name in STUDIES else set())
+        drawn = {"reveal"} if self.kind.name in ("pivot", "slope") else set()
+        return self.work.keys() - idle | drawn
+
     def summary(self) -> str:
         work = self.work
         if work.done == work.total:
@@ -104,32 +145,14 @@ class StudyResult(Result):
         return f"{progress} So far: {work.summary()}" if work.done else progress
 
     def _draw(self, look: Look) -> Figure:
-        work = self._finished()
-        facts = [self.setup.method.name] if hasattr(work, "setup") else []
-        facts += (
-            ["interrupted" if self.interrupted else count(work.reps, "replicate")]
-            if work.total
-            else []
-        )
-        return side_by_side(work, " · ".join([work.label, *facts]), look, self.scene.reveal)
+        return side_by_side(self._finished(), look, self.scene.reveal)
 
-    def _file(self, kind: str) -> Iterable[bytes]:
-        return (
-            [rows_csv(self._finished().rows()).encode()] if kind == "csv" else super()._file(kind)
-        )
+    def _in_own_units(self, figure: Figure) -> Figure:
+        return super()._in_own_units(figure) if self.work.name in OVER_THE_DATA else figure
 
-
-def rows_columns(rows: list[Row]) -> Columns:
-    cells = {name: [np.nan if row[name] is None else row[name] for row in rows] for name in rows[0]}
-    return {name: np.array(c, object if str in map(type, c) else None) for name, c in cells.items()}
-
-
-def rows_csv(rows: list[Row]) -> str:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, rows[0], lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue()
+    def _rows(self) -> list[Row] | None:
+        rows = self._finished().rows()
+        return None if self._dated else rows
 
 
 class SetComparison(StudyResult):

@@ -1,7 +1,9 @@
 """Results as CSV. A user's text is written so that no spreadsheet takes it for a formula."""
 
+import csv
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -9,13 +11,14 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
+from bandviz.analysis.work import Row
 from bandviz.model.axes import coarsest_moments
 
-# Numbers; words without commas or quotes; or, as objects, a user's text.
+# Numbers; words without commas or quotes; or, as objects, a user's names, which are always quoted.
 Columns = dict[str, NDArray[Any]]
 
 _ROWS_AT_ONCE = 50_000
-_FORMULA = re.compile(r"[=+@]|-(?![\d.]+$)")
+_FORMULA = re.compile(r"\s*([=+@]|-(?![\d.]+$))")
 
 
 def along_x(heading: str) -> bool:
@@ -23,12 +26,44 @@ def along_x(heading: str) -> bool:
     return heading == "x" or heading.startswith("x_")
 
 
-def csv_parts(columns: Columns, dates: bool) -> Iterator[bytes]:
-    """The file, a part at a time. Numbers keep every digit; with `dates`, x is in ISO 8601."""
-    yield ",".join(columns).encode() + b"\n"
+def csv_parts(columns: Columns, dates: bool, record: Mapping[str, str]) -> Iterator[bytes]:
+    """The file, a part at a time. Numbers keep every digit; with `dates`, x is in ISO 8601.
+
+    Each entry of `record` becomes a further column, which is filled in the first row alone.
+    """
+    yield ",".join([*columns, *record]).encode() + b"\n"
     written = [coarsest_moments(c) if dates and along_x(name) else c for name, c in columns.items()]
     for start in range(0, len(written[0]), _ROWS_AT_ONCE):
-        yield _lines([values[start : start + _ROWS_AT_ONCE] for values in written]) + b"\n"
+        lines = _lines([values[start : start + _ROWS_AT_ONCE] for values in written]) + b"\n"
+        if record and not start:
+            first = _lines([values[:1] for values in written])
+            yield b",".join([first, *map(_as_text, record.values())]) + b"\n"
+            lines = lines[len(first) + 1 :]
+        yield _padded(lines, len(record))
+
+
+def rows_csv(rows: list[Row], record: Mapping[str, str]) -> list[bytes]:
+    """As `csv_parts`, from rows."""
+    rows, text = [rows[0] | dict(record), *rows[1:]], io.StringIO()
+    writer = csv.DictWriter(text, rows[0], lineterminator="\n")
+    writer.writeheader()
+    for row in rows:
+        writer.writerow({k: _guarded(v) if isinstance(v, str) else v for k, v in row.items()})
+    return [text.getvalue().encode()]
+
+
+def rows_columns(rows: list[Row]) -> Columns:
+    cells = {name: [np.nan if row[name] is None else row[name] for row in rows] for name in rows[0]}
+    return {name: np.array(c, object if str in map(type, c) else None) for name, c in cells.items()}
+
+
+def _padded(lines: bytes, cells: int) -> bytes:
+    """With so many empty cells at the end of each row. A line break within quotes ends no row."""
+    if not cells:
+        return lines
+    pieces = lines.split(b'"')
+    pieces[::2] = [piece.replace(b"\n", b"," * cells + b"\n") for piece in pieces[::2]]
+    return b'"'.join(pieces)
 
 
 def _lines(columns: list[NDArray[Any]]) -> bytes:
@@ -39,9 +74,12 @@ def _lines(columns: list[NDArray[Any]]) -> bytes:
     return b"\n".join(map(b",".join, zip(*map(_texts, columns), strict=True)))
 
 
+def _guarded(text: str) -> str:
+    return "'" * bool(_FORMULA.match(text)) + text
+
+
 def _as_text(text: str) -> bytes:
-    guarded = "'" * bool(_FORMULA.match(text)) + text.replace('"', '""')
-    return f'"{guarded}"'.encode()
+    return b'"%s"' % _guarded(text).replace('"', '""').encode()
 
 
 def _texts(values: NDArray[Any]) -> list[bytes]:
@@ -50,7 +88,7 @@ def _texts(values: NDArray[Any]) -> list[bytes]:
     if values.dtype.kind == "O":
         return list(map(cache(_as_text), values.tolist()))
     if values.dtype.kind == "U":
-        return [text.encode() for text in values.tolist()]
+        return [_guarded(text).encode() for text in values.tolist()]
     # orjson is several times faster than repr, and writes the same digits.
     listed = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)
     texts = listed[1:-1].split(b",")

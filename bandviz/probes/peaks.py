@@ -47,6 +47,10 @@ class Peak:
         """Whether `location` reaches an edge, so that there may be no peak inside the window."""
         return self.location[0] <= self.window[0] or self.location[1] >= self.window[1]
 
+    @property
+    def status(self) -> str:
+        return "refuted" if self.refuted else "unconstrained" if self.unconstrained else "located"
+
     def place(self, write: Callable[[float], str]) -> str:
         """`location` in words, with `write` for each end."""
         edge = ", which reaches the window's edge" if self.unconstrained else ""

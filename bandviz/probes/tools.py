@@ -207,10 +207,7 @@ class Extremes(ListTool):
 
     def columns(self, answers: list[Peak]) -> dict[str, NDArray[Any]]:
         ends = np.array([(*peak.location, *peak.height) for peak in answers]).T
-        status = [
-            "refuted" if peak.refuted else "unconstrained" if peak.unconstrained else "located"
-            for peak in answers
-        ]
+        status = [peak.status for peak in answers]
         columns = dict(zip(("x_from", "x_to", "low", "high"), ends, strict=True))
         return columns | {"status": np.array(status)}
 

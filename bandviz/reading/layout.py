@@ -24,6 +24,7 @@ _LONGEST_NAME = 100
 # Fewer rows than this above another header are facts about the table, not a table.
 SHORTEST_TABLE = 3
 YEAR = re.compile(r"(1[6-9]|20)\d\d")
+_COMMENTED = re.compile(r"#[#%]* (?!of\b)", re.IGNORECASE)
 _PROSE = re.compile(r"\b(the|of|and|by|from|for|with|is|are)\b|=|: ")
 
 
@@ -225,7 +226,7 @@ def _header(
     if comments:
         names = _names(comments[-1], widths, spaced)
         # A cell of its own, "#" heads the row numbers.
-        is_prose = _PROSE.search(" ".join(names)) and names[0] != "#"
+        is_prose = _PROSE.search(" ".join(names)) and not re.match(r"#$|# [Oo]f ", names[0])
         if names and not is_prose and Kind.TEXT in map(kind_of, names):
             return comments[-1], names, []
     count = sum(bool(text_of(cell)) for cell in texts[-1].cells) if texts else 0
@@ -262,7 +263,8 @@ def _merged(fitting: list[tuple[Line, list[str]]]) -> tuple[Line, list[str], lis
 def _names(line: Line, widths: range, spaced: bool) -> list[str]:
     """The line's cells as names, if there are as many as the table has columns."""
     names = [text_of(cell)[:_LONGEST_NAME] for cell in line.cells]
-    if names[0].startswith(("#", "%") if spaced else "#"):
+    # Programs write "# x,y" as a comment, but "#cases" and "# of cases" are names.
+    if names[0].startswith(("#", "%")) if spaced else _COMMENTED.match(names[0]):
         names[0] = names[0].lstrip("#% ") or ("" if spaced else names[0])
     if spaced:
         # "time (s)" is one name.

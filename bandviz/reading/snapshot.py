@@ -37,6 +37,9 @@ def read_snapshot(text: str) -> Observations:
     last = len(table.names) - 1
     group = last if last > 1 and table.names[last].startswith(_GROUP) else None
     rows = load(table, 0, 1, 2 if last > 1 and group != 2 else None, group).observations
+    if text.startswith("# "):
+        # The reader takes that for the mark of a comment, which a snapshot never has.
+        rows = replace(rows, axes=replace(rows.axes, x=next(csv.reader(io.StringIO(text)))[0]))
     if not rows.groups:
         return rows
     return replace(rows, groups=replace(rows.groups, column=table.names[last].removeprefix(_GROUP)))

@@ -210,7 +210,12 @@ def _match(wanted: str, names: list[str], noun: str) -> int | None:
     def without_unit(name: str) -> str:
         return plain(re.sub(r"[(\[].*[)\]]$", "", name))
 
-    for key, form in ((wanted, str), (plain(wanted), plain), (plain(wanted), without_unit)):
+    def without_mark(name: str) -> str:
+        """The first name of a commented header, "#x,y", answers to x."""
+        return without_unit(name.lstrip("#"))
+
+    for form in (str, plain, without_unit, without_mark):
+        key = wanted if form is str else plain(wanted)
         found = [i for i, name in enumerate(names) if form(name) == key]
         if len(found) > 1:
             numbers = " or ".join(str(i + 1) for i in found[:_NAMES_LISTED])

@@ -1,15 +1,10 @@
-"""Endpoints that read a user's file, and that make the downloads."""
+"""Endpoints that read a user's file."""
 
 import re
 from dataclasses import asdict, replace
 from typing import Any
 
-import flask
-
 from bandviz.errors import InputError
-from bandviz.figures.files import IMAGE_SIZE, PNG_SCALE, figure_html, standalone
-from bandviz.library.code import python_code
-from bandviz.library.groups import fit_of
 from bandviz.model.designs import Observed
 from bandviz.model.observations import Observations
 from bandviz.model.subsets import log_x_advice, split
@@ -27,8 +22,6 @@ from bandviz.web.uploads import hand_over, take_back
 
 _PREVIEW_ROWS = 6
 _PREVIEW_CELL = 40
-# Several times the largest figure that a page draws.
-_FIGURE_MEGABYTES = 5
 _LABELS = {flag(key): option.label for key, option in OPTIONS.items()} | {
     "--x": "x",
     "--y": "y",
@@ -53,7 +46,7 @@ def read_upload(request: Request) -> Reply:
     """As much as can be read: the preview stays on show when the chosen columns fail."""
     found: dict[str, Any] = {}
     try:
-        picks, options = _reading(request)
+        picks, options = reading_of(request)
         table = read_table(request.file("file"), options, UPLOAD_LIMITS)
         found |= _preview(table)
         found["picks"] = chosen = choose_columns(table, *picks)
@@ -79,43 +72,6 @@ def open_snapshot(request: Request) -> Reply:
     return Reply(data=_for_browser(rows) | {"reading": snapshot_reading(rows)})
 
 
-@endpoint("table")
-def set_as_csv(request: Request) -> Reply:
-    return Reply(data={"content": fit_of(request.scene, request.data).csv()})
-
-
-@endpoint("answers")
-def answers_as_csv(request: Request) -> Reply:
-    return Reply(data={"content": fit_of(request.scene, request.data).answers.csv()})
-
-
-@endpoint("python")
-def set_as_python(request: Request) -> Reply:
-    """For a user's data the request has `reading`, and the file's `name` or the pasted `text`."""
-    if "reading" not in request.body:
-        return Reply(data={"content": python_code(request.scene)})
-    _reading(request)
-    pasted = "text" in request.body
-    source = request.text("text").encode(errors="replace") if pasted else request.text("name")
-    return Reply(
-        data={"content": python_code(request.scene, request.data, source, request.body["reading"])}
-    )
-
-
-@endpoint("figure")
-def figure_for_saving(request: Request) -> Reply:
-    """The browser's `figure` with a legend, as a page if `html` is true. It draws images itself."""
-    if len(flask.request.get_data()) > _FIGURE_MEGABYTES * 10**6:
-        raise InputError(f"A figure may be at most {_FIGURE_MEGABYTES} MB.")
-    try:
-        figure = standalone(request.body["figure"])
-        if request.body.get("html") is True:
-            return Reply(data={"content": figure_html(figure)})
-    except (AttributeError, KeyError, TypeError, ValueError):
-        raise InputError("figure must be an object with data and a layout.") from None
-    return Reply(data={"figure": figure, "size": IMAGE_SIZE, "scale": PNG_SCALE})
-
-
 def _for_browser(observations: Observations) -> dict[str, Any]:
     needs = {
         name: missing_from(Observed(), Scene(set=name).setup(observations).method) for name in SETS
@@ -130,7 +86,7 @@ def _for_browser(observations: Observations) -> dict[str, Any]:
     }
 
 
-def _reading(request: Request) -> tuple[list[Pick], ReadOptions]:
+def reading_of(request: Request) -> tuple[list[Pick], ReadOptions]:
     reading = request.body.get("reading")
     if not isinstance(reading, dict) or not all(type(v) in (str, int) for v in reading.values()):
         raise InputError("reading must be an object of texts and whole numbers.")

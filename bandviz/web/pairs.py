@@ -8,9 +8,11 @@ from dash.development.base_component import Component
 from bandviz.analysis.catalogs.pairs import CORRELATIONS, VERDICTS, PairCatalog
 from bandviz.errors import InputError
 from bandviz.figures.pairs import pairs_figure
+from bandviz.library.catalog import PairCatalogResult
 from bandviz.scene import Scene
 from bandviz.web.api import Progress, Reply, Request, endpoint
 from bandviz.web.parts import plot, section
+from bandviz.web.saves import saves
 from bandviz.web.timetable import TIMETABLE
 
 
@@ -54,3 +56,9 @@ def view(request: Request) -> Reply:
     reading = catalog.reading(verdicts) if len(verdicts) == total else "Trying each pair…"
     figure = pairs_figure(catalog, verdicts, request.look, request.scene.frame)
     return Reply(figures={"catalog-pairs": figure}, text={"catalog-reading": reading})
+
+
+@saves("catalog-pairs")
+def shown_pairs(request: Request) -> PairCatalogResult:
+    catalog, *_ = _so_far(request)
+    return PairCatalogResult(request.scene, catalog.setup, catalog)

@@ -6,7 +6,8 @@ from dash.development.base_component import Component
 from bandviz.analysis.diagnostics.base import Diagnostic
 from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
 from bandviz.errors import InputError
-from bandviz.figures.work import MOST_FIGURES, work_figures
+from bandviz.figures.work import MOST_FIGURES, OVER_THE_DATA, work_figures
+from bandviz.library.studies import StudyResult
 from bandviz.web.api import Reply, Request
 from bandviz.web.parts import (
     control,
@@ -19,7 +20,6 @@ from bandviz.web.progress import progress_bar, serve_in_steps
 
 _PLOTS = [f"panel-plot-{index}" for index in range(MOST_FIGURES)]
 _GIVE_THE_TRUTH_AWAY = ("error", "coefficients")
-_OVER_THE_DATA = ("error", "misses", "slope", "local-scale")
 
 
 def panels() -> Component:
@@ -45,7 +45,7 @@ def _plan(request: Request) -> Diagnostic:
 
 def _draw(diagnostic: Diagnostic, request: Request) -> Reply:
     figures = work_figures(diagnostic, request.look, request.scene.reveal)
-    if diagnostic.name in _OVER_THE_DATA:
+    if diagnostic.name in OVER_THE_DATA:
         figures = [request.in_own_units(figure) for figure in figures]
     lead = (
         "Simulated, with the fitted curve as the truth. "
@@ -58,4 +58,10 @@ def _draw(diagnostic: Diagnostic, request: Request) -> Reply:
     )
 
 
-serve_in_steps("panel", _plan, _draw, lambda reason, _: Reply(text={"panel-summary": reason}))
+def _result(diagnostic: Diagnostic, request: Request) -> StudyResult:
+    return StudyResult.named(request.scene.panel).so_far(request.scene, request.data, diagnostic)
+
+
+serve_in_steps(
+    "panel", _plan, _draw, lambda reason, _: Reply(text={"panel-summary": reason}), _result
+)

@@ -11,7 +11,14 @@ from bandviz.analysis.sources import OwnData, Simulation
 from bandviz.scene import SETTINGS
 from bandviz.sets.registry import SETS
 
-_SET_SAVES = {"csv": "Numbers as CSV", "answers": "Answers as CSV", "python": "Copy as Python"}
+_TABLE_SAVES = {
+    "csv": "Numbers as CSV",
+    "scene": "Numbers with their scene",
+    "python": "Copy as Python",
+}
+_FIGURE_SAVES = {kind: f"Figure as {kind.upper()}" for kind in ("pdf", "svg", "png", "html")} | {
+    "gif": "Animation as GIF"
+}
 
 
 def attributes(**values: Any) -> dict[str, Any]:
@@ -96,18 +103,27 @@ def simulation_keys(placed: Iterable[str]) -> list[str]:
     return [key for key in Simulation.possible_keys() if key not in taken]
 
 
-def source_picker(with_set: bool = True, placed: Iterable[str] = ()) -> Component:
-    """The choice of data, and the downloads: of the figure and, if `with_set`, of the set."""
-    saves = {kind: f"Figure as {kind.upper()}" for kind in ("svg", "png", "html")}
-    saves |= _SET_SAVES if with_set else {}
-    items = [dbc.DropdownMenuItem(label, id=f"save-{kind}") for kind, label in saves.items()]
+def save_menu() -> Component:
+    """`bandviz.saving` fills in its choices, from what the page offers."""
+    tables, figures = (
+        [dbc.DropdownMenuItem(label, id=f"save-{kind}") for kind, label in saves.items()]
+        for saves in (_TABLE_SAVES, _FIGURE_SAVES)
+    )
+    subjects, sizes = html.Fieldset(id="save-subjects"), html.Fieldset(id="save-sizes")
+    items = [subjects, *tables, dbc.DropdownMenuItem(divider=True), sizes, *figures]
     look = {"toggle_class_name": "btn-quiet", "size": "sm", "align_end": True}
-    menu = dbc.DropdownMenu(items, id="save", label="Save", **look)
+    return dbc.DropdownMenu(items, id="save", label="Save", **look)  # type: ignore[no-any-return]
+
+
+def source_picker(placed: Iterable[str] = ()) -> Component:
+    """The choice of data, beside the Save menu."""
     forget = "Forget these data and simulate"
     close = html.Button(name="forget-data", id="source-forget", className="btn-close", title=forget)
     parts = [
         html.Div([html.Strong(), close, html.Span(className="quiet")], id="source-name"),
-        button_row(button("Your data…", "open-data", symbol="table", id="source-open"), menu),
+        button_row(
+            button("Your data…", "open-data", symbol="table", id="source-open"), save_menu()
+        ),
     ]
     own = [key for key in OwnData.possible_keys() if key not in ("seed", *placed)]
     controls = [control(key, optional=True) for key in own]

@@ -9,10 +9,11 @@ from dash.development.base_component import Component
 
 from bandviz.analysis.work import Work
 from bandviz.errors import InputError
-from bandviz.library.studies import rows_csv
+from bandviz.library.result import Result
 from bandviz.naming import settings_named
 from bandviz.web.api import Progress, Reply, Request, endpoint
 from bandviz.web.parts import attributes, button
+from bandviz.web.saves import saves
 from bandviz.web.timetable import TIMETABLE
 
 Planned = TypeVar("Planned", bound=Work)
@@ -46,8 +47,12 @@ def serve_in_steps(
     plan: Callable[[Request], Planned],
     draw: Callable[[Planned, Request], Reply],
     refuse: Callable[[str, Request], Reply],
+    result: Callable[[Planned, Request], Result],
 ) -> None:
-    """Serve NAME, which draws the work so far; NAME-step, which adds to it; and NAME-csv."""
+    """Serve NAME, which draws the work so far, and NAME-step, which adds to it.
+
+    The Save menu writes its `result`.
+    """
 
     @endpoint(name)
     def view(request: Request) -> Reply:
@@ -63,6 +68,6 @@ def serve_in_steps(
         work.advance(2 * TIMETABLE.slice_seconds())
         return Reply(progress=progress_of(work))
 
-    @endpoint(f"{name}-csv")
-    def download(request: Request) -> Reply:
-        return Reply(data={"csv": rows_csv(resumed(plan(request), request).rows())})
+    @saves(name)
+    def so_far(request: Request) -> Result:
+        return result(resumed(plan(request), request), request)

@@ -10,6 +10,7 @@ from dash.development.base_component import Component
 
 from bandviz.decks.files import lessons
 from bandviz.figures.look import PALETTES, PLOT_CONFIG
+from bandviz.figures.sheet import SIZES
 from bandviz.model.truths import TRUTHS
 from bandviz.naming import on_screen
 from bandviz.scene.link import read_query
@@ -67,6 +68,7 @@ def browser_config(prefix: str) -> dict[str, Any]:
     return {
         "prefix": prefix,
         "plot": PLOT_CONFIG,
+        "sizes": [(name, size.label) for name, size in SIZES.items()],
         "deck": deck_config(prefix),
         "settings": {key: _declaration(key) for key in SETTINGS},
         "truths": {

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import bandviz
 from bandviz.probes.tools import TOOLS
 from bandviz.sets.registry import SETS
 from bandviz.web.app import create_app
@@ -91,3 +92,8 @@ def test_a_band_is_refused(ask):
 )
 def test_intervals_keep_three_digits_of_their_width(ends, text):
     assert interval_text(*ends) == text
+
+
+def test_the_labels_of_close_probes_take_separate_rows():
+    figure = bandviz.probe(truth="f1", probes="20% to 40%, 21% to 50%, 70% to 80%").figure()
+    assert [label.yshift for label in figure.layout.annotations] == [0, 17, 0]

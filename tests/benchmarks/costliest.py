@@ -82,7 +82,7 @@ def requests():
     yield "bias on 100,000 rows", "panel-step", panel, {"source": upload(100_000)}
     sizes = ",".join(str(100_000 - k) for k in range(16))
     sweep = {"study": "sweep", "set": "cosine", "sweep_values": sizes}
-    yield "16 sizes near 100,000", "compare-csv", sweep, {}
+    yield "16 sizes near 100,000", "save", sweep, {"subject": "compare", "kind": "csv"}
     ell = np.linspace(2, 700, 10_000)
     power = 3000 + 2000 * np.sin(ell / 40) + 300 * np.sin(ell)
     file = {"columns": [ell.tolist(), power.tolist(), [50] * len(ell)]}

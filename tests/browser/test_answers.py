@@ -7,8 +7,8 @@ import bandviz
 from bandviz.decks.files import read_deck, write_deck
 from bandviz.decks.model import check_deck
 from bandviz.web.export.document import export_document
-from tests.browser.test_own_data import copied_result, read, save
-from tests.support.pages import count, settle, trace
+from tests.browser.test_own_data import copied_result, read
+from tests.support.pages import count, save, settle, trace
 
 DROP = """text => {
     const dataTransfer = new DataTransfer();
@@ -47,10 +47,10 @@ def test_groups_on_log_x_go_from_a_dropped_file_to_answers_code_and_a_talk(
     page.reload()
     settle(page)
     assert_shown(page)
-    assert save(page, "answers").decode() == expected.answers.csv()
+    assert save(page, "csv", "answers").decode() == expected.answers.csv(scene=True)
 
     monkeypatch.chdir(tmp_path)
-    assert copied_result(page).csv() == expected.csv()
+    assert copied_result(page).csv() == expected.answers.csv()
 
     step = {"title": "Arms", "data": "trial", "settings": page.evaluate("bandviz.scene.stated()")}
     data = {"trial": page.evaluate("bandviz.source.snapshot()")["csv"]}

@@ -11,9 +11,9 @@ from playwright.sync_api import expect
 
 import bandviz
 from bandviz.analysis.sources import Simulation
-from tests.support.pages import count, settle, trace
+from tests.support.pages import count, save, settle, trace
 
-HOSTILE = "<img src=x onerror=alert(1)> $y$"
+HOSTILE = "<img src=x onerror=alert(1)> $y$ %{y}"
 DAYS = [dt.date(2001, 1, 1) + dt.timedelta(7 * i) for i in range(60)]
 NOISE = np.random.default_rng(0).standard_normal(60)
 
@@ -45,17 +45,10 @@ def upload(page, file):
     return status
 
 
-def save(page, kind):
-    page.click("#save")
-    with page.expect_download() as download:
-        page.click(f"#save-{kind}")
-    return download.value.path().read_bytes()
-
-
 def copied_result(page):
     page.click("#save")
     page.click("#save-python")
-    page.wait_for_selector("[data-topic=save]")
+    page.wait_for_selector("[data-topic=save]:has-text('copied')")
     names = {}
     exec(page.evaluate("navigator.clipboard.readText()"), names)
     return names["result"]
@@ -202,8 +195,6 @@ def test_pasted_cells_with_unclear_dates_wait_for_an_answer(visit):
         ("explore", {"source": {"key": "0" * 32, "copy": {"columns": ["!"]}}}),
         ("read", {"file": "!", "reading": {}}),
         ("read", {"file": "", "reading": {"x": [1]}}),
-        ("python", {"name": "a", "reading": {"x=print(1),y": "b"}}),
-        ("figure", {"figure": 1}),
         ("snapshot", {}),
     ],
 )

@@ -39,6 +39,8 @@ def test_each_catalog_runs_from_entries_that_stand_to_entries_that_the_data_oppo
     assert sizes == sorted(sizes, reverse=True)
     drawn = Frames(catalog, example(name), Look())
     frames = [(drawn.figure(entry), drawn.caption(entry)) for entry in catalog]
+    for entry, (_, caption) in zip(entries, frames, strict=True):
+        assert not (entry.refuted and "w =" in str(caption))
     assert [caption.value for _, caption in frames] == [entry.label for entry in entries]
     assert len({str([f["layout"][axis] for axis in ("xaxis", "yaxis")]) for f, _ in frames}) == 1
 

@@ -9,11 +9,12 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 
 import bandviz
 from bandviz.cli.main import main
 from bandviz.errors import InputError
-from bandviz.library.code import python_code
+from bandviz.library.fit import Fit
 from bandviz.model.observations import Observations
 from bandviz.scene import Scene
 from tests.support.live import ROOT, chromium_path
@@ -104,7 +105,7 @@ def test_coverage_on_a_file_is_labelled_as_a_simulation(cli, file):
         (["--set", "sniekers"], "needs an equally spaced design"),
         (["--n", 50], "describes a simulation"),
         (["--noise", "known"], "noise is known if"),
-        (["-o", "band.pdf"], "must end in"),
+        (["-o", "band.jpg"], "must end in"),
         (["-o", "my data.csv"], "overwrite the data"),
         (["--decimal", "dot"], "point, comma"),
     ],
@@ -133,6 +134,10 @@ def test_a_simulation_is_saved_as_an_image(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("BROWSER_PATH", os.environ.get("BROWSER_PATH") or chromium_path())
     assert cli("fit", "--n", 50, "-o", tmp_path / "band.svg")[0] == 0
     assert ">posterior mean<" in (tmp_path / "band.svg").read_text(encoding="utf-8")
+    flags = ["--n", 32, "--entries", "2,8", "--reps", 1, "--figure-size", "paper"]
+    assert cli("catalog", *flags, "-o", tmp_path / "slopes.gif")[0] == 0
+    with Image.open(tmp_path / "slopes.gif") as animation:
+        assert (animation.n_frames, animation.size) == (2, (720, 480))
 
 
 @pytest.mark.parametrize("source", ["file", "pasted", "simulation"])
@@ -141,7 +146,7 @@ def test_copied_code_gives_the_same_numbers(source, file, capsys):
     given = {"file": str(file), "pasted": file.read_bytes(), "simulation": None}[source]
     names = {}
     data = Observations.of(X, Y) if given else None
-    exec(python_code(scene, data, given, {"x": "time", "y": HOSTILE}), names)
+    exec(Fit.of(scene, data).origin().python(given, {"x": "time", "y": HOSTILE}), names)
     if given:
         expected = bandviz.fit(X, Y, set="posterior", level=0.8, scatter="constant")
     else:

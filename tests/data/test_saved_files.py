@@ -13,6 +13,7 @@ import bandviz
 from bandviz.errors import InputError
 from bandviz.model.axes import to_days
 from bandviz.reading.numbers import read_number, read_numbers
+from bandviz.reading.snapshot import read_snapshot, write_snapshot
 
 X = [0.5, 1.5, 2.25, 3.5, 4, 5.5, 6.75, 7.5, 8.25, 9.5]
 Y = [3.5, 1204.5, -2.75, 8.5, 9.25, 10.5, 2300.75, 4.5, 6.5, 7.25]
@@ -154,3 +155,13 @@ def test_a_block_of_numbers_reads_as_its_cells_do(cells):
     for mark in ".,":
         expected = [read_number(cell, mark) for cell in cells]
         np.testing.assert_array_equal(read_numbers(cells, mark), expected)
+
+
+@pytest.mark.parametrize(
+    ("cell", "name"), [("#cases", "#cases"), ("# of cases", "# of cases"), ("# cases", "cases")]
+)
+def test_a_leading_hash_stays_in_a_name_unless_it_marks_a_comment(cell, name):
+    file = f"{cell},v\n" + "".join(f"{i},{i * i % 23}\n" for i in range(12))
+    assert bandviz.read(file.encode(), x=name.lstrip("#")).observations.axes.x == name
+    swapped = bandviz.read(file.replace(f"{cell},v", f"v,{cell}").encode(), x=1, y=0).observations
+    assert read_snapshot(write_snapshot(swapped)).axes.x == cell

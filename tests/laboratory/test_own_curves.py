@@ -10,7 +10,7 @@ import bandviz
 from bandviz import Scene
 from bandviz.decks.model import Step
 from bandviz.errors import InputError, UnusedSettingWarning
-from bandviz.library.code import python_code
+from bandviz.library.fit import Fit
 from bandviz.model.drawn import Drawn, parse_handles, trace
 from bandviz.sets.bands.lipschitz.slopes import true_lipschitz
 from bandviz.sets.requirements import assess
@@ -100,7 +100,7 @@ def test_a_stated_truth_outranks_an_implied_one():
 def test_flags_copied_code_and_pickles_agree(settings, cli_json, capsys):
     scene = Scene(set="posterior", n=50, **settings)
     names = {}
-    exec(python_code(scene), names)
+    exec(Fit.of(scene).origin().python(), names)
     capsys.readouterr()
     copied = pickle.loads(pickle.dumps(names["result"]))
     experiment = pickle.loads(pickle.dumps(scene.setup().experiment()))

@@ -9,7 +9,7 @@ from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
 from bandviz.analysis.diagnostics.scale import ScaleChoice
 from bandviz.analysis.diagnostics.weights import SmootherWeights
 from bandviz.errors import InputError
-from bandviz.library.studies import rows_csv
+from bandviz.library.tables import rows_csv
 from bandviz.model.observations import Observations
 from bandviz.model.own_truth import OwnFunction
 from bandviz.model.truths import self_similar_series
@@ -193,7 +193,7 @@ def test_every_panel_reports_on_every_set_or_says_why_not(name, truth, noise):
             text = str(error)
         else:
             text = panel.summary()
-            assert rows_csv(panel.rows()).count("\n") > 1
+            assert rows_csv(panel.rows(), {})[0].count(b"\n") > 1
         assert text.endswith(".")
         assert "nan" not in text.split()
 

@@ -33,7 +33,8 @@ def test_steps_reach_the_librarys_counts_and_a_repeated_step_counts_once(post, n
     expected = Scene(**scene).plan(STUDIES[name]).run()
     sentence = post("compare", scene, progress=data)["text"]["sentence"]
     assert sentence == on_screen(expected.summary())
-    header, *lines = post("compare-csv", scene, progress=data)["data"]["csv"].splitlines()
+    saved = post("save", scene, subject="compare", kind="csv", progress=data)
+    header, *lines = saved["data"]["text"].splitlines()
     column = header.split(",").index("hits")
     assert [int(line.split(",")[column]) for line in lines] == [r["hits"] for r in expected.rows()]
 

@@ -9,7 +9,6 @@ from bandviz import InputError, Scene
 from bandviz.analysis.coverage import HIT, coverage_task
 from bandviz.cli.main import main
 from bandviz.decks.model import Step
-from bandviz.library.code import python_code
 from bandviz.model.designs import Random
 from bandviz.sets.registry import SETS
 from bandviz.web.api import Progress, Request, call
@@ -83,7 +82,7 @@ def test_a_pin_holds_what_the_band_reads_and_no_more():
     assert kept == scene.replace(draws=0).setup().method
     # A default that came with the user's curve stays when the curve goes.
     assert Scene(set="posterior", formula="x").as_pin() == "posterior,start=free"
-    assert f"pin={scene.as_pin()!r}" in python_code(Scene(pin=scene.as_pin()))
+    assert f"pin={scene.as_pin()!r}" in bandviz.simulate(pin=scene.as_pin()).origin().python()
 
 
 @pytest.mark.parametrize(

@@ -74,3 +74,13 @@ def assert_fills_screen(page):
         }""",
         timeout=5000,
     )
+
+
+def save(page, item, subject=None):
+    """The file that an item of the Save menu gives."""
+    page.click("#save")
+    if subject:
+        page.click(f"#save-subject-{subject}")
+    with page.expect_download() as download:
+        page.click(f"#save-{item}")
+    return download.value.path().read_bytes()

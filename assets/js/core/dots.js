@@ -8,8 +8,6 @@ bandviz.dots = (() => {
     return plain ? { ...trace, mode: "none", meta: { ...trace.meta, dots: trace.marker } } : trace;
   }
 
-  const withMarkers = (trace) => (trace.meta?.dots ? { ...trace, mode: "markers" } : trace);
-
   function draw(graph) {
     for (const old of graph.querySelectorAll("path.dots")) old.remove();
     for (const group of graph.querySelectorAll(".scatterlayer > .trace")) {
@@ -28,5 +26,5 @@ bandviz.dots = (() => {
     }
   }
 
-  return { withoutMarkers, withMarkers, draw };
+  return { withoutMarkers, draw };
 })();

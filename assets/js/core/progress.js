@@ -35,10 +35,10 @@ bandviz.progress = (() => {
   /**
    * Drive `progress_bar(name)` and the endpoints of `serve_in_steps(name, …)`, drawing into the
    * `.study-plots` in `host`. Options: `when()` false rests; `keeps(key)` is true of a setting that
-   * leaves the tally valid; `ignore` lists those that change nothing at all; `fileName()` names
-   * the CSV; `onReply(reply, outdated)` follows each drawing.
+   * leaves the tally valid; `ignore` lists those that change nothing at all; `label` names it in
+   * the Save menu; `onReply(reply, outdated)` follows each drawing.
    */
-  function mount(name, host, signal, { when = () => true, keeps, ignore, fileName, onReply }) {
+  function mount(name, host, signal, { when = () => true, keeps, ignore, label, onReply }) {
     const { byId, api, write } = bandviz;
     const bar = byId(`${name}-progress`);
     const plots = [...host.querySelectorAll(".study-plots > .plot")];
@@ -115,11 +115,8 @@ bandviz.progress = (() => {
       carryOn();
       if (work.stopped) draw();
     }, signal);
-    bandviz.on(`action:${name}-csv`, async () => {
-      const file = `${fileName()}.csv`;
-      const reply = await api.post(`${name}-csv`, { progress: work.progress }, () => !signal.aborted).catch(api.report(name));
-      if (reply) bandviz.download(file, reply.data.csv, "text/csv");
-    }, signal);
+    bandviz.saving.offer(name, { label, when, fields: () => ({ progress: work.progress }) }, signal);
+    bandviz.on(`action:${name}-csv`, () => bandviz.saving.save(name, "csv"), signal);
   }
 
   return { run, mount };

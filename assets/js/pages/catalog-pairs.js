@@ -39,6 +39,7 @@ bandviz.catalogPairs = (signal, onPick) => {
       onPick(flipped(column, data));
     });
   }, signal);
+  bandviz.saving.offer(PLOT, { label: "Every pair", when: () => card.dataset.state === "done" }, signal);
   clear();
 
   /** Work on from the verdicts at hand, for as long as `wanted()`. */

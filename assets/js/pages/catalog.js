@@ -12,6 +12,10 @@ bandviz.pages.register("catalog", (signal) => {
   let example = {};
   // Counts by the entries' values. They outlive a change that moves no replicate's outcome, such as a new sample.
   let counts = {};
+  // What the charts beside the player are drawn from, once every entry has come.
+  let charted = null;
+  bandviz.saving.offer("catalog", { label: "This entry", main: true, items: ["gif"] }, signal);
+  bandviz.saving.offer("catalog-counts", { label: "All entries", when: () => Boolean(charted), fields: () => charted }, signal);
 
   async function load(wanted) {
     await bandviz.sleep(QUIET_AFTER_CHANGE);
@@ -30,11 +34,13 @@ bandviz.pages.register("catalog", (signal) => {
       await api.apply(reply);
     }
     const entries = summaries.map(({ value }) => value).join();
-    await charts.count(summaries, (counts[entries] ??= {}), wanted);
+    charted = { summaries, progress: (counts[entries] ??= {}) };
+    await charts.count(summaries, charted.progress, wanted);
   }
 
   function forget(outcomesMove) {
     version++;
+    charted = null;
     if (outcomesMove) counts = {};
     player.clear();
     charts.clear();

@@ -48,6 +48,11 @@
         page.classList.toggle("cmb-complete", offers.every((offer) => offer.hidden));
       },
     });
+    // No file on the user's disk holds a deck's spectrum, so saved code carries its numbers.
+    const named = () => shown() && { name: shown().name, ...(lent && { text: bandviz.spectrum.snapshot().csv }) };
+    const fields = () => ({ source: null, file: shown(), ...named() });
+    bandviz.saving.offer("cmb", { label: "The answer", main: true, fields }, signal);
+    bandviz.saving.offer("cmb-spectrum", { label: "The spectrum", main: true, fields }, signal);
     bandviz.counter.mount(signal, { endpoint: "cmb-coverage" });
 
     function show(spectrum) {

@@ -18,7 +18,7 @@ bandviz.pages.register("compare", (signal) => {
   bandviz.progress.mount("compare", byId("page"), signal, {
     keeps: map.keeps,
     ignore: ["replicate", "reveal"],
-    fileName: () => `bandviz-${study()}`,
+    label: "The study",
     onReply(reply, outdated) {
       const { data } = reply;
       map.onReply(reply, outdated);

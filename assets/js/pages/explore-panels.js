@@ -8,7 +8,7 @@ bandviz.pages.register("explore", (signal) => {
     // Only the error's simulated mean depends on which sample is shown.
     keeps: (key) => key === "replicate" && open() !== "error",
     ignore: ["pace", "draws"],
-    fileName: () => `bandviz-${open()}`,
+    label: "The open panel",
   });
 
   bandviz.on("plot", ({ id, graph }) => {

@@ -56,6 +56,11 @@ class Entry:
         return self.result.refuted
 
     @property
+    def shown_size(self) -> float | None:
+        """An empty band has no width, though the formula for a Lipschitz w still has a value."""
+        return None if self.refuted else self.size
+
+    @property
     def status(self) -> Status:
         return "refuted" if self.refuted else "rejected" if self.rejected else "stands"
 

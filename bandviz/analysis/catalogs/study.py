@@ -30,7 +30,7 @@ class Summary:
     def of(cls, entry: Entry) -> "Summary":
         result = entry.result
         location = result.location if isinstance(result, Peak) and not result.refuted else None
-        return cls(entry.value, entry.size, entry.status, entry.published, location)
+        return cls(entry.value, entry.shown_size, entry.status, entry.published, location)
 
 
 class CatalogStudy(Work):

@@ -9,13 +9,11 @@ from bandviz.analysis.sources import OwnData, Simulation
 from bandviz.cli.files import add_file_flags, read_input
 from bandviz.cli.flags import add_json_flag, add_scene_flags
 from bandviz.cli.jobs import add_jobs_flag, count
-from bandviz.cli.output import check_output
-from bandviz.cli.studies import add_output_flag, report
+from bandviz.cli.output import add_output_flags, check_outputs, write_outputs
+from bandviz.cli.studies import report
 from bandviz.library.arguments import warn_of_unused
 from bandviz.library.catalog import CatalogResult, PairCatalogResult
-from bandviz.library.result import FORMATS
-from bandviz.library.studies import rows_csv
-from bandviz.saving import save_file
+from bandviz.library.catalog_views import CatalogCount
 from bandviz.sets.registry import SETS
 
 
@@ -23,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_file_flags(parser, "your data, in place of a simulation")
     add_json_flag(parser)
     add_jobs_flag(parser)
-    add_output_flag(parser)
+    add_output_flags(parser, CatalogResult.formats)
     keys = [
         key
         for kind in CATALOGS.values()
@@ -31,27 +29,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         if key not in (kind.swept, "surface")
     ]
     sources = [*Simulation.possible_keys(), *OwnData.possible_keys()]
-    add_scene_flags(parser, ["catalog", *keys, "reps", *sources])
+    add_scene_flags(parser, ["catalog", *keys, "reps", "frame", "speed", *sources])
 
 
 def run(options: argparse.Namespace) -> None:
-    path = options.output
-    if path:
-        check_output(path, FORMATS, options.file)
+    check_outputs(options)
     scene, data = read_input(options)
     catalog = scene.plan_catalog(data)
+    drawn = {"frame", "speed"} if options.output else set()
     if isinstance(catalog, PairCatalog):
         warn_of_unused(scene, catalog.keys() - {"assume_correlation"} | {"catalog"})
-        if path:
-            PairCatalogResult(scene, catalog.setup, catalog).save(path)
+        write_outputs(PairCatalogResult(scene, catalog.setup, catalog), options)
         report(catalog, options.json)
         return
     # A user's data have no truth to count against.
     study = CatalogStudy(catalog=catalog, reps=0 if data else scene.reps)
-    warn_of_unused(scene, catalog.keys() | ({"catalog"} if data else {"catalog", "reps"}))
+    warn_of_unused(scene, catalog.keys() | drawn | ({"catalog"} if data else {"catalog", "reps"}))
     count(study, options)
-    if path and path.suffix.lower() == ".csv":
-        save_file(path, [rows_csv(study.rows()).encode()])
-    elif path:
-        CatalogResult(scene, catalog.setup, catalog).save(path)
+    result = CatalogResult(scene, catalog.setup, catalog)
+    write_outputs(result, options, table=CatalogCount(scene, catalog.setup, result, study))
     report(study, options.json)

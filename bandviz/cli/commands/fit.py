@@ -12,7 +12,7 @@ from bandviz.cli.flags import (
     print_json,
     read_settings,
 )
-from bandviz.cli.output import check_output
+from bandviz.cli.output import add_output_flags, check_output, write_outputs
 from bandviz.errors import InputError
 from bandviz.library.calls import fit, simulate
 from bandviz.library.fit import Fit
@@ -25,14 +25,7 @@ from bandviz.sets.results import Ball
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_file_flags(parser, "your data, for which the default set is local")
-    parser.add_argument(
-        "-o",
-        "--output",
-        action="append",
-        default=[],
-        metavar="PATH",
-        help="write the table (.csv) or the figure (.svg, .png, .html); may be repeated",
-    )
+    add_output_flags(parser)
     parser.add_argument(
         "--save-answers", metavar="FILE.csv", help="write the rises, falls, peak and trough"
     )
@@ -58,11 +51,11 @@ def run(options: argparse.Namespace) -> None:
     if options.save_slope:
         if not isinstance(result, Fit):
             raise InputError("A slope is of one curve: choose a group with --group-shown.")
-        result.slope.save(options.save_slope)
+        result.slope.save(options.save_slope, options.figure_size)
     if options.save_answers:
         result.answers.save(options.save_answers)
-    for path in options.output:
-        result.save(path)
+    # Programs read a fit's columns by their places, so none is added for the scene.
+    write_outputs(result, options, scene=False)
     if options.json:
         record = _record(result) if isinstance(result, Fit) else _groups_record(result)
         print_json(_with_reading(record, loaded) if loaded else record)

@@ -13,7 +13,8 @@ from bandviz.analysis.published import (
 )
 from bandviz.cli.flags import add_json_flag, add_scene_flags, print_json, read_scene
 from bandviz.cli.jobs import add_jobs_flag
-from bandviz.cli.studies import add_output_flag, finish
+from bandviz.cli.output import add_output_flags
+from bandviz.cli.studies import finish
 from bandviz.library.studies import TalkTables
 from bandviz.sets.balls.chi2 import chi2_radius
 
@@ -29,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_json_flag(parser)
     add_jobs_flag(parser)
-    add_output_flag(parser)
+    add_output_flags(parser)
     add_scene_flags(parser, ["seed"])
 
 

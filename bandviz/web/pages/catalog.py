@@ -16,6 +16,9 @@ from bandviz.analysis.catalogs.study import CatalogStudy, Summary
 from bandviz.errors import InputError
 from bandviz.figures.catalog import Frames
 from bandviz.figures.catalog_charts import coverage_figure, size_figure
+from bandviz.library.catalog import CatalogResult
+from bandviz.library.catalog_views import CatalogCount
+from bandviz.library.result import Result
 from bandviz.web.api import Progress, Reply, Request, endpoint
 from bandviz.web.page import Page
 from bandviz.web.pairs import pairs_card, pairs_work
@@ -34,6 +37,7 @@ from bandviz.web.parts import (
     table,
 )
 from bandviz.web.progress import progress_of, resumed
+from bandviz.web.saves import saves
 from bandviz.web.timetable import TIMETABLE
 from bandviz.wording import count
 
@@ -77,7 +81,7 @@ def layout() -> Component:
         ),
     ]
     return page_body(
-        sidebar([source_picker(with_set=False), *main, actions], drawer, optional=asking + own),
+        sidebar([source_picker(), *main, actions], drawer, optional=asking + own),
         [showcase(heading, figure, _transport(), sentence, answer)],
         pairs_card(),
         section("All entries", charts, id="catalog-charts"),
@@ -202,6 +206,22 @@ def next_counts(request: Request) -> Reply:
         props={"catalog-table": {"children": _table(study)}},
         progress=progress_of(study),
     )
+
+
+@saves("catalog")
+def shown_entry(request: Request) -> Result:
+    """The entry on show; for an animation or a slider, all of them."""
+    catalog = request.scene.plan_catalog(request.data)
+    whole = CatalogResult(request.scene, catalog.setup, catalog)
+    moving = request.text("kind") in ("gif", "html")
+    return whole if moving else whole.frame(min(request.scene.frame, len(catalog) - 1))
+
+
+@saves("catalog-counts")
+def shown_counts(request: Request) -> Result:
+    study = resumed(_study(request), request)
+    whole = CatalogResult(request.scene, study.catalog.setup, study.catalog)
+    return CatalogCount(request.scene, whole.setup, whole, study)
 
 
 def _table(study: CatalogStudy) -> Component:

@@ -12,26 +12,22 @@ from bandviz.cmb.spectrum import LIMITS, Spectrum, read_spectrum
 from bandviz.cmb.study import CaseStudy, case_study, chosen_peaks
 from bandviz.errors import InputError
 from bandviz.figures.cmb import cmb_figure
+from bandviz.library.spectrum import QUESTION_OF, SpectrumResult
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.counter import count_reply, counter_card, counter_target
 from bandviz.web.page import Page
 from bandviz.web.parts import (
     attributes,
     button,
+    button_row,
     line,
     page_body,
     plot,
+    save_menu,
     showcase,
     sidebar,
 )
-
-_QUESTION_OF = {
-    "baryon": "baryon",
-    "peak_bound": "peaks",
-    "peak_terms": "peaks",
-    "peak_curvature": "peaks",
-    "box_width": "boxcar",
-}
+from bandviz.web.saves import saves
 
 
 def layout() -> Component:
@@ -55,10 +51,12 @@ def layout() -> Component:
     )
     sentence = line("sentence", "cmb-note", "cmb-answer", "cmb-verdict")
     figure = plot("main-plot", "The power spectrum, the ball's centre and the answer", "main")
-    main: list[Component | str] = ["spectrum", getting, "question", *_QUESTION_OF, assumed]
+    main: list[Component | str] = ["spectrum", getting, "question", *QUESTION_OF, assumed]
     counted = html.P("How often the ball holds the model that made the data.", className="quiet")
     return page_body(
-        sidebar(main, ("level", "radius", "seed"), optional=_QUESTION_OF),
+        sidebar(
+            [button_row(save_menu()), *main], ("level", "radius", "seed"), optional=QUESTION_OF
+        ),
         [showcase(figure, line("facts"), sentence)],
         counter_card(counted),
     )
@@ -86,6 +84,18 @@ def view(request: Request) -> Reply:
             "downloaded": [name for name in RELEASES if cached(name)],
         },
     )
+
+
+@saves("cmb")
+def shown_answer(request: Request) -> SpectrumResult:
+    spectrum, _ = _spectrum(request)
+    scene = request.scene.replace(spectrum="simulated") if spectrum.simulated else request.scene
+    return SpectrumResult.of(scene, spectrum)
+
+
+@saves("cmb-spectrum")
+def shown_spectrum(request: Request) -> SpectrumResult:
+    return shown_answer(request).fitted
 
 
 @endpoint("cmb-coverage")
@@ -145,7 +155,7 @@ def _answer(study: CaseStudy, options: CmbOptions) -> tuple[str, str]:
 
 
 def _inactive(options: CmbOptions, spectrum: Spectrum) -> dict[str, str]:
-    unused = [key for key, question in _QUESTION_OF.items() if question != options.question]
+    unused = [key for key, question in QUESTION_OF.items() if question != options.question]
     unused.append("peak_curvature" if options.peak_bound == "terms" else "peak_terms")
     real = {} if spectrum.simulated else {"seed": "This spectrum is not simulated."}
     return dict.fromkeys(unused, "This question does not use it.") | real

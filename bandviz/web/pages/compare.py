@@ -10,6 +10,8 @@ from bandviz.analysis.studies.study import Study
 from bandviz.analysis.studies.sweep import shaping_keys, sweep_keys
 from bandviz.analysis.work import Work
 from bandviz.figures.work import work_figures
+from bandviz.library.comparing import ComparisonResult
+from bandviz.library.studies import StudyResult
 from bandviz.scene import SETTINGS, Scene
 from bandviz.sets.registry import SETS
 from bandviz.web.api import Reply, Request
@@ -71,7 +73,7 @@ def layout() -> Component:
     )
     return page_body(
         sidebar(
-            [source_picker(with_set=False, placed=drawer), picker, *main, explore, "reps"],
+            [source_picker(placed=drawer), picker, *main, explore, "reps"],
             drawer,
             optional=main + drawer,
         ),
@@ -122,11 +124,18 @@ def draw_study(study: Work, request: Request) -> Reply:
     return reply
 
 
+def _result(study: Work, request: Request) -> ComparisonResult | StudyResult:
+    if isinstance(study, SetsOnData):
+        return ComparisonResult(request.scene, request.setup, study)
+    return StudyResult.named(study.name).so_far(request.scene, None, study)
+
+
 serve_in_steps(
     "compare",
     _plan,
     draw_study,
     _plain_reply,
+    _result,
 )
 
 # At a power of two every set can run. The set is stated, so that Explore opens on the same one.

@@ -8,6 +8,8 @@ from dash.development.base_component import Component
 from bandviz.analysis.setup import Explanation
 from bandviz.errors import InputError
 from bandviz.figures.sets import set_figure
+from bandviz.library.groups import fit_of
+from bandviz.library.result import Result
 from bandviz.model.sample import Sample
 from bandviz.scene import Scene
 from bandviz.sets.results import Ball, Band
@@ -29,6 +31,7 @@ from bandviz.web.parts import (
     source_picker,
 )
 from bandviz.web.pinned import add_pinned, not_drawn, pin_controls
+from bandviz.web.saves import saves
 
 _SLIDERS = ("n", "c", "alpha", "beta", "ell")
 _DRAWER = (
@@ -103,6 +106,16 @@ def _shown(request: Request) -> Reply:
             "countsAnswers": request.counts_answers,
         },
     )
+
+
+@saves("set")
+def shown_set(request: Request) -> Result:
+    return fit_of(request.scene, request.data)
+
+
+@saves("answers")
+def shown_answers(request: Request) -> Result:
+    return fit_of(request.scene, request.data).answers
 
 
 def _estimates(result: Band | Ball) -> dict[str, float]:

@@ -106,10 +106,8 @@ class LipschitzBands:
                 centre = np.interp(grid, envelope.knots, (around.lower + around.upper) / 2)
             centre = np.clip(centre, lower, upper)
         rejects = ", which rejects this L" if lipschitz < lower_bound else ""
-        facts = {
-            "Half-width w": f"{fit.typical_width:.3g}",
-            "Lower confidence bound on L": f"{lower_bound:.3g}{rejects}",
-        }
+        facts = {} if refuted else {"Half-width w": f"{fit.typical_width:.3g}"}
+        facts["Lower confidence bound on L"] = f"{lower_bound:.3g}{rejects}"
         return Band(grid, centre, lower, upper, refuted=refuted, critical_value=fit.q, facts=facts)
 
 

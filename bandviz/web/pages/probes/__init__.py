@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 from bandviz.analysis.runner import Task
 from bandviz.figures.ball import BallPlot
 from bandviz.figures.probes import probe_figure
+from bandviz.library.probe import ProbeResult
 from bandviz.model.sample import Sample
 from bandviz.probes.stretches import MOST_PROBES, MOST_WINDOWS
 from bandviz.probes.tools import (
@@ -44,6 +45,7 @@ from bandviz.web.parts import (
     source_picker,
     tabs,
 )
+from bandviz.web.saves import saves
 from bandviz.wording import percent
 
 _DECLARED = dict.fromkeys(key for tool in TOOLS.values() for key in tool.declared())
@@ -131,6 +133,17 @@ def view(request: Request) -> Reply:
         },
         data={"target": NO_TARGET if request.data else counter_target(claim), "geometry": geometry},
     )
+
+
+@saves("probes")
+def shown_probes(request: Request) -> ProbeResult:
+    scene, setup = request.scene, request.setup
+    sample = setup.sample()
+    ball, tool = (
+        as_ball(setup.method).build(sample),
+        scene.build(TOOLS[scene.tool], axes=sample.axes),
+    )
+    return ProbeResult(scene, setup, ball, tool, tool.answers(ball))
 
 
 @endpoint("probe-coverage")
