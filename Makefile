@@ -24,11 +24,12 @@ check: .venv/installed-dev $(BIOME)
 bench: .venv/installed-bench chromium
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
-# As root on Debian, its headless shell halves the time of the browser tests.
+# As root on Debian: its headless shell halves the time of the browser tests, and one needs Firefox.
 chromium: .venv/installed-dev
 	@if [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release \
-		&& ! command -v chromium-headless-shell >/dev/null; then \
-		apt-get update -qq && apt-get install -y -qq chromium-headless-shell >/dev/null; fi
+		&& ! { command -v chromium-headless-shell && command -v firefox-esr; } >/dev/null; then \
+		apt-get update -qq && apt-get install -y -qq chromium-headless-shell >/dev/null \
+		&& apt-get install -y -qq --no-install-recommends firefox-esr >/dev/null; fi
 	@$(BIN)/python -c 'from tests.support.live import chromium_path as p; exit(not p())' \
 		|| $(BIN)/playwright install --with-deps chromium
 

@@ -72,11 +72,11 @@ def peak_megabytes(reps):
 
 def measure():
     ours = {}
-    for n in (1000, 1024):
+    for n in (1000, 1024, 1500):
         ours[n], noise = replicate_seconds(n), noise_seconds(n)
         result = f"{ours[n] / noise:.1f}× ({1 / ours[n]:,.0f} replicates a second)"
         label = f"One `sniekers` replicate with ĉ, n = {n}, against drawing its noise"
-        yield Row(label, result, "≤ 8×", ours[n] <= 8 * noise)
+        yield Row(label, result, "≤ 5×", ours[n] <= 5 * noise)
 
     peers = {"celerite2": (celerite_fit, 50, 3, 10), "scikit-learn": (scikit_fit, 2, 1, 1000)}
     for name, (fit, reps, repeats, least) in peers.items():

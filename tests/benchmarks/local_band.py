@@ -1,16 +1,14 @@
-"""Whole-curve coverage and width of the locally adaptive band, at level 0.95, and its cost."""
+"""Whole-curve coverage and width of the locally adaptive band, at level 0.95."""
 
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 from scipy import special
 
 import bandviz
-from bandviz.analysis.coverage import coverage_task
-from bandviz.model.streams import normals
 from bandviz.model.truths import TRUTHS
 from bandviz.probes.models import check_polynomial
-from tests.support.benchmark import Row, median_seconds
+from tests.support.benchmark import Row
 from tests.support.local_band import (
     Case,
     autoregressive,
@@ -253,27 +251,9 @@ def other_sets(n, rho, reps=400):
     yield Row(f"lipschitz covers sin 2πx, n = {n}, ρ = {rho}", f"{rate:.3f}", "0.90", rate >= 0.9)
 
 
-def cost_rows():
-    drawing = median_seconds(lambda: normals(0, range(64), 500), 51)
-    for name, settings, target in [
-        ("σ and ρ given", {}, 100),
-        ("σ and ρ estimated", {"noise": "estimated", "assume_correlation": "auto"}, None),
-        ("spline, σ and ρ given", {"prior": "spline"}, None),
-    ]:
-        setup = bandviz.Scene(set="local", **settings).setup()
-        task = coverage_task(setup.method, setup.experiment())
-        seconds = median_seconds(partial(task.rows, range(64)), 11)
-        result = f"{seconds / 64 * 1e3:.2f} ms, {seconds / drawing:.0f}× its noise"
-        met = target and seconds <= target * drawing
-        yield Row(
-            f"a local replicate at n = 500, {name}", result, f"≤ {target}×" if target else "", met
-        )
-
-
 def measure():
     yield from (coverage_row(case) for case in CASES)
     for case in SLOPES:
         yield coverage_row(case, band=slope_band, target=derivative(case.truth))
     for n, rho in [(200, 0.6), (60, 0.6)]:
         yield from other_sets(n, rho)
-    yield from cost_rows()

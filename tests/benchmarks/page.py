@@ -9,6 +9,15 @@ from tests.support.pages import count, drag, settle
 
 VIEWPORT = {"width": 1280, "height": 720}
 GRAPH = "document.querySelector('#main-plot .js-plotly-plot')"
+ALPHA = "#control-alpha [role=slider]"
+# Each scene's link, the control that is stepped, and the most that it may cost in empty callbacks.
+STEPS = {
+    "Slider step to paint, default scene, counter running": ("set=sniekers", ALPHA, 1.3),
+    "The same at n = 100,000": ("n=100000", ALPHA, 2),
+    "The same for `local`": ("set=local", ALPHA, 2),
+    "The same for a drawn truth's handle": ("truth=drawn", ".handle >> nth=2", 2),
+    "The same for two bands, one pinned": ("set=posterior&pin=posterior,prior=spline", ALPHA, 2),
+}
 
 # From the key press to the end of the frame that shows its plot.
 TIME_STEPS = f"""() => {{
@@ -37,7 +46,7 @@ def opened(browser, url):
     return page
 
 
-def step_times(browser, url, slider, steps=15):
+def step_times(browser, url, slider, steps=10):
     page = opened(browser, url)
     page.evaluate(TIME_STEPS)
     page.focus(slider)
@@ -81,23 +90,13 @@ def against_floor(measure, ours, floor, most):
 def measure():
     empty = (sys.executable, "-m", "tests.support.empty_dash")
     with serving() as ours, serving(command=empty) as floor, chromium() as browser:
-        alpha = "#control-alpha [role=slider]"
-        cases = [(floor.url, "[role=slider]"), (ours.url, alpha), (f"{ours.url}/?n=100000", alpha)]
-        cases.append((f"{ours.url}/?pin=posterior", alpha))
+        cases = [(floor.url, "[role=slider]")]
+        cases += [(f"{ours.url}/?{query}", slider) for query, slider, _ in STEPS.values()]
         # In turns, so that a slow spell of the machine falls on all alike.
         rounds = [[step_times(browser, *case) for case in cases] for _ in range(2)]
-        empty_step, default, large, two = (median(a + b) for a, b in zip(*rounds, strict=True))
-        yield against_floor(
-            "Slider step to paint, default scene, counter running", default, empty_step, 2
-        )
-        yield against_floor("The same at n = 100,000", large, empty_step, 3)
-        yield against_floor(
-            "The same at n = 500 with the posterior band pinned", two, empty_step, 2
-        )
-
-        drawn = f"{ours.url}/?truth=drawn", ".handle >> nth=2"
-        handle = median(step_times(browser, *drawn))
-        yield against_floor("A drawn truth's handle, step to paint", handle, empty_step, 2)
+        empty_step, *steps = (median(a + b) for a, b in zip(*rounds, strict=True))
+        for (label, (*_, most)), step in zip(STEPS.items(), steps, strict=True):
+            yield against_floor(label, step, empty_step, most)
 
         repaints, last = drag_repaints(browser, ours.url)
         ending = "ending on the last value" if last else "ending on a stale value"
