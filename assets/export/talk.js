@@ -49,6 +49,7 @@
     for (const show of sliders) show();
     byId("plots").classList.toggle("refused", !picture);
     write(byId("facts"), picture?.facts ?? "");
+    write(byId("pinned-claim"), picture?.pinned ?? "");
     write(byId("claim"), picture?.sentence ?? frame.refusal);
     write(byId("catalog-answer"), (picture && (frame.answer ?? frames[0].answer)) ?? "");
     if (!picture) return;

@@ -5,9 +5,12 @@ import numpy as np
 from bandviz.figures.band import escapes
 from bandviz.figures.charts import key_entry
 from bandviz.figures.look import Figure, Look
-from bandviz.figures.traces import curve, dots, drawable, ribbon, sample_range
+from bandviz.figures.traces import curve, dots, drawable, ribbon, sample_range, thin
 from bandviz.model.sample import Sample
 from bandviz.sets.results import Band
+
+# Dashes are slow to paint, so this band is thinned more than the other.
+_COLUMNS = 150
 
 
 def with_pinned(figure: Figure, sample: Sample, band: Band, look: Look, reveal: bool) -> Figure:
@@ -19,12 +22,16 @@ def with_pinned(figure: Figure, sample: Sample, band: Band, look: Look, reveal: 
     y_range = min(held), max(held)
     # It is not drawn where it claims nothing, since the plot's veil is the other set's.
     drawn = band.x >= (band.claimed_from or -np.inf)
-    x, lower, upper = band.x[drawn], band.lower[drawn], band.upper[drawn]
-    area = ribbon(
-        x, drawable(lower, y_range), drawable(upper, y_range), look, "pinned", "pinned band"
-    )
+    x = band.x[drawn]
+    lower, upper = (drawable(edge[drawn], y_range) for edge in (band.lower, band.upper))
+    area = ribbon(x, lower, upper, look, "pinned", "pinned band", _COLUMNS)
     area |= {"fillcolor": look.colour("pinned", 0.1), "line": look.line("pinned", 1.6, dash="5,3")}
-    traces = [data, area, curve(x, band.centre[drawn], look, "pinned", width=1.2), *others]
+    traces = [
+        data,
+        area,
+        curve(*thin(x, band.centre[drawn], _COLUMNS), look, "pinned", width=1.2),
+        *others,
+    ]
     if reveal and sample.truth is not None and not band.covers(sample):
         worst = band.x[escapes(sample, band)]
         ring = {"symbol": "circle-open", "size": 15, "line": {"width": 2.5 * look.scale}}

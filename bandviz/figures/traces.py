@@ -83,10 +83,16 @@ def curves(x: Array, rows: Array, look: Look, role: str, name: str = "", **line:
 
 
 def ribbon(
-    x: Array, lower: Array, upper: Array, look: Look, role: str = "estimate", name: str = ""
+    x: Array,
+    lower: Array,
+    upper: Array,
+    look: Look,
+    role: str = "estimate",
+    name: str = "",
+    columns: int = _COLUMNS,
 ) -> Trace:
     """The area between two finite curves, as one closed polygon."""
-    (top_x, top), (bottom_x, bottom) = thin(x, upper), thin(x, lower)
+    (top_x, top), (bottom_x, bottom) = thin(x, upper, columns), thin(x, lower, columns)
     around = np.concatenate([top_x, bottom_x[::-1]]), np.concatenate([top, bottom[::-1]])
     edge = polyline(*around, look, role, name, width=0.8, opacity=0.55)
     return edge | {"fill": "toself", "fillcolor": look.colour(role, 0.2)}

@@ -46,7 +46,7 @@ def add_pinned(
         facts = [f"refuted ({band.refuted.rstrip('.')})"]
     elif sample.truth is not None and scene.reveal:
         facts.insert(0, "covered" if band.covers(sample) else "missed")
-    sentence = f"Pinned band: {', '.join(facts)}. {claim.text}"
+    sentence = f"Pinned: {pin_label(scene.pin)}; {', '.join(facts)}. {claim.text}"
     if scene.reveal and not request.data:
         sentence += f" {assess(pinned.method, pinned.experiment()).text}"
     label = "" if request.data else target_label(claim)

@@ -135,6 +135,6 @@ def test_an_export_replays_both_counts():
     counted = bandviz.count_coverage(reps=len(content["outcomes"]), **settings)
     for name, result in (("outcomes", counted), ("pinned", counted.pinned)):
         assert list(map(int, content[name])) == result.outcomes[:, HIT].tolist()
-    assert "Pinned" in content["shown"]["sentence"]
-    assert "covered," not in content["hidden"]["sentence"]
-    assert "missed," not in content["hidden"]["sentence"]
+    assert "Pinned" in content["shown"]["pinned"]
+    assert "covered," not in content["hidden"]["pinned"]
+    assert "missed," not in content["hidden"]["pinned"]

@@ -64,6 +64,9 @@ def picture_grid(pictures: Sequence[tuple[str, Figure]], look: Look) -> Figure:
             layout[f"{axis}axis{number}"] = (
                 own[f"{axis}axis"] | place | linked | {"fixedrange": False, "showgrid": False}
             )
+        # A column's name is often taller than one picture, so it is given once.
+        if row != rows // 2:
+            layout[f"yaxis{number}"]["title"] = {"text": ""}
         axes = {"xaxis": f"x{number}", "yaxis": f"y{number}", "showlegend": False}
         traces += [trace | axes for trace in figure["data"]]
         corner = {"xanchor": "left", "yanchor": "bottom"}

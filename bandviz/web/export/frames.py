@@ -126,6 +126,8 @@ class SceneFrames:
 
     def _picture(self, scene: Scene, replies: list[Reply]) -> dict[str, Any]:
         text = {key: value for reply in replies for key, value in reply.text.items()}
+        # It stands apart, or the other set's count would seem to be about it.
+        pinned = text.pop("pinned-claim", "")
         words = {place: [text.get(id, "") for id in ids] for place, ids in self._text_ids.items()}
         # The page shows these in their controls, which an export lacks.
         estimates = [
@@ -137,6 +139,7 @@ class SceneFrames:
             "figures": [figure for reply in replies for figure in reply.figures.values()],
             "facts": " · ".join(filter(None, words["facts"] + estimates)),
             "sentence": " ".join(filter(None, words["sentence"])),
+            "pinned": pinned,
         }
 
     @cached_property
