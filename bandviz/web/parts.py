@@ -93,7 +93,7 @@ def sidebar(
 def _sheet_bar() -> Component:
     """It shows on small screens only."""
     toggle = button("Settings", "sheet", symbol="chevron-up", id="sheet-toggle")
-    tally = [html.Span(id="sheet-rate"), " ", html.Span(id="sheet-count")]
+    tally: list[Component | str] = [html.Span(id="sheet-rate"), " ", html.Span(id="sheet-count")]
     return html.Div([toggle, html.P(tally, id="sheet-tally")], id="sheet-bar")
 
 
