@@ -29,7 +29,7 @@ window.bandviz = (() => {
 
     /** Set an element's text, leaving the page alone if nothing changes. */
     write(node, text) {
-      if (node && node.textContent !== text) node.textContent = text;
+      if (node && node.textContent !== text && !bandviz.terms?.write(node, text)) node.textContent = text;
     },
 
     /** Change the words and icon of a button made by `parts.button`. */

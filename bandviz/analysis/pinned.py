@@ -62,10 +62,11 @@ def pin_text(settings: Mapping[str, Any]) -> str:
 
 def pin_label(text: str) -> str:
     """The band's name in the menu, with the settings that its pin states."""
-    name, *pairs = pin_text(parse_pin(text)).split(",")
-    return ", ".join(
-        [SETS[name].label, *(pair.replace("=", "\N{NBSP}=\N{NBSP}") for pair in pairs)]
-    )
+    settings = parse_pin(text)
+    kind = SETS[settings.pop("set")]
+    declared = dict(kind.possible_settings())
+    stated = (declared[key].setting.stated(value) for key, value in settings.items())
+    return ", ".join([kind.label, *stated])
 
 
 class Pinned(Setup):

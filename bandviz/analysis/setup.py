@@ -34,9 +34,13 @@ class Explanation:
 
 
 class Setup(Configurable):
-    method: Method = Menu("Set type", "The band or ball to build.", SETS, key="set").default(
-        Sniekers()
-    )
+    method: Method = Menu(
+        "Band or ball",
+        "The way to turn one sample into a set of plausible curves. A band has an upper and a "
+        "lower edge; a ball limits only the average distance from a fit.",
+        SETS,
+        key="set",
+    ).default(Sniekers())
     source: Source = Simulation()
 
     @property

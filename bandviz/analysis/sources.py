@@ -73,7 +73,12 @@ class Simulation(Source):
         SeriesWithCusp()
     )
     n: int = Number(
-        "Sample size n", "Number of design points.", 10, 100_000, whole=True, log=True
+        "Sample size n",
+        "The number of observations in one sample.",
+        10,
+        100_000,
+        whole=True,
+        log=True,
     ).default(500)
     design: Design = Menu("Design", "Where the observations lie.", DESIGNS).default(Regular())
     sigma: float = SIGMA
@@ -87,7 +92,8 @@ class Simulation(Source):
     ).default("constant")
     correlation: float = Number(
         "True correlation ρ",
-        "Of each error with the next, as in an AR(1) series.",
+        "How alike the noise is at neighbouring points (as in an AR(1) series). At 0 it is "
+        "independent.",
         0,
         MOST_CORRELATION,
     ).default(0.0)

@@ -30,7 +30,7 @@ class Work(Configurable):
 
     reps: int = Number(
         "Replicates",
-        "Replicates in a panel, or in each cell of a study.",
+        "How many samples to simulate for a panel, or for each cell of a study.",
         1,
         100_000,
         whole=True,

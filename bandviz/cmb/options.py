@@ -38,7 +38,8 @@ class CmbOptions(Configurable):
     ).default("baryon")
     baryon: float = Number(
         "Baryon density",
-        "The baryon density, Ωh², of the model spectrum that is held against the ball.",
+        "How much ordinary matter, Ωh², the model universe holds. Its spectrum is held against "
+        "the ball.",
         *BARYON_SPAN,
         display_only=True,
     ).default(CONCORDANCE_BARYON)

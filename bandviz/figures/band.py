@@ -41,7 +41,9 @@ def band_figure(
         left = layout["xaxis"]["range"][0]
         middle = (left + band.claimed_from) / 2
         layout["shapes"].append(veil(left, band.claimed_from, look))
-        layout["annotations"].append(label("no claim here", middle, 0.01, look, yref="paper"))
+        # Capturing events lets a page explain the words on hover.
+        words = label("no claim here", middle, 0.01, look, yref="paper", captureevents=True)
+        layout["annotations"].append(words)
     return {"data": traces, "layout": layout}
 
 

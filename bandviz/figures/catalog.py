@@ -73,11 +73,8 @@ class Frames:
         return figure
 
     def caption(self, entry: Entry) -> Caption:
-        remarks = (
-            []
-            if entry.published is None or entry.refuted
-            else [f"published w = {entry.published:g}"]
-        )
+        published = self.scene.published and not entry.refuted and entry.published
+        remarks = [f"published w = {published:g}"] if published else []
         if isinstance(self.catalog, PairCatalog):
             remarks.append(f"ρ = {self.sample.correlation:.2g}")
         if isinstance(entry.result, Peak) and not entry.refuted:

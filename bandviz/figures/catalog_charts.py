@@ -13,7 +13,9 @@ from bandviz.figures.marks import guide, top_label
 from bandviz.figures.traces import curve, dots, level_line
 
 
-def size_figure(study: CatalogStudy, look: Look, own: float | None = None) -> Figure:
+def size_figure(
+    study: CatalogStudy, look: Look, own: float | None = None, beside_talk: bool = False
+) -> Figure:
     """`own` is the strongest assumption that the truth meets."""
     catalog, rows = study.catalog, study.entries
     sizes = [row.size for row in rows if row.size]
@@ -29,7 +31,7 @@ def size_figure(study: CatalogStudy, look: Look, own: float | None = None) -> Fi
         return dots(x, y, look, role, name, symbol=symbol, size=7)
 
     sized = np.array([(row.value, row.size) for row in rows if row.size is not None]).reshape(-1, 2)
-    published = {row.value: row.published for row in rows if row.published}
+    published = {row.value: row.published for row in rows if row.published and beside_talk}
     x, y = list(published), list(published.values())
     markers = [
         dots(x, y, look, "draws", "talk", symbol="circle-open", size=8),

@@ -112,7 +112,7 @@ class CatalogResult(Result):
         return self._in_own_x(columns)
 
     def summary(self) -> str:
-        frames = Frames(self.catalog, self.scene, Look())
+        frames = Frames(self.catalog, self.scene.replace(published=True), Look())
         return "\n".join([*(str(frames.caption(entry)) for entry in self), self._study.summary()])
 
     def _draw(self, look: Look) -> Figure:

@@ -7,34 +7,64 @@ MAX_REPLICATE = 10**9
 ANY_UNITS = 1e18
 
 SIGMA = Number(
-    "Noise σ", "Standard deviation of the noise.", 1e-3, 100, log=True, slider=(0.01, 10)
+    "Noise σ",
+    "The standard deviation of the noise that is added to the true curve.",
+    1e-3,
+    100,
+    log=True,
+    slider=(0.01, 10),
 ).default(1.0)
 SEED = Number(
-    "Seed", "Moves the noise, not the truth.", 0, 2**32 - 1, whole=True, slider=False
+    "Seed",
+    "Another seed gives other noise. The true curve stays as it is.",
+    0,
+    2**32 - 1,
+    whole=True,
+    slider=False,
 ).default(0)
 REPLICATE = Number(
     "Replicate",
-    "Which sample is shown, counted from 0.",
+    "One simulated sample: the same true curve with fresh noise. They are numbered from "
+    "0, so you can go back to any.",
     0,
     MAX_REPLICATE,
     whole=True,
     slider=False,
     display_only=True,
 ).default(0)
-LEVEL = Number("Level", "Confidence or credibility.", 0.5, 0.999, slider=(0.5, 0.99)).default(0.95)
+LEVEL = Number(
+    "Level",
+    "The share aimed at, such as 0.95: of samples for a confidence set, and of the "
+    "posterior for a Bayesian one.",
+    0.5,
+    0.999,
+    slider=(0.5, 0.99),
+).default(0.95)
 PRIOR_SCALE = Number(
     "Prior scale c",
-    "Signal-to-noise ratio of the prior σ√c·W, or the rule that estimates it.",
+    "How much the prior lets the curve move: a small c smooths hard, and a large c "
+    "follows the data. ĉ is c estimated from the data. The prior is σ√c times Brownian "
+    "motion.",
     1e-6,
     1e6,
     log=True,
     slider=(1e-3, 1e4),
     words={"likelihood": "ĉ by likelihood", "risk": "ĉ by risk"},
 ).default("likelihood")
-ALPHA = Number("Hölder smoothness α", "Local smoothness of the truth.", 0.1, 2).default(1.0)
-BETA = Number("Self-similarity β", "Decay of the truth's coefficients, j^(−½−β).", 0.1, 2).default(
-    1.0
-)
+ALPHA = Number(
+    "Local smoothness α",
+    "How smooth the true curve is at its roughest spot (its Hölder exponent). At 1 it may "
+    "have a corner; below 1, a cusp, which is sharper the smaller α is.",
+    0.1,
+    2,
+).default(1.0)
+BETA = Number(
+    "Global smoothness β",
+    "How smooth the true curve is as a whole (its order of self-similarity): its j-th "
+    "wave has size j^(−½−β). The smaller β, the rougher it is everywhere.",
+    0.1,
+    2,
+).default(1.0)
 PARAMETER_A = Number(
     "Parameter a", "The formula's a, such as a height.", -1e6, 1e6, slider=(0, 5)
 ).default(2.0)

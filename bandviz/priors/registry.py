@@ -74,6 +74,7 @@ class Spline(Prior):
 PRIORS = by_name(Brownian, Spline)
 PRIOR = Menu(
     "Prior",
-    "The cubic spline is smoother and narrower, and misses kinks and spikes more often.",
+    "The curves that the band expects before it sees data. Brownian motion is rough; the "
+    "cubic spline is smoother and narrower, and misses kinks and spikes more often.",
     PRIORS,
 ).default(Brownian())

@@ -44,9 +44,12 @@ class View(Configurable):
         display_only=True,
     ).default("none")
     tool: str = Menu("Question", "What the Probes page asks of the ball.", TOOLS).default("block")
-    catalog: str = Menu("Catalog", "The assumption to sweep.", CATALOGS, display_only=True).default(
-        "lipschitz"
-    )
+    catalog: str = Menu(
+        "Catalog",
+        "The assumption whose strength varies from one band to the next.",
+        CATALOGS,
+        display_only=True,
+    ).default("lipschitz")
     frame: int = Number(
         "Entry",
         "Which entry of the catalog is shown, counted from 0.",
@@ -64,6 +67,11 @@ class View(Configurable):
     loop: bool = Switch("Loop", "Start again after the last entry.", display_only=True).default(
         True
     )
+    published: bool = Switch(
+        "Show published widths",
+        "Set the half-widths in Genovese and Wasserman's talk beside those computed here.",
+        display_only=True,
+    ).default(False)
     study: str = Menu("Study", "What the Compare page shows.", STUDIES, display_only=True).default(
         "sets"
     )

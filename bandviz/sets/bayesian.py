@@ -18,7 +18,12 @@ from bandviz.sets.results import Ball, Band
 from bandviz.settings.kinds import Number
 
 DRAWS = Number(
-    "Curves drawn", "Posterior draws to show.", 0, 20, whole=True, display_only=True
+    "Curves drawn",
+    "How many curves to draw at random from the posterior.",
+    0,
+    20,
+    whole=True,
+    display_only=True,
 ).default(0)
 
 

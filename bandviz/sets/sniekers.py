@@ -40,7 +40,8 @@ class ConstantWidthBand(BayesianBand):
     conditions = BALANCED | {Condition.KNOWN_SIGMA}
     ell: float = Number(
         "Inflation ℓₙ",
-        "Widens Sniekers' bands by its square root.",
+        "A safety factor that you choose: Sniekers' bands widen by its square root. Her "
+        "theorems let it grow with n, and give no value for it.",
         0.01,
         100,
         log=True,
@@ -120,7 +121,11 @@ class SniekersDesign(ConstantWidthBand):
     conditions = ConstantWidthBand.conditions | {Condition.ZERO_START}
 
     multiplier: float = Number(
-        "Multiplier L", "The constant in front of band (3.5).", 0.1, 10, log=True
+        "Multiplier L",
+        "Multiplies the band's width. Sniekers' Theorem 3.3 leaves this constant open.",
+        0.1,
+        10,
+        log=True,
     ).default(1.0)
 
     def claim(self, sample: Sample) -> Claim:

@@ -36,8 +36,12 @@ class Setting:
         return Declared(self, value)
 
     def named(self, key: str) -> Worded:
-        """What a message calls it."""
-        return Worded(key, f"“{self.label}”", (key,))
+        """What a message calls it, unless `key` is worded already."""
+        return key if isinstance(key, Worded) else Worded(key, f"“{self.label}”", (key,))
+
+    def stated(self, value: Any) -> str:
+        """The setting and its value, as its control shows them."""
+        return f"{self.label}: {value}"
 
     def checked(self, key: str, value: object) -> Any:
         """`value`, which may be text as in a link or a flag, in its own type."""
@@ -80,6 +84,9 @@ class Number(Setting):
         span = f"{kind} from {self.low:,.10g} to {self.high:,.10g}"
         return ", or ".join([span, *self.words])
 
+    def stated(self, value: Any) -> str:
+        return self.words.get(value) or f"{self.label}\N{NBSP}=\N{NBSP}{value:.10g}"
+
     def schema(self) -> CoreSchema:
         steps: list[CoreSchema] = [
             core_schema.no_info_plain_validator_function(_refuse_boolean),
@@ -101,6 +108,9 @@ class Choice(Setting):
     def labels(self) -> Mapping[str, str]:
         return self.options() if callable(self.options) else self.options
 
+    def stated(self, value: Any) -> str:
+        return super().stated(self.labels()[value])
+
     def allowed(self) -> str:
         return "one of " + ", ".join(self.labels())
 
@@ -116,6 +126,9 @@ class Choice(Setting):
 
 @dataclass(frozen=True, eq=False)
 class Switch(Setting):
+    def stated(self, value: Any) -> str:
+        return super().stated("on" if value else "off")
+
     def allowed(self) -> str:
         return "true or false"
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
+from urllib.parse import urlencode
 
 from dash.development.base_component import Component
 
@@ -37,6 +38,16 @@ class Page:
     work: Callable[[Scene], str | None] = lambda _: None
     # Whether a scene shows one simulated sample, so that there are others to show.
     samples: Callable[[Scene], bool] = lambda _: True
+    # What it opens with: its question, a line that sets the scene, and perhaps the examples.
+    question: str = ""
+    setting: str = ""
+    has_examples: bool = False
+    # What the menu's link states. Unlike `defaults`, it leaves the meaning of other links alone.
+    from_menu: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def menu_address(self) -> str:
+        return f"{self.path}?{urlencode(self.from_menu)}".removesuffix("?")
 
     def shows_data(self, scene: Scene) -> bool:
         return all(getattr(scene, key) == value for key, value in self.data_when.items())

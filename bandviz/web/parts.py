@@ -10,6 +10,7 @@ from dash.development.base_component import Component
 from bandviz.analysis.sources import OwnData, Simulation
 from bandviz.scene import SETTINGS
 from bandviz.sets.registry import SETS
+from bandviz.web.glossary import explained
 
 _TABLE_SAVES = {
     "csv": "Numbers as CSV",
@@ -154,7 +155,8 @@ def plot(id: str, label: str, class_name: str = "") -> Component:
 
 
 def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> Component:
-    head = html.Thead(html.Tr([html.Th(cell, scope="col") for cell in header]))
+    names = [explained(cell) if isinstance(cell, str) else cell for cell in header]
+    head = html.Thead(html.Tr([html.Th(name, scope="col") for name in names]))
     body = html.Tbody([html.Tr([html.Td(cell) for cell in row]) for row in rows])
     return dbc.Table([head, body], size="sm", class_name="figures")  # type: ignore[no-any-return]
 

@@ -55,7 +55,7 @@ def add_pinned(
 
 
 def not_drawn(scene: Scene, reason: str) -> dict[str, str]:
-    return _words(scene, f"The pinned band is not drawn. {reason}")
+    return _words(scene, "The pinned band is not drawn. " + reason)
 
 
 def _words(scene: Scene, sentence: str) -> dict[str, str]:

@@ -19,6 +19,8 @@ from bandviz.sets.registry import SETS
 from bandviz.settings.kinds import Choice, Number, Switch, Text
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.decks import deck_config, deck_panel
+from bandviz.web.glossary import LABELS, TERMS
+from bandviz.web.opening import opening
 from bandviz.web.page import all_pages
 from bandviz.web.parts import attributes, button, link
 
@@ -28,7 +30,9 @@ _KINDS = (Number, Choice, Switch, Text)
 
 def shell_layout(prefix: str) -> Component:
     links = [
-        dbc.NavLink(page.title, href=prefix + page.path, external_link=True, id=f"nav-{page.name}")
+        dbc.NavLink(
+            page.title, href=prefix + page.menu_address, external_link=True, id=f"nav-{page.name}"
+        )
         for page in all_pages().values()
     ]
     first_lesson = link("New here? Lesson 1", f"lessons?deck={next(iter(lessons()))}")
@@ -70,6 +74,7 @@ def browser_config(prefix: str) -> dict[str, Any]:
         "plot": PLOT_CONFIG,
         "sizes": [(name, size.label) for name, size in SIZES.items()],
         "deck": deck_config(prefix),
+        "glossary": {"terms": TERMS, "labels": LABELS},
         "settings": {key: _declaration(key) for key in SETTINGS},
         "truths": {
             name: {"keys": kind.possible_keys(), "defaults": kind.defaults()}
@@ -123,7 +128,7 @@ def open_page(request: Request) -> Reply:
             "defaults": dict(page.defaults),
             "settings": settings,
             "complaints": list(map(on_screen, complaints)),
-            "layout": layout,
+            "layout": [*opening(page), layout],
         }
     )
 

@@ -27,7 +27,7 @@ def assert_frames_are_the_librarys(frames, catalog):
 def test_it_plays_and_scrubs_by_keyboard_with_the_server_silent(visit):
     page = visit("/catalog?speed=30&reps=1")
     value, catalog = page.locator("#catalog-value"), TALK.plan_catalog()
-    expect(page.locator("#catalog-heading")).to_contain_text("L = 7.94w = 0.145published w = 0.14")
+    expect(page.locator("#catalog-heading")).to_have_text("L = 7.94w = 0.145covers the truth")
     loaded(page)
     asked = []
     page.route("**/api/**", lambda route: asked.append(route.request.url))

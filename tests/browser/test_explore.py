@@ -160,7 +160,7 @@ def test_c_shows_the_estimate_until_it_is_moved(visit, cli_json):
 def test_the_url_reproduces_the_view(visit):
     page = visit("/")
     choose(page, "set", "posterior")
-    expect(page.locator("#control-ell")).to_contain_text("does not use it")
+    expect(page.locator("#control-ell")).to_be_hidden()
     type_value(page, "n", "1,500")
     page.click("#new-sample")
     page.wait_for_url("**replicate=1")

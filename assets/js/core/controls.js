@@ -61,7 +61,9 @@ bandviz.controls = (() => {
     };
     Object.assign(control, makers[setting.kind]());
     control.field.setAttribute("aria-describedby", note.id);
-    const label = element("label", { for: control.field.id, title: setting.help }, setting.label);
+    const words = element("span", { class: "term", "data-meaning": setting.help }, setting.label);
+    const label = element("label", { for: control.field.id }, words);
+    control.field.setAttribute("aria-description", setting.help);
     host.dataset.kind = setting.kind;
     host.replaceChildren(label, control.field, ...(control.below ?? []), note);
     mounted.set(key, control);

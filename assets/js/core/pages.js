@@ -86,7 +86,10 @@ bandviz.pages = (() => {
     const given = Object.entries(bandviz.scene.given());
     const carried = link.closest("nav") && !frame.deck ? given.filter(([key]) => SHARED.includes(key)) : [];
     const settings = Object.fromEntries([...carried, ...new URLSearchParams(link.search)]);
-    go(link.pathname.slice(prefix.length), settings);
+    const turn = opening + 1;
+    go(link.pathname.slice(prefix.length), settings).then(() => {
+      if (link.dataset.action && opened === turn) bandviz.emit(`action:${link.dataset.action}`);
+    });
   });
   addEventListener("popstate", openAddress);
   document.addEventListener("DOMContentLoaded", openAddress);

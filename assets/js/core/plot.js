@@ -47,7 +47,8 @@ bandviz.plot = (() => {
     const words = entries.map((trace) => {
       const shape = trace.fill || trace.type === "heatmap" ? "area" : trace.mode;
       const classes = `role-${trace.meta.role} key-${shape} key-${trace.line?.dash ?? "solid"}`;
-      return element("span", { class: classes }, trace.meta.label ?? trace.name);
+      const name = trace.meta.label ?? trace.name;
+      return element("span", { class: classes }, bandviz.terms?.label(name) ?? name);
     });
     state.key.replaceChildren(...words);
   }

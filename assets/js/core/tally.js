@@ -42,7 +42,7 @@ bandviz.Tally = class {
   verdict(target) {
     const { interval, percent } = this.constructor;
     if (this.reps < 20 || !target?.verdict) return "";
-    const count = `It covered in ${percent(this.hits / this.reps)} of the samples`;
+    const count = `Coverage so far is ${percent(this.hits / this.reps)}`;
     if (target.value === null) return `${count}.`;
     const [low, high] = interval(this.hits, this.reps);
     const cause = high < target.verdict.expected ? ` ${target.verdict.shortfall}` : "";

@@ -12,6 +12,7 @@ from bandviz.analysis.work import Row, rows_of
 from bandviz.arrays import Array
 from bandviz.model.experiment import Batch
 from bandviz.model.freedom import KNOWN
+from bandviz.naming import joined
 from bandviz.sets.balls.base import PivotSet
 from bandviz.sets.balls.pivot import Pivot
 from bandviz.sets.registry import SETS
@@ -29,8 +30,10 @@ class BallPivot(Diagnostic):
     def unavailable(self) -> str | None:
         if isinstance(self.method, PivotSet):
             return None
-        names = " and ".join(name for name, entry in SETS.items() if issubclass(entry, PivotSet))
-        return f"This panel is about balls with a pivot: {names}."
+        names = joined(
+            " and ", (kind.named() for kind in SETS.values() if issubclass(kind, PivotSet))
+        )
+        return "This panel is about balls with a pivot: " + names + "."
 
     @property
     def _ball(self) -> PivotSet:

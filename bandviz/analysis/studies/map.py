@@ -10,12 +10,13 @@ from bandviz.analysis.runner import Task
 from bandviz.analysis.setup import Setup, setup_settings
 from bandviz.analysis.sources import Simulation
 from bandviz.analysis.studies.study import SetupStudy, coverage_columns, shared_cell
-from bandviz.analysis.studies.sweep import parse_values, refuse_idle, sweep_labels
+from bandviz.analysis.studies.sweep import parse_values, refuse_idle, sweep_labels, varied
 from bandviz.analysis.work import Row
 from bandviz.errors import InputError
 from bandviz.model.own_truth import OwnCurve
 from bandviz.model.parameters import ALPHA, BETA
 from bandviz.model.truths import SeriesWithCusp
+from bandviz.naming import joined
 from bandviz.sets.sniekers import Sniekers, theorem_applies
 from bandviz.settings.kinds import Choice, Number, Text
 from bandviz.settings.lists import refuse_grouped_number
@@ -95,16 +96,23 @@ class CoverageMap(SetupStudy):
     @cached_property
     def axes(self) -> tuple[MapAxis, MapAxis]:
         if self.across == self.up:
-            raise InputError(f"across and up must be two different settings; both are {self.up}.")
+            raise InputError(
+                self._sides + " must be two different settings; both are " + varied(self.up) + "."
+            )
         return self._axis_of("across"), self._axis_of("up")
+
+    @property
+    def _sides(self) -> str:
+        return joined(" and ", map(self.setting_named, ("across", "up")))
 
     def _axis_of(self, side: str) -> MapAxis:
         key, text = getattr(self, side), getattr(self, f"{side}_range")
-        refuse_idle(key, self.base, "set across and up to two of")
-        refuse_grouped_number(f"{side}_range", text)
+        refuse_idle(key, self.base, "set " + self._sides + " to two of")
+        name = self.setting_named(f"{side}_range")
+        refuse_grouped_number(name, text)
         setting = setup_settings()[key].setting
         assert isinstance(setting, Number)
-        stated = [setting.checked(f"{side}_range: {key}", end) for end in _parse_range(text)]
+        stated = [setting.checked(name + ": " + varied(key), end) for end in _parse_range(text)]
         low, high = stated or _USUAL_RANGES.get(key, setting.span)
         size, logarithmic = self.map_size, setting.log and low > 0
         if key in _ORDERS and not stated:
@@ -130,7 +138,7 @@ class CoverageMap(SetupStudy):
         try:
             self.cells[part].setup.sample()
         except InputError as error:
-            raise InputError(f"At {self._place(part)}: {error}") from None
+            raise InputError("At " + self._place(part) + ": " + str(error)) from None
         return super().task(part)
 
     @cached_property
@@ -155,8 +163,8 @@ class CoverageMap(SetupStudy):
         if self.base is not self.setup:
             sentences.append("The truth is the series with a cusp, which α and β shape.")
         if reason := next((cell.unavailable for cell in self.cells if cell.unavailable), None):
-            sentences.append(f"Some cells are blank: {reason}")
-        return " ".join(sentences)
+            sentences.append("Some cells are blank: " + reason)
+        return joined(" ", sentences)
 
     def _by_region(self, percents: dict[int, int]) -> list[str]:
         sentences = []
@@ -170,15 +178,19 @@ class CoverageMap(SetupStudy):
         sentences = []
         if percents:
             worst, most = min(percents, key=percents.__getitem__), max(percents.values())
-            span = f"runs from {percents[worst]}%, as at {self._place(worst)}, to {most}%"
+            span = f"runs from {percents[worst]}%, as at " + self._place(worst) + f", to {most}%"
             flat = percents[worst] == most
-            sentences.append(f"Coverage {f'is {most}% throughout' if flat else span}.")
+            sentences.append("Coverage " + (f"is {most}% throughout" if flat else span) + ".")
         usable = [part for part, cell in enumerate(self.cells) if not cell.unavailable]
         first, last = (self.cells[part].claim.text for part in (usable[0], usable[-1]))
-        return [*sentences, first if first == last else f"At {self._place(usable[-1])}: {last}"]
+        return [
+            *sentences,
+            first if first == last else "At " + self._place(usable[-1]) + f": {last}",
+        ]
 
     def _place(self, part: int) -> str:
-        return " and ".join(f"{key} = {value:,.10g}" for key, value in self.points[part].items())
+        point = self.points[part]
+        return joined(" and ", (varied(key) + f" = {point[key]:,.10g}" for key in point))
 
 
 def _meets_condition(point: dict[str, float]) -> bool:

@@ -12,6 +12,7 @@ from bandviz.analysis.studies.study import SetupStudy, coverage_columns
 from bandviz.analysis.work import Row
 from bandviz.arrays import Array
 from bandviz.errors import InputError
+from bandviz.naming import Worded, joined
 from bandviz.settings.kinds import Choice, Number, Text
 from bandviz.settings.lists import refuse_grouped_number
 from bandviz.wording import rate_text, signed
@@ -46,13 +47,17 @@ def shaping_keys(setup: Setup) -> list[str]:
     return [key for key in numeric_keys() if key in used]
 
 
+def varied(key: str) -> Worded:
+    """What a message calls a setting that a study varies, and which so has no control."""
+    return Worded(key, sweep_labels()[key])
+
+
 def refuse_idle(key: str, setup: Setup, advice: str) -> None:
     """Raise InputError if varying `key` would change nothing. The usable keys follow `advice`."""
     if key not in (keys := sweep_keys(setup)):
-        curve = setup.source.truth.name if isinstance(setup.source, Simulation) else "your data"
-        raise InputError(
-            f"{key} changes nothing for {setup.method.name} on {curve}; {advice} {', '.join(keys)}."
-        )
+        curve = setup.source.truth.named() if isinstance(setup.source, Simulation) else "your data"
+        idle = [varied(key), "changes nothing for", setup.method.named(), "on", curve + ";"]
+        raise InputError(joined(" ", [*idle, advice, joined(", ", map(varied, keys)) + "."]))
 
 
 class Sweep(SetupStudy):
@@ -85,9 +90,12 @@ class Sweep(SetupStudy):
     def values(self) -> list[float]:
         stated, setting = parse_values(self.sweep_values), self.setting
         legal = all(setting.low <= value <= setting.high for value in stated)
-        refuse_grouped_number("sweep_values", self.sweep_values, suspect=not legal)
+        refuse_grouped_number(
+            self.setting_named("sweep_values"), self.sweep_values, suspect=not legal
+        )
         if stated:
-            return [setting.checked(self.sweep, value) for value in stated]
+            name = Worded(self.sweep, "Each of the “Values”", ("sweep_values",))
+            return [setting.checked(name, value) for value in stated]
         if self.sweep == "n":
             return list(_USUAL_N)
         values = (np.geomspace if setting.log else np.linspace)(*setting.span, _USUAL_COUNT)
@@ -139,17 +147,19 @@ class Sweep(SetupStudy):
         ]
 
     def summary(self) -> str:
-        sentences = []
+        sentences: list[str] = []
         if counted := self.counted():
             values = self.counted_values()
             ends = [
-                f"{rate_text(counted[end][1].rate)} at {self.sweep} = {values[end]:,g}"
+                f"{rate_text(counted[end][1].rate)} at "
+                + varied(self.sweep)
+                + f" = {values[end]:,g}"
                 for end in (0, -1)
             ]
-            sentences.append(f"Coverage is {' and '.join(dict.fromkeys(ends))}.")
+            sentences.append("Coverage is " + joined(" and ", dict.fromkeys(ends)) + ".")
         if (slope := self.slope()) is not None:
             size = "size over √log n" if has_log_factor(self.setup.method) else "size"
             sentences.append(f"On log axes the {size} has slope {signed(slope)}.")
             if rates := [f"{signed(rate.slope)} for {rate.label}" for rate in self.rates()]:
                 sentences.append(f"Theory gives {', and '.join(rates)}.")
-        return " ".join(sentences)
+        return joined(" ", sentences)

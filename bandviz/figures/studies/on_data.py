@@ -39,7 +39,10 @@ def _sizes(entries: list[Entry], shape: str, look: Look) -> Figure:
         role, these = GUARANTEE_ROLES[guarantee], guarantees == guarantee
         name = guarantee_name(guarantee)
         traces.append(dots(x[these], places[these].astype(float), look, role, name, size=11))
-    names = {"tickvals": places.tolist(), "ticktext": [entry.method.name for entry in entries]}
+    names = {
+        "tickvals": places.tolist(),
+        "ticktext": [entry.method.plain_name() for entry in entries],
+    }
     layout = look.layout(
         xaxis=log_axis(look, SIZE_NAMES[shape], min(placed) / room, max(placed) * room**2),
         yaxis=look.axis(range=[len(entries) - 0.5, -0.5], automargin=True, **names),

@@ -54,14 +54,18 @@ class Besov(BatchedBand):
 
     besov: float = Number(
         "Besov radius C",
-        "Assumes wavelet coefficients of at most C·2^(−j(s+½)) at level j.",
+        "The most roughness assumed: wavelet coefficients of at most C·2^(−j(s+½)) at level "
+        "j. A smaller C gives a narrower band.",
         0,
         1e9,
         log=True,
         slider=(0.03, 100),
     ).default(3.0)
     besov_order: float = Number(
-        "Besov smoothness s", "How fast the wavelet coefficients decay.", 0.1, 4
+        "Besov smoothness s",
+        "How fast the curve's fine detail, its wavelet coefficients, is assumed to fade.",
+        0.1,
+        4,
     ).default(1.0)
     besov_basis: str = Choice(
         "Wavelet",

@@ -38,7 +38,7 @@ class GaussianProcess(FamiliarBand):
 
     kernel: str = Choice(
         "Kernel",
-        "How smooth the process takes the curve to be.",
+        "How smooth the Gaussian process takes the curve to be.",
         {
             "rbf": "RBF: infinitely smooth",
             "matern12": "Matérn 1/2: rough",

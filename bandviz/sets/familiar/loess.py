@@ -25,7 +25,11 @@ class Loess(LocalBand):
     conditions = WHITE_NOISE | {Condition.CONSTANT_NOISE}
 
     span: float = Number(
-        "Span", "The share of the data in each local quadratic fit.", 0.02, 1
+        "Span",
+        "The share of the data in each local quadratic fit. A smaller span follows the data "
+        "more closely.",
+        0.02,
+        1,
     ).default(0.75)
 
     def smoother(self, sample: Sample, canvas: Canvas) -> Smoother:

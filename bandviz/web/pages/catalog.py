@@ -19,7 +19,9 @@ from bandviz.figures.catalog_charts import coverage_figure, size_figure
 from bandviz.library.catalog import CatalogResult
 from bandviz.library.catalog_views import CatalogCount
 from bandviz.library.result import Result
+from bandviz.sets.results import Band
 from bandviz.web.api import Progress, Reply, Request, endpoint
+from bandviz.web.finding import finding
 from bandviz.web.page import Page
 from bandviz.web.pairs import pairs_card, pairs_work
 from bandviz.web.parts import (
@@ -46,8 +48,6 @@ _BESOV = ("besov_order", "besov_basis", "besov_rule")
 _QUESTION = ("claim", "claim_value", "x_from", "x_to")
 _DRAWER = (
     "entries",
-    "alpha",
-    "beta",
     "design",
     "noise_law",
     "spread",
@@ -67,7 +67,7 @@ def layout() -> Component:
     main = ["catalog", *asking, "truth", "n", "sigma", *own]
     drawer = [*_DRAWER, "replicate", "reps", "reveal"]
     heading = line("catalog-heading", "catalog-value", "catalog-size", "catalog-remarks")
-    sentence = line("sentence", "claim", "assumptions")
+    sentence = line("sentence", "finding", "claim", "assumptions")
     answer = html.P(id="catalog-answer", role="status")
     figure = plot("main-plot", "The data and one entry of the catalog", "main")
     charts = [
@@ -81,7 +81,11 @@ def layout() -> Component:
         ),
     ]
     return page_body(
-        sidebar([source_picker(), *main, actions], drawer, optional=asking + own),
+        sidebar(
+            [source_picker(), *main, "published", actions],
+            drawer,
+            optional=[*asking, *own, "published"],
+        ),
         [showcase(heading, figure, _transport(), sentence, answer)],
         pairs_card(),
         section("All entries", charts, id="catalog-charts"),
@@ -110,7 +114,9 @@ def _words(request: Request, frames: Frames, entry: Entry) -> dict[str, str]:
     if catalog.sample.truth is not None and request.scene.reveal:
         experiment = catalog.setup.experiment()
         assumptions = catalog.assumptions(entry.value, experiment).text
+    band = entry.result if isinstance(entry.result, Band) else None
     return {
+        "finding": finding(catalog.sample, band, request.scene.reveal) if band else "",
         "catalog-value": caption.value,
         "catalog-size": caption.size,
         "catalog-remarks": caption.remarks,
@@ -119,9 +125,11 @@ def _words(request: Request, frames: Frames, entry: Entry) -> dict[str, str]:
     }
 
 
-def _inactive(catalog: Catalog, request: Request) -> dict[str, str]:
+def _inactive(catalog: Catalog, entry: Entry, request: Request) -> dict[str, str]:
     unused = {"entries", "trend", *_BESOV, *_QUESTION} - catalog.keys()
     reasons = request.idle(catalog.setup) | dict.fromkeys(unused, "This catalog does not use it.")
+    if not entry.published:
+        reasons["published"] = "Nothing is published for this catalog."
     if isinstance(catalog, PairCatalog):
         reasons.pop("assume_correlation", None)
     return reasons
@@ -138,7 +146,7 @@ def view(request: Request) -> Reply:
         figures={"main-plot": request.in_own_units(frames.figure(entry))},
         text=_words(request, frames, entry),
         estimates={"assume_correlation": catalog.sample.correlation},
-        inactive=_inactive(catalog, request),
+        inactive=_inactive(catalog, entry, request),
         data={"frames": len(catalog), "frame": index, "example": asdict(catalog.example)},
     )
 
@@ -194,7 +202,7 @@ def next_counts(request: Request) -> Reply:
         own = catalog.own_value(catalog.setup.experiment())
     return Reply(
         figures={
-            "catalog-sizes": size_figure(study, look, own),
+            "catalog-sizes": size_figure(study, look, own, request.scene.published),
             "catalog-coverage": coverage_figure(study, look, own),
         },
         text={
@@ -203,7 +211,7 @@ def next_counts(request: Request) -> Reply:
             if request.data
             else "How often it covers",
         },
-        props={"catalog-table": {"children": _table(study)}},
+        props={"catalog-table": {"children": _table(study, request.scene.published)}},
         progress=progress_of(study),
     )
 
@@ -224,9 +232,9 @@ def shown_counts(request: Request) -> Result:
     return CatalogCount(request.scene, whole.setup, whole, study)
 
 
-def _table(study: CatalogStudy) -> Component:
+def _table(study: CatalogStudy, published: bool) -> Component:
     rows, size = study.rows(), study.catalog.size_symbol
-    columns = [("Entry", "entry", ""), (size, "size", ".3g"), ("Talk", "talk", "g")]
+    columns = [("Entry", "entry", ""), (size, "size", ".3g")] + [("Talk", "talk", "g")] * published
     columns += [("Covers", "coverage", ".1%"), ("Status", "status", "")]
     shown = [column for column in columns if any(row[column[1]] is not None for row in rows)]
     cells = (
@@ -247,4 +255,6 @@ PAGE = Page(
     animated=True,
     answer="catalog-answer",
     work=pairs_work,
+    question="How much does the band owe to its assumption?",
+    setting="Press Play: the catalog draws one band for each strength of the assumption.",
 )

@@ -168,4 +168,6 @@ PAGE = Page(
     layout,
     counter="cmb-coverage",
     samples=lambda scene: scene.spectrum == "simulated",
+    question="What does the oldest light say, with no model assumed?",
+    setting="A ball around the power spectrum of the CMB answers.",
 )

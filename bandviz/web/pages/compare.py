@@ -148,4 +148,7 @@ PAGE = Page(
     data_when={"study": "sets"},
     work=lambda _: "compare",
     samples=lambda _: False,
+    question="Which set can be trusted, and how wide is it?",
+    setting="All sets get the same samples. A good one has high coverage and is narrow.",
+    from_menu={"sets": "loess,posterior,local,bonferroni"},
 )

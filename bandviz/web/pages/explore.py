@@ -18,6 +18,7 @@ from bandviz.web.api import Refusal, Reply, Request, endpoint
 from bandviz.web.checks import with_residual_checks
 from bandviz.web.counter import NO_TARGET, counter_card, counter_target, first_outcomes
 from bandviz.web.curve import BAR_KEYS, curve_bar
+from bandviz.web.finding import finding
 from bandviz.web.page import Page
 from bandviz.web.panels import panels
 from bandviz.web.parts import (
@@ -33,14 +34,13 @@ from bandviz.web.parts import (
 from bandviz.web.pinned import add_pinned, not_drawn, pin_controls
 from bandviz.web.saves import saves
 
-_SLIDERS = ("n", "c", "alpha", "beta", "ell")
+_SLIDERS = ("c", "ell", "level", "n", "sigma", "alpha", "beta")
 _DRAWER = (
+    "start",
     "design",
-    "sigma",
     "noise_law",
     "spread",
     "correlation",
-    "level",
     "noise",
     "seed",
     "draws",
@@ -52,7 +52,9 @@ def layout() -> Component:
     placed = (*_SLIDERS, *_DRAWER, *BAR_KEYS, "handles")
     own = [key for key in method_keys() + simulation_keys(placed) if key not in placed]
     figure = plot("main-plot", "The data, the set and the truth", "main")
-    sentence = line("sentence", "answer", "claim", "assumptions", "count-verdict", "pinned-claim")
+    sentence = line(
+        "sentence", "finding", "count-verdict", "answer", "claim", "assumptions", "pinned-claim"
+    )
     return page_body(
         sidebar(
             [source_picker(), "set", pin_controls(), *own, *_SLIDERS, "show_answers"],
@@ -76,7 +78,7 @@ def _shown(request: Request) -> Reply:
     scene, setup = request.scene, request.setup
     if request.grouped and setup.method.shape == "band":
         reply = groups_reply(request)
-        reply.text |= not_drawn(scene, "Each group has a band already.")
+        reply.text |= {"finding": "", **not_drawn(scene, "Each group has a band already.")}
         return replace(reply, data={"target": NO_TARGET})
     sample = setup.sample()
     began = time.perf_counter()
@@ -93,6 +95,7 @@ def _shown(request: Request) -> Reply:
         text={
             **pinned_words,
             "answer": band_answer(request, sample, result),
+            "finding": finding(sample, result, scene.reveal),
             "claim": claim.text,
             "assumptions": " ".join(setup.source.remarks()) if request.data else explanation.text,
             "facts": " · ".join([*_facts(scene, sample, result), f"guarantee: {claim.guarantee}"]),
@@ -142,4 +145,14 @@ def _open_panel(scene: Scene) -> str | None:
     return None if scene.panel == "none" else "panel"
 
 
-PAGE = Page("explore", "Explore", 0, layout, counter="coverage", work=_open_panel)
+PAGE = Page(
+    "explore",
+    "Explore",
+    0,
+    layout,
+    counter="coverage",
+    work=_open_panel,
+    question="Does the band contain the whole true curve?",
+    setting="Each y = f(x) + noise of size σ, at n values of x. The band sees only the data.",
+    has_examples=True,
+)

@@ -39,7 +39,11 @@ def layout() -> Component:
         html.Div(id="deck-editor"),
         button_row(button("Add a scene of text", "add-text", symbol="fonts", id="deck-add-text")),
     ]
-    shipped = [html.H2("Lessons"), html.P(introduction, className="quiet"), *cards]
+    shipped = [
+        html.H2("When can a band be trusted?"),
+        html.P(introduction, className="quiet"),
+        *cards,
+    ]
     columns = [dbc.Col(shipped, lg=6), dbc.Col(section("My deck", own), lg=6)]
     return dbc.Container(dbc.Row(columns, class_name="g-3"), fluid="xxl", class_name="lessons py-3")  # type: ignore[no-any-return]
 

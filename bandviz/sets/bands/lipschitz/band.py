@@ -129,7 +129,8 @@ class Lipschitz(MethodAtLevel):
 
     lipschitz: float = Number(
         "Lipschitz constant L",
-        "The steepest slope assumed, in units of y for each unit of x.",
+        "The steepest slope that the curve is assumed to have, in units of y for each unit of "
+        "x. A smaller L gives a narrower band, which is right only if the curve obeys it.",
         0,
         ANY_UNITS,
         log=True,

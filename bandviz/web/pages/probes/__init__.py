@@ -51,8 +51,6 @@ from bandviz.wording import percent
 _DECLARED = dict.fromkeys(key for tool in TOOLS.values() for key in tool.declared())
 _TOOL_KEYS = [key for key in _DECLARED if key != "focus"]
 _DRAWER = (
-    "alpha",
-    "beta",
     "design",
     "noise_law",
     "spread",
@@ -192,4 +190,13 @@ def _counted(scene: Scene, sample: Sample) -> str:
 
 
 _OPENING = {"set": "pivot-ball", "truth": "peaks", "probes": "20% to 40%"}
-PAGE = Page("probes", "Probes", 1, layout, _OPENING, counter="probe-coverage")
+PAGE = Page(
+    "probes",
+    "Probes",
+    1,
+    layout,
+    _OPENING,
+    counter="probe-coverage",
+    question="What can I conclude from a confidence ball?",
+    setting="Drag to probe the ball. If it covers, all its averages are right at once.",
+)

@@ -1,0 +1,79 @@
+"""Each example shows what its name says, and the words around it are true and explained."""
+
+import re
+
+import numpy as np
+import pytest
+
+import bandviz
+from bandviz.scene import Scene
+from bandviz.sets.registry import SETS
+from bandviz.web.api import Request, call
+from bandviz.web.glossary import TERMS
+from bandviz.web.opening import EXAMPLES
+from bandviz.web.page import all_pages
+
+
+def counted(example, **changes):
+    return bandviz.count_coverage(reps=200, **EXAMPLES[example].settings | changes)
+
+
+def shown(page="explore", **settings):
+    return call(all_pages()[page].name, Request(Scene(**settings))).text
+
+
+def test_a_95_percent_band_fails_at_the_tip_and_not_once_it_is_blunt():
+    fit = bandviz.simulate(**EXAMPLES["fails"].settings)
+    assert fit.claim.target == 0.95
+    assert np.abs(fit.band.x[fit.band.misses(fit.sample)] - 0.7).min() < 0.005
+    assert counted("fails").interval[1] < 0.5
+    assert counted("fails", alpha=1).rate > 0.9
+
+
+def test_the_ribbon_has_ggplots_settings_and_seldom_holds_the_curve():
+    scene = Scene(**EXAMPLES["ribbon"].settings)
+    assert (scene.set, scene.span, scene.level, scene.intervals) == (
+        "loess",
+        0.75,
+        0.95,
+        "pointwise",
+    )
+    assert counted("ribbon").interval[1] < 0.35
+
+
+def test_the_drawn_curve_is_covered_until_a_spike_is_pulled_out():
+    assert counted("by-hand").interval[0] > 0.95
+    spiked = Scene().handles.replace("0.6_0", "0.58_0.1 0.6_2 0.62_-0.1")
+    assert counted("by-hand", handles=spiked).interval[1] < 0.25
+
+
+def test_the_local_band_covers_the_cusp_that_the_first_example_misses():
+    mended, fails = (dict(EXAMPLES[name].settings) for name in ("mended", "fails"))
+    assert mended == fails | {"set": "local", "pin": fails["set"]}
+    count = counted("mended")
+    assert count.interval[0] > 0.95
+    assert count.pinned.interval[1] < 0.5
+
+
+def test_the_animation_narrows_until_it_is_refuted():
+    entries = list(bandviz.catalog(**EXAMPLES["lipschitz"].settings))
+    sizes = [entry.size for entry in entries]
+    assert sizes == sorted(sizes, reverse=True)
+    assert (entries[0].status, entries[-1].status) == ("stands", "refuted")
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_the_finding_is_the_verdict_and_every_symbol_after_it_is_explained(name):
+    settings = {"set": name, "n": 64, "alpha": 0.3, "sigma": 0.2}
+    text, fit = shown(**settings), bandviz.simulate(**settings)
+    result = fit.ball if SETS[name].shape == "ball" else fit.band
+    assert bool(re.search("holds|inside", text["finding"])) == result.covers(fit.sample)
+    assert shown(**settings, reveal=False)["finding"] == ""
+    symbols = re.findall("ℓₙ|ĉ|[α-ω]", " ".join(text.values()))
+    assert set(symbols) <= TERMS.keys()
+
+
+def test_published_widths_appear_on_request():
+    talk = all_pages()["catalog"].defaults
+    assert "published" not in shown("catalog", **talk)["catalog-remarks"]
+    assert "published w = 0.14" in shown("catalog", **talk, published=True)["catalog-remarks"]
