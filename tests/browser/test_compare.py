@@ -50,7 +50,7 @@ def test_sets_are_picked_drawn_and_explained(visit):
 
 def test_a_sweep_follows_its_controls_and_the_tables_run(visit):
     page = visit("/compare?study=sweep&sweep=level&reps=20&sweep_values=0.5,0.9")
-    assert "Level changes nothing for “Even-width band" in page.inner_text("#sentence")
+    assert "“Level” changes nothing for “Even-width" in page.inner_text("#sentence")
     choose(page, "sweep", "n")
     type_value(page, "sweep_values", "100, 400")
     finish(page, "compare")

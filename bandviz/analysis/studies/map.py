@@ -10,7 +10,13 @@ from bandviz.analysis.runner import Task
 from bandviz.analysis.setup import Setup, setup_settings
 from bandviz.analysis.sources import Simulation
 from bandviz.analysis.studies.study import SetupStudy, coverage_columns, shared_cell
-from bandviz.analysis.studies.sweep import parse_values, refuse_idle, sweep_labels, varied
+from bandviz.analysis.studies.sweep import (
+    parse_values,
+    refuse_idle,
+    sweep_labels,
+    varied,
+    varied_to,
+)
 from bandviz.analysis.work import Row
 from bandviz.errors import InputError
 from bandviz.model.own_truth import OwnCurve
@@ -189,8 +195,7 @@ class CoverageMap(SetupStudy):
         ]
 
     def _place(self, part: int) -> str:
-        point = self.points[part]
-        return joined(" and ", (varied(key) + f" = {point[key]:,.10g}" for key in point))
+        return joined(" and ", (varied_to(*pair) for pair in self.points[part].items()))
 
 
 def _meets_condition(point: dict[str, float]) -> bool:

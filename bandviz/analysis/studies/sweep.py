@@ -49,7 +49,11 @@ def shaping_keys(setup: Setup) -> list[str]:
 
 def varied(key: str) -> Worded:
     """What a message calls a setting that a study varies, and which so has no control."""
-    return Worded(key, sweep_labels()[key])
+    return Worded(key, f"“{sweep_labels()[key]}”")
+
+
+def varied_to(key: str, value: float) -> Worded:
+    return varied(key) + f" = {value:,.10g}"
 
 
 def refuse_idle(key: str, setup: Setup, advice: str) -> None:
@@ -151,9 +155,7 @@ class Sweep(SetupStudy):
         if counted := self.counted():
             values = self.counted_values()
             ends = [
-                f"{rate_text(counted[end][1].rate)} at "
-                + varied(self.sweep)
-                + f" = {values[end]:,g}"
+                f"{rate_text(counted[end][1].rate)} at " + varied_to(self.sweep, values[end])
                 for end in (0, -1)
             ]
             sentences.append("Coverage is " + joined(" and ", dict.fromkeys(ends)) + ".")
