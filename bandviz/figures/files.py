@@ -79,6 +79,8 @@ def _pdf(svg: bytes, size: Size) -> bytes:
         text = svg.decode()
         if "<!" in text or not _is_plain(ElementTree.fromstring(text), _SVG_DEPTH):
             raise ValueError
+        # A key is clipped to its width in the browser's font, which may be narrower than ours.
+        text = re.sub(r' clip-path="url\(#legend\w*\)"', "", text)
         inputs = {"svg": text, "inches": str(size.inches)}
         return bytes(typst.compile(_PDF_PAGE.encode(), sys_inputs=inputs))
     except (ValueError, ElementTree.ParseError, typst.TypstError):

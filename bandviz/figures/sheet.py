@@ -12,6 +12,7 @@ from bandviz.figures.units import as_plotly_text
 
 # These share their letters' widths, so text that a browser has placed fits in any other program.
 PORTABLE_FONT = 'Arial, Helvetica, "Liberation Sans", sans-serif'
+_NEAREST_LETTERS = str.maketrans("✕◆", "×♦", "\N{COMBINING TILDE}")
 _SUBSCRIPTS = re.compile("[₀-₉ₐ-ₜᵢⱼ]+")
 
 
@@ -102,7 +103,7 @@ def _keyed_once(traces: list[Trace]) -> list[Trace]:
         repeated = name in seen and "visible" not in trace
         keyed.append(trace | {"showlegend": False} if repeated else dict(trace))
         seen.add(name if keyed[-1].get("showlegend") else "")
-        if name.startswith("✕ "):
+        if trace.get("marker", {}).get("symbol") == "x":
             # The legend draws the cross itself.
             keyed[-1]["name"] = name.removeprefix("✕ ")
         if name and trace.get("mode") == "text":
@@ -120,4 +121,4 @@ def _portable(part: Any) -> Any:
     if not isinstance(part, str):
         return part
     text = _SUBSCRIPTS.sub(lambda low: f"<sub>{unicodedata.normalize('NFKC', low[0])}</sub>", part)
-    return PORTABLE_FONT if part == FONT else text.replace("✕", "×")
+    return PORTABLE_FONT if part == FONT else text.translate(_NEAREST_LETTERS)

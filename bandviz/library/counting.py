@@ -71,7 +71,8 @@ class CoverageResult(Coverage, Result):
         ) + (f"\nPinned: {self.pinned.summary()}" if self.pinned else "")
 
     def origin(self) -> Origin:
-        method, keys = self.setup.method, self.setup.keys() - {"replicate", "draws", "surface"}
+        method = self.setup.method
+        keys = self.setup.keys() - {"replicate", "draws", "surface"} | {"pin"}
         title = f"{method.label} · covered in {self.hits:,} of {self.reps:,}"
         call = f"bandviz.count_coverage(reps={self.reps}, {{settings}})"
         return Origin(self.scene, self.setup, title, f"coverage {method.name}", keys, call, {"set"})

@@ -18,6 +18,12 @@ from bandviz.wording import percent
 
 # A figure states these whenever they act, and any other setting only if it was given.
 _SYMBOLS = {"alpha": "α", "beta": "β", "n": "n", "sigma": "σ"}
+_SYMBOLS |= {
+    "baryon": "baryon density",
+    "peak_terms": "J",
+    "peak_curvature": "K",
+    "box_width": "Δℓ",
+}
 # The title or the picture already shows these.
 _EVIDENT = {"set", "sets", "truth", "level", "reveal", "reps", "focus", "pin", "show_answers"}
 _EVIDENT |= {"question", "spectrum", "catalog", "model", "across", "up", "sweep", "map_size"}

@@ -1,5 +1,7 @@
 """Diagnostics that share the main plot's x axis."""
 
+from typing import Any
+
 import numpy as np
 
 from bandviz.analysis.diagnostics.error import ErrorSplit
@@ -36,7 +38,7 @@ def error_figures(panel: ErrorSplit, look: Look) -> list[Figure]:
         curve(split.x, split.bias, look, "probe", bias, width=1.8),
     ]
     layout = sample_layout(panel.sample, look, (-1.1 * reach, 1.1 * reach))
-    layout["yaxis"]["title"]["text"] = "error"
+    layout["yaxis"] = _roomy(layout["yaxis"], "error")
     return [{"data": traces, "layout": layout}]
 
 
@@ -60,9 +62,9 @@ def weight_figures(panel: SmootherWeights, look: Look) -> list[Figure]:
         curve(x, weights, look, "estimate", "weights aᵢ(x)"),
         curve(x, envelope, look, "probe", "Proposition 3.1's decay", width=1.5, dash="dash"),
     ]
-    layout = sample_layout(panel.sample, look, (0, 1.1 * max(weights.max(), envelope.max())))
+    layout = sample_layout(panel.sample, look, (0, 1.25 * max(weights.max(), envelope.max())))
     layout["xaxis"]["title"]["text"] = "design point xᵢ (click to move x)"
-    layout["yaxis"]["title"]["text"] = "weight"
+    layout["yaxis"] = _roomy(layout["yaxis"], "weight")
     layout["shapes"].append(guide("x", panel.at, look, text="x"))
     return [{"data": traces, "layout": layout}]
 
@@ -101,3 +103,8 @@ def slope_figure(band: SlopeBand, look: Look, truth: Array | None = None) -> Fig
     layout = sample_layout(band.sample, look, (min(shown) - pad, max(shown) + pad))
     layout["yaxis"]["title"]["text"] = band.unit
     return {"data": traces, "layout": layout}
+
+
+def _roomy(axis: dict[str, Any], title: str) -> dict[str, Any]:
+    """Small values have long labels, which a fixed margin would print over the title."""
+    return axis | {"title": {"text": title, "standoff": 8}, "automargin": True}

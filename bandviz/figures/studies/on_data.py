@@ -70,7 +70,7 @@ def picture_grid(pictures: Sequence[tuple[str, Figure]], look: Look) -> Figure:
         # A column's name is often taller than one picture, so it is given once.
         if row != rows // 2:
             layout[f"yaxis{number}"]["title"] = {"text": ""}
-        axes = {"xaxis": f"x{number}", "yaxis": f"y{number}", "showlegend": False}
+        axes = {"xaxis": f"x{number}", "yaxis": f"y{number}"}
         traces += [trace | axes for trace in figure["data"]]
         corner = {"xanchor": "left", "yanchor": "bottom"}
         layout["annotations"].append(label(title, left, top, look, "ink", 12, **corner) | ON_PAPER)
