@@ -64,8 +64,11 @@ def coverage_figure(study: CatalogStudy, look: Look, own: float | None = None) -
 
 def _axis(look: Look, title: str, low: float, high: float, logarithmic: bool) -> dict[str, Any]:
     if not logarithmic:
-        return look.axis(title, range=[low, high], fixedrange=True, nticks=7)
-    return log_axis(look, title, low, high, ticks=6) | {"fixedrange": True, "tickangle": 0}
+        return look.axis(title, range=[low, high], fixedrange=True, nticks=4 if look.large else 7)
+    return log_axis(look, title, low, high, ticks=4 if look.large else 6) | {
+        "fixedrange": True,
+        "tickangle": 0,
+    }
 
 
 def _extent(catalog: Catalog, own: float | None) -> tuple[float, float]:

@@ -45,6 +45,7 @@ PALETTES = {
 }
 
 FONT = 'system-ui, -apple-system, "Segoe UI", Roboto, "Helvetica Neue", Arial, sans-serif'
+_LEAST_ON_STAGE = 18
 
 # Plotly's default toolbar has a button that uploads the figure.
 PLOT_CONFIG: dict[str, Any] = {
@@ -85,7 +86,8 @@ class Look:
         return {"color": self.colour(role, opacity), "width": width * self.scale, **more}
 
     def font(self, role: str = "muted", size: float = 13) -> dict[str, Any]:
-        return {"color": self.colour(role), "size": size * self.scale, "family": FONT}
+        pixels = max(size * self.scale, _LEAST_ON_STAGE) if self.large else size
+        return {"color": self.colour(role), "size": pixels, "family": FONT}
 
     def axis(self, title: str = "", **more: Any) -> dict[str, Any]:
         return {

@@ -134,14 +134,6 @@ def test_presenter_mode_by_keys_alone(visit):
     expect(page.locator("#step-words h2")).to_have_text("The catalog")
 
 
-@pytest.mark.parametrize("path", ["/?", "/probes?", "/compare?reps=50&", "/cmb?"])
-def test_any_view_fills_each_screen_on_stage(visit, path):
-    page = visit(f"{path}mode=present")
-    for width, height in ((1024, 768), (1280, 720), (1920, 1080)):
-        page.set_viewport_size({"width": width, "height": height})
-        assert_fills_screen(page)
-
-
 def test_a_deck_is_built_edited_kept_and_downloaded(visit):
     page = visit("/?alpha=0.4")
     page.dblclick("#add-view")

@@ -193,7 +193,10 @@ bandviz.player = (() => {
     if (document.fullscreenElement) document.exitFullscreen();
     reopen({ ...pages.frame(), mode: "" });
   });
-  addEventListener("resize", () => deck && bandviz.stepCard.fit(byId("step-words")));
+  const refit = () => deck && bandviz.stepCard.fit(byId("step-words"));
+  addEventListener("resize", refit);
+  // A reply tells which controls act, and so how much room they take.
+  bandviz.on("view", () => bandviz.controls.dragging() || refit());
 
   /** Whether a deck of this name opens in this browser only. */
   const isPrivate = (name) => name === MINE || bandviz.deckLink.names(name);

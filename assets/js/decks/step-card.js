@@ -54,12 +54,17 @@ bandviz.stepCard = (() => {
     bandviz.byId("step-place").replaceChildren(element("span", { class: "deck-title" }, `${title} · `), `${index + 1} of ${count}`);
   }
 
-  /** On stage nothing scrolls, so long words are set smaller. */
+  /** On stage long words are set smaller, but never below the stage's own type: then they scroll. */
   function fit(host) {
     host.style.fontSize = "";
     if (document.documentElement.dataset.mode !== "present") return;
-    for (let size = 95; size >= 40 && host.scrollHeight > host.clientHeight + 1; size -= 5) {
-      host.style.fontSize = `${size}%`;
+    const controls = [...bandviz.byId("step-controls").children].filter((control) => control.offsetParent);
+    host.parentElement.classList.toggle("many-controls", controls.length > 2);
+    const least = parseFloat(getComputedStyle(document.documentElement).fontSize);
+    let size = parseFloat(getComputedStyle(host).fontSize);
+    while (size > least && host.scrollHeight > host.clientHeight + 1) {
+      size = Math.max(size - 1, least);
+      host.style.fontSize = `${size}px`;
     }
   }
 

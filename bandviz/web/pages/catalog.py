@@ -2,7 +2,7 @@
 
 import time
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from dash import html
 from dash.development.base_component import Component
@@ -187,8 +187,7 @@ def _study(request: Request) -> CatalogStudy:
 @endpoint("catalog-coverage")
 def next_counts(request: Request) -> Reply:
     """One more slice of counting, and the charts so far."""
-    # These charts are too narrow for the large type of the stage.
-    look = replace(request.look, large=False)
+    look = request.look
     study = resumed(_study(request), request)
     reps, hits, _ = study.tally.T
     if ((hits < 0) | (hits > reps)).any():
