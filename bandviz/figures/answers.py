@@ -29,7 +29,8 @@ def add_answers(figure: Figure, sample: Sample, band: Band, look: Look, reveal: 
             middles, lanes = np.mean(wrong, axis=1), np.full(len(wrong), lane)
             traces.append(dots(middles, lanes, look, "miss", symbol="x", size=11, line=look.rim))
     ticks = {"tickvals": list(range(4)), "ticktext": list(_ROLES), "tickfont": look.font(size=11)}
-    add_lower_panel(figure, traces, _STRIP, look.axis(range=[3.6, -0.6]) | ticks)
+    # Four lines of large type need more room.
+    add_lower_panel(figure, traces, _STRIP * look.scale, look.axis(range=[3.6, -0.6]) | ticks)
 
 
 def bars(

@@ -12,6 +12,8 @@ from tests.support.benchmark import Row
 
 LIMIT = 15e6
 SEEDS = {"slider": "seed", "values": list(range(1, MOST_SLIDER_VALUES + 1))}
+# With the scene's own values, this makes the most combinations that a scene may have.
+LEVELS = {"level": [0.9]}
 ENTRIES = ", ".join(f"{value:.3g}" for value in np.geomspace(400, 40, MAX_ENTRIES))
 HEAVY = {
     "n = 100,000, rough truth, 20 draws, a panel": {
@@ -56,7 +58,7 @@ def frame_size(scene_frames, index):
 def measure():
     data = {"days": dated_rows()}
     for name, scene in HEAVY.items():
-        step = Step(title=name, **scene, **SEEDS)
+        step = Step(title=name, **scene, **SEEDS, also=LEVELS)
         shell = "".join(
             export_shell(Deck(format=1, scenes=[step] * 10, data=data), "light")
         ).encode()

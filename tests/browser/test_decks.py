@@ -15,6 +15,10 @@ HOSTILE = r"""format: 1
 title: <img src=/x onerror=alert(1)>
 scenes:
 - title: </script><script>alert(1)</script>
+  settings: {n: 20}
+  slider: n
+  values: [30]
+  also: {alpha: [0.5]}
   text: |
     <img src="http://127.0.0.1:9/a.png"> ![a](http://127.0.0.1:9/b.png)
     $\mmlToken{mi}[href="javascript:alert(1)",style="background:url(http://127.0.0.1:9/c.png)"]{x}$
@@ -349,6 +353,10 @@ def test_a_decks_text_stays_text_in_the_app_and_in_the_export(visit, browser, tm
     (tmp_path / "deck.yaml").write_text(HOSTILE)
     assert cli("export", tmp_path / "deck.yaml", "-o", tmp_path / "talk.html")[0] == 0
     exported, problems = open_from_disk(browser, tmp_path / "talk.html")
+    exported.press("#value-n", "ArrowRight")
+    exported.press("#value-alpha", "ArrowLeft")
+    expect(exported.locator("#step-controls output")).to_have_text(["30", "0.5"])
+    assert len(trace(exported, "data")["y"]) == 30
     for shown in (page, exported):
         expect(shown.locator("#step-words h2")).to_have_text("</script><script>alert(1)</script>")
         expect(shown.locator("#step-words")).to_contain_text('<img src="http://127.0.0.1:9/a.png">')

@@ -15,7 +15,7 @@ from bandviz.web.export.packing import pack_frame
 from bandviz.web.export.tracks import slider_values
 from bandviz.web.page import all_pages
 from tests.support.export import filmed, unpacked
-from tests.support.scenes import coverage_of, experiment_of, method_of, outcomes_of
+from tests.support.scenes import coverage_of, experiment_of, method_of, outcomes_of, probe_outcomes
 
 FIXTURE = Path(__file__).parent / "format-1" / "deck.yaml"
 
@@ -43,6 +43,14 @@ def test_sliders_move_in_every_combination_and_a_new_sample_moves_alone():
     assert sorted(places) == sorted(mixes | {(20, 1, k) for k in range(5)})
 
 
+def test_a_replay_counts_the_probes_too():
+    scene = Scene(**all_pages()["probes"].defaults, n=64, level=0.5)
+    right = filmed(0, page="probes", settings=scene.given())["right"]
+    _, exact = probe_outcomes(scene, experiment_of(scene), range(len(right)))
+    assert right
+    assert [digit == "1" for digit in right] == exact.tolist()
+
+
 def test_own_data_get_no_slider_of_the_simulation():
     deck = read_deck(FIXTURE.read_bytes())
     step = Step(title="A", data="trial", slider="alpha", values=[0.5], also={"level": [0.8]})
@@ -52,7 +60,7 @@ def test_own_data_get_no_slider_of_the_simulation():
 def test_the_estimate_of_c_is_shown_where_there_is_one():
     scene = Scene(n=50)
     estimate = method_of(scene).build(experiment_of(scene).sample()).c
-    assert f"ĉ = {estimate:.3g}" in filmed(0, settings={"n": 50})["shown"]["facts"]
+    assert f"ĉ\xa0=\xa0{estimate:.3g}" in filmed(0, settings={"n": 50})["shown"]["facts"]
     assert "ĉ" not in filmed(0, settings={"n": 50, "c": 2})["shown"]["facts"]
 
 
@@ -72,7 +80,7 @@ def test_a_lessons_instruction_can_be_followed_in_its_export(name, monkeypatch):
     words = " ".join(step.text.split())
     labels = {t["key"]: t["labels"] for t in frame["tracks"] if t["slider"]}
     # The truth has a button. Where c is estimated, its control is there to show the estimate.
-    offered = {*labels, "reveal", *(["c"] if "ĉ = " in frame["shown"]["facts"] else [])}
+    offered = {*labels, "reveal", *(["c"] if "ĉ" in frame["shown"]["facts"] else [])}
     assert set(step.controls) <= offered
     assert all(len(values) > 1 for values in labels.values())
     assert numbers_in(words) <= numbers_in(str([labels, step.settings])), "a value out of reach"
@@ -80,7 +88,7 @@ def test_a_lessons_instruction_can_be_followed_in_its_export(name, monkeypatch):
         "count": frame["outcomes"] or len(frame["shown"]["figures"]) > 1,
         "all probes": frame["right"],
         "second chart": frame["shown"]["figures"][1:],
-        r"\hat c": "ĉ = " in frame["shown"]["facts"],
+        r"\hat c": "ĉ" in frame["shown"]["facts"],
         "across the plot": False,
     }
     assert [phrase for phrase, met in needs.items() if phrase in words and not met] == []

@@ -69,6 +69,7 @@ scenes:
   text: |
     - The estimate $\hat c$ measures the curve's **average** roughness, and sets one width for all of
       it.
-    - If no point is rougher than the average, $\alpha \ge \beta$, the band covers.
+    - If no point is rougher than the average, $\alpha \ge \beta > 1/2$, coverage tends to 1 as $n$
+      and $\ell_n$ grow.
     - At a much sharper point the bias outgrows the band, and more data make it worse.
     - A wider band mends that, but only someone who knows the truth can say how much wider.

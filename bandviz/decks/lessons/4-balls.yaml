@@ -58,7 +58,7 @@ scenes:
   - 0 to 0.15, 0.2 to 0.4, 0.45 to 0.55, 0.6 to 0.8, 0.85 to 1, 0.2 to 0.4 minus 0.6 to 0.8, 0.15 to 0.2,
     0.4 to 0.45
   - 0 to 0.15, 0.2 to 0.4, 0.45 to 0.55, 0.6 to 0.8, 0.85 to 1, 0.2 to 0.4 minus 0.6 to 0.8, 0.15 to 0.2,
-    0.4 to 0.45, 0.55 to 0.6, 0.8 to 0.85
+    0.4 to 0.45, 0.55 to 0.6, 0.75 to 0.8
 - title: Checking a model
   page: probes
   settings: {set: pivot-ball, truth: f1, n: 1024, tool: models, model: bump}

@@ -67,5 +67,5 @@ scenes:
   text: |
     - An honest band's width comes from what you **assume**, however flat the data look.
     - Data can refute an assumption, but never confirm it.
-    - Testing first does not help: made honest, the band is no narrower.
+    - Testing first does not help: made honest, the band is no narrower than plain error bars.
     - So report a **catalog**, with one band for each assumption, and let the reader choose.

@@ -131,7 +131,7 @@ class SceneFrames:
         words = {place: [text.get(id, "") for id in ids] for place, ids in self._text_ids.items()}
         # The page shows these in their controls, which an export lacks.
         estimates = [
-            f"{_ESTIMATES.get(key, SETTINGS[key].label)} = {value:.3g}"
+            f"{_ESTIMATES.get(key, SETTINGS[key].label)}\xa0=\xa0{value:.3g}"
             for key, value in (replies[0].estimates or {}).items()
             if isinstance(getattr(scene, key), str) and key not in (replies[0].inactive or {})
         ]

@@ -9,12 +9,14 @@ from bandviz.scene import SETTINGS, Scene
 from bandviz.settings.kinds import Choice, Number, Switch
 
 _SPREAD = 9
+_MOST_LISTED = 4
 
 
 def slider_values(key: str, scene: Scene, chosen: list[Any]) -> list[Any]:
     """The author's `chosen` values, or some across the slider, with the scene's own."""
     own = getattr(scene, key)
-    values = list(dict.fromkeys([*(chosen or _spread(key, scene)), own]))
+    offered = chosen or _spread(key, scene)
+    values = list(dict.fromkeys(offered if own in offered else [own, *offered]))
     if isinstance(SETTINGS[key], Number):
         values.sort(key=lambda value: (not isinstance(value, str), value))
     return values
@@ -28,7 +30,9 @@ def value_label(key: str, value: Any) -> str:
         return "on" if value else "off"
     if isinstance(setting, Number):
         return setting.words[value] if isinstance(value, str) else f"{value:,.6g}"
-    return str(value)
+    # A long list would crowd out the scene's words.
+    items = str(value).count(",") + 1
+    return f"{items} items" if items > _MOST_LISTED else str(value)
 
 
 def _spread(key: str, scene: Scene) -> list[Any]:
