@@ -24,7 +24,8 @@ DECK_FORMAT = 1
 MOST_SCENES = 100
 MOST_CHOICES = MOST_CONTROLS = 6
 MOST_SLIDER_VALUES = 15
-MOST_COMBINATIONS = 32
+# More would not fit in an exported scene's share of the file.
+MOST_COMBINATIONS = 20
 # The most characters in a title and in a text.
 LINE, PASSAGE = 200, 2000
 MOST_BYTES = 16 * 2**20

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bandviz.analysis.catalogs.base import MAX_ENTRIES
-from bandviz.decks.model import MOST_SLIDER_VALUES, Deck, Step
+from bandviz.decks.model import MOST_COMBINATIONS, Deck, Step
 from bandviz.reading.snapshot import read_snapshot
 from bandviz.web.api import Progress
 from bandviz.web.export.document import export_shell
@@ -11,7 +11,7 @@ from bandviz.web.export.frames import SceneFrames
 from tests.support.benchmark import Row
 
 LIMIT = 15e6
-SEEDS = {"slider": "seed", "values": list(range(1, MOST_SLIDER_VALUES + 1))}
+SEEDS = {"slider": "seed", "values": list(range(1, MOST_COMBINATIONS // 2))}
 # With the scene's own values, this makes the most combinations that a scene may have.
 LEVELS = {"level": [0.9]}
 ENTRIES = ", ".join(f"{value:.3g}" for value in np.geomspace(400, 40, MAX_ENTRIES))
