@@ -29,15 +29,17 @@ bandviz.formulas = (() => {
             startup.defaultReady();
             startup.input[0].postFilters.add(strip);
             document.head.append(window.MathJax.svgStylesheet());
+            removeEventListener("error", script.onerror);
             resolve();
           },
         },
       };
-      // The TeX is then shown as typed, and the next deck tries again.
+      // If it cannot be fetched or started, the TeX is shown as typed, and the next deck tries again.
       script.onerror = () => {
         loading = null;
         resolve();
       };
+      addEventListener("error", script.onerror, { once: true });
       document.head.append(script);
     });
   }

@@ -101,7 +101,7 @@ bandviz.player = (() => {
 
   function drawStep() {
     const next = bandviz.stepCard.neighbour(deck.steps, index, stage, 1);
-    const label = { try: stage === "ask" ? "Skip" : "Next", explain: "Explain" }[next?.[0] === index && next[1]];
+    const label = { try: stage === "ask" && step().choices.length ? "Skip" : "Next", explain: "Explain" }[next?.[0] === index && next[1]];
     bandviz.relabel(byId("step-next"), label ?? "Next");
     byId("step-next").hidden = !next;
     byId("step-previous").disabled = !bandviz.stepCard.neighbour(deck.steps, index, stage, -1);
