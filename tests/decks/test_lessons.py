@@ -2,7 +2,9 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
+from bandviz.analysis.diagnostics.scale import ScaleChoice
 from bandviz.cmb.options import CmbOptions
 from bandviz.cmb.simulation import simulated_spectrum
 from bandviz.cmb.study import case_study, chosen_peaks
@@ -10,6 +12,7 @@ from bandviz.decks.files import lessons
 from bandviz.probes.linear import block_average
 from bandviz.probes.models import check_bump, check_polynomial
 from bandviz.scene import Scene
+from bandviz.sets.requirements import assess
 from bandviz.web.api import Request, call
 from bandviz.web.page import all_pages
 from tests.support.scenes import coverage_of, experiment_of, method_of, probe_outcomes
@@ -57,7 +60,8 @@ def miss_rates(scene, reps):
     """The design, and how often the band misses at each of its points."""
     experiment = experiment_of(scene)
     samples = map(experiment.sample, range(reps))
-    misses = [method_of(scene).build(s).misses(s)[experiment.design_index] for s in samples]
+    bands = ((method_of(scene).build(sample), sample) for sample in samples)
+    misses = [band.misses(s)[np.searchsorted(band.x, experiment.x)] for band, s in bands]
     return experiment.x, np.mean(misses, axis=0)
 
 
@@ -252,3 +256,110 @@ def _(scene):
         for each in scenes
     )
     assert many[0] < few[0] < 220 < few[1] < many[1]
+
+
+def mean_size(scene, reps=40, **changes):
+    return coverage_of(scene.replace(**changes), reps).mean_size
+
+
+@claims_of("ggplot's ribbon, counted")
+def _(scene):
+    assert 0.65 < rate(scene) < 0.75
+    assert miss_rates(scene, 400)[1][[20, 100, 180]] == near(0.05, 400)
+    assert rate(scene, intervals="simultaneous") == near(0.95)
+    wider = mean_size(scene, intervals="simultaneous") / mean_size(scene)
+    assert wider == pytest.approx(1.4, abs=0.05)
+
+
+@claims_of("The ribbon knows nothing of bias")
+def _(scene):
+    assert rate(scene) < 0.01
+    assert rate(scene, span=0.2) == near(0.95)
+    assert mean_size(scene, span=0.2) / mean_size(scene) == pytest.approx(2, abs=0.1)
+    assert bias_at(scene, 2 / 3) / mean_size(scene) == pytest.approx(2, abs=0.15)
+    assert bias_at(scene, 2 / 3, span=0.2) < mean_size(scene, span=0.2) / 5
+
+
+@claims_of("A Gaussian process picks its own smoothness")
+def _(scene):
+    jumps = scene.replace(truth="blocks")
+    assert 0.85 < rate(scene, 200) < 0.97
+    assert rate(jumps, 100) < 0.25
+    assert 3.5 < mean_size(jumps) / mean_size(scene) < 5
+    x, missed = miss_rates(jumps, 30)
+    steps = np.diff(experiment_of(jumps).sample().truth_at(x)) != 0
+    from_a_jump = np.abs(x[:, None] - x[1:][steps]).min(axis=1)
+    assert missed[from_a_jump < 0.02].sum() > 0.9 * missed.sum()
+
+
+@claims_of("Break it")
+def _(scene):
+    assert rate(scene, 200) > 0.97
+    assert rate(scene, 200, b=0.01) < 0.1
+    x, missed = miss_rates(scene.replace(b=0.01), 30)
+    assert missed[np.abs(x - 0.5) < 0.01].sum() > 0.9 * missed.sum()
+
+
+@claims_of("Mend it by force")
+def _(scene):
+    assert rate(scene, 200) < 0.05 < 0.97 < rate(scene, 200, c=300)
+    before, after = built(scene), built(scene, c=300)
+    flat = np.abs(before.x - 0.2).argmin()
+    widths = [(band.upper - band.lower)[flat] for band in (before, after)]
+    assert widths[1] / widths[0] == pytest.approx(1.75, abs=0.05)
+
+
+@claims_of("Mend it locally")
+def _(scene):
+    counted = coverage_of(scene, 60)
+    assert counted.rate > 0.95
+    forced = mean_size(scene, set="posterior", c=300)
+    assert counted.mean_size / forced == pytest.approx(0.5, abs=0.06)
+    chosen = scene.plan(ScaleChoice)
+    assert chosen.x[chosen.scales.argmax()] == pytest.approx(0.5, abs=0.02)
+    assert chosen.scales.max() > 20 * np.median(chosen.scales)
+
+
+@claims_of("What no narrow band can do")
+def _(scene):
+    assert rate(scene, 60) > 0.9
+    assert rate(scene, 60, a=0.6) < 0.1
+    assert mean_size(scene, a=0.6) == pytest.approx(mean_size(scene, a=0), rel=0.1)
+
+
+@claims_of("Heavy tails")
+def _(scene):
+    assert built(scene).size == pytest.approx(3.9, abs=0.01)
+    assert rate(scene) == near(0.95)
+    # Student's t₃ has variance 3.
+    beyond = 2 * stats.norm.sf(3.89), 2 * stats.t.sf(3.89 * np.sqrt(3), 3)
+    assert beyond == pytest.approx((1 / 10_000, 1 / 150), rel=0.03)
+    assert rate(scene, noise_law="t3") == near((1 - beyond[1]) ** 500)
+
+
+@claims_of("Averages forgive")
+def _(scene):
+    heavy = scene.replace(noise_law="t3")
+    assert rate(heavy, 300) > 0.9
+    assert assess(method_of(scene), experiment_of(scene)).hold
+    assert assess(method_of(heavy), experiment_of(heavy)).hold is False
+
+
+@claims_of("Neighbours that agree")
+def _(scene):
+    assert rate(scene) == near(0.95)
+    assert rate(scene, correlation=0.6) < 0.4
+    assert mean_size(scene, correlation=0.6) == pytest.approx(mean_size(scene), rel=0.1)
+    spreads = [
+        np.std([built(scene, correlation=rho, replicate=k).centre for k in range(60)])
+        for rho in (0, 0.6)
+    ]
+    assert spreads[1] / spreads[0] == pytest.approx(2, abs=0.15)
+
+
+@claims_of("Tell the band")
+def _(scene):
+    untold, told = (coverage_of(scene.replace(assume_correlation=rho), 100) for rho in (0, 0.6))
+    assert 0.55 < untold.rate < 0.8
+    assert told.rate > 0.95
+    assert told.mean_size / untold.mean_size == pytest.approx(1.25, abs=0.05)
