@@ -4,6 +4,8 @@ Both ways report the same batches in the same order, so even sums agree to the l
 """
 
 import pickle
+import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from functools import cache, lru_cache
@@ -17,6 +19,7 @@ from bandviz.arrays import Array
 
 # The work is cut into about this many jobs: enough to balance a cluster, and each worth sending.
 _JOBS = 512
+_INTERRUPTED = threading.Event()
 # It takes a part's number to its task.
 Plan = Callable[[int], Task]
 # `Task.run` or `Task.batch_sums`.
@@ -51,8 +54,18 @@ def run_parts(
 
 def _run_job(recipe: bytes, part: int, replicates: range) -> list[Array]:
     plan, report = _unpacked(recipe)
+    batches = []
     with _blas().limit(limits=1):
-        return list(report(plan(part), replicates))
+        for found in report(plan(part), replicates):
+            if _INTERRUPTED.is_set():
+                raise KeyboardInterrupt
+            batches.append(found)
+    return batches
+
+
+def stop_at_ctrl_c() -> None:
+    """For a worker process: after Ctrl-C, each job ends with its next batch."""
+    signal.signal(signal.SIGINT, lambda *_: _INTERRUPTED.set())
 
 
 # A worker keeps the plan, and with it whatever its tasks have cached.

@@ -1,13 +1,11 @@
 """Running a command's count: over several processes, under a progress bar, until Ctrl-C."""
 
 import argparse
-import multiprocessing
-import signal
 import sys
-from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 
+from bandviz.analysis.parallel import stop_at_ctrl_c
 from bandviz.analysis.work import Work
 from bandviz.errors import InputError
 from bandviz.library.progress import progress_bar
@@ -37,20 +35,5 @@ def count(work: Work, options: argparse.Namespace) -> None:
         options.interrupted = True
 
 
-@contextmanager
-def _processes(jobs: int) -> Iterator[Executor | None]:
-    if jobs == 1:
-        yield None
-        return
-    # Ctrl-C reaches every process of a terminal, and only this one is to answer it.
-    pool = ProcessPoolExecutor(
-        jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    )
-    try:
-        yield pool
-    except BaseException:
-        for process in multiprocessing.active_children():
-            process.terminate()
-        raise
-    finally:
-        pool.shutdown()
+def _processes(jobs: int) -> AbstractContextManager[Executor | None]:
+    return ProcessPoolExecutor(jobs, initializer=stop_at_ctrl_c) if jobs > 1 else nullcontext()

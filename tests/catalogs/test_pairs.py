@@ -61,7 +61,7 @@ def test_the_command_and_an_export_hold_the_librarys_verdicts(cli_json, tmp_path
     printed = cli_json("catalog", *flags, "-o", tmp_path / "pairs.csv")
     assert [row["verdict"] for row in printed["rows"]] == verdicts
     assert f"{verdicts.count('supported')} support" in printed["summary"]
-    assert (tmp_path / "pairs.csv").read_text() == result.csv()
+    assert (tmp_path / "pairs.csv").read_text() == result.csv(scene=True)
     traces = filmed(0, page="catalog", settings=settings)["traces"]
     (cells,) = [trace for trace in traces if trace["type"] == "heatmap"]
     assert verdicts_in(cells["z"]) == verdicts

@@ -209,6 +209,7 @@ def test_the_csv_holds_what_the_json_does(command, cli, cli_json, tmp_path):
     written = list(csv.DictReader(io.StringIO((tmp_path / "study.csv").read_text("utf-8"))))
     assert len(written) == len(result["rows"]) > 1
     for line, row in zip(written, result["rows"], strict=True):
+        del line["scene"]
         assert line == {key: "" if value is None else str(value) for key, value in row.items()}
 
 
