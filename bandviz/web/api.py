@@ -79,7 +79,10 @@ class Request:
         shown = dict.fromkeys(
             ("reveal", "pace", "show_answers") if self.data else (), "It applies to a simulation."
         )
-        return (setup or self.setup).idle() | shown
+        setup = setup or self.setup
+        if setup.method.shape == "ball":
+            shown["show_answers"] = "It applies to a band."
+        return setup.idle() | shown
 
     def in_own_units(self, figure: Figure) -> Figure:
         """A figure of the sample, with the axis titles and units of the user's data."""

@@ -64,7 +64,7 @@ def link(label: str, address: str, class_name: str = "", **more: Any) -> Compone
 def control(key: str, *, optional: bool = False, options: Iterable[str] | None = None) -> Component:
     """The place of a setting's control, which the browser builds from the declaration.
 
-    While inactive, an `optional` control is hidden, and any other dimmed. `options` narrows a menu.
+    An `optional` control starts hidden, until a reply says that it acts. `options` narrows a menu.
     """
     return html.Div(
         id=f"control-{key}",

@@ -37,7 +37,7 @@ def the_tab_key_passes_every_control(page):
     expect(page.locator("#save-svg")).to_be_visible()
     page.keyboard.press("Escape")
     reached = []
-    for _ in range(45):
+    for _ in range(70):
         page.keyboard.press("Tab")
         reached.append(page.evaluate("document.activeElement.id"))
     assert {"value-set", "value-alpha", "counter-play", "value-replicate"} <= set(reached)

@@ -65,6 +65,10 @@ def test_places_have_no_more_digits_than_a_reader_can_use():
     daily, timed = (bandviz.fit(x, y).sample for x in (days, days + np.timedelta64(1, "h")))
     assert daily.x_text(daily.x[8] + 0.4) == "2024-01-09"
     assert timed.x_text(daily.x[8] + 0.4) == "2024-01-09T09:36"
+    # The block runs from 09:36 on the 9th to 19:12 on the 17th.
+    block = Scene(set="chi2-ball", probes="20% to 40%", assume_correlation=0)
+    reply = call("probes", Request(block, own_data=bandviz.fit(days, y).setup.observations))
+    assert "over 2024-01-10 to 2024-01-17 is" in reply.text["answer"]
 
 
 def test_a_count_without_a_miss_has_an_interval_that_ends_at_100():
