@@ -13,7 +13,6 @@ from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.sample import Sample
 from bandviz.probes.answers import Answers
 from bandviz.sets.base import Method
-from bandviz.sets.results import Band
 
 # A miss needs the band itself, which costs far more than a hit.
 _LARGEST_BATCH = 16
@@ -51,8 +50,7 @@ class AnswersCount(Work):
 
 def all_right(method: Method, sample: Sample) -> bool:
     """A refuted band has no answers, and counts as wrong."""
-    band = method.build(sample)
-    assert isinstance(band, Band)
+    band = method.build_band(sample)
     answers = Answers.of(band)
     return answers is not None and all(map(all, answers.verdicts(band, sample).values()))
 

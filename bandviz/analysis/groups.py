@@ -55,7 +55,7 @@ class Comparison:
         for number, name in enumerate(rows.parts, 1):
             own = replace(setup, source=replace(source, group_shown=str(number)))
             try:
-                groups.append(Group(name, own, own.sample(), _band(method, own.sample())))
+                groups.append(Group(name, own, own.sample(), method.build_band(own.sample())))
             except InputError as problem:
                 refused[name] = str(problem)
         if not groups:
@@ -131,7 +131,7 @@ def difference_band(method: Method, first: Sample, second: Sample) -> Band:
         # Each band takes half of the risk.
         halved: dict[str, Any] = {"level": (1 + level) / 2}
         method = replace(method, **halved)
-    bands = [_band(method, replace(s, grid=np.union1d(s.grid, x))) for s in (first, second)]
+    bands = [method.build_band(replace(s, grid=np.union1d(s.grid, x))) for s in (first, second)]
     for band in bands:
         if band.refuted:
             raise InputError(f"There is no band for the difference. {band.refuted}")
@@ -149,12 +149,6 @@ def difference_band(method: Method, first: Sample, second: Sample) -> Band:
     # Independent standard deviations add in squares.
     below = np.hypot(centre_2 - low_2, high_1 - centre_1)
     return Band(x, centre, centre - below, centre + np.hypot(high_2 - centre_2, centre_1 - low_1))
-
-
-def _band(method: Method, sample: Sample) -> Band:
-    band = method.build(sample)
-    assert isinstance(band, Band)
-    return band
 
 
 def _at(band: Band, x: Array) -> Array:

@@ -110,10 +110,4 @@ class Pinned(Setup):
 # With these, a slider that moves only the other band does not build the pinned one again.
 _retold = lru_cache(maxsize=2)(Retold.of)
 _sample = lru_cache(maxsize=1)(Experiment.sample)
-
-
-@lru_cache(maxsize=1)
-def _band(method: Method, sample: Sample) -> Band:
-    band = method.build(sample)
-    assert isinstance(band, Band)
-    return band
+_band = lru_cache(maxsize=1)(Method.build_band)

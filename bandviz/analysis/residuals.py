@@ -12,7 +12,6 @@ from scipy import special
 
 from bandviz.analysis.sources import OwnData
 from bandviz.arrays import Array
-from bandviz.model.observations import Observations
 from bandviz.model.sample import Sample
 from bandviz.sets.local import Local, local_fit
 
@@ -107,8 +106,7 @@ def residual_checks(data: OwnData) -> ResidualChecks:
     if partial := len(x) > MOST_POINTS:
         first = (len(x) - MOST_POINTS) // 2
         kept = (x[first] <= rows.x) & (rows.x <= x[first + MOST_POINTS - 1])
-        error = None if rows.error is None else rows.error[kept]
-        middle = Observations.of(rows.x[kept], rows.y[kept], error, rows.axes)
+        middle = rows.only(kept)
         data = replace(data, given=middle, log_x=False, assume_correlation=data.correlation)
     sample, batch = data.sample(method), data.experiment(method).batch(range(_SIMULATIONS))
     own = (sample.y - method.fit(sample).posterior.mean) / sample.sigma

@@ -17,7 +17,7 @@ from bandviz.model.noise_laws import NOISE_LAWS, NoiseLaw, Normal
 from bandviz.model.observations import Observations
 from bandviz.model.parameters import REPLICATE, SEED, SIGMA
 from bandviz.model.sample import Sample
-from bandviz.model.subsets import subset
+from bandviz.model.subsets import group_name, subset
 from bandviz.model.truths import TRUTHS, PriorTruth, SeriesWithCusp, Truth, TruthFamily
 from bandviz.sets.base import Method, UnderCorrelation
 from bandviz.sets.credible import CredibleBand, fit_sample
@@ -186,6 +186,11 @@ class OwnData(Source):
     def observations(self) -> Observations:
         """The rows that are fitted."""
         return subset(self.given, int(self.group_shown), self.log_x)
+
+    @property
+    def group_name(self) -> str:
+        """The name of the group that is fitted; empty if there are no groups."""
+        return group_name(self.given, int(self.group_shown))
 
     def keys(self) -> set[str]:
         keys = super().keys() - (set() if self.given.groups else {"group_shown"})

@@ -23,7 +23,7 @@ def add_answers(figure: Figure, sample: Sample, band: Band, look: Look, reveal: 
     for lane, (kind, spans) in enumerate(answers.by_kind().items()):
         # A place that may be anywhere is no finding, so it is faint.
         faint = kind in ("peak", "trough") and spans == [answers.extent]
-        traces.append(bars(spans, lane, look, _ROLES[kind], kind, 0.2 if faint else 0.85))
+        traces.append(stretch_bars(spans, lane, look, _ROLES[kind], kind, 0.2 if faint else 0.85))
         wrong = [s for s, right in zip(spans, verdicts.get(kind, ()), strict=False) if not right]
         if wrong:
             middles, lanes = np.mean(wrong, axis=1), np.full(len(wrong), lane)
@@ -33,7 +33,7 @@ def add_answers(figure: Figure, sample: Sample, band: Band, look: Look, reveal: 
     add_lower_panel(figure, traces, _STRIP * look.scale, look.axis(range=[3.6, -0.6]) | ticks)
 
 
-def bars(
+def stretch_bars(
     spans: list[Span], y: float, look: Look, role: str, kind: str, opacity: float = 0.85
 ) -> Trace:
     """Stretches of x at one height. The marks at their ends keep the shortest ones in sight."""

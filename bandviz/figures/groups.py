@@ -4,7 +4,7 @@ import numpy as np
 
 from bandviz.analysis.groups import Comparison
 from bandviz.arrays import Array
-from bandviz.figures.answers import add_lower_panel, bars
+from bandviz.figures.answers import add_lower_panel, stretch_bars
 from bandviz.figures.look import Figure, Look, Trace
 from bandviz.figures.traces import MOST_MARKERS, curve, data_points, drawable, level_line, ribbon
 from bandviz.figures.units import as_plotly_text
@@ -52,7 +52,7 @@ def groups_figure(comparison: Comparison, look: Look) -> Figure:
         traces.append(level_line(band.x[[0, -1]], 0, look, "muted", width=1.2, dash="dash"))
         if apart := sorted(span for spans in comparison.signs().values() for span in spans):
             key = {"meta": {"role": "rose"}, "showlegend": True}
-            traces.append(bars(apart, 0, look, "rose", "zero excluded") | key)
+            traces.append(stretch_bars(apart, 0, look, "rose", "zero excluded") | key)
         add_lower_panel(
             figure, traces, _PANEL, look.axis("difference", range=list(reach), nticks=4)
         )

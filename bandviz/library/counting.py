@@ -9,15 +9,10 @@ from typing import Any
 import numpy as np
 
 from bandviz.analysis.answers import answers_task
-from bandviz.analysis.coverage import (
-    HIT,
-    SIZE,
-    Coverage,
-    replicate_range,
-    wilson_interval,
-)
+from bandviz.analysis.coverage import HIT, SIZE, Coverage, replicate_range, wilson_interval
 from bandviz.analysis.parallel import run_parts
 from bandviz.analysis.runner import Task
+from bandviz.analysis.setup import Setup
 from bandviz.analysis.studies.study import SetupStudy
 from bandviz.arrays import Array, Index
 from bandviz.figures.look import Figure, Look
@@ -72,7 +67,7 @@ class CoverageResult(Coverage, Result):
 
     def origin(self) -> Origin:
         method = self.setup.method
-        keys = self.setup.keys() - {"replicate", "draws", "surface"} | {"pin"}
+        keys = _keys_of_a_count(self.setup)
         title = f"{method.label} · covered in {self.hits:,} of {self.reps:,}"
         call = f"bandviz.count_coverage(reps={self.reps}, {{settings}})"
         return Origin(self.scene, self.setup, title, f"coverage {method.name}", keys, call, {"set"})
@@ -146,13 +141,18 @@ def count_coverage(
     settings = with_non_defaults(settings, set=set, n=n, sigma=sigma, level=level, seed=seed)
     scene, data = resolve(None, None, None, truth, settings)
     setup = scene.setup(data)
-    warn_of_unused(scene, setup.keys() - {"replicate", "draws", "surface"} | {"pin"})
+    warn_of_unused(scene, _keys_of_a_count(setup))
     study = SetupStudy(setup=setup)
     pinned = SetupStudy(setup=beside) if (beside := scene.pinned(data)) else None
     result = _counted(scene, study, reps, executor)
     if not pinned or result.reps < reps:
         return result
     return replace(result, pinned=_counted(scene, pinned, reps, executor))
+
+
+def _keys_of_a_count(setup: Setup) -> set[str]:
+    """Without the settings that only choose or decorate the sample on show."""
+    return setup.keys() - {"replicate", "draws", "surface"} | {"pin"}
 
 
 def _counted(

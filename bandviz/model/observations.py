@@ -7,7 +7,7 @@ from reprlib import repr as brief
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bandviz.arrays import Array, Index, frozen
+from bandviz.arrays import Array, Index, Mask, frozen
 from bandviz.errors import InputError
 from bandviz.model.axes import Axes
 from bandviz.model.columns import as_column
@@ -79,6 +79,11 @@ class Observations:
         )
         observations._check()
         return observations
+
+    def only(self, kept: Mask) -> "Observations":
+        """These rows as one curve's data, checked anew."""
+        error = None if self.error is None else self.error[kept]
+        return Observations.of(self.x[kept], self.y[kept], error, self.axes)
 
     def with_error(self, sigma: float | str) -> "Observations":
         """The same rows, all with one standard deviation."""

@@ -44,10 +44,8 @@ def split(rows: Observations) -> Split:
     if rows not in _splits:
         found = Split({}, {})
         for place, name in enumerate(rows.groups.names):
-            own = rows.groups.index == place
-            error = None if rows.error is None else rows.error[own]
             try:
-                found.parts[name] = Observations.of(rows.x[own], rows.y[own], error, rows.axes)
+                found.parts[name] = rows.only(rows.groups.index == place)
             except InputError as problem:
                 found.left_out[name] = str(problem)
         if not found.parts:

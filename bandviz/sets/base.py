@@ -115,6 +115,12 @@ class Method(Configurable):
         """The set. It never reads the sample's truth, and draws at random from `sample.rng()`."""
         raise NotImplementedError
 
+    def build_band(self, sample: Sample) -> Band:
+        """`build`, for a caller that has already ruled out a ball."""
+        band = self.build(sample)
+        assert isinstance(band, Band)
+        return band
+
     def judge(self, batch: Batch) -> Outcomes:
         """Build and judge each replicate. Overrides are faster and must agree with this."""
         return judge_each(self.build, batch)

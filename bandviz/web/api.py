@@ -86,7 +86,7 @@ class Request:
 
     def in_own_units(self, figure: Figure) -> Figure:
         """A figure of the sample, with the axis titles and units of the user's data."""
-        rows = self.data and self.scene.setup(self.data).observations
+        rows = self.data and self.setup.observations
         return of_observations(figure, rows) if rows else figure
 
     def text(self, name: str) -> str:

@@ -8,7 +8,6 @@ from bandviz.analysis.sources import OwnData
 from bandviz.errors import InputError
 from bandviz.figures.residuals import residual_figures
 from bandviz.figures.units import in_user_units
-from bandviz.model.subsets import group_name
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.parts import line, plot, section
 
@@ -39,7 +38,7 @@ def view(request: Request) -> Reply:
     along, *others = residual_figures(checks, request.look)
     figures = in_user_units(along, checks.sample.axes), *others
     texts = {f"{id}-text": text for id, text in zip(_CHECKS, checks.sentences(), strict=True)}
-    name = group_name(source.given, int(source.group_shown))
+    name = source.group_name
     return Reply(
         figures=dict(zip(_CHECKS, figures, strict=True)),
         text=texts | {"checks-group": name and f" in {name!r}"},

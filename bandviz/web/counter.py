@@ -78,7 +78,8 @@ def count_reply(request: Request, task: Task, *names: str) -> Reply:
     deciding = [
         item for item in request.scene.given().items() if not SETTINGS[item[0]].display_only
     ]
-    # The design tells the CMB's count from Explore's, and the type a plug-in from its successor.
+    # Settings alone do not decide the outcomes: the CMB page counts on a design of its own, and a
+    # plug-in that is registered again keeps its name but has a new type.
     setups = filter(None, (request.setup, request.scene.pinned(request.data)))
     key = task.experiment.design, *(type(setup.method) for setup in setups), names, *deciding
     counted = Counted() if request.data else counted_for(key)
@@ -111,10 +112,9 @@ def first_outcomes(request: Request, build_seconds: float) -> str:
 
 @endpoint("coverage")
 def next_batch(request: Request) -> Reply:
+    method, experiment = request.setup.method, request.setup.experiment()
     if request.counts_answers:
-        task = answers_task(request.setup.method, request.setup.experiment())
-        task, names = _with_pinned(request, task, "outcomes", "right")
+        task, names = _with_pinned(request, answers_task(method, experiment), "outcomes", "right")
     else:
-        task = coverage_task(request.setup.method, request.setup.experiment())
-        task, names = _with_pinned(request, task, "outcomes")
+        task, names = _with_pinned(request, coverage_task(method, experiment), "outcomes")
     return count_reply(request, task, *names)

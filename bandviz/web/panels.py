@@ -9,13 +9,7 @@ from bandviz.errors import InputError
 from bandviz.figures.work import MOST_FIGURES, OVER_THE_DATA, work_figures
 from bandviz.library.studies import StudyResult
 from bandviz.web.api import Reply, Request
-from bandviz.web.parts import (
-    control,
-    line,
-    plot,
-    section,
-    tabs,
-)
+from bandviz.web.parts import control, line, plot, section, tabs
 from bandviz.web.progress import progress_bar, serve_in_steps
 
 _PLOTS = [f"panel-plot-{index}" for index in range(MOST_FIGURES)]

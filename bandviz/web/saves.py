@@ -84,7 +84,7 @@ def _file_of(request: Request) -> str | bytes:
 
 
 def _reading(request: Request) -> dict[str, str | int]:
-    """Its keys become Python, so the reader must know them all."""
+    """The reading options, checked first because their keys are written into Python code."""
     reading_of(request)
     return dict(request.body["reading"])
 

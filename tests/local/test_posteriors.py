@@ -9,7 +9,8 @@ from bandviz.priors.local.brownian import BrownianSteps
 from bandviz.priors.local.envelope import RECIPES, LocalFit
 from bandviz.priors.local.integrated import IntegratedSteps
 from bandviz.priors.local.likelihood import Likelihood
-from bandviz.priors.local.scales import global_scale, window_sums
+from bandviz.priors.local.scales import window_sums
+from bandviz.priors.restricted import choose_scale
 from bandviz.priors.spline import SplinePosterior
 
 PRIORS = {BrownianSteps: 20.0, IntegratedSteps: 3000.0}
@@ -164,6 +165,11 @@ def test_the_whole_fit(name):
             reach = np.clip(recipe.reach * (side * missed / sd - recipe.chance), 0, 2)
             expected = np.maximum(side * mean + (q + reach) * sd, side * plain + q * plain_sd)
             np.testing.assert_allclose(side * limit[row], expected, atol=1e-4)
+
+
+def global_scale(prior, data):
+    span = prior.scale_range(data)
+    return choose_scale(lambda c: prior(data, c).evidence(), "likelihood", len(data.y), span)
 
 
 def test_one_global_scale_gives_the_global_posteriors():

@@ -12,7 +12,6 @@ from bandviz.sets.bands.cosine import lack_of_fit
 from bandviz.sets.bands.shapes.bands import MAX_EXTREMES, count_extremes
 from bandviz.sets.bands.shapes.monotone_runs import fewest_extremes
 from bandviz.sets.bands.shapes.region import confidence_region
-from bandviz.sets.results import Band
 
 
 class SettingCatalog(Catalog):
@@ -22,8 +21,7 @@ class SettingCatalog(Catalog):
         return None
 
     def entry(self, value: float) -> Entry:
-        band = self.method_at(value).build(self.sample)
-        assert isinstance(band, Band)
+        band = self.method_at(value).build_band(self.sample)
         size = None if band.refuted else band.size
         return Entry(value, self.label_of(value), band, size, self.rejection(value))
 

@@ -8,8 +8,6 @@ from bandviz.analysis.diagnostics.base import Diagnostic
 from bandviz.analysis.work import Row, rows_of
 from bandviz.arrays import Array, Index
 from bandviz.model.experiment import Batch
-from bandviz.model.sample import Sample
-from bandviz.sets.results import Band
 from bandviz.wording import count, rate_text
 
 
@@ -28,14 +26,9 @@ class MissRate(Diagnostic):
             return "A ball claims nothing at any one x, so it has no miss rate along x."
         return None
 
-    def _build(self, sample: Sample) -> Band:
-        band = self.method.build(sample)
-        assert isinstance(band, Band)
-        return band
-
     @cached_property
     def _judged(self) -> Array:
-        band = self._build(self.experiment.sample())
+        band = self.method.build_band(self.experiment.sample())
         return band.x[band.judged]
 
     @cached_property
@@ -54,7 +47,7 @@ class MissRate(Diagnostic):
         sizes = np.diff(self._starts, append=len(self._judged))
         rows = np.empty((len(batch), self.width()))
         for row, sample in zip(rows, batch.samples(), strict=True):
-            band = self._build(sample)
+            band = self.method.build_band(sample)
             misses = band.misses(sample)[band.judged] | bool(band.refuted)
             row[:2] = not misses.any(), 1 - misses.mean()
             row[2:] = np.add.reduceat(misses, self._starts) / sizes

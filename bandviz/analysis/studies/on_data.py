@@ -13,7 +13,6 @@ from bandviz.analysis.studies.sets import SETS_TO_COMPARE
 from bandviz.analysis.work import Row, Work
 from bandviz.errors import InputError
 from bandviz.model.designs import Observed
-from bandviz.model.subsets import split
 from bandviz.sets.base import Claim, Method
 from bandviz.sets.requirements import missing_from
 from bandviz.sets.results import Band
@@ -123,6 +122,5 @@ class SetsOnData(Work):
         )
         source, rows = self.source, "your data"
         if source.given.groups:
-            names = list(split(source.given).parts)
-            rows = f"the group {names[min(int(source.group_shown), len(names)) - 1]!r} of {rows}"
+            rows = f"the group {source.group_name!r} of {rows}"
         return " ".join([f"On {rows}: {', '.join(counts)}.", caveat, *source.remarks()])

@@ -27,11 +27,11 @@ _CORRELATION_EVIDENCE = 4.0
 _SLOPE_ROWS = 17
 
 
-def estimate_correlation(x: Array, y: Array, sigma: Array, lean: float = _LEAN) -> Array:
+def estimate_correlation(x: Array, y: Array, sigma: Array) -> Array:
     """ρ (R,) from 0 to 0.95 for each row of `y` (R, n), at distinct ascending `x`.
 
     `sigma` (R, n) says how the noise's size varies along x; its overall size does not matter.
-    The estimate is 0 unless correlation is clear, and then the `lean` quantile of ρ's likelihood.
+    The estimate is 0 unless correlation is clear, and then the `_LEAN` quantile of ρ's likelihood.
     """
     n = len(x)
     if n < _FEWEST_ROWS:
@@ -45,7 +45,7 @@ def estimate_correlation(x: Array, y: Array, sigma: Array, lean: float = _LEAN) 
     )
     deviance -= deviance.min(axis=1, keepdims=True)
     mass = np.cumsum(np.exp(-deviance / 2), axis=1)
-    estimate = CORRELATIONS[(mass < lean * mass[:, -1:]).sum(axis=1)]
+    estimate = CORRELATIONS[(mass < _LEAN * mass[:, -1:]).sum(axis=1)]
     return np.where(deviance[:, 0] > _CORRELATION_EVIDENCE, estimate, 0.0)
 
 

@@ -10,7 +10,6 @@ from bandviz.model.correlation.process import variance_inflation
 from bandviz.priors.local.brownian import BrownianSteps
 from bandviz.priors.local.integrated import IntegratedSteps
 from bandviz.priors.local.likelihood import Likelihood
-from bandviz.priors.restricted import choose_scale
 
 StepPosterior = BrownianSteps | IntegratedSteps
 
@@ -18,17 +17,6 @@ StepPosterior = BrownianSteps | IntegratedSteps
 _LEAST_FREEDOM = 1e-14
 # In log c.
 _SCAN_STEP = 2.0
-
-
-def global_scale(
-    prior: type[StepPosterior], data: Likelihood, c: float | str = "likelihood"
-) -> Array:
-    """One scale (R, 1) for all steps: `c` itself, or the best by "likelihood" or "risk"."""
-    # Correlated noise hides more of a slow curve, so the range of the search moves up with it.
-    lift = variance_inflation(data.rho) if isinstance(c, str) else 1.0
-    return lift * choose_scale(
-        lambda scale: prior(data, lift * scale).evidence(), c, len(data.y), prior.scale_range(data)
-    )
 
 
 @dataclass(frozen=True)

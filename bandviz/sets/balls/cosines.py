@@ -14,10 +14,10 @@ _MOST_TERMS = 512
 _QR_WORK = 2.5e8
 
 
-def cosine_columns(x: Array, terms: int, at: Array | None = None) -> Array:
-    """cos(πju) for j < `terms`, (len(at), terms), where u is (i − ½)/n if `x` is equally spaced."""
+def cosine_columns(x: Array, terms: int) -> Array:
+    """cos(πju) for j < `terms`, (len(x), terms), where u is (i − ½)/n if `x` is equally spaced."""
     gap = (x[-1] - x[0]) / (len(x) - 1)
-    u = ((x if at is None else at) - x[0] + gap / 2) / (gap * len(x))
+    u = (x - x[0] + gap / 2) / (gap * len(x))
     return np.asarray(np.cos(np.outer(np.pi * np.arange(terms), u)).T)
 
 

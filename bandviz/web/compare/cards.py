@@ -14,12 +14,7 @@ from bandviz.sets.registry import SETS
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.compare.tables import coverage_text, size_text
 from bandviz.web.counter import target_label
-from bandviz.web.parts import (
-    attributes,
-    button,
-    plot,
-    section,
-)
+from bandviz.web.parts import attributes, button, plot, section
 
 
 def cards() -> Component:
