@@ -18,4 +18,4 @@ USER 10001
 EXPOSE 8050
 HEALTHCHECK --interval=30s --timeout=5s --start-period=20s \
     CMD ["python", "-c", "import sys, urllib.request as r; sys.exit(r.urlopen('http://127.0.0.1:8050/healthz').read() != b'OK')"]
-CMD ["gunicorn", "app:server", "--bind", "0.0.0.0:8050", "--threads", "8", "--keep-alive", "75", "--preload", "--no-control-socket"]
+CMD ["gunicorn", "app:server", "--bind", "0.0.0.0:8050", "--preload", "-c", "python:bandviz.web.gunicorn_config"]

@@ -176,7 +176,8 @@ def _answer(name: str) -> flask.Response:
     except HTTPException as error:
         return _respond({"error": error.description}, error.code or 400)
     if name not in _DOWNLOADS:
-        return _run(name, content)
+        with TIMETABLE.working():
+            return _run(name, content)
     if not _downloading.acquire(blocking=False):
         return _respond({"busy": True})
     try:
@@ -199,9 +200,8 @@ def _run(name: str, content: bytes) -> flask.Response:
         # A valid scene that cannot be computed: the reason is the answer.
         return _respond(_refusal(error))
     figures = packed(reply.figures)
-    return _respond(
-        vars(reply) | {"figures": figures, "wait": TIMETABLE.book(time.thread_time() - began)}
-    )
+    wait = TIMETABLE.book(time.thread_time() - began, long_work=reply.progress is not None)
+    return _respond(vars(reply) | {"figures": figures, "wait": wait})
 
 
 def _refusal(error: InputError) -> dict[str, object]:

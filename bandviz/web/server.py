@@ -7,10 +7,7 @@ from typing import Any
 import flask
 
 from bandviz.errors import InputError
-from bandviz.web.timetable import TIMETABLE
-
-# Threads let a worker answer a slider while it runs a counter's batch.
-THREADS = 8
+from bandviz.web import gunicorn_config
 
 
 def listen(host: str, port: int, or_any_port: bool = False) -> socket.socket:
@@ -35,22 +32,17 @@ def serve(application: flask.Flask, listener: socket.socket, workers: int) -> No
 
     from gunicorn.app.base import BaseApplication
 
-    TIMETABLE.workers = workers
-    options = {
+    options = vars(gunicorn_config) | {
         "bind": f"fd://{listener.detach()}",
         "workers": workers,
-        "threads": THREADS,
-        # Students pause between moves; a connection that closes under a request delays it.
-        "keepalive": 75,
         "loglevel": "warning",
         "graceful_timeout": 3,
-        "control_socket_disable": True,
     }
 
     class Server(BaseApplication):  # type: ignore[misc]
         def load_config(self) -> None:
-            for name, value in options.items():
-                self.cfg.set(name, value)
+            for name in options.keys() & self.cfg.settings.keys():
+                self.cfg.set(name, options[name])
 
         def load(self) -> Any:
             return application

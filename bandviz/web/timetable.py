@@ -1,46 +1,64 @@
-"""How counters and studies share a server: each is told when to come back for its next slice.
+"""How counters and studies share a worker: each is told when to come back for its next slice.
 
-Every request books the processor time that it took, at the end of one timetable. Background work
-waits for its booking, so it goes round in turn and fills only the time that sliders leave.
+Every request books the processor time that it took, at the end of the worker's timetable. Long
+work waits for its booking, so it goes round in turn and fills only the time that sliders leave.
 """
 
-import mmap
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-import numpy as np
-
-# The share of each worker's time that is booked. The rest keeps queues short.
+# The share of the worker's time that is booked. The rest keeps queues short.
 _USE = 0.75
 # Reading a request and sending its reply take about this long, outside the handler.
 _OVERHEAD = 0.001
 _LONGEST_WAIT = 8.0
-# With more than this booked ahead the server is crowded, and slices are short.
+# With more seconds than this booked ahead, the worker is crowded.
 _CROWDED = 0.15
+# With this many requests in hand, others are waiting for a thread.
+_QUEUE = 4
+_LONG_SLICE, _SHORT_SLICE, _LEAST_SLICE = 0.04, 0.015, 0.001
 
 
 class Timetable:
     def __init__(self) -> None:
-        self.workers = 1
-        # Forked workers share this memory. A booking that is lost in a race does no harm.
-        self._booked_until = np.frombuffer(mmap.mmap(-1, 8), dtype=float)
+        # A booking that is lost in a race between threads does no harm.
+        self._booked_until = 0.0
+        self._busy_threads: set[int] = set()
 
     @property
     def backlog(self) -> float:
-        return float(np.clip(self._booked_until[0] - time.monotonic(), 0, _LONGEST_WAIT))
+        return min(max(self._booked_until - time.monotonic(), 0), _LONGEST_WAIT)
 
-    def book(self, seconds: float) -> float:
+    @property
+    def crowded(self) -> bool:
+        return self.backlog > _CROWDED
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        self._busy_threads.add(threading.get_ident())
+        try:
+            yield
+        finally:
+            self._busy_threads.remove(threading.get_ident())
+
+    def book(self, seconds: float, long_work: bool = False) -> float:
         """Book a request's processor time, and give the wait before its sender's next one."""
-        wait = self.backlog
-        self._booked_until[0] = (
-            time.monotonic() + wait + (seconds + _OVERHEAD) / (_USE * self.workers)
-        )
+        wait, now = self.backlog, time.monotonic()
+        # With nothing booked, the time that the request has just had counts as its own.
+        start = now + wait if wait else max(self._booked_until, now - seconds)
+        if long_work and self.crowded:
+            # A step that was cut short still pays in full, or a crowd would come back at once.
+            seconds = max(seconds, _SHORT_SLICE)
+        self._booked_until = start + (seconds + _OVERHEAD) / _USE
         return wait
 
     def slice_seconds(self, first: bool = False) -> float:
         """How long a step may compute. A `first` step is unbooked, so a crowd's is shortest."""
-        if self.backlog < _CROWDED:
-            return 0.04
-        return 0.001 if first else 0.015
+        if len(self._busy_threads) >= _QUEUE or (first and self.crowded):
+            return _LEAST_SLICE
+        return _SHORT_SLICE if self.crowded else _LONG_SLICE
 
 
 TIMETABLE = Timetable()

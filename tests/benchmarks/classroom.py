@@ -40,7 +40,7 @@ class Hall:
     counts: list = field(default_factory=list)
     slider_seconds: list = field(default_factory=list)
     errors: list = field(default_factory=list)
-    # When a connection broke, and the request was sent again.
+    # When each connection was opened that later broke, so that its request was sent again.
     broken: list = field(default_factory=list)
 
 
@@ -56,9 +56,9 @@ class Connection:
         )
         for tries in range(20):
             try:
-                self.streams = self.streams or await asyncio.open_connection(
-                    "127.0.0.1", self.hall.port
-                )
+                if not self.streams:
+                    self.opened = time.monotonic()
+                    self.streams = await asyncio.open_connection("127.0.0.1", self.hall.port)
                 reader, writer = self.streams
                 writer.write(head.encode() + content)
                 headers = (await reader.readuntil(b"\r\n\r\n")).lower()
@@ -66,11 +66,12 @@ class Connection:
                     int(headers.split(b"content-length:")[1].split()[0])
                 )
             except (OSError, asyncio.IncompleteReadError):
-                self.hall.broken.append(time.monotonic())
+                self.hall.broken.append(self.opened)
                 self.streams = None
                 await asyncio.sleep(min(0.06 * 2**tries, 1) * (0.5 + random.random()))
                 continue
             if b"connection: close" in headers:
+                writer.close()
                 self.streams = None
             reply = orjson.loads(gzip.decompress(text) if b"encoding: gzip" in headers else text)
             if "error" in reply:
@@ -119,12 +120,13 @@ async def run_hall(server, load):
     students = asyncio.gather(*(student(hall, number, load) for number in range(STUDENTS)))
     await asyncio.sleep(KILLED_AT)
     victim, survivor = psutil.Process(server.process.pid).children()
-    killed = time.monotonic()
     victim.kill()
+    await asyncio.sleep(0.1)
+    dead = time.monotonic()
     await asyncio.sleep(SECONDS / 3)
     early = survivor.memory_info().rss / 1e6
     await students
-    hall.errors += [moment for moment in hall.broken if not 0 <= moment - killed < 3.5]
+    hall.errors += [opened for opened in hall.broken if opened > dead]
     return hall, early, survivor.memory_info().rss / 1e6
 
 

@@ -1,12 +1,16 @@
 """How a crowd shares the server: in turns, and without counting the same replicates twice."""
 
+import socket
+import time
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
 import bandviz
 from bandviz.analysis.runner import Task
 from bandviz.model.observations import Observations
-from bandviz.web import timetable
+from bandviz.web import gunicorn_config, timetable
 from bandviz.web.api import Request, call
 from bandviz.web.app import create_app
 from bandviz.web.counts import counted_for
@@ -32,10 +36,25 @@ def test_each_booking_waits_for_those_before_it_and_a_crowd_gets_short_slices(mo
     table = timetable.Timetable()
     alone = table.slice_seconds()
     waits = [table.book(0.014) for _ in range(100)]
-    np.testing.assert_allclose(waits, 0.02 * np.arange(100))
+    # The first has had its 14 ms already, and owes only the rest.
+    np.testing.assert_allclose(waits, [0, *(0.006 + 0.02 * np.arange(99))])
     assert table.slice_seconds(first=True) < table.slice_seconds() < alone
     now[0] += 2
     assert table.book(0.014) == pytest.approx(0)
+
+
+def test_a_crowded_worker_lets_a_connection_go_without_waiting_for_the_client(monkeypatch):
+    request, (ours, theirs) = Mock(), socket.socketpair()
+    for seconds_booked, closed in [(0, False), (5, True)]:
+        monkeypatch.setattr(timetable.TIMETABLE, "_booked_until", time.monotonic() + seconds_booked)
+        gunicorn_config.pre_request(None, request)
+        assert request.force_close.called is closed
+    with ours, theirs:
+        gunicorn_config.post_request(
+            None, request, {"gunicorn.socket": ours}, Mock(status_code=200)
+        )
+        ours.setblocking(False)
+        assert ours.recv(1) == b""
 
 
 def test_a_second_visitor_gets_the_first_ones_count_without_any_work(monkeypatch):

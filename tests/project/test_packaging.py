@@ -36,7 +36,8 @@ def test_the_wheel_alone_serves_the_styled_page_and_its_data_files(tmp_path):
 
 def test_gunicorn_serves_app_server_with_several_workers():
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        flags = ["--workers", "2", "--no-control-socket", "--bind", f"fd://{listener.fileno()}"]
+        flags = ["--workers", "2", "--bind", f"fd://{listener.fileno()}"]
+        flags += ["-c", "python:bandviz.web.gunicorn_config"]
         command = [sys.executable, "-m", "gunicorn", "app:server", *flags]
         environment = os.environ | {"BANDVIZ_PREFIX": "/course"}
         with subprocess.Popen(
