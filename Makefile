@@ -4,7 +4,10 @@ BIOME_VERSION := 2.6.12
 BIOME_HOME := .venv/biome-$(BIOME_VERSION)
 BIOME := $(BIOME_HOME)/node_modules/.bin/biome
 
-.PHONY: run test check bench chromium
+# The tests start many processes, and each would compile the same modules again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test check bench chromium debian-browsers
 
 # Set up and serve. Flags go in ARGS: make run ARGS="serve --port 9000"
 run: .venv/installed-base
@@ -25,11 +28,13 @@ bench: .venv/installed-bench chromium
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 # As root on Debian: its headless shell halves the time of the browser tests, and one needs Firefox.
-chromium: .venv/installed-dev
+debian-browsers:
 	@if [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release \
 		&& ! { command -v chromium-headless-shell && command -v firefox-esr; } >/dev/null; then \
 		apt-get update -qq && apt-get install -y -qq chromium-headless-shell >/dev/null \
 		&& apt-get install -y -qq --no-install-recommends firefox-esr >/dev/null; fi
+
+chromium: .venv/installed-dev debian-browsers
 	@$(BIN)/python -c 'from tests.support.live import chromium_path as p; exit(not p())' \
 		|| $(BIN)/playwright install --with-deps chromium
 
@@ -50,5 +55,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/installed-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable ".[$*]"
 	touch $@

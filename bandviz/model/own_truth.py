@@ -32,7 +32,7 @@ class OwnCurve(TruthFamily):
 class OwnFunction(OwnCurve):
     """The function is checked each time that it is called."""
 
-    name = "your own function"
+    name = label = "your own function"
     given: Truth
     # Those of a and b that the function takes after x.
     parameters: tuple[str, ...] = ()

@@ -3,6 +3,7 @@ import pytest
 from tests.support.live import chromium, serving
 from tests.support.pages import settle
 
+VIEWPORT = {"width": 1280, "height": 720}
 # A counter at full speed takes a core from the test that it runs behind.
 EASE_COUNTERS = """{
     const send = window.fetch;
@@ -26,23 +27,49 @@ def server(tmp_path_factory):
         yield running
 
 
+def new_tab(browser, full_speed=False, **options):
+    context = browser.new_context(**{"viewport": VIEWPORT} | options)
+    if not full_speed:
+        context.add_init_script(EASE_COUNTERS)
+    return context.new_page()
+
+
+def wipe(page, origin):
+    """Leave the tab as a new user would have it."""
+    for other in page.context.pages:
+        if other is not page:
+            other.close()
+    page.unroute_all(behavior="ignoreErrors")
+    page.goto(f"{origin}/healthz")
+    page.evaluate("sessionStorage.clear()")
+    session = page.context.new_cdp_session(page)
+    session.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "all"})
+    session.send("Page.resetNavigationHistory")
+    session.detach()
+    page.set_viewport_size(VIEWPORT)
+    page.mouse.move(0, 0)
+
+
+@pytest.fixture(scope="session")
+def spare_tabs():
+    """A used tab still has Plotly compiled, and opens a page in a third of the time."""
+    return []
+
+
 @pytest.fixture
-def visit(browser, server):
+def visit(browser, server, spare_tabs):
     """Open a path as a new user. The test fails on any console error or outside request.
 
     `at` is another server of the test's own, and `tolerate` the text of expected console errors.
-    Counters wait between batches unless `full_speed`.
+    Counters wait between batches unless `full_speed`. A test that changes its tab's clock, network
+    or dialogs asks for an `own_tab`.
     Other keywords go to the browser context, such as `color_scheme` or `viewport`.
     """
-    contexts, problems = [], []
+    opened, problems = [], []
 
-    def open_page(path="/", at=None, tolerate=None, full_speed=False, **options):
-        origin = (at or server).url
-        context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
-        contexts.append(context)
-        if not full_speed:
-            context.add_init_script(EASE_COUNTERS)
-        page = context.new_page()
+    def open_page(path="/", at=None, tolerate=None, own_tab=False, **options):
+        origin, shared = (at or server).url, not (at or own_tab or options)
+        page = spare_tabs.pop() if shared and spare_tabs else new_tab(browser, **options)
 
         def on_console(message):
             if message.type in ("error", "warning") and not (tolerate and tolerate in message.text):
@@ -52,14 +79,25 @@ def visit(browser, server):
             if not request.url.startswith((origin, "data:", "blob:")):
                 problems.append(f"outside request: {request.url}")
 
-        page.on("console", on_console)
-        page.on("pageerror", lambda error: problems.append(f"script error: {error.stack}"))
-        page.on("request", on_request)
+        listeners = {
+            "console": on_console,
+            "pageerror": lambda error: problems.append(f"script error: {error.stack}"),
+            "request": on_request,
+        }
+        for event, listener in listeners.items():
+            page.on(event, listener)
+        opened.append((page, shared, listeners))
         page.goto(origin + path)
         settle(page)
         return page
 
     yield open_page
-    for context in contexts:
-        context.close()
+    for page, shared, listeners in opened:
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
+        if shared and not page.is_closed():
+            wipe(page, server.url)
+            spare_tabs.append(page)
+        else:
+            page.context.close()
     assert problems == []

@@ -77,7 +77,7 @@ def test_less_motion_means_one_slow_pass(visit):
 
 
 def test_the_address_keeps_within_safaris_limit_and_ends_up_right(visit):
-    page = visit("/lessons")
+    page = visit("/lessons", own_tab=True)
     page.clock.install()
     page.evaluate("""() => {
         const replace = history.replaceState.bind(history);

@@ -300,7 +300,7 @@ def open_from_disk(browser, path):
 
 
 def test_an_exported_talk_runs_from_disk_with_no_network(visit, browser, tmp_path, cli_json):
-    editor, asked = visit("/lessons"), []
+    editor, asked = visit("/lessons", own_tab=True), []
     load(editor, FIXTURE.read_bytes())
     expect(editor.locator(".deck-scene")).to_have_count(3)
     sliders = editor.get_by_label("Slider in the exported talk")

@@ -24,7 +24,7 @@ def x_range(page):
 
 
 def test_nothing_is_lost_on_the_way(visit):
-    page = visit("/?n=50&pace=slow")
+    page = visit("/?n=50&pace=slow", own_tab=True)
     the_tab_key_passes_every_control(page)
     a_zoom_is_in_the_link(page)
     a_dropped_spectrum_stays_in_the_deck(page)
