@@ -121,18 +121,36 @@ class SplinePosterior:
     def _profile(self) -> tuple[Array, Array, float]:
         """Fine points, the variance there, and the length of the standardised curve's path."""
         size = len(self.coefficients)
-        covariance = linalg.cho_solve_banded((self.factor, True), np.eye(size))
+        covariance = _near_covariances(self.factor)
         points = np.linspace(*self.span, 8 * (size - 3) + 1)
         piece, basis = _basis(points, self.span, size - 3)
         alive = piece[:, None] + np.arange(4)
 
         def between(first: slice, second: slice) -> Array:
-            block = covariance[alive[first, :, None], alive[second, None, :]]
+            left, right = alive[first, :, None], alive[second, None, :]
+            block = covariance[np.minimum(left, right), np.abs(left - right)]
             return np.asarray(np.einsum("pi,pij,pj->p", basis[first], block, basis[second]))
 
         variance = between(slice(None), slice(None))
         correlation = between(slice(-1), slice(1, None)) / np.sqrt(variance[:-1] * variance[1:])
         return points, variance, float(np.arccos(np.minimum(correlation, 1)).sum())
+
+
+def _near_covariances(factor: Array) -> Array:
+    """Entry (j, d) is the covariance of coefficients j and j + d, for d up to 4.
+
+    Takahashi's recursion finds these from the precision's factor, without the whole inverse.
+    """
+    steps = np.column_stack([factor[0] ** -2, -(factor[1:] / factor[0]).T]).tolist()
+    rows = [(0.0, 0.0, 0.0, 0.0, 0.0)] * 3
+    for own, a, b, c in reversed(steps):
+        one, two, three = rows[-1], rows[-2], rows[-3]
+        first = a * one[0] + b * one[1] + c * one[2]
+        second = a * one[1] + b * two[0] + c * two[1]
+        third = a * one[2] + b * two[1] + c * three[0]
+        fourth = a * one[3] + b * two[2] + c * three[1]
+        rows.append((own + a * first + b * second + c * third, first, second, third, fourth))
+    return np.array(rows[:2:-1])
 
 
 def _basis(points: Array, span: tuple[float, float], pieces: int) -> tuple[Index, Array]:
