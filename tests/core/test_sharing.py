@@ -65,6 +65,21 @@ def test_a_second_visitor_gets_the_first_ones_count_without_any_work(monkeypatch
     assert outcomes(1500, replicate=3, **scene).count("1") == counted.hits
 
 
+def test_a_count_that_a_class_starts_gets_one_long_slice_and_stays_right(monkeypatch):
+    scene, slices, rows = {"alpha": 0.5, "n": 100, "seed": 43}, [], Task.rows
+
+    def on_a_slow_clock(task, replicates, seconds):
+        slices.append(seconds)
+        return rows(task, replicates[: 1000 if seconds >= 0.25 else 3], 60)
+
+    counted = "".join(map(str, bandviz.count_coverage(reps=1000, **scene).table().covered))
+    monkeypatch.setattr(Task, "rows", on_a_slow_clock)
+    request = Request(bandviz.Scene(**scene), body={"progress": {"done": 0, "total": 5000}})
+    replies = [call("coverage", request).data["outcomes"] for _ in range(8)]
+    assert replies == [counted[:length] for length in (3, 6, 9, 12, 1000, 1000, 1000, 1000)]
+    assert len(slices) == 5
+
+
 def test_kept_counts_serve_no_other_scene_page_or_data():
     assert outcomes(60, alpha=0.2) != outcomes(60)
     assert outcomes(60, endpoint="cmb-coverage", level=0.5) != outcomes(60, level=0.5)
