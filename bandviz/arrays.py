@@ -20,6 +20,9 @@ def frozen(array: AnyArray) -> AnyArray:
 
 def interpolate_rows(x: Array, values: Array, at: Array) -> Array:
     """Join each row of `values` (..., len(x)) by straight lines, constant past the ends."""
+    if values.size == len(x):
+        # NumPy's own walks along ascending points, several times faster than a search for each.
+        return np.interp(at, x, values.ravel()).reshape(*values.shape[:-1], *np.shape(at))
     right = np.clip(np.searchsorted(x, at, side="right"), 1, len(x) - 1)
     share = np.clip((at - x[right - 1]) / (x[right] - x[right - 1]), 0, 1)
     return values[..., right - 1] * (1 - share) + values[..., right] * share

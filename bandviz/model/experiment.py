@@ -79,7 +79,8 @@ class Experiment:
     @cached_property
     def design_index(self) -> Index:
         """Where each design point lies in `grid`."""
-        return frozen(np.searchsorted(self.grid, self.x))
+        # Interpolation is exact at the grid's points, and much faster than a search for each.
+        return frozen(np.interp(self.x, self.grid, np.arange(len(self.grid))).astype(np.intp))
 
     @cached_property
     def curve(self) -> Array | None:

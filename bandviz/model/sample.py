@@ -83,4 +83,6 @@ class Sample:
         """The truth at `points`, exact for those on the grid."""
         if self.truth is None:
             raise ValueError("This sample has no known truth.")
+        if points is self.grid:
+            return self.truth
         return np.asarray(np.interp(points, self.grid, self.truth))
