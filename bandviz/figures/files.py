@@ -108,9 +108,11 @@ def _gif(images: Sequence[bytes], size: Size, per_second: float) -> bytes:
     except (OSError, ValueError, Image.DecompressionBombError):
         raise InputError("Each frame must be a PNG image of the chosen size.") from None
     # With one palette for all, what stands still keeps its colours and is stored only once.
-    strip = Image.new("RGB", (size.width, size.height * len(frames)))
+    # Choosing it is the slow part, and a quarter of the pixels is enough for that.
+    width, height = size.width // 2, size.height // 2
+    strip = Image.new("RGB", (width, height * len(frames)))
     for index, frame in enumerate(frames):
-        strip.paste(frame, (0, index * size.height))
+        strip.paste(frame.resize((width, height), Image.Resampling.NEAREST), (0, index * height))
     palette = strip.quantize(_GIF_COLOURS, Image.Quantize.MAXCOVERAGE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     times, file = [1000 / per_second] * len(frames), io.BytesIO()

@@ -3,10 +3,14 @@
 import base64
 import functools
 import gc
+import io
 import time
 
 import numpy as np
+from PIL import Image
 
+from bandviz.analysis.catalogs.base import MAX_ENTRIES
+from bandviz.figures.sheet import size_of
 from bandviz.model.observations import Observations
 from bandviz.probes.peaks import most_terms
 from bandviz.reading.options import UPLOAD_LIMITS
@@ -49,6 +53,24 @@ def dated_file(n):
     times = (np.datetime64("2000-01-01T00:00:00") + 977 * np.arange(n)).tolist()
     rows = (f'"{time:%d %b %Y %H:%M:%S}";"{k % 977},5 %"\n' for k, time in enumerate(times))
     return base64.b64encode(f"t;y\n{''.join(rows)}".encode()).decode()
+
+
+def frames():
+    """As many as an animation may have, each with its own cloud of dots."""
+    size, rng, files = size_of("slide"), np.random.default_rng(0), []
+    for _ in range(MAX_ENTRIES):
+        shades = rng.integers(256, size=(size.height, size.width, 3), dtype=np.uint8)
+        shades[rng.random(shades.shape[:2]) > 0.05] = 255
+        Image.fromarray(shades).save(file := io.BytesIO(), "PNG")
+        files.append(base64.b64encode(file.getvalue()).decode())
+    return files
+
+
+def svg():
+    dot = '<path d="M2,0A2,2 0 1,1 0,-2Z" transform="translate({:.2f},{:.2f})" opacity="0.5"/>'
+    dots = "".join(map(dot.format, *np.random.default_rng(0).uniform(0, 500, (2, 60_000))))
+    text = f'<svg xmlns="http://www.w3.org/2000/svg" width="500" height="500">{dots}</svg>'
+    return base64.b64encode(text.encode()).decode()
 
 
 def deck(*scenes, **data):
@@ -95,8 +117,21 @@ def requests():
     yield "19,500 formulas", "deck", {}, {"deck": deck(*[{"text": "$a$ " * 500}] * 39)}
     step = {"page": "probes", "settings": peaks | {"n": 99_991, "terms": 50}}
     yield "four peaks, n = 99,991", "export-frame", {}, {"deck": deck(step)}
-    figure = {"data": [{"x": [1] * 1_600_000}], "layout": {}}
-    yield "5 MB", "figure", {}, {"figure": figure, "html": True}
+
+    yield "a Gaussian process, n = 3,000", "explore", {"set": "gp", "n": 3000}, {}
+    matern = {"set": "gp", "kernel": "matern32", "n": 1000, "intervals": "simultaneous"}
+    yield "a Matérn process, n = 1,000", "explore", matern, {}
+    for name in ("loess", "bootstrap"):
+        wide = {"set": name, "n": 2000, "intervals": "simultaneous"}
+        yield f"{name}, n = 2,000", "explore", wide, {}
+    for prior in ("brownian", "spline"):
+        local = {"set": "local", "prior": prior, "draws": 20}
+        yield f"`local`, {prior}, on {rows:,} rows", "explore", local, {"source": upload(rows)}
+    formula = {"truth": "formula", "formula": "+".join(["sign(sin(999*x))"] * 17), "n": 100_000}
+    yield "a formula with hundreds of jumps", "explore", formula, {}
+    yield "two assumptions", "catalog-pairs-step", {"n": 100_000}, {"progress": {"total": 1}}
+    yield "a GIF of 30 frames", "convert", {}, {"kind": "gif", "size": "slide", "images": frames()}
+    yield "a PDF of 60,000 dots", "convert", {}, {"kind": "pdf", "size": "slide", "images": [svg()]}
 
 
 def measure():
