@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bandviz.scene import Scene
+from tests.support.drawn import OUTLINE, assert_band_is_drawn
 from tests.support.live import serving
 from tests.support.pages import add_latency, choose, count, drag, settle, trace, type_value
 from tests.support.scenes import outcomes_of
@@ -78,6 +79,37 @@ def test_the_data_sit_in_a_drag_where_their_markers_do_after_it(visit):
     assert page.evaluate(extent, "#main-plot .trace:first-child .point") == pytest.approx(
         hurried, abs=0.5
     )
+
+
+def test_a_step_that_only_moves_the_curves_draws_the_librarys_band_and_data(visit):
+    page = visit("/?set=lipschitz&truth=f1&n=60")
+    page.click("#counter-play")
+    page.click("#counter-reset")
+    # A held button puts off the full redraw, which would hide a fault of the quick one.
+    page.hover("#assumptions")
+    page.mouse.down()
+    page.evaluate("""() => {
+        const animate = Plotly.animate;
+        window.moves = 0;
+        Plotly.animate = (...given) => (moves++, animate(...given));
+    }""")
+    dots = """() => {
+        const {toValue} = bandviz.plot.geometry(bandviz.plot.graph("main-plot")).axis("y");
+        const paths = [...document.querySelectorAll("#main-plot path.dots")];
+        const heights = paths.flatMap((path) => path.getAttribute("d").match(/(?<=,)[-.\\d]+/g));
+        return heights.map((height) => toValue(Number(height)));
+    }"""
+    for seed in range(1, 5):
+        page.evaluate("seed => bandviz.scene.update({seed})", seed)
+        settle(page)
+        page.evaluate("bandviz.nextFrame()")
+        setup = Scene(set="lipschitz", truth="f1", n=60, seed=seed).setup()
+        outline = page.evaluate(OUTLINE)
+        assert_band_is_drawn(outline, setup.method.build(setup.sample()))
+        assert sorted(page.evaluate(dots)) == pytest.approx(
+            sorted(setup.sample().y), abs=outline["pixel"]
+        )
+    assert page.evaluate("moves") >= 3
 
 
 def test_two_users_do_not_disturb_each_other(visit, cli_json):

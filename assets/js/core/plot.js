@@ -63,6 +63,21 @@ bandviz.plot = (() => {
     return fits && high - low > 0.6 * span ? state.range : [low, high];
   }
 
+  /** All of a figure but its traces' x and y; null if those decide the axes. */
+  function frameOf(traces, layout) {
+    if (!layout.xaxis?.range || !layout.yaxis?.range) return null;
+    return JSON.stringify([layout, traces.map((trace) => (trace.type === "scatter" ? { ...trace, x: 0, y: 0 } : trace))]);
+  }
+
+  /** Change these traces and lay nothing else out again, which saves two thirds of the time. */
+  async function move(state, data, traces) {
+    // Plotly has drawn by the next screen refresh, but reports it later still. If the next move
+    // comes first, it rejects this one without a reason.
+    if (data.length) Plotly.animate(state.graph, { data, traces }, AT_ONCE).catch((error) => error && reportError(error));
+    await (state.shifting = bandviz.nextFrame());
+    state.shifting = null;
+  }
+
   /** Draw into the place made by `parts.plot`. Plots of class "main" hold their y axis still. */
   async function draw(id, figure, settled = false) {
     const host = bandviz.byId(id);
@@ -86,10 +101,19 @@ bandviz.plot = (() => {
     state.dragged = Boolean(bandviz.controls?.dragging());
     const data = first || settled ? traces : traces.map(bandviz.dots.withoutMarkers);
     clearTimeout(state.settling);
-    if (data.some((trace) => trace.meta?.dots)) settleLater(host, state);
+    const settles = data.some((trace) => trace.meta?.dots);
+    if (settles) settleLater(host, state);
     // A shift that is still queued would land on top of this figure.
     if (state.shifting) await state.shifting;
     if (states.get(host) !== state) return;
+    const [frameBefore, frame] = [state.frame, frameOf(traces, layout)];
+    state.frame = frame;
+    // The full draw that follows at rest makes this shortcut safe.
+    if (settles && frame && frame === frameBefore && !document.hidden) {
+      // Plotly draws straight after this event, but does not announce it as it does other draws.
+      state.graph.once("plotly_transitioning", () => queueMicrotask(() => state.graph.emit("plotly_afterplot")));
+      return move(state, data, [...data.keys()]);
+    }
     await Plotly.react(state.graph, data, layout, bandviz.config.plot);
     if (!first) return;
     state.graph.on("plotly_afterplot", () => bandviz.dots.draw(state.graph));
@@ -101,13 +125,13 @@ bandviz.plot = (() => {
 
   /**
    * Draw a figure that differs from the one on show only in its traces' x and y and its
-   * annotations' opacity. Nothing else is laid out again, which saves two thirds of the time.
+   * annotations' opacity.
    */
   async function shift(id, figure) {
     const state = states.get(bandviz.byId(id));
     const before = state.figure;
     // A redraw, after a rest or a double click, must be of this figure.
-    state.figure = figure;
+    [state.figure, state.frame] = [figure, null];
     figure.layout.annotations.forEach(({ opacity }, index) => {
       if (opacity === before.layout.annotations[index].opacity) return;
       Plotly.relayout(state.graph, `annotations[${index}].opacity`, opacity);
@@ -115,11 +139,7 @@ bandviz.plot = (() => {
     const points = ({ x, y }) => JSON.stringify({ x, y });
     const traces = [...figure.data.keys()].filter((index) => points(figure.data[index]) !== points(before.data[index]));
     const data = traces.map((index) => JSON.parse(points(figure.data[index])));
-    // Plotly has drawn by the next screen refresh, but reports it later still. If the next shift
-    // comes first, it rejects this one without a reason.
-    if (data.length) Plotly.animate(state.graph, { data, traces }, AT_ONCE).catch((error) => error && reportError(error));
-    await (state.shifting = bandviz.nextFrame());
-    state.shifting = null;
+    await move(state, data, traces);
   }
 
   /** Bring back Plotly's own markers, which its camera needs, once the picture and the hand rest. */
