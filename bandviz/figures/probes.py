@@ -102,7 +102,7 @@ def _model(tool: Models, checks: dict[str, ModelCheck], picture: BallPlot) -> Fi
     figure = picture.figure(
         over=[curve(picture.ball.x, check.nearest, look, "model", name, width=3)]
     )
-    add_gauge(figure["layout"], check.radius, check.distance, "nearest member", "model", look)
+    add_gauge(figure["layout"], check.radius, check.distance, "model", "model", look)
     return figure
 
 

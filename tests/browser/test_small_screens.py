@@ -47,6 +47,19 @@ def test_a_phone_scrolls_and_shows_each_control_with_its_plot(visit):
     expect(page.locator("#probe-answers")).to_be_focused()
 
 
+def test_a_lesson_on_a_phone_shows_the_count_after_the_prediction(visit):
+    page = visit("/lessons?deck=pointwise", viewport={"width": 390, "height": 780}, has_touch=True)
+    expect(page.locator(".step-choices")).to_be_visible()
+    expect(page.locator("#sheet-rate")).to_be_hidden()
+    page.locator(".step-choices button").first.click()
+    count(page, 1)
+    expect(page.locator("#sheet-rate")).to_be_in_viewport(ratio=1)
+    toolbar, graph = (
+        page.locator(f"#main-plot {part}").bounding_box() for part in (".modebar", ".plot-graph")
+    )
+    assert toolbar["y"] + toolbar["height"] / 2 < graph["y"]
+
+
 def test_a_frame_shows_a_slider_the_plot_and_the_count_together(visit):
     page = visit("/?mode=embed&n=50&alpha=0.4", viewport={"width": 760, "height": 560})
     count(page, 1)
