@@ -16,6 +16,11 @@ def test_terms_explain_themselves_and_an_example_is_one_click_away(visit):
     expect(tip).to_have_text(TERMS["grey region"])
     page.keyboard.press("Escape")
     expect(tip).to_be_hidden()
+    # A pointer that only passes over a term leaves no tip behind.
+    page.evaluate("""() => [".term", "header"].forEach((passed) => document.querySelector(passed)
+        .dispatchEvent(new PointerEvent("pointerover", {bubbles: true})))""")
+    page.wait_for_timeout(400)
+    expect(tip).to_be_hidden()
     page.locator("#main-plot .annotation rect").hover(force=True)
     expect(tip).to_have_text(TERMS["grey region"])
     page.tap("#control-ell .term")

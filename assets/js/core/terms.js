@@ -77,7 +77,7 @@ bandviz.terms = (() => {
 
   document.addEventListener("pointerover", ({ target, pointerType, buttons }) => {
     const node = holder(target);
-    if (pointerType === "touch" || node === shownFor) return;
+    if (pointerType === "touch" || (node && node === shownFor)) return;
     hide();
     if (node && !buttons) timer = setTimeout(() => show(node), HOVER_DELAY);
   });
