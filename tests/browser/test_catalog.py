@@ -52,6 +52,7 @@ def test_it_plays_and_scrubs_by_keyboard_with_the_server_silent(visit):
         scrubber.press(key)
     expect(value).to_have_text("L = 5.01")
     expect(scrubber).to_have_attribute("aria-valuetext", "L = 5.01")
+    page.evaluate("bandviz.nextFrame()")
     assert max(trace(page, "band")["y"]) == pytest.approx(catalog[2].result.upper.max(), rel=1e-5)
     page.get_by_role("button", name="Next entry").click()
     expect(value).to_have_text("L = 3.98")
@@ -62,6 +63,7 @@ def test_it_plays_and_scrubs_by_keyboard_with_the_server_silent(visit):
     for index in (1, 4, 9):
         scrubber.fill(str(index))
         expect(value).to_have_text(labels[index])
+        page.evaluate("bandviz.nextFrame()")
         assert_band_is_drawn(page.evaluate(OUTLINE), band_of(catalog[index]))
     assert asked == []
 

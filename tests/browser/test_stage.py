@@ -69,6 +69,8 @@ def scenes_on_stage(page):
         settle(page)
         for width, height in sizes:
             page.set_viewport_size({"width": width, "height": height})
+            # The page hears of its new size just before it next paints.
+            page.evaluate("bandviz.nextFrame()")
             page.wait_for_function(DRAWN)
             yield scene["title"], width
         # The next scene starts at the size that the screen has.
