@@ -58,6 +58,11 @@ DRAWN = """() => [...document.querySelectorAll("#page .plot")].every((plot) => {
 })"""
 
 
+def faults_on(page):
+    # In one go, since the count's verdict can lengthen the sentence and so resize the plot.
+    return page.wait_for_function(f"({DRAWN})() && ({FAULTS})()").json_value()
+
+
 def scenes_on_stage(page):
     """Show each scene at each size of screen, and give its title and width."""
     file = {"name": "deck.yaml", "mimeType": "text/plain", "buffer": json.dumps(DECK).encode()}
@@ -71,7 +76,6 @@ def scenes_on_stage(page):
             page.set_viewport_size({"width": width, "height": height})
             # The page hears of its new size just before it next paints.
             page.evaluate("bandviz.nextFrame()")
-            page.wait_for_function(DRAWN)
             yield scene["title"], width
         # The next scene starts at the size that the screen has.
         sizes.reverse()
@@ -81,7 +85,7 @@ def scenes_on_stage(page):
 def test_no_text_on_stage_is_small_or_cut_off(visit):
     page, faults = visit("/lessons"), {}
     for place in scenes_on_stage(page):
-        faults[place] = page.evaluate(FAULTS)
+        faults[place] = faults_on(page)
     assert {place: found for place, found in faults.items() if found} == {}
 
     # A view with no words, at the least common size.
@@ -89,5 +93,4 @@ def test_no_text_on_stage_is_small_or_cut_off(visit):
     page.evaluate("bandviz.pages.go('', {})")
     settle(page)
     assert_fills_screen(page)
-    page.wait_for_function(DRAWN)
-    assert page.evaluate(FAULTS) == []
+    assert faults_on(page) == []
