@@ -18,6 +18,11 @@ def frozen(array: AnyArray) -> AnyArray:
     return array
 
 
+def share_between_neighbours(x: Array) -> Array:
+    """How far each inner point lies along the way from its left neighbour to its right."""
+    return (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
+
+
 def interpolate_rows(x: Array, values: Array, at: Array) -> Array:
     """Join each row of `values` (..., len(x)) by straight lines, constant past the ends."""
     if values.size == len(x):

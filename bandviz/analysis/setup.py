@@ -92,6 +92,12 @@ def setup_settings() -> dict[str, Declaration]:
     return {key: found for kind in kinds for key, found in kind.possible_settings()}
 
 
+def simulation_only_keys() -> list[str]:
+    """The settings that do nothing to a user's own data."""
+    shared = {*OwnData.possible_keys(), *Setup.possible_keys()}
+    return [key for key in (*Simulation.possible_keys(), "reveal") if key not in shared]
+
+
 def numeric_keys() -> list[str]:
     """The settings along which coverage can be followed."""
     return [

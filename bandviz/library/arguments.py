@@ -6,8 +6,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from bandviz.analysis.setup import Setup
-from bandviz.analysis.sources import OwnData, Simulation
+from bandviz.analysis.setup import simulation_only_keys
 from bandviz.errors import InputError, UnusedSettingWarning
 from bandviz.model.groups import Labels
 from bandviz.model.observations import Observations
@@ -73,9 +72,8 @@ def on_data(observations: Observations, settings: dict[str, Any]) -> tuple[Scene
         if observations.error is not None:
             raise InputError("Give the errors or sigma, not both.")
         observations = observations.with_error(settings["sigma"])
-    shared = {*OwnData.possible_keys(), *Setup.possible_keys()}
-    for key in (*Simulation.possible_keys(), "reveal"):
-        if key in scene.given() and key not in shared:
+    for key in simulation_only_keys():
+        if key in scene.given():
             raise InputError(f"{key} describes a simulation, and does not apply to your own data.")
     if observations.groups and "group_shown" in settings:
         names = list(split(observations).parts)

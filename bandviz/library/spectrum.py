@@ -24,6 +24,7 @@ from bandviz.library.origin import Origin
 from bandviz.library.result import Result
 from bandviz.library.tables import Columns, rows_columns
 from bandviz.model.sample import Sample
+from bandviz.probes.tools import Models
 from bandviz.scene import SETTINGS, Scene
 from bandviz.settings.kinds import Choice
 
@@ -108,13 +109,7 @@ class SpectrumResult(Result):
             case "boxcar":
                 boxcar = study.boxcar(self.options.box_width)
                 return {"l": boxcar.x, "relative_height": boxcar.height}
-        checks = study.checks.values()
-        return {
-            "model": np.array(list(study.checks)),
-            "distance": np.array([check.distance for check in checks]),
-            "radius": np.full(len(checks), ball.radius),
-            "status": np.array(["rejected" if c.rejected else "not rejected" for c in checks]),
-        }
+        return Models().columns(study.checks)
 
     def summary(self) -> str:
         return study_text(self.study, self.options)

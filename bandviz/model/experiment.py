@@ -16,12 +16,10 @@ from bandviz.model.noise_assumption import NoiseAssumption
 from bandviz.model.noise_estimate import NoiseEstimator
 from bandviz.model.noise_laws import NoiseLaw, Normal
 from bandviz.model.rows import Rows
-from bandviz.model.sample import Sample
+from bandviz.model.sample import Sample, grid_around
 from bandviz.model.streams import Stream, normals
 from bandviz.model.truths import PriorTruth, Truth
 from bandviz.wording import signed
-
-_UNIFORM_POINTS = 4097
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,11 +68,8 @@ class Experiment:
 
     @cached_property
     def grid(self) -> Array:
-        """The design, uniform points and the truth's singular points."""
-        low, high = self.design.domain(self.x)
         singular = self.truth.singular_points if isinstance(self.truth, Truth) else ()
-        extra = np.concatenate([np.linspace(low, high, _UNIFORM_POINTS), singular])
-        return frozen(np.union1d(self.x, extra))
+        return grid_around(self.x, self.design.domain(self.x), singular)
 
     @cached_property
     def design_index(self) -> Index:

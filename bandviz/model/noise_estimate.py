@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from bandviz.arrays import Array
+from bandviz.arrays import Array, share_between_neighbours
 from bandviz.model.freedom import DegreesOfFreedom
 
 # The window reaches this share of the points to either side,
@@ -97,7 +97,7 @@ class NeighbourResiduals:
     def _line(self) -> tuple[Array, Array, Array]:
         """Weights of the two neighbours, and the residual's variance for noise 1."""
         x, counts = self.x, self.counts
-        after = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
+        after = share_between_neighbours(x)
         before = 1 - after
         return before, after, 1 / counts[1:-1] + before**2 / counts[:-2] + after**2 / counts[2:]
 

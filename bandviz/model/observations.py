@@ -18,11 +18,10 @@ from bandviz.model.groups import Groups, Labels
 from bandviz.model.noise_assumption import NoiseAssumption
 from bandviz.model.noise_estimate import NeighbourResiduals
 from bandviz.model.rows import Rows
-from bandviz.model.sample import Sample
+from bandviz.model.sample import Sample, grid_around
 from bandviz.model.ties import shared_variance
 
 FEWEST_DISTINCT = 5
-_UNIFORM_POINTS = 4097
 # Squares and their reciprocals must stay within floating point.
 _LARGEST = 1e100
 # Past this ratio between neighbours, the smaller variance is lost in rounding the larger.
@@ -207,8 +206,7 @@ class Observations:
 
     @cached_property
     def _grid(self) -> Array:
-        uniform = np.linspace(self.x[0], self.x[-1], _UNIFORM_POINTS)
-        return frozen(np.union1d(self._pooled[0], uniform))
+        return grid_around(self._pooled[0], Observed().domain(self.x))
 
     def _each_row(self, pooled: Array) -> Array:
         return np.repeat(pooled, np.diff(self._starts, append=self.rows_used))

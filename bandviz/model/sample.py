@@ -1,16 +1,24 @@
 """What a set is built from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from bandviz.arrays import Array
+from bandviz.arrays import Array, Mask, frozen
 from bandviz.model.axes import Axes
 from bandviz.model.designs import Design, Regular
 from bandviz.model.freedom import KNOWN, DegreesOfFreedom
 from bandviz.model.rows import Rows
 from bandviz.model.streams import Stream, generator
+
+_UNIFORM_POINTS = 4097
+
+
+def grid_around(x: Array, domain: tuple[float, float], singular: Sequence[float] = ()) -> Array:
+    """The design, uniform points on the `domain`, and a truth's `singular` points."""
+    return frozen(np.union1d(x, np.concatenate([np.linspace(*domain, _UNIFORM_POINTS), singular])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +52,13 @@ class Sample:
     def balanced(self) -> bool:
         """Whether the points are equally spaced and equally precise, as fast transforms need."""
         return self.design.equally_spaced and np.ndim(self.sigma) == 0
+
+    @property
+    def on_design(self) -> Mask:
+        """Which points of `grid` are design points."""
+        found = np.zeros(len(self.grid), dtype=bool)
+        found[np.searchsorted(self.grid, self.x)] = True
+        return found
 
     @property
     def noise_known(self) -> bool:

@@ -87,8 +87,7 @@ class CredibleBand(BayesianBand, MethodAtLevel):
     def build(self, sample: Sample) -> Band:
         posterior, grid = fit_sample(sample, self.prior, self.c), sample.grid
         q = studentised(self.critical_value(posterior), sample.freedom.overall).item()
-        claimed = np.full(len(grid), self.everywhere())
-        claimed[np.searchsorted(grid, sample.x)] = True
+        claimed = sample.on_design | self.everywhere()
         width = q * posterior.sd_at(grid)[0]
         return band_around(posterior, grid, width, claimed=claimed, critical_value=q)
 

@@ -71,10 +71,8 @@ class Local(MethodAtLevel):
     def build(self, sample: Sample) -> Band:
         fit, grid = self.fit(sample), sample.grid
         (centre,), (lower,), (upper,) = self._limits(fit, sample, grid)
-        claimed = np.zeros(len(grid), dtype=bool)
-        claimed[np.searchsorted(grid, sample.x)] = True
         draw = partial(fit.posterior.draws_at, grid)
-        return Band(grid, centre, lower, upper, claimed, c=fit.typical.item(), draw=draw)
+        return Band(grid, centre, lower, upper, sample.on_design, c=fit.typical.item(), draw=draw)
 
     def judge(self, batch: Batch) -> Outcomes:
         _, lower, upper = self._limits(local_fit(batch, self.prior.name), batch)

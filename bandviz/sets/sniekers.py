@@ -156,7 +156,7 @@ class SniekersDesign(ConstantWidthBand):
     def build(self, sample: Sample) -> Band:
         posterior = PinnedPosterior.fit(sample.y, sample.sigma, self.c)
         width = self.multiplier * half_width(posterior, self.ell)
-        return band_around(posterior, sample.grid, width, claimed=np.isin(sample.grid, sample.x))
+        return band_around(posterior, sample.grid, width, claimed=sample.on_design)
 
     def judge(self, batch: Batch) -> Outcomes:
         posterior = PinnedPosterior.fit(batch.y, batch.sigma, self.c)

@@ -7,7 +7,7 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.analysis.sources import OwnData, Simulation
+from bandviz.analysis.setup import simulation_only_keys
 from bandviz.decks.files import lessons, read_deck, write_deck
 from bandviz.decks.model import (
     DECK_FORMAT,
@@ -29,7 +29,6 @@ from bandviz.web.parts import (
     button,
     button_row,
     link,
-    method_keys,
     section,
 )
 from bandviz.web.static import vendor_url
@@ -81,18 +80,13 @@ def deck_config(prefix: str) -> dict[str, Any]:
         "mostChoices": MOST_CHOICES,
         "mathjax": vendor_url(prefix, "mathjax", "mathjax.js"),
         "controls": {name: _control_keys(page.layout()) for name, page in all_pages().items()},
-        "simulationOnly": sorted(simulation_only()),
+        "simulationOnly": sorted(simulation_only_keys()),
     }
 
 
 def _control_keys(layout: Component) -> list[str]:
     keys = (getattr(part, "data-key", None) for part in layout._traverse())  # type: ignore[no-untyped-call]
     return [key for key in keys if key]
-
-
-def simulation_only() -> set[str]:
-    """The settings that do nothing to a user's own data, on any page."""
-    return {*Simulation.possible_keys(), "reveal"} - {*OwnData.possible_keys(), *method_keys()}
 
 
 def requested_deck(request: Request) -> Deck:

@@ -12,6 +12,8 @@ from bandviz.scene import SETTINGS
 from bandviz.sets.registry import SETS
 from bandviz.web.glossary import explained
 
+# How simulated noise departs from the independent normal kind, in every page's drawer.
+NOISE_KEYS = ("noise_law", "spread", "correlation")
 _TABLE_SAVES = {
     "csv": "Numbers as CSV",
     "scene": "Numbers with their scene",

@@ -63,10 +63,10 @@ bandviz.plot = (() => {
     return fits && high - low > 0.6 * span ? state.range : [low, high];
   }
 
-  /** All of a figure but its traces' x and y; null if those decide the axes. */
+  /** All of a figure but its traces' x and y; null if those decide the axes, or cannot just move. */
   function frameOf(traces, layout) {
-    if (!layout.xaxis?.range || !layout.yaxis?.range) return null;
-    return JSON.stringify([layout, traces.map((trace) => (trace.type === "scatter" ? { ...trace, x: 0, y: 0 } : trace))]);
+    if (!layout.xaxis?.range || !layout.yaxis?.range || traces.some(({ type }) => type !== "scatter")) return null;
+    return JSON.stringify([layout, traces.map((trace) => ({ ...trace, x: 0, y: 0 }))]);
   }
 
   /** Change these traces and lay nothing else out again, which saves two thirds of the time. */

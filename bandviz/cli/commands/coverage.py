@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from bandviz.analysis.answers import AnswersCount
 from bandviz.analysis.coverage import replicate_range
-from bandviz.analysis.studies.study import SetupStudy
+from bandviz.analysis.studies.study import SIZE_NAMES, SetupStudy
 from bandviz.cli.files import add_file_flags, read_input
 from bandviz.cli.flags import add_json_flag, add_scene_flags, experiment_keys, print_json
 from bandviz.cli.jobs import add_jobs_flag, count
@@ -66,7 +66,6 @@ def _print_count(study: SetupStudy, data: bool, right: int | None = None) -> Non
     ((cell, result),) = study.counted()
     claim, remark = cell.claim, cell.explanation.after_count(result.interval)
     low, high = result.interval
-    size = "radius" if cell.method.shape == "ball" else "half-width"
     covered = "held the fitted curve" if data else "covered"
     print(f"{cell.method.name} {covered} in {result.hits:,} of {counted(result.reps, 'replicate')}")
     rate = f"{'rate' if data else 'coverage'} {rate_text(result.rate)}"
@@ -76,7 +75,7 @@ def _print_count(study: SetupStudy, data: bool, right: int | None = None) -> Non
     if result.refuted:
         print(f"{counted(result.refuted, 'sample')} refuted its assumption; each counts as a miss")
     if result.built:
-        print(f"mean {size} {result.mean_size:.4g}")
+        print(f"{SIZE_NAMES[cell.method.shape]} {result.mean_size:.4g}")
     print(f"guarantee: {claim.guarantee}")
     print(claim.text)
     print(remark)

@@ -73,7 +73,7 @@ def local_scale_figures(panel: LocalScale, look: Look) -> list[Figure]:
     scales, ends = panel.scales, panel.x[[0, -1]]
     traces = [
         curve(panel.x, scales, look, "estimate", "scale c along x"),
-        curve(ends, np.full(2, panel.typical), look, "muted", "typical", width=1.2, dash="dash"),
+        level_line(ends, panel.typical, look, "muted", "typical", width=1.2, dash="dash"),
     ]
     layout = sample_layout(panel.sample, look, (0, 1))
     layout["yaxis"] = log_axis(look, "c", scales.min() / 1.5, scales.max() * 1.5, 5)

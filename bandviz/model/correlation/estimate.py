@@ -7,7 +7,7 @@ frequencies, and would be read as correlation, so those that stand out are taken
 import numpy as np
 from scipy import ndimage
 
-from bandviz.arrays import Array
+from bandviz.arrays import Array, share_between_neighbours
 from bandviz.model.correlation.features import coefficients, project, strongest_feature
 from bandviz.model.correlation.spectrum import CORRELATIONS, spectra
 
@@ -54,7 +54,7 @@ def line_residual_share(x: Array, rho: Array) -> Array:
 
     On an even design it is 1 − 4ρ/3 + ρ²/3.
     """
-    after = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
+    after = share_between_neighbours(x)
     product = after * (1 - after)
     return np.asarray(
         1 - rho * np.mean(1 / (1 - product)) + rho**2 * np.mean(product / (1 - product))

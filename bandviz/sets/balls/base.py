@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from bandviz.arrays import Array, Mask
+from bandviz.arrays import Array, Mask, share_between_neighbours
 from bandviz.model.conditions import WHITE_NOISE, Condition
 from bandviz.model.correlation.process import correlate
 from bandviz.model.experiment import Batch, Experiment
@@ -72,7 +72,7 @@ class Rows:
         if self.metric.correlated:
             y, scale = self.metric.whiten(y - y.mean(axis=1, keepdims=True)), np.ones(1)
         errors = np.broadcast_to(scale, x.shape)
-        after = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
+        after = share_between_neighbours(x)
         residuals = y[:, 1:-1] - y[:, :-2] - after * (y[:, 2:] - y[:, :-2])
         spread = np.hypot(errors[1:-1], np.hypot((1 - after) * errors[:-2], after * errors[2:]))
         robust = np.pi / 2 * np.mean(np.abs(residuals) / spread, axis=1) ** 2

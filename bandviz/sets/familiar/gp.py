@@ -10,6 +10,7 @@ from bandviz.model.freedom import studentised
 from bandviz.model.parameters import ANY_UNITS
 from bandviz.model.sample import Sample
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, UnderCorrelation
+from bandviz.sets.credible import Pointwise
 from bandviz.sets.familiar.base import Canvas, FamiliarBand, on_unit_interval
 from bandviz.sets.familiar.kernels import expansion
 from bandviz.sets.familiar.kriging import LOG_RATIOS, Kriging, likeliest_length
@@ -69,15 +70,11 @@ class GaussianProcess(FamiliarBand):
         return 3000 if self.kernel == "rbf" else 1000
 
     def claim(self, sample: Sample) -> Claim:
+        if not self.simultaneous:
+            return Pointwise(level=self.level).claim(sample)
         share = percent(self.level)
-        if self.simultaneous:
-            text = f"The band holds at least {share} of the posterior at all design points at once."
-            return Claim(text, Guarantee.POSTERIOR_MASS, self.level)
-        text = (
-            f"Each interval holds {share} of the posterior at its own x; read as a band over all "
-            "design points, as the counter reads them, they promise nothing."
-        )
-        return Claim(text, Guarantee.POSTERIOR_MASS, None)
+        text = f"The band holds at least {share} of the posterior at all design points at once."
+        return Claim(text, Guarantee.POSTERIOR_MASS, self.level)
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
         return Assumptions(

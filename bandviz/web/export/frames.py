@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
+from bandviz.analysis.setup import simulation_only_keys
 from bandviz.decks.model import Step
 from bandviz.errors import InputError
 from bandviz.figures.look import Look
@@ -13,7 +14,6 @@ from bandviz.model.observations import Observations
 from bandviz.model.parameters import MAX_REPLICATE
 from bandviz.scene import SETTINGS, Scene
 from bandviz.web.api import Progress, Reply, Request, call
-from bandviz.web.decks import simulation_only
 from bandviz.web.export.packing import pack_frame
 from bandviz.web.export.tracks import slider_values, value_label
 from bandviz.web.page import all_pages
@@ -41,7 +41,7 @@ class SceneFrames:
     def sliders(self) -> dict[str, list[Any]]:
         """The author's sliders with their values, but for those that cannot act on the data."""
         chosen = {self.step.slider: self.step.values} if self.step.slider else {}
-        idle = simulation_only() if self.data else set()
+        idle = simulation_only_keys() if self.data else []
         return {
             key: slider_values(key, self.base, values)
             for key, values in (chosen | self.step.also).items()

@@ -25,6 +25,7 @@ from bandviz.web.finding import finding
 from bandviz.web.page import Page
 from bandviz.web.pairs import pairs_card, pairs_work
 from bandviz.web.parts import (
+    NOISE_KEYS,
     button,
     button_row,
     control,
@@ -46,16 +47,7 @@ from bandviz.wording import count
 _FRAME_SECONDS = 0.2
 _BESOV = ("besov_order", "besov_basis", "besov_rule")
 _QUESTION = ("claim", "claim_value", "x_from", "x_to")
-_DRAWER = (
-    "entries",
-    "design",
-    "noise_law",
-    "spread",
-    "correlation",
-    "level",
-    "noise",
-    "seed",
-)
+_DRAWER = ("entries", "design", *NOISE_KEYS, "level", "noise", "seed")
 _SUMMARIES = TypeAdapter(tuple[Summary, ...])
 
 

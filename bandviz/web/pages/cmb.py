@@ -155,8 +155,8 @@ def _answer(study: CaseStudy, options: CmbOptions) -> tuple[str, str]:
 
 
 def _inactive(options: CmbOptions, spectrum: Spectrum) -> dict[str, str]:
-    unused = [key for key, question in QUESTION_OF.items() if question != options.question]
-    unused.append("peak_curvature" if options.peak_bound == "terms" else "peak_terms")
+    asked = {key for key, question in QUESTION_OF.items() if question == options.question}
+    unused = QUESTION_OF.keys() - (asked & options.keys())
     real = {} if spectrum.simulated else {"seed": "This spectrum is not simulated."}
     return dict.fromkeys(unused, "This question does not use it.") | real
 

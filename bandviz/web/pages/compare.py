@@ -19,6 +19,7 @@ from bandviz.web.compare.cards import card_texts, cards, own_card_texts
 from bandviz.web.compare.tables import study_table
 from bandviz.web.page import Page
 from bandviz.web.parts import (
+    NOISE_KEYS,
     button,
     button_row,
     line,
@@ -40,9 +41,7 @@ _SIMULATED = "This is a simulation from a known curve. Your data play no part in
 _DRAWER = (
     "design",
     "sigma",
-    "noise_law",
-    "spread",
-    "correlation",
+    *NOISE_KEYS,
     "assume_correlation",
     "level",
     "noise",

@@ -22,6 +22,7 @@ from bandviz.web.finding import finding
 from bandviz.web.page import Page
 from bandviz.web.panels import panels
 from bandviz.web.parts import (
+    NOISE_KEYS,
     line,
     method_keys,
     page_body,
@@ -35,17 +36,7 @@ from bandviz.web.pinned import add_pinned, not_drawn, pin_controls
 from bandviz.web.saves import saves
 
 _SLIDERS = ("c", "ell", "level", "n", "sigma", "alpha", "beta")
-_DRAWER = (
-    "start",
-    "design",
-    "noise_law",
-    "spread",
-    "correlation",
-    "noise",
-    "seed",
-    "draws",
-    "reveal",
-)
+_DRAWER = ("start", "design", *NOISE_KEYS, "noise", "seed", "draws", "reveal")
 
 
 def layout() -> Component:

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from bandviz.arrays import Array
+from bandviz.arrays import Array, share_between_neighbours
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.sample import Sample
 from bandviz.sets.bands.shapes import monotone_runs
@@ -155,7 +155,7 @@ class Convex(ShapeBand):
         if experiment.curve is None:
             return REDRAWN
         x, curve = experiment.x, experiment.curve[experiment.design_index]
-        share = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
+        share = share_between_neighbours(x)
         sag = (1 - share) * curve[:-2] + share * curve[2:] - curve[1:-1]
         holds = bool(((-sag if self.mirror else sag) >= -1e-12 * np.abs(curve).max()).all())
         shape = self.shape_name()

@@ -32,6 +32,7 @@ from bandviz.web.counter import NO_TARGET, count_reply, counter_card, counter_ta
 from bandviz.web.page import Page
 from bandviz.web.pages.probes.words import in_words
 from bandviz.web.parts import (
+    NOISE_KEYS,
     button_row,
     control,
     line,
@@ -50,15 +51,7 @@ from bandviz.wording import percent
 
 _DECLARED = dict.fromkeys(key for tool in TOOLS.values() for key in tool.declared())
 _TOOL_KEYS = [key for key in _DECLARED if key != "focus"]
-_DRAWER = (
-    "design",
-    "noise_law",
-    "spread",
-    "correlation",
-    "noise",
-    "seed",
-    "reveal",
-)
+_DRAWER = ("design", *NOISE_KEYS, "noise", "seed", "reveal")
 
 
 def layout() -> Component:
