@@ -3,7 +3,7 @@
 from functools import cache
 
 import numpy as np
-from scipy import optimize, signal
+from scipy import optimize
 
 from bandviz.arrays import Array, Index
 from bandviz.errors import InputError
@@ -59,5 +59,8 @@ def check_peak_count(ball: Ball, peaks: int) -> ModelCheck:
 
 def _turns(curve: Array) -> Index:
     """The local maxima, the most prominent first."""
+    # It is slow to load, and every command imports this module.
+    from scipy import signal
+
     where, properties = signal.find_peaks(curve, prominence=0)
     return np.asarray(where[np.argsort(-properties["prominences"], kind="stable")])
