@@ -177,3 +177,10 @@ def test_an_export_moves_a_formula_and_gives_each_truth_its_own_start():
     np.testing.assert_allclose(np.cumsum(y["rises"]) * y["step"], exact, atol=0.01)
     frames = SceneFrames(Step(title="A", slider="truth", values=["f1"], **step), None, "light")
     assert [scene.start for scene in (frames.base, frames.scenes[-1])] == ["free", "pinned"]
+
+
+def test_every_frame_of_a_simulated_study_ignores_the_scenes_data():
+    step = Step(title="A", page="compare", settings={"study": "map"}, slider="seed", values=[1])
+    rows = read_snapshot("x,y\n" + "".join(f"{x},{x * x % 7}\n" for x in range(20)))
+    scenes = SceneFrames(step, rows, "light").scenes
+    assert [(scene.start, scene.assume_correlation) for scene in scenes] == [("pinned", 0.0)] * 2

@@ -35,7 +35,11 @@ class SceneFrames:
         self.step, self.data = step, data
         self.page, self.look = all_pages()[step.page], Look(theme, large=True)
         self.stated = Scene(**dict(self.page.defaults) | step.settings)
-        self.base = self.stated.on(data if self.page.shows_data(self.stated) else None)
+        self.base = self._with_defaults(self.stated)
+
+    def _with_defaults(self, scene: Scene) -> Scene:
+        """Those of its truth, or of the data where the page shows them."""
+        return scene.on(self.data if self.page.shows_data(scene) else None)
 
     @cached_property
     def sliders(self) -> dict[str, list[Any]]:
@@ -71,9 +75,7 @@ class SceneFrames:
 
     @cached_property
     def scenes(self) -> list[Scene]:
-        # Another truth may have other defaults.
-        others = (self.stated.replace(**change).on(self.data) for change in self.changes[1:])
-        return [self.base, *others]
+        return [self._with_defaults(self.stated.replace(**change)) for change in self.changes]
 
     def advance(self, progress: Progress) -> tuple[str | None, Progress]:
         """Work on the next frame. It comes packed, or as None while its study needs more steps."""
