@@ -62,7 +62,7 @@ def measure():
     studies += [(50, {}), (20, {})]
     for n, settings in studies:
         rates = [sevenfold_coverage(curve, n, 1000, **settings) for curve in CURVES.values()]
-        name = ", ".join([f"own-data coverage, n = {n}", *settings.values()])
+        name = ", ".join([f"`posterior` on own data, n = {n}", *settings.values()])
         result = ", ".join(f"{curve} {rate:.3f}" for curve, rate in zip(CURVES, rates, strict=True))
         target = ("0.93 but for the spike", min(rates[:-1]) >= 0.93) if not settings else ()
         yield Row(name, result, *target)

@@ -7,7 +7,16 @@ from playwright.sync_api import expect
 from bandviz.scene import Scene
 from tests.support.drawn import OUTLINE, assert_band_is_drawn
 from tests.support.live import serving
-from tests.support.pages import add_latency, choose, count, drag, settle, trace, type_value
+from tests.support.pages import (
+    add_latency,
+    choose,
+    count,
+    drag,
+    settle,
+    trace,
+    type_value,
+    wait_for_rest,
+)
 from tests.support.scenes import outcomes_of
 
 
@@ -222,6 +231,9 @@ def test_a_zoom_outlives_a_change_until_a_double_click(visit):
     zoomed = y_range(page)
     type_value(page, "alpha", 0.2)
     assert y_range(page) == zoomed != whole
+    # A slow redraw between the clicks would part them by more than Plotly allows.
+    expect(page.locator("#count-verdict")).not_to_be_empty()
+    wait_for_rest(page)
     page.mouse.dblclick(700, 300, delay=30)
     page.wait_for_function(
         """span => {

@@ -3,7 +3,7 @@ from urllib.parse import parse_qsl, urlsplit
 import bandviz
 from bandviz.scene import Scene
 from tests.support.drawn import OUTLINE, assert_band_is_drawn
-from tests.support.pages import choose, settle, trace, type_value
+from tests.support.pages import choose, settle, trace, type_value, wait_for_rest
 from tests.support.studies import finish
 
 
@@ -15,6 +15,7 @@ def click_cell(page, plot, x, y):
         return [left + pixel("x", x), top + pixel("y", y)];
     }"""
     page.locator(f"#{plot}").scroll_into_view_if_needed()
+    wait_for_rest(page, plot)
     page.mouse.click(*page.evaluate(script, [plot, x, y]), delay=60)
 
 

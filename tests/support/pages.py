@@ -10,6 +10,16 @@ def settle(page):
     )
 
 
+def wait_for_rest(page, plot="main-plot"):
+    """Until the plot has caught up with its room, which words beside it change, and redrawn."""
+    script = """plot => {
+        const graph = bandviz.plot.graph(plot);
+        const fits = Math.abs(bandviz.plot.geometry(graph).height - graph.clientHeight) < 2;
+        return fits && !graph.querySelector("path.dots");
+    }"""
+    page.wait_for_function(script, arg=plot)
+
+
 def type_value(page, key, value):
     box = page.locator(f"#value-{key}")
     box.fill(str(value))
