@@ -21,6 +21,8 @@ def swipe_up(page, selector):
     for kind, rise in [("Start", 0), ("Move", 40), ("Move", 80), ("Move", 120)]:
         point = {"x": x + rise / 4, "y": y - rise}
         touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [point]})
+    # A finger that lifts while it moves would leave the page coasting.
+    page.wait_for_timeout(200)
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
