@@ -44,6 +44,7 @@ def find_slips(tokens: Sequence[yaml.Token]) -> Iterator[str]:
 
 
 def _at(token: yaml.Token, cause: str) -> str:
+    assert token.start_mark
     return f"Line {token.start_mark.line + 1}: {cause}"
 
 
@@ -57,13 +58,17 @@ def _cut_off(rest: str) -> str:
 def _as_typed(tokens: Sequence[yaml.Token]) -> str:
     """A list's unquoted items, with a space after each comma that had one."""
     items = [token for token in tokens if isinstance(token, yaml.ScalarToken) and token.plain]
-    marks = [
-        "," if item.start_mark.index == before.end_mark.index + 1 else ", "
-        for before, item in pairwise(items)
-    ]
+    marks = ["," if _gap(before, item) == 1 else ", " for before, item in pairwise(items)]
     # A space within an item separates nothing.
     texts = (item.value.replace(" ", "_") for item in items)
     return "".join(text + mark for text, mark in zip(texts, [*marks, ""], strict=False))
+
+
+def _gap(before: yaml.Token, after: yaml.Token) -> int:
+    """The number of characters between two tokens."""
+    assert before.end_mark
+    assert after.start_mark
+    return after.start_mark.index - before.end_mark.index
 
 
 def _spoilt_command(text: str) -> str | None:
