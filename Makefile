@@ -7,7 +7,7 @@ BIOME := $(BIOME_HOME)/node_modules/.bin/biome
 # The tests start many processes, and each would compile the same modules again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test check bench chromium debian-browsers
+.PHONY: run test check pins bench chromium debian-browsers
 
 # Set up and serve. Flags go in ARGS: make run ARGS="serve --port 9000"
 run: .venv/installed-base
@@ -23,6 +23,10 @@ check: .venv/installed-dev $(BIOME)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIOME) lint --error-on-warnings --no-errors-on-unmatched
+
+# Move every checking and testing tool to its newest release. Run `make test` before committing.
+pins: | $(BIN)/pip
+	$(BIN)/python .ci/renew_pins.py
 
 bench: .venv/installed-bench chromium
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tomllib
 import urllib.request
 import zipfile
 
@@ -15,6 +16,12 @@ from tests.support.live import ROOT, serving
 def fetch(url):
     with urllib.request.urlopen(url, timeout=60) as reply:
         return reply.headers.get_content_type(), reply.read()
+
+
+def test_every_checking_and_testing_tool_is_pinned():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    extras = project["optional-dependencies"]
+    assert [tool for tool in extras["dev"] + extras["bench"] if "==" not in tool] == []
 
 
 def test_the_wheel_alone_serves_the_styled_page_and_its_data_files(tmp_path):
