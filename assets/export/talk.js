@@ -36,11 +36,22 @@
   const track = (key) => frames[0]?.tracks.find((each) => each.key === key);
   const position = (each) => each.places[current];
 
-  /** The frame with this track moved to `place`: the others as they stand, or else as the scene set them. */
+  /** The frame that is like `model` but for this track's `place`; −1 if the talk holds none. */
+  const frameLike = (model, moved, place) =>
+    frames.findIndex((_, at) => frames[0].tracks.every((each) => each.places[at] === (each === moved ? place : each.places[model])));
+
+  /** The present frame with the track of `key` as the scene set it. It holds what that track does not change. */
+  const frameAtStart = (key) => frames[track(key) ? frameLike(current, track(key), track(key).places[0]) : current];
+
+  /** A long catalog has its entries at the scene's own settings alone, so a slider may move another. */
   function frameWith(moved, place) {
-    const like = (model) => frames.findIndex((_, at) => frames[0].tracks.every((each) => each.places[at] === (each === moved ? place : each.places[model])));
-    return like(current) < 0 ? like(0) : like(current);
+    const models = [current, frames.indexOf(frameAtStart("frame")), 0].filter((model) => model >= 0);
+    return models.map((model) => frameLike(model, moved, place)).find((frame) => frame >= 0);
   }
+
+  const nextPlace = (each) => (position(each) + 1) % each.labels.length;
+  const nextSample = () => (track("replicate") ? frameLike(current, track("replicate"), nextPlace(track("replicate"))) : -1);
+  const counted = () => frameAtStart("replicate") ?? frames[current];
 
   function draw() {
     const frame = frames[current];
@@ -51,7 +62,8 @@
     write(byId("facts"), picture?.facts ?? "");
     write(byId("pinned-claim"), picture?.pinned ?? "");
     write(byId("claim"), picture?.sentence ?? frame.refusal);
-    write(byId("catalog-answer"), (picture && (frame.answer ?? frames[0].answer)) ?? "");
+    write(byId("catalog-answer"), (picture && frameAtStart("frame")?.answer) ?? "");
+    byId("new-sample").disabled = nextSample() < 0;
     if (!picture) return;
     PLOTS.forEach((id, at) => (byId(id).hidden = !picture.figures[at]));
     picture.figures.slice(0, PLOTS.length).forEach(({ data, layout }, at) => {
@@ -60,9 +72,9 @@
   }
 
   function show(frame) {
-    const recount = ["outcomes", "pinned", "right"].some((count) => frames[frame][count] !== frames[current][count]);
+    const before = counted();
     current = frame;
-    if (recount) replay.start(frames[frame]);
+    if (["outcomes", "pinned", "right"].some((count) => counted()[count] !== before[count])) replay.start(counted());
     draw();
   }
 
@@ -81,7 +93,7 @@
   }
 
   function advance(each) {
-    if (each) show(frameWith(each, (position(each) + 1) % each.labels.length));
+    if (each) show(frameWith(each, nextPlace(each)));
   }
 
   function animate(on) {
@@ -91,7 +103,7 @@
   }
 
   function labelPlay() {
-    byId("play").hidden = !track("frame") && !frames[current]?.outcomes;
+    byId("play").hidden = !track("frame") && !counted()?.outcomes;
     write(byId("play"), animation || replay.running() ? "Pause" : "Play");
   }
 
@@ -133,7 +145,7 @@
   const actions = {
     next: () => move(1),
     previous: () => move(-1),
-    "new-sample": () => (animate(false), advance(track("replicate"))),
+    "new-sample": () => nextSample() >= 0 && (animate(false), show(nextSample())),
     play: () => (track("frame") ? animate(!animation) : replay.toggle()),
     truth: () => ((reveal = !reveal), draw()),
     restore,

@@ -1,10 +1,14 @@
 // The namespace, its events and the smallest shared helpers. Every other script builds on these.
 window.bandviz = (() => {
   const bus = new EventTarget();
-  // A button raises the action that is its name.
-  document.addEventListener("click", ({ target }) => {
+  // A button raises the action that is its name. The second click of a double click does not, if it
+  // picks a value or has met another button: the first click may have moved a new one under it.
+  let lastAction = null;
+  document.addEventListener("click", ({ target, detail }) => {
     const button = target.closest?.("button[name]");
-    if (button) bandviz.emit(`action:${button.name}`, button);
+    const stray = detail > 1 && (button?.value || button?.name !== lastAction);
+    lastAction = button?.name;
+    if (button && !stray) bandviz.emit(`action:${button.name}`, button);
   });
 
   return {

@@ -220,7 +220,7 @@ def test_a_deck_goes_out_as_a_link_and_comes_back_as_homework(visit):
 
     page.set_content(download.value.path().read_text("utf-8"))
     answers = ["My prediction: No", "What I found: It <b>wobbles</b>", "My answer: Noise wobbles"]
-    expect(page.locator(".answer")).to_have_text(answers)
+    expect(page.locator("section .answer")).to_have_text(answers)
     expect(page.locator("section").first).to_contain_text(facts)
     assert page.get_attribute("a", "href").endswith("/?n=40")
     assert page.locator("img").evaluate("image => image.naturalWidth") > 1000

@@ -33,17 +33,17 @@ bandviz.api = (() => {
     const request = { scene, source, ...bandviz.theme.look(), ...fields };
     // A user's data travel only to a worker that asks for them.
     const body = JSON.stringify({ ...request, source: request.source && { key: request.source.key } });
-    for (let tries = 0; wanted(); tries++) {
-      let reply = await attempt(name, body);
+    let [reply, tries] = [null, 0];
+    await new bandviz.Scheduler().run(async () => {
+      reply = await attempt(name, body);
       if (reply?.resend) reply = await attempt(name, JSON.stringify(request));
       if (reply) bandviz.notices.clear("server");
       else if (tries > 0) bandviz.notices.show("server", AWAY);
-      if (reply?.error && reply.inactive) bandviz.controls.annotate(reply);
-      if (reply?.error) throw Object.assign(new Refusal(reply.error), { named: reply.named });
-      if (reply && !reply.busy) return reply;
-      await bandviz.sleep(Math.min(60 * 2 ** tries, 1000) * (0.5 + Math.random()));
-    }
-    return null;
+      if (!reply || reply.busy) return Math.min(60 * 2 ** tries++, 1000) * (0.5 + Math.random());
+    }, { wanted });
+    if (reply?.error && reply.inactive) bandviz.controls.annotate(reply);
+    if (reply?.error) throw Object.assign(new Refusal(reply.error), { named: reply.named });
+    return reply?.busy ? null : reply;
   }
 
   /** The data of a request that depends on neither the scene nor the source. */

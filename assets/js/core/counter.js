@@ -3,7 +3,6 @@ bandviz.counter = (() => {
   // At this count the interval is within half a point of any rate: more would add nothing.
   const ENOUGH = 40000;
   const SLOW_PAUSE = 800;
-  const QUIET_AFTER_CHANGE = 120;
 
   /**
    * Drive `counter_card()`. Options: `endpoint`; `ignore`, scene keys that do not reset it;
@@ -13,6 +12,7 @@ bandviz.counter = (() => {
     const { byId, scene } = bandviz;
     const card = byId("coverage");
     const drawReadout = bandviz.readout(byId("coverage-readout"));
+    const scheduler = new bandviz.Scheduler(signal);
     let tally = new bandviz.Tally();
     // During a drag the count keeps starting again; this is the start of the one for the picture shown.
     let glimpse = null;
@@ -24,18 +24,23 @@ bandviz.counter = (() => {
     let refused = false;
     let steps = 0;
     let progress = { done: 0, total: ENOUGH };
-    let notBefore = 0;
 
     const resting = () => tally.reps >= progress.total;
     // A user's data have no other sample to show, and no control for the pace.
     const slow = () => scene.get("pace") === "slow" && document.body.dataset.source !== "upload";
     const running = () => playing && !resting() && !refused && !(slow() && chosen);
 
+    function hindrance() {
+      // The view's own refusal is on show already.
+      if (refused) return byId("page").matches(".stale") ? "" : `Stopped. ${refused}`;
+      return running() || tally.reps ? "" : `Paused on replicate ${scene.get("replicate")}. Press Play to count.`;
+    }
+
     function draw() {
       card.dataset.reps = tally.reps;
       card.dataset.hits = tally.hits;
       card.dataset.state = running() ? "running" : resting() ? "resting" : "paused";
-      drawReadout(glimpse && !tally.reps && running() && bandviz.controls.dragging() ? glimpse : tally, target);
+      drawReadout(glimpse && !tally.reps && running() && bandviz.controls.dragging() ? glimpse : tally, target, hindrance());
       bandviz.write(byId("count-verdict"), tally.verdict(target));
       const label = running() ? "Pause" : resting() ? "Count more" : "Play";
       bandviz.relabel(byId("counter-play"), label, running() ? "pause-fill" : "play-fill");
@@ -45,7 +50,7 @@ bandviz.counter = (() => {
     function reset() {
       tally = new bandviz.Tally();
       [progress, steps, refused] = [{ done: 0, total: ENOUGH }, 0, false];
-      notBefore = performance.now() + QUIET_AFTER_CHANGE;
+      scheduler.hold();
       onReset?.();
     }
 
@@ -54,7 +59,7 @@ bandviz.counter = (() => {
       tally.add(data.outcomes, data.pinned);
       onBatch?.(data);
       if (steps) steps--;
-      else if (single) notBefore = performance.now() + SLOW_PAUSE;
+      else if (single) scheduler.hold(SLOW_PAUSE);
       judging = true;
       if (single) scene.update({ replicate: first });
       judging = false;
@@ -65,18 +70,19 @@ bandviz.counter = (() => {
     function count() {
       draw();
       bandviz.progress.run(endpoint, progress, {
-        wanted: () => !signal.aborted && (steps > 0 || running()),
-        ready: () => !document.hidden && !bandviz.view.busy() && (steps > 0 || performance.now() >= notBefore),
+        scheduler,
+        wanted: () => steps > 0 || running(),
+        ready: () => !document.hidden && !bandviz.view.busy(),
         fields: () => ({ single: steps > 0 || slow() }),
         onStep,
-        // The view gives the reason for a refusal.
-      }).catch(bandviz.api.onRefusal(() => (([refused, steps] = [true, 0]), draw())));
+      }).catch(bandviz.api.onRefusal((reason) => (([refused, steps] = [reason, 0]), draw())));
     }
 
     /** End every wait but the user's own Pause. */
     function carryOn() {
       if (resting()) progress.total = tally.reps + ENOUGH;
-      [chosen, refused, notBefore] = [false, false, 0];
+      [chosen, refused] = [false, false];
+      scheduler.hold(0);
     }
 
     const actions = {
@@ -87,6 +93,7 @@ bandviz.counter = (() => {
       step() {
         playing = false;
         steps++;
+        scheduler.hold(0);
       },
       reset,
       "last-miss"() {

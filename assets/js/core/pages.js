@@ -18,7 +18,7 @@ bandviz.pages = (() => {
 
   function address(extra = frame) {
     const query = new URLSearchParams({ ...bandviz.scene.given(), ...frameOf(extra) }).toString();
-    return prefix + current.path + (query && `?${query}`);
+    return prefix + current.path + (query && `?${query}`) + bandviz.deckLink.fragment(extra.deck);
   }
 
   function writeAddress() {

@@ -1,35 +1,37 @@
 // Runs long work in small requests. The tally lives here, so a worker's restart loses nothing.
 bandviz.progress = (() => {
-  const QUIET_AFTER_CHANGE = 150;
-  const BETWEEN_DRAWS = 250;
   const MOST_KEPT = 30;
   // Work by all that decides it, the last used last. Back, or a return to its settings, finds it again.
   const kept = new Map();
 
-  // The newest run of each endpoint, which ends the one before.
-  const runs = new Map();
+  // The open page's schedulers of work that has an end, unlike the counter's.
+  const schedulers = new Set();
+  bandviz.on("leave", () => schedulers.clear());
+
+  function newScheduler(signal) {
+    const scheduler = new bandviz.Scheduler(signal);
+    schedulers.add(scheduler);
+    return scheduler;
+  }
 
   /**
-   * The one loop. Post `progress` to endpoint `name`, bring it up to date from the reply, and call
-   * `onStep(reply)`, until the work is done; then give true. Options: `wanted()` false ends it;
-   * `ready()` false makes it wait, as a hidden tab does unless told; `fields()` adds to a request.
+   * Post `progress` to endpoint `name`, bring it up to date from the reply, and call `onStep(reply)`,
+   * until the work is done or has taken `most` steps; then give true. `draw(finished, reply)` follows
+   * some steps, and the last. `fields()` adds to a request. The rest is for the `scheduler`.
    */
-  async function run(name, progress, { wanted, ready = () => !document.hidden, fields, onStep }) {
-    const mine = {};
-    runs.set(name, mine);
-    const alive = () => runs.get(name) === mine && wanted();
-    const unlessEnded = (error) => (alive() ? Promise.reject(error) : null);
-    // The server gives each step's time, so that a crowd takes turns.
-    let turn = 0;
-    do {
-      while (alive() && (performance.now() < turn || !ready())) await bandviz.sleep(25);
-      const reply = await bandviz.api.post(name, { progress, ...fields?.() }, alive).catch(unlessEnded);
-      if (!reply || !alive()) return false;
-      turn = performance.now() + 1000 * reply.wait;
+  function run(name, progress, { scheduler = new bandviz.Scheduler(), wanted, ready = () => !document.hidden, most = Infinity, fields, onStep, draw }) {
+    const drawIfDue = draw && bandviz.Scheduler.throttled(draw);
+    return scheduler.run(async (alive) => {
+      const reply = await bandviz.api.post(name, { progress, ...fields?.() }, alive);
+      if (!reply || !alive()) return;
+      // The server gives each step's time, so that a crowd takes turns.
+      const turn = performance.now() + 1000 * reply.wait;
       Object.assign(progress, reply.progress);
-      await onStep(reply);
-    } while (progress.done < progress.total);
-    return true;
+      const finished = --most === 0 || progress.done >= progress.total;
+      onStep?.(reply);
+      await drawIfDue?.(finished, reply);
+      if (!finished) return turn - performance.now();
+    }, { wanted, ready });
   }
 
   /**
@@ -42,9 +44,8 @@ bandviz.progress = (() => {
     const { byId, api, write } = bandviz;
     const bar = byId(`${name}-progress`);
     const plots = [...host.querySelectorAll(".study-plots > .plot")];
-    // Replaced at each change of settings, so that a reply to the old ones is known as such.
+    const scheduler = newScheduler(signal);
     let work = {};
-    let drawnAt = 0;
 
     const unfinished = () => work.progress?.done < work.progress?.total;
     const running = () => when() && unfinished() && !work.stopped;
@@ -62,18 +63,9 @@ bandviz.progress = (() => {
     }
 
     function carryOn() {
-      const mine = work;
-      const notBefore = performance.now() + QUIET_AFTER_CHANGE;
       show();
-      run(`${name}-step`, work.progress, {
-        wanted: () => !signal.aborted && work === mine && running(),
-        ready: () => !document.hidden && performance.now() >= notBefore,
-        onStep() {
-          work.stepped = true;
-          if (!unfinished() || performance.now() > drawnAt + BETWEEN_DRAWS) draw();
-          show();
-        },
-      }).catch(api.report(name));
+      const onStep = () => ((work.stepped = true), show());
+      run(`${name}-step`, work.progress, { scheduler: scheduler.hold(), wanted: running, onStep, draw: () => void draw() }).catch(api.report(name));
     }
 
     /** Take up the work for the present settings, from where it was left. */
@@ -102,7 +94,6 @@ bandviz.progress = (() => {
       onReply(reply, outdated) {
         for (const plot of plots) plot.hidden = !(plot.id in reply.figures);
         onReply?.(reply, outdated);
-        drawnAt = performance.now();
         if (outdated || work.progress || !reply.progress) return;
         work.progress = reply.progress;
         carryOn();
@@ -119,5 +110,5 @@ bandviz.progress = (() => {
     bandviz.on(`action:${name}-csv`, () => bandviz.saving.save(name, "csv"), signal);
   }
 
-  return { run, mount };
+  return { run, mount, newScheduler, busy: () => [...schedulers].some((scheduler) => scheduler.running()) };
 })();

@@ -47,13 +47,13 @@ bandviz.readout = (host) => {
     return null;
   }
 
-  return (tally, target) => {
+  return (tally, target, hindrance = "") => {
     const { hits, reps, recent } = tally;
     const interval = Tally.interval(hits, reps).map(Tally.percent).join("–").replace("%", "");
     write(parts.rate, reps ? Tally.percent(hits / reps) : "–");
-    write(parts.count, covered(tally));
+    write(parts.count, (!reps && hindrance) || covered(tally));
     drawPinned(tally.pinned ?? { hits: 0, reps: 0 }, target?.pinned);
-    write(parts.interval, reps ? `Monte Carlo: ${interval}` : "");
+    write(parts.interval, reps ? hindrance || `Monte Carlo: ${interval}` : "");
     write(parts.target, target?.label ?? "");
     cells.forEach((cell, index) => {
       cell.className = { 1: "hit", 0: "miss" }[recent[index]] ?? "";

@@ -4,6 +4,8 @@ bandviz.deckLink = (() => {
   const NAME = "shared";
   const MOST_CHARACTERS = 200_000;
   const MOST_BYTES = 2 ** 20;
+  // By name, the links' texts that this browser would not store, as in some frames. They stay in the address.
+  const unstored = new Map();
   const refuse = (reason) => {
     throw new bandviz.api.Refusal(reason);
   };
@@ -50,16 +52,21 @@ bandviz.deckLink = (() => {
 
   /** The name by which a deck opens from now on. One that has come in the address is kept first. */
   async function receive(name) {
-    if (name !== NAME) return name;
     const text = location.hash.slice(1);
-    const deck = await unpack(text);
     // A gzip file ends with its content's checksum and length.
     const own = `${NAME}-${text.slice(-12)}`;
-    await bandviz.store.set(own, deck);
+    if (name !== NAME && name !== own) return name;
+    await bandviz.store.set(own, await unpack(text)).catch(() => unstored.set(own, text));
     return own;
   }
 
-  const read = async (name) => (await bandviz.store.get(name)) ?? refuse("This deck was opened in another browser. Ask for the link that it came in.");
+  async function read(name) {
+    if (unstored.has(name)) return unpack(unstored.get(name));
+    return (await bandviz.store.get(name).catch(() => null)) ?? refuse("This deck was opened in another browser. Ask for the link that it came in.");
+  }
 
-  return { copy, receive, read, names: (name) => Boolean(name?.startsWith(`${NAME}-`)) };
+  /** What must end the address of this deck's steps, for a reload to find the deck. */
+  const fragment = (name) => (unstored.has(name) ? `#${unstored.get(name)}` : "");
+
+  return { copy, receive, read, fragment, names: (name) => Boolean(name?.startsWith(`${NAME}-`)) };
 })();

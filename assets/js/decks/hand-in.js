@@ -14,7 +14,8 @@ bandviz.handIn = (() => {
 
   async function picture({ figure, label, key }) {
     const src = await Plotly.toImage({ ...figure, config: bandviz.config.plot }, { format: "png", width: 768, height: 380, scale: 1.5 });
-    const words = key.map(([word, colour]) => element("span", { style: `color: ${colour}` }, word));
+    // A view of format 1 may list a word twice.
+    const words = [...new Map(key)].map(([word, colour]) => element("span", { style: `color: ${colour}` }, word));
     const style = `background: ${figure.layout.paper_bgcolor}`;
     return element("figure", { style }, element("figcaption", {}, ...words), element("img", { src, alt: label }));
   }
@@ -36,7 +37,7 @@ bandviz.handIn = (() => {
     return element("section", {}, ...parts);
   }
 
-  return async (deck, answers) => {
+  return async (deck, answers, name) => {
     const head = element(
       "head",
       {},
@@ -47,7 +48,7 @@ bandviz.handIn = (() => {
       element("style", {}, STYLE, window.MathJax?.svgStylesheet?.().textContent ?? ""),
     );
     const today = new Date().toLocaleDateString("en", { dateStyle: "long" });
-    const body = element("body", {}, element("h1", {}, deck.title), element("p", {}, `My answers, ${today}`));
+    const body = element("body", {}, element("h1", {}, deck.title), answer("Name", name), element("p", {}, `My answers, ${today}`));
     for (const [at, step] of deck.steps.entries()) {
       if (step.ask || !step.textOnly) body.append(await section(step, at + 1, answers[at]));
     }

@@ -3,9 +3,12 @@ bandviz.homework = (() => {
   "use strict";
   const { byId, element, storage, pages } = bandviz;
   const REST = 400;
-  // The deck and step on show, and whether the student has changed its view.
+  const NAME = "student";
+  const keeper = new bandviz.Scheduler();
+  // The deck and step on show.
   let shown = null;
-  let timer = null;
+  // Answers and views that the browser would not keep. Until a reload they can still be handed in.
+  const unkept = { answers: new Map(), views: new Map() };
 
   /** A step is known by its words, so its answers stay with it when a deck is rearranged. */
   function keysOf({ title, steps }) {
@@ -13,40 +16,58 @@ bandviz.homework = (() => {
     return names.map((name, at) => `answer ${name} ${names.slice(0, at).filter((other) => other === name).length}`);
   }
 
-  const read = (key) => JSON.parse(storage.get(key) ?? "{}");
-  const warn = () => bandviz.notices.show("homework", "This browser cannot keep your answers. Write them down elsewhere.");
-  const write = (key, changes) => storage.set(key, JSON.stringify({ ...read(key), ...changes })) || warn();
+  const read = (key) => unkept.answers.get(key) ?? JSON.parse(storage.get(key) ?? "{}");
+  const readView = async (key) => unkept.views.get(key) ?? (await bandviz.store.get(key).catch(() => null));
+
+  function holdUnkept(held, key, value) {
+    held.set(key, value);
+    bandviz.notices.show("homework", "This browser cannot keep your answers. Download them before you close or reload the page.");
+  }
+
+  function write(key, changes) {
+    const answers = { ...read(key), ...changes };
+    unkept.answers.delete(key);
+    if (!storage.set(key, JSON.stringify(answers))) holdUnkept(unkept.answers, key, answers);
+  }
 
   function figureIn(host) {
-    const key = [...host.querySelectorAll(".plot-key span")].map((word) => [word.textContent, getComputedStyle(word).color]);
+    const key = [...host.querySelectorAll(".plot-key > span")].map((word) => [word.textContent, getComputedStyle(word).color]);
     return { figure: bandviz.plot.figure(host.id), label: host.dataset.label, key };
   }
 
+  const linkOnShow = () => `${location.origin}${bandviz.config.prefix}${pages.current().path}?${new URLSearchParams(bandviz.scene.given())}`;
+
   function viewOnShow() {
-    const hosts = [...document.querySelectorAll("#page .plot")].filter((host) => host.offsetParent && bandviz.plot.figure(host.id));
-    const query = new URLSearchParams(bandviz.scene.given());
-    const lines = document.querySelectorAll("#facts, #catalog-heading span, #coverage .tally-count");
+    // A chart that waits for its turn still shows earlier settings.
+    const current = (host) => host.offsetParent && !host.closest("[data-state=waiting], [data-state=stale]");
+    const hosts = [...document.querySelectorAll("#page .plot")].filter((host) => current(host) && bandviz.plot.figure(host.id));
+    const lines = document.querySelectorAll("#facts, #catalog-heading > span, #catalog-count, #coverage .tally-count");
     return {
-      link: `${location.origin}${bandviz.config.prefix}${pages.current().path}?${query}`,
+      link: linkOnShow(),
       figures: hosts.map(figureIn),
-      facts: [...lines].filter((line) => line.offsetParent && line.textContent).map((line) => line.textContent),
+      facts: [...lines].filter((line) => current(line) && line.textContent).map((line) => line.textContent),
+      partial: bandviz.progress.busy(),
     };
   }
 
+  const drawn = () => pages.ready() && !bandviz.view.busy();
+
   /** Keep the step's picture as it stands. Merely coming back to a step leaves the one kept before. */
   async function keepView() {
-    clearTimeout(timer);
-    if (!shown || shown.stage === "ask" || !pages.ready() || bandviz.view.busy() || byId("page").matches(".stale")) return;
-    const [{ key, changed }, view] = [shown, viewOnShow()];
-    const kept = read(key).link;
-    if (!view.figures.length || (kept && kept !== view.link && !changed)) return;
-    write(key, { link: view.link });
-    await bandviz.store.set(key, view).catch(warn);
+    if (!shown || shown.stage === "ask" || !drawn() || byId("page").matches(".stale")) return;
+    const [{ key }, view] = [shown, viewOnShow()];
+    const kept = read(key);
+    const keptIsBetter = kept.link === view.link ? view.partial && !kept.partial : kept.link && kept.chosenLink !== view.link;
+    if (!view.figures.length || keptIsBetter) return;
+    write(key, { link: view.link, partial: view.partial });
+    unkept.views.delete(key);
+    await bandviz.store.set(key, view).catch(() => holdUnkept(unkept.views, key, view));
   }
 
+  /** Keep the picture once it rests, and again when its charts are finished. */
   function keepSoon() {
-    clearTimeout(timer);
-    timer = setTimeout(keepView, REST);
+    const keepFinished = () => keeper.run(keepView, { ready: () => drawn() && !bandviz.progress.busy() });
+    if (shown) keeper.hold(REST).run(keepView, { ready: drawn }).then((kept) => kept && bandviz.progress.busy() && keepFinished());
   }
 
   /** Which of a step's two answers is written at this stage, if any. */
@@ -55,43 +76,94 @@ bandviz.homework = (() => {
     return step.ask && !step.textOnly ? ["found", "What did you find, and why?"] : null;
   }
 
-  /** Show a step's answer box. Gives the kept prediction, and the way to make one. */
-  function open(deck, index, stage) {
-    const key = keysOf(deck)[index];
-    shown = { deck, key, stage, changed: shown?.key === key && shown.changed };
-    const [name, label] = boxFor(deck.steps[index], stage) ?? [];
-    const box = element("textarea", { class: "form-control form-control-sm", id: "step-box", rows: 3, maxlength: 5000 }, read(key)[name] ?? "");
-    box.oninput = () => write(key, { [name]: box.value });
-    byId("step-reply").replaceChildren(...(name ? [element("label", {}, label, box)] : []));
-    byId("step-homework").hidden = !deck.steps.some((step) => step.ask);
-    keepSoon();
-    return { guess: read(key).guess, predict: (guess) => write(key, { guess }) };
+  function field(tag, attributes, key, name) {
+    const input = element(tag, { class: "form-control form-control-sm", ...attributes });
+    input.value = read(key)[name] ?? "";
+    input.oninput = () => write(key, { [name]: input.value });
+    return input;
   }
 
-  async function handIn() {
+  /** Show a step's answer box. Gives the kept prediction and, until the answer is seen, the way to make one. */
+  function open(deck, index, stage) {
+    const [key, step] = [keysOf(deck)[index], deck.steps[index]];
+    shown = { deck, index, key, stage };
+    const givesAnswer = !step.textOnly || step.explain || step.choices.length;
+    if (step.ask && stage !== "ask" && givesAnswer && !read(key).seen) write(key, { seen: true });
+    // Answers of format 1 lack `seen`; a choice or a kept view implies it.
+    const { guess, seen, link } = read(key);
+    const closed = Boolean(seen || guess || link);
+
+    const [name, label] = boxFor(step, stage) ?? [];
+    const box = field("textarea", { id: "step-box", rows: 3, maxlength: 5000 }, key, name);
+    box.readOnly = closed && stage === "ask";
+    byId("step-reply").replaceChildren(...(name ? [element("label", {}, box.readOnly ? `${label}, as first given` : label, box)] : []));
+    byId("student")?.remove();
+    const naming = { id: "student", placeholder: "Your name", "aria-label": "Your name", autocomplete: "name", maxlength: 100 };
+    byId("step-homework").prepend(field("input", naming, NAME, "name"));
+    byId("step-homework").hidden = !deck.steps.some(({ ask }) => ask);
+    keepSoon();
+    return { guess, predict: closed ? null : (choice) => write(key, { guess: choice }) };
+  }
+
+  /** Wait for the charts of the step on show, and keep them. False if the student has moved on. */
+  function finishView() {
+    const key = shown?.key;
+    return new bandviz.Scheduler().hold().run(keepView, { wanted: () => shown?.key === key, ready: () => drawn() && !bandviz.progress.busy() });
+  }
+
+  /** Finish this step's charts, and return to each step that was left before its charts were finished. */
+  async function finishViews() {
     const { deck } = shown;
-    await keepView();
-    const answers = await Promise.all(keysOf(deck).map(async (key) => ({ ...read(key), view: await bandviz.store.get(key) })));
-    bandviz.download(bandviz.myDeck.fileName(`${deck.title} answers`, "html"), await bandviz.handIn(deck, answers), "text/html");
+    const [path, settings, frame] = [pages.current().path, bandviz.scene.given(), pages.frame()];
+    if (!(await finishView())) return false;
+    const unfinished = keysOf(deck).map((key, at) => ({ ...read(key), at })).filter(({ partial }) => partial);
+    for (const { link, at } of unfinished) {
+      const step = { deck: frame.deck, step: at + 1, scene: deck.steps[at].id ?? "", stage: "try" };
+      await pages.go(deck.steps[at].path, { ...Object.fromEntries(new URL(link).searchParams), ...step }, "replace");
+      if (shown?.index !== at || !(await finishView())) return false;
+    }
+    if (unfinished.length) await pages.go(path, { ...settings, ...frame }, "replace");
+    return true;
+  }
+
+  async function handIn(button) {
+    const { deck } = shown;
+    button.disabled = true;
+    bandviz.notices.show("hand-in", "Finishing your charts…", { kind: "info" });
+    const finished = await finishViews().finally(() => {
+      button.disabled = false;
+      bandviz.notices.clear("hand-in");
+    });
+    if (!finished) throw new bandviz.api.Refusal("Nothing was downloaded, as you left the step before its charts were finished.");
+    const answers = await Promise.all(keysOf(deck).map(async (key) => ({ ...read(key), view: await readView(key) })));
+    const { name = "" } = read(NAME);
+    bandviz.download(bandviz.myDeck.fileName(`${deck.title} answers ${name}`, "html"), await bandviz.handIn(deck, answers, name), "text/html");
   }
 
   async function clear() {
-    if (!confirm(`Clear your answers and figures for “${shown.deck.title}”?`)) return;
-    const keys = keysOf(shown.deck);
-    for (const key of keys) storage.set(key, "{}");
-    await Promise.all(keys.map((key) => bandviz.store.set(key, null)));
+    if (!confirm(`Clear your name, and your answers and figures for “${shown.deck.title}”?`)) return;
+    const keys = [NAME, ...keysOf(shown.deck)];
+    shown = null;
+    for (const key of keys) {
+      storage.set(key, "{}");
+      for (const held of Object.values(unkept)) held.delete(key);
+    }
+    await Promise.allSettled(keys.map((key) => bandviz.store.set(key, null)));
     bandviz.emit("answers-cleared");
   }
 
   bandviz.on("scene", () => {
-    if (shown) shown.changed = true;
+    // Noted at once, so that a reload before the view is kept does not pass for coming back.
+    if (shown && pages.ready()) write(shown.key, { chosenLink: linkOnShow() });
+    keepSoon();
   });
   bandviz.on("view", keepSoon);
   bandviz.on("leave", () => {
     shown = null;
   });
-  bandviz.on("action:hand-in", () => handIn().catch(bandviz.api.report("homework")));
-  bandviz.on("action:clear-answers", () => clear().catch(bandviz.api.report("homework")));
+  bandviz.on("action:restore", () => shown && read(shown.key).link && write(shown.key, { link: null, partial: false }));
+  bandviz.on("action:hand-in", (button) => handIn(button).catch(bandviz.api.report("homework")));
+  bandviz.on("action:clear-answers", clear);
 
   return { open, keepView };
 })();

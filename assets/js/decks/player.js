@@ -100,8 +100,10 @@ bandviz.player = (() => {
   }
 
   function drawStep() {
+    // A room's prediction is not kept for the next lecture.
+    const sheet = presenting() ? null : bandviz.homework.open(deck, index, stage);
     const next = bandviz.stepCard.neighbour(deck.steps, index, stage, 1);
-    const label = { try: stage === "ask" && step().choices.length ? "Skip" : "Next", explain: "Explain" }[next?.[0] === index && next[1]];
+    const label = { try: stage === "ask" && step().choices.length && (!sheet || sheet.predict) ? "Skip" : "Next", explain: "Explain" }[next?.[0] === index && next[1]];
     bandviz.relabel(byId("step-next"), label ?? "Next");
     byId("step-next").hidden = !next;
     byId("step-previous").disabled = !bandviz.stepCard.neighbour(deck.steps, index, stage, -1);
@@ -112,15 +114,13 @@ bandviz.player = (() => {
     byId("step-save").hidden = pages.frame().deck !== MINE;
     bandviz.stepCard.drawPlace(deck.title, index, deck.steps.length);
     byId("step-copy").hidden = !bandviz.deckLink.names(pages.frame().deck);
-    // A room's prediction is not kept for the next lecture.
-    const sheet = presenting() ? null : bandviz.homework.open(deck, index, stage);
     function predict(choice) {
       guess = choice;
       sheet?.predict(choice);
       move(1);
     }
     // Last, since the words are fitted to the room that the buttons leave.
-    bandviz.stepCard.draw(byId("step-words"), step(), stage, sheet ? sheet.guess : guess, predict);
+    bandviz.stepCard.draw(byId("step-words"), step(), stage, sheet ? sheet.guess : guess, sheet && !sheet.predict ? null : predict);
   }
 
   /** Move the page's own controls for `keys` under the words, making those that it lacks. */
@@ -170,7 +170,7 @@ bandviz.player = (() => {
   bandviz.on("action:copy-shared", async () => {
     if (await bandviz.myDeck.adopt(deck.deck, "A copy of this deck", true)) pages.go("lessons");
   });
-  bandviz.on("answers-cleared", drawStep);
+  bandviz.on("answers-cleared", () => (place(deck, 0), openStep()));
   bandviz.on("action:leave-deck", () => {
     const { name, takesData } = pages.current();
     const holder = takesData ? bandviz.source : name === "cmb" && bandviz.spectrum;

@@ -23,6 +23,7 @@ bandviz.stepCard = (() => {
     const choices = step.choices.map((choice, index) => {
       const button = prose("button", `<span>${choice}</span>`, { type: "button", class: "btn btn-quiet" });
       button.onclick = () => onGuess(index + 1);
+      button.disabled = !onGuess;
       return button;
     });
     return [prose("div", step.ask), element("div", { class: "step-choices" }, ...choices)];
@@ -35,11 +36,11 @@ bandviz.stepCard = (() => {
     return [answer, prose("div", step.explain)];
   }
 
-  /** Fill `host`; `guess` is the number of the choice made, if any. */
+  /** Fill `host`; `guess` is the number of the choice made, if any. Without `onGuess` the choices are closed. */
   function draw(host, step, stage, guess, onGuess) {
     const guessed = guess ? [prose("p", `You predicted: ${step.choices[guess - 1]}`, { class: "quiet" })] : [];
     const body = {
-      ask: () => question(step, onGuess),
+      ask: () => [...question(step, onGuess), ...(onGuess ? [] : guessed)],
       try: () => [...guessed, prose("div", step.text)],
       explain: () => explanation(step, guess),
     };

@@ -20,8 +20,9 @@ bandviz.store = (() => {
         transaction.oncomplete = () => resolve(request.result);
         transaction.onabort = () => reject(transaction.error);
       });
-    } catch {
-      throw new bandviz.api.Refusal("This browser has no room to keep a deck's data.");
+    } catch (error) {
+      const cause = error?.name === "QuotaExceededError" ? "has no room" : "does not allow this page";
+      throw new bandviz.api.Refusal(`This browser ${cause} to keep a deck's data.`);
     }
   }
 

@@ -3,7 +3,6 @@ bandviz.catalogCharts = (signal, onPick) => {
   const CHARTS = ["catalog-sizes", "catalog-coverage"];
   // Entries that are slow to build would otherwise keep a worker busy for minutes.
   const MOST_REQUESTS = 400;
-  const REDRAW_EVERY = 500;
   const pane = bandviz.byId("catalog-charts");
   let values = [];
   let current = 0;
@@ -27,7 +26,8 @@ bandviz.catalogCharts = (signal, onPick) => {
     if (!CHARTS.includes(id)) return;
     graph.append(bandviz.element("div", { class: "catalog-cursor" }));
     graph.on("plotly_afterplot", () => placeCursor(id));
-    graph.addEventListener("pointerdown", ({ clientX }) => {
+    graph.addEventListener("pointerup", ({ clientX }) => {
+      if (bandviz.touch.mayScroll()) return;
       const x = clientX - graph.getBoundingClientRect().left;
       const distances = offsets(graph).map((offset) => Math.abs(offset - x));
       onPick(distances.indexOf(Math.min(...distances)));
@@ -43,18 +43,14 @@ bandviz.catalogCharts = (signal, onPick) => {
 
     /** Count on from `progress` for as long as `wanted()`. */
     count(summaries, progress, wanted) {
-      let [drawnAt, left] = [-Infinity, MOST_REQUESTS];
-      async function onStep(reply) {
-        const finished = --left === 0 || progress.done === progress.total;
-        if (!finished && performance.now() < drawnAt + REDRAW_EVERY) return;
+      async function draw(finished, reply) {
         values = summaries.map((summary) => summary.value);
         await bandviz.api.apply(reply);
         if (!wanted()) return;
         CHARTS.forEach(placeCursor);
         pane.dataset.state = finished ? "done" : "counting";
-        drawnAt = performance.now();
       }
-      return bandviz.progress.run("catalog-coverage", progress, { wanted: () => left > 0 && wanted(), fields: () => ({ summaries }), onStep });
+      return bandviz.progress.run("catalog-coverage", progress, { wanted, most: MOST_REQUESTS, fields: () => ({ summaries }), draw });
     },
   };
 };

@@ -4,7 +4,6 @@ bandviz.catalogPairs = (signal, onPick) => {
   const PLOT = "catalog-pairs";
   // These choose a pair, or how it is shown, and so leave every verdict as it is.
   const CHOOSING = ["frame", "speed", "loop", "assume_correlation", "reveal", "reps"];
-  const REDRAW_EVERY = 300;
   const card = bandviz.byId("catalog-pairs-card");
   const onShow = () => scene.get("catalog") === "lipschitz-correlation";
   let progress = {};
@@ -34,7 +33,7 @@ bandviz.catalogPairs = (signal, onPick) => {
   bandviz.on("source", clear, signal);
   bandviz.on("plot", ({ id, graph }) => {
     if (id !== PLOT) return;
-    graph.on("plotly_click", ({ points: [{ data, pointNumber: [row, column] }] }) => {
+    bandviz.touch.onPoint(graph, ({ data, pointNumber: [row, column] }) => {
       scene.update({ assume_correlation: data.y[row] });
       onPick(flipped(column, data));
     });
@@ -45,18 +44,13 @@ bandviz.catalogPairs = (signal, onPick) => {
   /** Work on from the verdicts at hand, for as long as `wanted()`. */
   return async function fill(wanted) {
     if (!onShow()) return;
-    const mine = progress;
-    let drawnAt = -Infinity;
-    async function draw() {
-      const finished = mine.done === mine.total;
-      if (!finished && performance.now() < drawnAt + REDRAW_EVERY) return;
-      const reply = await api.post(PLOT, { progress: mine }, wanted);
+    async function draw(finished) {
+      const reply = await api.post(PLOT, { progress }, wanted);
       if (!reply || !wanted()) return;
       figure = reply.figures[PLOT];
       await Promise.all([api.apply({ ...reply, figures: {} }), mark()]);
       if (wanted()) card.dataset.state = finished ? "done" : "filling";
-      drawnAt = performance.now();
     }
-    await bandviz.progress.run(`${PLOT}-step`, mine, { wanted, onStep: draw });
+    await bandviz.progress.run(`${PLOT}-step`, progress, { wanted, draw });
   };
 };

@@ -3,12 +3,10 @@ bandviz.pages.register("catalog", (signal) => {
   const { scene, api } = bandviz;
   const { settings, sets } = bandviz.config;
   const PLAYBACK = ["frame", "speed", "loop"];
-  // Long enough that a drag does not fetch whole catalogs that it is about to leave.
-  const QUIET_AFTER_CHANGE = 80;
+  const scheduler = bandviz.progress.newScheduler(signal);
   const charts = bandviz.catalogCharts(signal, (index) => player.pauseAt(index));
   const player = bandviz.catalogPlayer(signal, charts.mark);
   const fillPairs = bandviz.catalogPairs(signal, player.pauseAt);
-  let version = 0;
   let example = {};
   // Counts by the entries' values. They outlive a change that moves no replicate's outcome, such as a new sample.
   let counts = {};
@@ -18,7 +16,6 @@ bandviz.pages.register("catalog", (signal) => {
   bandviz.saving.offer("catalog-counts", { label: "All entries", when: () => Boolean(charted), fields: () => charted }, signal);
 
   async function load(wanted) {
-    await bandviz.sleep(QUIET_AFTER_CHANGE);
     const summaries = [];
     function onStep({ data, figures }) {
       for (const { text, summary } of data.frames) {
@@ -39,7 +36,7 @@ bandviz.pages.register("catalog", (signal) => {
   }
 
   function forget(outcomesMove) {
-    version++;
+    scheduler.stop();
     charted = null;
     if (outcomesMove) counts = {};
     player.clear();
@@ -79,11 +76,8 @@ bandviz.pages.register("catalog", (signal) => {
     onReply({ data }, outdated) {
       example = data.example;
       if (outdated) return;
-      const mine = ++version;
-      const wanted = () => mine === version && !signal.aborted;
       player.begin(data.frames, data.frame);
-      const refused = (reason) => wanted() && bandviz.notices.show("catalog-frames", reason);
-      load(wanted).catch(api.onRefusal(refused));
+      scheduler.hold().run(load).catch(api.report("catalog-frames"));
     },
   });
 });

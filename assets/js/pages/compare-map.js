@@ -21,7 +21,7 @@ bandviz.compareMap = (signal, explore) => {
 
   bandviz.on("plot", ({ id, graph }) => {
     if (id !== "main-plot") return;
-    graph.on("plotly_click", ({ points: [{ data, pointNumber }] }) => {
+    bandviz.touch.onPoint(graph, ({ data, pointNumber }) => {
       if (!onShow()) return;
       const [row, column] = pointNumber;
       explore({ ...truth(), [scene.get("across")]: data.x[column], [scene.get("up")]: data.y[row] });

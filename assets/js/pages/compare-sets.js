@@ -1,7 +1,6 @@
 // Sets side by side: the list that picks them, and their small plots, fetched as they come into view.
 bandviz.pages.register("compare", (signal) => {
   const { byId, element, scene } = bandviz;
-  const QUIET_AFTER_CHANGE = 200;
   const options = bandviz.config.settings.set.options;
   const cards = [...byId("set-cards").children];
   const boxes = options.map(([value]) => element("input", { type: "checkbox", class: "form-check-input", value }));
@@ -9,7 +8,7 @@ bandviz.pages.register("compare", (signal) => {
   const inView = new Set();
   // The cards that have not asked for the present scene.
   const due = new Set();
-  let timer = null;
+  const scheduler = bandviz.progress.newScheduler(signal);
 
   function chosen() {
     const names = scene.get("sets").split(/[\s,]+/);
@@ -18,7 +17,7 @@ bandviz.pages.register("compare", (signal) => {
 
   const redraws = cards.map((card) => bandviz.view.follow("compare-card", signal, {
     ignore: Object.keys(bandviz.config.settings),
-    when: () => !timer && inView.has(card) && due.delete(card),
+    when: () => !scheduler.holding() && inView.has(card) && due.delete(card),
     fields: () => ({ scene: { ...scene.stated(), set: card.dataset.set } }),
     onReply: () => due.has(card) || (card.dataset.state = "drawn"),
     // The card's words give the reason for a refusal.
@@ -37,8 +36,7 @@ bandviz.pages.register("compare", (signal) => {
     for (const card of cards) card.hidden = !names.includes(card.dataset.set);
     for (const card of cards) due.add(card);
     for (const card of cards) if (card.dataset.state !== "unavailable") card.dataset.state = "stale";
-    clearTimeout(timer);
-    timer = setTimeout(() => ((timer = null), drawDue()), QUIET_AFTER_CHANGE);
+    scheduler.hold().run(drawDue);
   }
 
   const watcher = new IntersectionObserver((entries) => {

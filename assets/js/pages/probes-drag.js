@@ -58,7 +58,7 @@ bandviz.probeDrag = (host, signal) => {
     if (button === 0 && onPlot && geometry && scene.get("tool") !== "models") drag = { from: clientX };
   });
   listen(document, "pointermove", ({ clientX }) => {
-    if (!drag || (!drag.act && Math.abs(clientX - drag.from) < LEAST_PIXELS)) return;
+    if (!drag || bandviz.touch.mayScroll() || (!drag.act && Math.abs(clientX - drag.from) < LEAST_PIXELS)) return;
     drag.act ??= begin(scene.get("tool"));
     drag.act(xAt(Math.min(drag.from, clientX)), xAt(Math.max(drag.from, clientX)));
   });
