@@ -26,7 +26,7 @@ bandviz.catalogCharts = (signal, onPick) => {
     if (!CHARTS.includes(id)) return;
     graph.append(bandviz.element("div", { class: "catalog-cursor" }));
     graph.on("plotly_afterplot", () => placeCursor(id));
-    graph.addEventListener("pointerup", ({ clientX }) => {
+    graph.addEventListener("click", ({ clientX }) => {
       if (bandviz.touch.mayScroll()) return;
       const x = clientX - graph.getBoundingClientRect().left;
       const distances = offsets(graph).map((offset) => Math.abs(offset - x));

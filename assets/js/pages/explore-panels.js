@@ -14,7 +14,7 @@ bandviz.pages.register("explore", (signal) => {
   bandviz.on("plot", ({ id, graph }) => {
     if (id !== "panel-plot-0") return;
     graph.addEventListener("click", (event) => {
-      if (open() !== "weights" || event.target.closest(".modebar")) return;
+      if (open() !== "weights" || event.target.closest(".modebar") || bandviz.touch.mayScroll()) return;
       const xaxis = bandviz.plot.geometry(graph).axis("x");
       const x = xaxis.toValue(event.clientX - graph.getBoundingClientRect().left - xaxis.offset);
       scene.update({ at: Number(Math.min(1, Math.max(0, x)).toFixed(3)) });
