@@ -15,6 +15,7 @@ run: .venv/installed-base
 
 # Set up, then run every check and test.
 test: check chromium
+	node --test tests/js/*.test.mjs
 	$(BIN)/python -m pytest -q -n 2 --dist loadfile $(ARGS)
 
 check: .venv/installed-dev $(BIOME)
