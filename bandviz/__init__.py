@@ -8,15 +8,15 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from bandviz.library.exports import *  # noqa: F403
+    from bandviz.api import *  # noqa: F403
 
 
 def __getattr__(name: str) -> Any:
     # Python also looks here for a submodule before it imports one.
     if name == "__all__" or not (name.startswith("_") or find_spec(f"{__name__}.{name}")):
-        exports = import_module("bandviz.library.exports")
-        if name == "__all__" or name in exports.__all__:
-            return getattr(exports, name)
+        api = import_module("bandviz.api")
+        if name == "__all__" or name in api.__all__:
+            return getattr(api, name)
     raise AttributeError(f"module 'bandviz' has no attribute {name!r}")
 
 

@@ -3,13 +3,13 @@
 import argparse
 import sys
 
+from bandviz.api import read
 from bandviz.cli.flags import read_scene, read_settings
 from bandviz.errors import InputError
-from bandviz.library.arguments import resolve
-from bandviz.library.calls import read
 from bandviz.model.subsets import log_x_advice
 from bandviz.reading.loading import Loaded
 from bandviz.reading.options import OPTIONS, flag
+from bandviz.results.arguments import resolve
 from bandviz.scene.model import Data, Scene
 
 _COLUMNS = {

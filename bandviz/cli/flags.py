@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import orjson
 
-from bandviz.analysis.setup import setup_settings
 from bandviz.scene.model import DEFAULTS, PLUGINS, SETTINGS, Scene
 from bandviz.scene.plugins import registered
+from bandviz.scene.setup import setup_settings
 
 # These flags take no value.
 _BARE = ("log_x", "show_answers")

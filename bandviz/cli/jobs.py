@@ -1,14 +1,12 @@
 """Running a command's count: over several processes, under a progress bar, until Ctrl-C."""
 
 import argparse
-import sys
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 
-from bandviz.analysis.parallel import stop_at_ctrl_c
-from bandviz.analysis.work import Work
+from bandviz.coverage.runner import progress_bar, stop_at_ctrl_c
+from bandviz.coverage.study import MonteCarlo
 from bandviz.errors import InputError
-from bandviz.library.progress import progress_bar
 
 # Windows allows no more.
 _MOST_JOBS = 61
@@ -19,20 +17,16 @@ def add_jobs_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--jobs", type=int, default=1, metavar="N", help=text)
 
 
-def count(work: Work, options: argparse.Namespace) -> None:
+def count(work: MonteCarlo, options: argparse.Namespace) -> None:
     """After Ctrl-C the command goes on to report the count so far, and then ends as interrupted."""
     if not 1 <= options.jobs <= _MOST_JOBS:
         raise InputError(f"jobs must be from 1 to {_MOST_JOBS}; got {options.jobs}.")
     try:
         with _processes(options.jobs) as executor, progress_bar(work.total) as bar:
-            work.run(bar.update, executor)
+            work.run(bar.update, executor=executor)
     except BrokenExecutor:
         raise InputError("A counting process stopped, perhaps for lack of memory.") from None
-    except KeyboardInterrupt:
-        if not work.done:
-            raise
-        print(f"Interrupted after {work.done:,} of {work.total:,} replicates.", file=sys.stderr)
-        options.interrupted = True
+    options.interrupted = work.interrupted
 
 
 def _processes(jobs: int) -> AbstractContextManager[Executor | None]:

@@ -8,18 +8,23 @@ import pkgutil
 import re
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
 from importlib.metadata import version
+from pathlib import Path
+from types import ModuleType
 from typing import Any, NoReturn
 
+import cloudpickle
 from threadpoolctl import threadpool_limits
 
 from bandviz.cli import commands
 from bandviz.cli.flags import with_values_attached
 from bandviz.cli.studies import STUDY_COMMANDS
 from bandviz.errors import InputError, UnusedSettingWarning
-from bandviz.library.plugins import load_plugins
 from bandviz.scene.model import PLUGINS, SETTINGS
+from bandviz.scene.plugins import registered
+from bandviz.sets.plugin import failure
 
 
 class _Parser(argparse.ArgumentParser):
@@ -94,3 +99,37 @@ def _parsers() -> list[argparse.ArgumentParser]:
         if name in ("serve", "export") or "--set" in subparser.format_usage():
             _add_plugin_flag(subparser)
     return [parser, *subparsers.choices.values()]
+
+
+def load_plugins(files: Iterable[str]) -> None:
+    """Run each file, which must register a set."""
+    owners: dict[str, Path] = {}
+    for path in dict.fromkeys(Path(file).resolve() for file in files):
+        before = registered()
+        _run(path)
+        added = [name for name, kind in registered().items() if kind is not before.get(name)]
+        if not added:
+            raise InputError(f"{path.name} adds no set: put @bandviz.register above a function.")
+        for name in added:
+            if owners.setdefault(name, path) != path:
+                raise InputError(f"{owners[name]} and {path} both register {name}; rename one.")
+
+
+def _run(path: Path) -> None:
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read the plug-in {path}: {error.strerror}.") from None
+    # Under its own name, a file such as random.py would take the place of another module.
+    module = ModuleType(f"bandviz_plugin_{sha256(bytes(path)).hexdigest()[:12]}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    cloudpickle.register_pickle_by_value(module)
+    # As a script can, it may import the files beside it.
+    sys.path.append(str(path.parent))
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from error
+    except (Exception, SystemExit) as error:
+        raise InputError(f"The plug-in {path.name} raised {failure(error, str(path))}") from error

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from bandviz.errors import InputError
-from bandviz.figures.sheet import SIZES
-from bandviz.library.result import FORMATS, Result, file_format
+from bandviz.plotting.sheet import SIZES
+from bandviz.results.result import FORMATS, Result, file_format
 
 
 def add_output_flags(parser: argparse.ArgumentParser, formats: Sequence[str] = FORMATS) -> None:

@@ -4,9 +4,7 @@ import argparse
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bandviz.analysis.catalogs.pairs import PairCatalog
-from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
-from bandviz.analysis.work import Row, Work
+from bandviz.api import compare
 from bandviz.cli.files import add_file_flags, read_file, report_reading
 from bandviz.cli.flags import (
     add_json_flag,
@@ -18,15 +16,20 @@ from bandviz.cli.flags import (
 )
 from bandviz.cli.jobs import add_jobs_flag, count
 from bandviz.cli.output import add_output_flags, check_outputs, write_outputs
-from bandviz.library.comparing import compare
-from bandviz.library.studies import CoverageMap, SetComparison, StudyResult, Sweep
+from bandviz.coverage.study import Study
+from bandviz.diagnostics import DIAGNOSTICS
+from bandviz.errors import in_keys
+from bandviz.results.tables import Row
+from bandviz.studies.map import CoverageMap
+from bandviz.studies.sets import SetComparison
+from bandviz.studies.sweep import Sweep
 
 
 @dataclass(frozen=True)
 class StudyCommand:
     help: str
     # The command takes the name of a diagnostic if this is None.
-    study: type[StudyResult] | None
+    study: type[Study] | None
     keys: Sequence[str]
     without: Sequence[str] = ()
 
@@ -39,9 +42,9 @@ class StudyCommand:
         add_scene_flags(parser, [*self.keys, "reps", *experiment_keys([*self.without, "scatter"])])
 
     def run(self, options: argparse.Namespace) -> None:
-        result = (self.study or StudyResult.named(options.panel))(read_scene(options))
+        result = (self.study or DIAGNOSTICS[options.panel])(read_scene(options))
         finish(result, options)
-        report(result.work, options.json, table=bool(self.study))
+        report(result.rows(), result.sentence(), options.json, table=bool(self.study))
 
 
 class CompareCommand(StudyCommand):
@@ -59,7 +62,7 @@ class CompareCommand(StudyCommand):
         result = compare(loaded, **read_settings(options))
         write_outputs(result, options)
         if options.json:
-            report(result.work, as_json=True)
+            report(result.rows(), result.sentence(), as_json=True)
         else:
             print(result.summary())
         report_reading(loaded, options)
@@ -88,21 +91,20 @@ STUDY_COMMANDS = {
 }
 
 
-def finish(result: StudyResult, options: argparse.Namespace) -> None:
+def finish(result: Study, options: argparse.Namespace) -> None:
     """Run the study, and save it if that is asked for."""
     check_outputs(options)
-    count(result.work, options)
-    result.interrupted = options.interrupted
+    count(result, options)
     write_outputs(result, options)
 
 
-def report(work: Work | PairCatalog, as_json: bool, table: bool = True) -> None:
+def report(rows: list[Row], sentence: str, as_json: bool, table: bool = True) -> None:
     if as_json:
-        print_json({"rows": work.rows(), "summary": work.summary()})
+        print_json({"rows": rows, "summary": in_keys(sentence)})
         return
     if table:
-        print(_aligned(work.rows()))
-    print(work.summary())
+        print(_aligned(rows))
+    print(in_keys(sentence))
 
 
 def _aligned(rows: list[Row]) -> str:

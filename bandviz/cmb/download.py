@@ -11,8 +11,7 @@ import numpy as np
 from platformdirs import user_cache_dir
 
 from bandviz.cmb import transfer
-from bandviz.cmb.models import FIRST_MULTIPOLE
-from bandviz.cmb.spectrum import LIMITS, Spectrum, read_spectrum
+from bandviz.cmb.spectrum import FIRST_MULTIPOLE, LIMITS, Spectrum, read_spectrum
 from bandviz.errors import InputError
 from bandviz.saving import save_file
 

@@ -5,8 +5,8 @@ import io
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.cmb.models import FIRST_MULTIPOLE, LAST_MULTIPOLE, TABLE_FILE
 from bandviz.cmb.options import BARYON_SPAN, CONCORDANCE_BARYON
+from bandviz.cmb.spectrum import FIRST_MULTIPOLE, LAST_MULTIPOLE, TABLE_FILE
 from bandviz.saving import save_file
 
 BARYON_GRID = np.linspace(*BARYON_SPAN, 19)

@@ -3,7 +3,7 @@
 from bandviz.model.parameters import LEVEL, REPLICATE, SEED
 from bandviz.sets.balls.base import RADIUS
 from bandviz.settings.configurable import Configurable
-from bandviz.settings.kinds import Choice, Number
+from bandviz.settings.kinds import Choice, Number, acts_if
 
 # Ω_b h² of WMAP's first-year best fit, and the span of the table of models.
 CONCORDANCE_BARYON = 0.02238
@@ -49,23 +49,29 @@ class CmbOptions(Configurable):
         {"terms": "The number of cosines", "curvature": "The curvature"},
         display_only=True,
     ).default("terms")
-    peak_terms: int = Number(
-        "Cosines J",
-        "The spectrum is assumed to be a sum of this many cosines.",
-        4,
-        64,
-        whole=True,
-        log=True,
-        display_only=True,
-    ).default(12)
-    peak_curvature: float = Number(
-        "Curvature bound K",
-        "The most that the spectrum's second derivative in l may be around a peak, in µK².",
-        0.2,
-        20,
-        log=True,
-        display_only=True,
-    ).default(1.0)
+    peak_terms: int = acts_if(
+        lambda options: options.peak_bound == "terms",
+        Number(
+            "Cosines J",
+            "The spectrum is assumed to be a sum of this many cosines.",
+            4,
+            64,
+            whole=True,
+            log=True,
+            display_only=True,
+        ).default(12),
+    )
+    peak_curvature: float = acts_if(
+        lambda options: options.peak_bound == "curvature",
+        Number(
+            "Curvature bound K",
+            "The most that the spectrum's second derivative in l may be around a peak, in µK².",
+            0.2,
+            20,
+            log=True,
+            display_only=True,
+        ).default(1.0),
+    )
     box_width: int = Number(
         "Boxcar width Δℓ",
         "How many multipoles the boxcar spans.",
@@ -75,7 +81,3 @@ class CmbOptions(Configurable):
         log=True,
         display_only=True,
     ).default(50)
-
-    def keys(self) -> set[str]:
-        other_bound = "peak_curvature" if self.peak_bound == "terms" else "peak_terms"
-        return super().keys() - {other_bound}

@@ -1,17 +1,24 @@
-"""A temperature power spectrum with its errors, and reading one from a file."""
+"""Temperature power spectra: the models' from a CAMB table, a file's, and a simulated one."""
 
 from dataclasses import astuple, dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.interpolate import CubicSpline
 
-from bandviz.arrays import Array, frozen
-from bandviz.cmb.models import FIRST_MULTIPOLE, LAST_MULTIPOLE
+from bandviz.arrays import Array, frozen, interpolate_rows
+from bandviz.cmb.options import CONCORDANCE_BARYON
 from bandviz.errors import InputError
+from bandviz.model.designs import Observed
+from bandviz.model.experiment import Experiment
+from bandviz.model.truths import Truth
 from bandviz.reading.options import Limits
 from bandviz.reading.table import read_table
+
+TABLE_FILE = Path(__file__).with_name("camb_table.npz")
+FIRST_MULTIPOLE, LAST_MULTIPOLE = 2, 1500
 
 FEWEST_ROWS = 20
 LIMITS = Limits(rows=10_000, megabytes=2)
@@ -22,6 +29,30 @@ _COLUMN_NAMES = (
     {"dl", "d_l", "cl", "c_l", "tt", "power"},
     {"se", "err", "error", "sigma"},
 )
+
+_LAST_MULTIPOLE = 900
+# Round figures for an instrument of WMAP's kind: white noise in µK² sr behind a Gaussian beam.
+_SKY_FRACTION = 0.8
+_WHITE_NOISE = 0.08
+_BEAM_FWHM = np.radians(0.27)
+
+
+def model_family(ell: Array) -> CubicSpline:
+    """Takes Ω_b h² to D_l in µK² at `ell`, which must lie within the table's multipoles."""
+    baryon, power = _table()
+    multipoles = np.arange(FIRST_MULTIPOLE, LAST_MULTIPOLE + 1.0)
+    return CubicSpline(baryon, interpolate_rows(multipoles, power, ell), extrapolate=False)
+
+
+def concordance(ell: Array) -> Array:
+    """The flat ΛCDM model that best fits WMAP's first year."""
+    return np.asarray(model_family(ell)(CONCORDANCE_BARYON))
+
+
+@cache
+def _table() -> tuple[Array, Array]:
+    with np.load(TABLE_FILE) as table:
+        return table["baryon"], table["power"].astype(float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,3 +144,23 @@ def _check(ell: Array, power: Array, errors: Array, source: str) -> None:
         raise InputError(
             "The second and third columns are the edges of bins; they must be D_l and its error."
         )
+
+
+def simulated_errors(ell: Array) -> Array:
+    """Cosmic variance and detector noise: √(2/((2l+1)·f_sky))·(D_l + N_l)."""
+    beam = np.exp(ell * (ell + 1) * _BEAM_FWHM**2 / (8 * np.log(2)))
+    noise = ell * (ell + 1) / (2 * np.pi) * _WHITE_NOISE * beam
+    return np.asarray(np.sqrt(2 / ((2 * ell + 1) * _SKY_FRACTION)) * (concordance(ell) + noise))
+
+
+@lru_cache(maxsize=4)
+def simulated_experiment(seed: int) -> Experiment:
+    ell = frozen(np.arange(FIRST_MULTIPOLE, _LAST_MULTIPOLE + 1.0))
+    return Experiment(
+        ell, Truth(concordance), frozen(simulated_errors(ell)), seed, design=Observed()
+    )
+
+
+def simulated_spectrum(seed: int = 0, replicate: int = 0) -> Spectrum:
+    sample = simulated_experiment(seed).sample(replicate)
+    return Spectrum(sample.x, sample.y, np.asarray(sample.sigma), "Simulated", simulated=True)

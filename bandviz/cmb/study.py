@@ -9,9 +9,8 @@ from scipy import optimize
 from scipy.interpolate import CubicSpline
 
 from bandviz.arrays import Array
-from bandviz.cmb.models import LAST_MULTIPOLE, model_family
 from bandviz.cmb.options import BARYON_SPAN, CONCORDANCE_BARYON, CmbOptions
-from bandviz.cmb.spectrum import Spectrum
+from bandviz.cmb.spectrum import LAST_MULTIPOLE, Spectrum, model_family
 from bandviz.model.designs import Observed
 from bandviz.model.sample import Sample
 from bandviz.probes.linear import Boxcar, Span, boxcar_sweep

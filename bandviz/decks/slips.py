@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import yaml
 
-from bandviz.settings.lists import NO_GROUPING, grouped_number
+from bandviz.settings.kinds import NO_GROUPING, grouped_number
 
 QUOTING_TEX = "Put text that holds a backslash in single quotes, or in none."
 

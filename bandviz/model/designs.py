@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.model.conditions import Breaches, Condition
+from bandviz.model.parameters import Breaches, Condition
 from bandviz.model.streams import Stream, generator
 from bandviz.settings.configurable import Configurable, by_name
 

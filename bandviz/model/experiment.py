@@ -8,15 +8,13 @@ import numpy as np
 
 from bandviz.arrays import Array, Index, frozen, interpolate_rows
 from bandviz.model.axes import Axes
-from bandviz.model.conditions import Breaches, Condition
-from bandviz.model.correlation.process import correlate
+from bandviz.model.correlation import NoiseAssumption, correlate
 from bandviz.model.designs import Design, Regular
 from bandviz.model.freedom import KNOWN, DegreesOfFreedom
-from bandviz.model.noise_assumption import NoiseAssumption
 from bandviz.model.noise_estimate import NoiseEstimator
 from bandviz.model.noise_laws import NoiseLaw, Normal
-from bandviz.model.rows import Rows
-from bandviz.model.sample import Sample, grid_around
+from bandviz.model.parameters import Breaches, Condition
+from bandviz.model.sample import Rows, Sample, grid_around
 from bandviz.model.streams import Stream, normals
 from bandviz.model.truths import PriorTruth, Truth
 from bandviz.wording import signed
@@ -32,7 +30,7 @@ class Experiment:
     seed: int
     design: Design = field(default_factory=Regular)
     noise_law: NoiseLaw = field(default_factory=Normal)
-    # It gives the noise level that methods are told; without one they are told the true level.
+    # It gives the noise level that methods assume; without one they get the true level.
     estimator: NoiseEstimator | None = None
     axes: Axes = field(default_factory=Axes)
     # The true correlation of neighbours' noise.
@@ -60,11 +58,11 @@ class Experiment:
 
     @property
     def _correlation_fact(self) -> str:
-        told = self.assumed.correlation
-        if isinstance(told, str):
+        assumed = self.assumed.correlation
+        if isinstance(assumed, str):
             return "ρ is only estimated"
         fact = f"the noise has correlation ρ = {self.correlation:.2g}"
-        return f"{fact}, not the {told:.2g} that it is told" if told else fact
+        return f"{fact}, not the {assumed:.2g} that it is told" if assumed else fact
 
     @cached_property
     def grid(self) -> Array:
@@ -96,13 +94,13 @@ class Experiment:
             y = correlate(y, self.correlation)
         y *= self.sigma
         y += truth
-        return Batch(self, replicates, y, *self.told(y), truth)
+        return Batch(self, replicates, y, *self.sigma_and_rho(y), truth)
 
-    def told(self, y: Array) -> tuple[Array, Array]:
-        """The σ and the ρ that a method is told with each row of `y`."""
+    def sigma_and_rho(self, y: Array) -> tuple[Array, Array]:
+        """The σ and the ρ that a method assumes for each row of `y`."""
         known = np.broadcast_to(self.sigma, (len(y), np.size(self.sigma)))
         sigma = self.estimator(y) if self.estimator else known
-        return self.assumed.told(self.x, y, sigma, estimated=bool(self.estimator))
+        return self.assumed.sigma_and_rho(self.x, y, sigma, estimated=bool(self.estimator))
 
     def sample(self, replicate: int = 0) -> Sample:
         return self.batch(range(replicate, replicate + 1)).sample(0)
@@ -112,7 +110,7 @@ class Experiment:
 class Batch:
     """R replicates: `y` and `truth` are (R, n); `sigma` is (R, 1), or (R, n) if it varies.
 
-    `sigma` and `correlation` (R,) are what methods are told.
+    `sigma` and `correlation` (R,) are what methods assume.
     """
 
     experiment: Experiment
@@ -143,7 +141,7 @@ class Batch:
 
     @property
     def same_noise(self) -> bool:
-        """Whether every replicate is told the same of its noise, so that they can share work."""
+        """Whether every replicate assumes the same noise, so that they can share work."""
         return self.freedom.known and not isinstance(self.experiment.assumed.correlation, str)
 
     @cached_property

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from bandviz.arrays import Array
-from bandviz.model.conditions import Breaches, Condition
+from bandviz.model.parameters import Breaches, Condition
 from bandviz.model.streams import Stream, generator, normals
 from bandviz.settings.configurable import Configurable, by_name
 

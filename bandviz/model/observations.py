@@ -10,15 +10,12 @@ from numpy.typing import ArrayLike
 from bandviz.arrays import Array, Index, Mask, frozen
 from bandviz.errors import InputError
 from bandviz.model.axes import Axes
-from bandviz.model.columns import as_column
-from bandviz.model.correlation.estimate import estimate_correlation
+from bandviz.model.columns import Groups, Labels, as_column
+from bandviz.model.correlation import NoiseAssumption, estimate_correlation
 from bandviz.model.designs import Observed
 from bandviz.model.freedom import KNOWN
-from bandviz.model.groups import Groups, Labels
-from bandviz.model.noise_assumption import NoiseAssumption
 from bandviz.model.noise_estimate import NeighbourResiduals
-from bandviz.model.rows import Rows
-from bandviz.model.sample import Sample, grid_around
+from bandviz.model.sample import Rows, Sample, grid_around
 from bandviz.model.ties import shared_variance
 
 FEWEST_DISTINCT = 5
@@ -106,7 +103,7 @@ class Observations:
         """With ties pooled by precision. There is no `estimator` where the errors are given."""
         x, y, weights = self._pooled
         sigma = estimator(y[None]) if estimator else weights[None] ** -0.5
-        (sigma,), (rho,) = assumed.told(x, y[None], sigma, estimated=bool(estimator))
+        (sigma,), (rho,) = assumed.sigma_and_rho(x, y[None], sigma, estimated=bool(estimator))
         freedom = estimator.freedom if estimator else KNOWN
         return Sample(
             x,

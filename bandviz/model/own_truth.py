@@ -13,6 +13,7 @@ from bandviz.arrays import Array
 from bandviz.errors import InputError
 from bandviz.model.parameters import PARAMETER_A, PARAMETER_B
 from bandviz.model.truths import Truth, TruthFamily
+from bandviz.settings.kinds import acts_if
 
 # A function of an array of x in [0, 1], or of one x. It may also take the parameters a and b.
 OwnTruth = Callable[..., Any] | Truth
@@ -29,18 +30,24 @@ class OwnCurve(TruthFamily):
         return {"start": "free"}
 
 
-class OwnFunction(OwnCurve):
+class CurveWithParameters(OwnCurve):
+    a: float = acts_if(lambda curve: curve.uses("a"), PARAMETER_A)
+    b: float = acts_if(lambda curve: curve.uses("b"), PARAMETER_B)
+
+    def uses(self, parameter: str) -> bool:
+        raise NotImplementedError
+
+
+class OwnFunction(CurveWithParameters):
     """The function is checked each time that it is called."""
 
     name = label = "your own function"
     given: Truth
     # Those of a and b that the function takes after x.
     parameters: tuple[str, ...] = ()
-    a: float = PARAMETER_A
-    b: float = PARAMETER_B
 
-    def keys(self) -> set[str]:
-        return set(self.parameters)
+    def uses(self, parameter: str) -> bool:
+        return parameter in self.parameters
 
     @classmethod
     def of(cls, given: OwnTruth) -> "OwnFunction":

@@ -1,4 +1,6 @@
-"""Parameters that several truths, methods or studies share."""
+"""What truths, designs, noise laws and methods share: parameters, and conditions on the data."""
+
+from enum import StrEnum
 
 from bandviz.settings.kinds import Number
 
@@ -71,3 +73,20 @@ PARAMETER_A = Number(
 PARAMETER_B = Number(
     "Parameter b", "The formula's b, such as a width.", -1e6, 1e6, log=True, slider=(0.002, 2)
 ).default(0.1)
+
+
+class Condition(StrEnum):
+    """Each value follows "It needs" in a sentence."""
+
+    EQUAL_SPACING = "an equally spaced design"
+    CONSTANT_NOISE = "constant noise"
+    INDEPENDENT_NOISE = "noise that is independent, or whose correlation it is told"
+    NORMAL_NOISE = "normal noise"
+    KNOWN_SIGMA = "a known noise level"
+    ZERO_START = "f(0) = 0"
+
+
+# Each broken condition with the fact that breaks it, such as "the noise is skewed".
+Breaches = dict[Condition, str]
+WHITE_NOISE = frozenset({Condition.INDEPENDENT_NOISE, Condition.NORMAL_NOISE})
+BALANCED = WHITE_NOISE | {Condition.EQUAL_SPACING, Condition.CONSTANT_NOISE}

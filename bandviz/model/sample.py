@@ -6,14 +6,29 @@ from functools import cached_property
 
 import numpy as np
 
-from bandviz.arrays import Array, Mask, frozen
+from bandviz.arrays import Array, Index, Mask, frozen
 from bandviz.model.axes import Axes
 from bandviz.model.designs import Design, Regular
 from bandviz.model.freedom import KNOWN, DegreesOfFreedom
-from bandviz.model.rows import Rows
 from bandviz.model.streams import Stream, generator
 
 _UNIFORM_POINTS = 4097
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """One entry for each distinct x. A row's weight is 1, or in proportion to 1/error²."""
+
+    counts: Index
+    # The rows' total weight.
+    weights: Array
+    # Their weighted sum of squares about their mean.
+    scatter: Array
+
+    @classmethod
+    def of(cls, rows: "Rows | None", n: int) -> "Rows":
+        """`rows`, or else one row of weight 1 at each of `n` points."""
+        return rows or cls(np.ones(n, dtype=np.intp), np.ones(n), np.zeros(n))
 
 
 def grid_around(x: Array, domain: tuple[float, float], singular: Sequence[float] = ()) -> Array:
@@ -27,7 +42,7 @@ class Sample:
 
     x: Array
     y: Array
-    # The noise's standard deviation as a method is told it: one number, or one for each point.
+    # The noise's standard deviation as the method assumes it: one number, or one for each point.
     sigma: float | Array
     # Ascending points, every x among them, on which a band is drawn and judged between the data.
     grid: Array
@@ -38,7 +53,7 @@ class Sample:
     axes: Axes = field(default_factory=Axes)
     seed: int = 0
     replicate: int = 0
-    # The correlation of neighbours' noise as a method is told it, and whether that is an estimate.
+    # The correlation of neighbours' noise that the method assumes, and whether that is an estimate.
     correlation: float = 0.0
     correlation_estimated: bool = False
     # Of a user's data, for methods that work from the rows as they came.

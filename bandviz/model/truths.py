@@ -2,20 +2,50 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 import pywt
-from scipy import special
+from scipy import fft, special
 
-from bandviz.arrays import Array
+from bandviz.arrays import Array, frozen
 from bandviz.model.parameters import ALPHA, BETA, PRIOR_SCALE, SIGMA
-from bandviz.model.series import first_eigenfunction, fixed_normals, orders, sine_series
 from bandviz.settings.configurable import Configurable, by_name
+
+TERMS = 2**16
+# The table has eight points to a period of the last term, so straight lines between them do.
+_TABLE = 2**18
 
 CUSP_AT = 0.7
 _CUSP_WEIGHT = 5.0
+
+
+@cache
+def orders() -> Array:
+    return frozen(np.arange(1.0, TERMS + 1))
+
+
+@cache
+def fixed_normals() -> Array:
+    """The same in every release: NumPy freezes the stream of its legacy generator."""
+    return frozen(np.random.RandomState(0).standard_normal(TERMS))
+
+
+def first_eigenfunction(x: Array) -> Array:
+    return np.asarray(np.sqrt(2) * np.sin(np.pi * x / 2))
+
+
+def sine_series(coefficients: Array) -> Callable[[Array], Array]:
+    """Σ_j coefficients_j·e_j, exact on a fine lattice and linear between its points."""
+    table = np.concatenate([[0.0], fft.dst(coefficients, type=2, n=_TABLE) / np.sqrt(2)])
+
+    def evaluate(x: Array) -> Array:
+        position = x * _TABLE
+        left = np.minimum(position.astype(np.intp), _TABLE - 1)
+        return np.asarray(table[left] + (position - left) * (table[left + 1] - table[left]))
+
+    return evaluate
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +70,8 @@ class PriorTruth:
 
 class TruthFamily(Configurable):
     """A curve, with the parameters that shape it."""
+
+    menu = "truth"
 
     @classmethod
     def defaults(cls) -> dict[str, Any]:
@@ -180,3 +212,10 @@ TRUTHS = by_name(
     _demo_signal("Blocks"),
     _demo_signal("HeaviSine"),
 )
+
+
+def truth_order(truth: Truth | PriorTruth) -> float | None:
+    """β where the truth's coefficients are known to fall as j^(−½−β)."""
+    if isinstance(truth, PriorTruth):
+        return 0.5
+    return truth.self_similarity or truth.gaussian_order

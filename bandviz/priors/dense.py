@@ -10,7 +10,7 @@ import numpy as np
 from scipy import linalg
 
 from bandviz.arrays import Array, interpolate_rows
-from bandviz.priors.restricted import choose_scale
+from bandviz.priors.empirical import choose_scale
 
 MOST_POINTS = 1000
 _QUANTILE_DRAWS = 4000

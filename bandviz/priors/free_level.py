@@ -11,10 +11,9 @@ from functools import cached_property
 import numpy as np
 
 from bandviz.arrays import Array, interpolate_rows
-from bandviz.priors.bridges import bridged_variance
-from bandviz.priors.clusters import clustered_quantile
-from bandviz.priors.markov import MarkovChain
-from bandviz.priors.restricted import choose_scale, standardise
+from bandviz.priors.empirical import choose_scale, standardise
+from bandviz.priors.markov import MarkovChain, bridged_variance
+from bandviz.priors.simultaneous import clustered_quantile
 
 # Below c = this/n the fit is a flat line with a constant's narrow band, and a weak signal that the
 # likelihood took for noise falls outside it.
@@ -25,9 +24,9 @@ LEAST_SCALE = 20
 class FreeLevelPosterior:
     """Posteriors of R samples. `c` and `unit` are (R, 1), and `means` and `noise` (R, knots)."""
 
-    # The design points, after the domain's start if the curve is pinned there.
+    # The design points, after the domain's start if the curve is 0 there.
     knots: Array
-    pinned: bool
+    zero_start: bool
     length: float
     means: Array
     c: Array
@@ -43,12 +42,12 @@ class FreeLevelPosterior:
         sigma: float | Array,
         c: float | str,
         domain: tuple[float, float] | None = None,
-        pinned: bool = False,
+        zero_start: bool = False,
     ) -> "FreeLevelPosterior":
         """`y` is (R, n) or (n,). `c` is a number, "likelihood" or "risk"."""
         n, (start, end) = len(x), domain or (x[0], x[-1])
         scaled, noise, level, unit = standardise(np.atleast_2d(y), sigma)
-        if pinned:
+        if zero_start:
             # A pin is an observation of 0 that has next to no noise.
             x, scaled = np.append(start, x), np.hstack([-level / unit, scaled])
             noise = np.pad(noise, ((0, 0), (1, 0)), constant_values=1e-14)
@@ -64,20 +63,20 @@ class FreeLevelPosterior:
         # The range runs up to a curve through every point.
         scale = choose_scale(evidence, c, len(scaled), (LEAST_SCALE / n, 1e6 * n))
         means = level + unit * _smooth(scaled, noise, scale * gaps)
-        return cls(x, pinned, end - start, means, scale, unit, noise)
+        return cls(x, zero_start, end - start, means, scale, unit, noise)
 
     @property
     def mean(self) -> Array:
-        return self.means[:, self.pinned :]
+        return self.means[:, self.zero_start :]
 
     @property
     def sd(self) -> Array:
-        return self.unit * np.sqrt(self._moments[0][:, self.pinned :])
+        return self.unit * np.sqrt(self._moments[0][:, self.zero_start :])
 
     @property
     def neighbour_correlation(self) -> Array:
         variance, covariance = self._moments
-        return (covariance / np.sqrt(variance[:, :-1] * variance[:, 1:]))[:, self.pinned :]
+        return (covariance / np.sqrt(variance[:, :-1] * variance[:, 1:]))[:, self.zero_start :]
 
     def simultaneous_quantile(self, level: float) -> Array:
         return clustered_quantile(self.neighbour_correlation, level)

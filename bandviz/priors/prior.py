@@ -1,16 +1,43 @@
-"""What a prior declares."""
+"""What a prior declares, and the contract that every solver of its posterior meets."""
 
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.model.conditions import Condition
 from bandviz.model.experiment import Batch
+from bandviz.model.parameters import Condition
 from bandviz.model.sample import Sample
 from bandviz.priors.dense import MOST_POINTS, DensePosterior
-from bandviz.priors.posterior import Posterior
 from bandviz.settings.configurable import Configurable
+
+
+class Posterior(Protocol):
+    """The Gaussian posteriors of R samples on one design."""
+
+    @property
+    def c(self) -> Array:
+        """The prior's scale, (R, 1)."""
+
+    @property
+    def mean(self) -> Array:
+        """At the design points, (R, n)."""
+
+    @property
+    def sd(self) -> Array:
+        """At the design points, (R, n)."""
+
+    def mean_at(self, points: Array) -> Array:
+        """(R, len(points))."""
+
+    def sd_at(self, points: Array) -> Array:
+        """(R, len(points))."""
+
+    def simultaneous_quantile(self, level: float) -> Array:
+        """q (R,) such that mean ± q·sd holds `level` of the posterior for the whole curve."""
+
+    def draws_at(self, points: Array, count: int, rng: np.random.Generator) -> Array:
+        """`count` curves from a single sample's posterior; `points` ascend and include every x."""
 
 
 class Prior(Configurable):

@@ -3,14 +3,13 @@
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.model.conditions import Condition
 from bandviz.model.experiment import Batch
+from bandviz.model.parameters import Condition
 from bandviz.model.sample import Sample
 from bandviz.priors.free_level import FreeLevelPosterior
-from bandviz.priors.pinned import PinnedPosterior
-from bandviz.priors.posterior import Posterior
-from bandviz.priors.prior import Prior
+from bandviz.priors.prior import Posterior, Prior
 from bandviz.priors.spline import SplinePosterior
+from bandviz.priors.zero_start import ZeroStartPosterior
 from bandviz.settings.configurable import Menu, by_name
 from bandviz.settings.kinds import Choice
 
@@ -29,27 +28,27 @@ class Brownian(Prior):
     ).default("pinned")
 
     @property
-    def pinned(self) -> bool:
+    def zero_start(self) -> bool:
         return self.start == "pinned"
 
     def covariance(self, s: Array, t: Array) -> Array:
         return np.minimum(s, t)
 
     def free_terms(self, t: Array) -> Array:
-        return np.ones((len(t), 0 if self.pinned else 1))
+        return np.ones((len(t), 0 if self.zero_start else 1))
 
     def requires(self) -> set[Condition]:
-        return {Condition.ZERO_START} if self.pinned else set()
+        return {Condition.ZERO_START} if self.zero_start else set()
 
     def has_eigenbasis(self, data: Sample | Batch) -> bool:
         """Whether this is Sniekers' own model, which a sine transform diagonalises."""
-        return self.pinned and data.balanced and data.x[0] == 1 / (len(data.x) + 0.5)
+        return self.zero_start and data.balanced and data.x[0] == 1 / (len(data.x) + 0.5)
 
     def posterior(self, data: Sample | Batch, c: float | str) -> Posterior:
         if self.has_eigenbasis(data):
-            return PinnedPosterior.fit(data.y, data.sigma, c)
+            return ZeroStartPosterior.fit(data.y, data.sigma, c)
         domain = data.grid[0], data.grid[-1]
-        return FreeLevelPosterior.fit(data.x, data.y, data.sigma, c, domain, self.pinned)
+        return FreeLevelPosterior.fit(data.x, data.y, data.sigma, c, domain, self.zero_start)
 
 
 class Spline(Prior):

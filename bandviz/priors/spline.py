@@ -14,8 +14,7 @@ from scipy import linalg, optimize, special
 
 from bandviz.arrays import Array, Index
 from bandviz.errors import InputError
-from bandviz.naming import Worded
-from bandviz.priors.restricted import choose_scale, standardise
+from bandviz.priors.empirical import choose_scale, standardise
 
 MOST_PIECES = 1000
 _FEWEST_PIECES = 200
@@ -78,7 +77,7 @@ class SplinePosterior:
         if isinstance(c, str) and scale > resolved and np.bincount(piece).max() > 1:
             raise InputError(
                 f"The curve has more detail than the spline prior's {pieces:,} pieces can follow; "
-                + Worded("use prior brownian.", "set “Prior” to “Brownian motion”.", ("prior",))
+                "use ⟨prior⟩ ⟨prior=brownian⟩."
             )
         factor, solution = solve(scale)
         coefficients = level.item() + unit.item() * solution

@@ -6,10 +6,12 @@ import numpy as np
 
 from bandviz.arrays import Array, Index, Mask
 from bandviz.errors import InputError
-from bandviz.sets.metric import Metric
-from bandviz.sets.results import Ball
+from bandviz.sets.balls.cosines import cosine_columns
+from bandviz.sets.results import Ball, Metric
 
 Span = tuple[float, float]
+
+_TERMS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,3 +108,21 @@ def boxcar_sweep(ball: Ball, width: float, positions: int = 200) -> Boxcar:
         norms = np.sqrt([precision[a:b].sum() / n for a, b in zip(first, stop, strict=True)])
     height = np.divide(ball.radius, norms, out=np.full(positions, np.inf), where=norms > 0)
     return Boxcar(starts + width / 2, height, first, stop)
+
+
+def surface_curves(ball: Ball, count: int, rng: np.random.Generator) -> Array:
+    """(count, n): the centre plus, in turn, a slow wave, a narrow spike and a ripple.
+
+    Uniform draws from the surface would all be white noise, and hide what else it holds.
+    """
+    u = (ball.x - ball.x[0]) / np.ptp(ball.x)
+    waves, departures = cosine_columns(ball.x, _TERMS), np.empty((count, len(u)))
+    for row in range(count):
+        weights, middle = rng.normal(size=_TERMS), u[int(rng.uniform(0.1, 0.9) * len(u))]
+        if row % 3 == 0:
+            departures[row] = waves @ weights
+        elif row % 3 == 1:
+            departures[row] = np.copysign(1 / (1 + ((u - middle) / 0.012) ** 4), weights[0])
+        else:
+            departures[row] = np.cos((70 + 10 * weights[0]) * (u - middle))
+    return ball.centre + ball.radius * departures / ball.metric.norm(departures)[:, None]

@@ -14,8 +14,7 @@ import numpy as np
 from bandviz.arrays import Array
 from bandviz.errors import InputError
 from bandviz.probes.linear import Span
-from bandviz.probes.peaks_regions import CosineSlice, cosine_slice, curvature_region
-from bandviz.probes.peaks_search import Region
+from bandviz.probes.peaks_search import CosineSlice, Region, cosine_slice, curvature_region
 from bandviz.sets.results import Ball
 
 _MOST_TERMS = 128

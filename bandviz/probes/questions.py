@@ -1,13 +1,83 @@
-"""Listed blocks and windows, laid on a design."""
+"""Blocks and windows: the words in which they are listed, and their places on a design."""
 
+import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.errors import InputError
-from bandviz.model.axes import Axes
+from bandviz.model.axes import Axes, to_days
 from bandviz.probes.linear import Span
-from bandviz.probes.stretches import Stretch
+
+MOST_PROBES = 12
+MOST_WINDOWS = 4
+
+
+@dataclass(frozen=True)
+class Place:
+    """A value of x or, if `share`, that share of the way across the design."""
+
+    value: float
+    share: bool = False
+
+    def between(self, first: float, last: float, axes: Axes) -> float:
+        if self.share:
+            return (1 - self.value) * first + self.value * last
+        return axes.held(self.value)
+
+
+Stretch = tuple[Place, Place]
+
+
+def list_items(text: str) -> list[str]:
+    return [" ".join(item.split()) for item in text.split(",") if item.strip()]
+
+
+def read_probes(text: str) -> list[list[Stretch]]:
+    """For each probe, its block and perhaps the block to subtract."""
+    probes = [list(map(_stretch, re.split("(?i) minus ", item))) for item in list_items(text)]
+    if len(probes) > MOST_PROBES or any(len(blocks) > 2 for blocks in probes):
+        raise ValueError("too many blocks")
+    return probes
+
+
+def read_windows(text: str) -> list[Stretch]:
+    windows = [_stretch(item) for item in list_items(text)]
+    if len(windows) > MOST_WINDOWS:
+        raise ValueError("too many windows")
+    return windows
+
+
+def _stretch(text: str) -> Stretch:
+    start, end = re.split("(?i) to ", text)
+    return _place(start), _place(end)
+
+
+def _place(text: str) -> Place:
+    value = parse_place(text.removesuffix("%").replace("−", "-"))
+    if isinstance(value, float):
+        return Place(value / 100, share=True) if text.endswith("%") else Place(value)
+    # The axis has no time zone.
+    if value is None or value.tzinfo:
+        raise ValueError("not a place")
+    return Place(float(to_days(np.datetime64(value))))
+
+
+def parse_place(text: str) -> float | datetime | None:
+    """A number, a date in ISO form, or nothing."""
+    if not text.strip():
+        return None
+    try:
+        number = float(text)
+    except ValueError:
+        return datetime.fromisoformat(text.strip())
+    if not math.isfinite(number):
+        raise ValueError("not finite")
+    return number
 
 
 @dataclass(frozen=True)

@@ -30,17 +30,18 @@ from bandviz.probes.models import (
     check_polynomial,
 )
 from bandviz.probes.peaks import Peak, most_terms, probe_peaks, probe_troughs, window_points
-from bandviz.probes.questions import Question, lay
-from bandviz.probes.stretches import (
+from bandviz.probes.questions import (
     MOST_PROBES,
     MOST_WINDOWS,
+    Question,
+    lay,
     list_items,
     read_probes,
     read_windows,
 )
+from bandviz.sets.assuming.cosine import TERMS, term_count
 from bandviz.sets.balls.base import BallSet, Fits, Rows, split
 from bandviz.sets.balls.cosine_ball import PivotBall
-from bandviz.sets.bands.cosine import TERMS, term_count
 from bandviz.sets.base import Method
 from bandviz.sets.results import Ball
 from bandviz.settings.configurable import Configurable, by_name
@@ -303,11 +304,7 @@ TOOLS = by_name(Blocks, Differences, Boxes, Peaks, Troughs, Models)
 def as_ball(method: Method) -> BallSet:
     if not isinstance(method, BallSet):
         raise InputError(
-            "Probes need a ball, and "
-            + method.named()
-            + " is a band: try "
-            + PivotBall.named()
-            + "."
+            f"Probes need a ball, and {method.named()} is a band: try {PivotBall.named()}."
         )
     return method
 

@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from bandviz.errors import InputError
-from bandviz.model.groups import MOST_GROUPS, label_text
+from bandviz.model.columns import MOST_GROUPS, label_text
 from bandviz.model.observations import FEWEST_DISTINCT
 from bandviz.reading.cells import Kind
 from bandviz.reading.selection import Dropped, Selection

@@ -9,7 +9,7 @@ import numpy as np
 from bandviz.arrays import Array
 from bandviz.errors import InputError
 from bandviz.model.axes import Axes
-from bandviz.model.groups import Labels
+from bandviz.model.columns import Labels
 from bandviz.model.observations import FEWEST_DISTINCT, Observations
 from bandviz.model.subsets import split
 from bandviz.reading.body import REPEATED_HEADER

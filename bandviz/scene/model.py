@@ -2,43 +2,69 @@
 
 import difflib
 import reprlib
-from collections.abc import Mapping
-from dataclasses import fields
-from typing import Any, cast
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pkgutil import resolve_name
+from typing import Any
 
-from bandviz.analysis.catalogs.base import Catalog
-from bandviz.analysis.catalogs.registry import CATALOGS
-from bandviz.analysis.diagnostics.base import Diagnostic
-from bandviz.analysis.pinned import Pinned, parse_pin, pin_text
-from bandviz.analysis.setup import Setup
-from bandviz.analysis.sources import OwnData, Simulation, Source
-from bandviz.cmb.options import CmbOptions
-from bandviz.errors import InputError
+from bandviz.errors import InputError, UnusedSettingWarning, warn
 from bandviz.model.observations import Observations
-from bandviz.model.truths import TruthFamily
+from bandviz.model.truths import TRUTHS, TruthFamily
+from bandviz.scene.pin import Pinned, parse_pin, pin_text
 from bandviz.scene.plugins import Plugins, holds_function
-from bandviz.scene.view import View
-from bandviz.settings.configurable import Kind, Menu, MenuList
-from bandviz.settings.kinds import Setting
+from bandviz.scene.setup import Setup
+from bandviz.scene.sources import OwnData, Simulation, Source, defaults_on
+from bandviz.settings.configurable import HasSettings, Kind, Menu, MenuList
+from bandviz.settings.kinds import Declaration, Setting
 
-SETTINGS: dict[str, Setting] = {}
-DEFAULTS: dict[str, Any] = {}
+# The features declare settings of their own, and build on the scene. So they are named here, and
+# imported only when a setting is first looked up.
+_ROOTS = (
+    "bandviz.scene.setup:Setup",
+    "bandviz.scene.sources:Simulation",
+    "bandviz.scene.sources:OwnData",
+    "bandviz.view:View",
+    "bandviz.cmb.options:CmbOptions",
+)
+
 # Keys that frame a page (lesson, presenter, embed, zoom) and say nothing of its scene.
 FRAME_KEYS = ("deck", "step", "scene", "stage", "mode", "zoom")
 # What takes the place of the scene's simulated truth, if anything does.
 Data = Observations | TruthFamily | None
 
 
-def collect_settings() -> None:
-    """Fill `SETTINGS` and `DEFAULTS`; call it again after adding to a registry."""
-    for root in (Setup, Simulation, OwnData, View, CmbOptions):
-        for key, (_, setting, default) in root.possible_settings():
-            if SETTINGS.setdefault(key, setting) is not setting:
+@cache
+def _declarations() -> dict[str, Declaration]:
+    found: dict[str, Declaration] = {}
+    for root in map(resolve_name, _ROOTS):
+        for key, declaration in root.possible_settings():
+            if key in found and found[key].setting is not declaration.setting:
                 raise TypeError(f"Two different settings have the key {key!r}.")
-            DEFAULTS[key] = default
+            found[key] = declaration
+    return found
 
 
-collect_settings()
+@dataclass(frozen=True)
+class _ByKey(Mapping[str, Any]):
+    """One part of every setting's declaration."""
+
+    part: str
+
+    def __getitem__(self, key: str) -> Any:
+        return getattr(_declarations()[key], self.part)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_declarations())
+
+    def __len__(self) -> int:
+        return len(_declarations())
+
+
+SETTINGS: Mapping[str, Setting] = _ByKey("setting")
+DEFAULTS: Mapping[str, Any] = _ByKey("default")
+# Call it after adding to a registry, or taking from one.
+collect_settings = _declarations.cache_clear
 
 
 class Scene:
@@ -59,15 +85,12 @@ class Scene:
     _given: dict[str, Any]
 
     def __init__(self, /, **settings: Any) -> None:
-        if holds_function(settings):
-            settings = PLUGINS.named(settings)
-        given = {key: setting_of(key).checked(key, value) for key, value in settings.items()}
-        self.__dict__["_given"] = with_implied(given)
+        self.__dict__["_given"] = with_implied(_checked(settings))
 
     def __getattr__(self, key: str) -> Any:
-        if key not in SETTINGS:
+        if key not in _declarations():
             raise AttributeError(f"A scene has no setting {key!r}.")
-        return self._given.get(key, DEFAULTS[key])
+        return self._given.get(key, _declarations()[key].default)
 
     def __setattr__(self, key: str, value: object) -> None:
         raise AttributeError("A scene cannot be changed; use replace().")
@@ -82,19 +105,27 @@ class Scene:
         return f"Scene({', '.join(f'{key}={value!r}' for key, value in self.given().items())})"
 
     def replace(self, /, **changes: Any) -> "Scene":
-        return Scene(**self._given | changes)
+        return self._of_checked(with_implied(self._given | _checked(changes)))
 
     def given(self) -> dict[str, Any]:
         """The settings that were stated, as opposed to left at their defaults."""
-        return {key: self._given[key] for key in SETTINGS if key in self._given}
+        return {key: self._given[key] for key in _declarations() if key in self._given}
+
+    def warn_of_unused(self, acting: set[str]) -> None:
+        for key in sorted(self._given.keys() - acting):
+            warn(f"{key} has no effect here.", UnusedSettingWarning)
 
     def build(self, kind: type[Kind], /, **others: Any) -> Kind:
-        """A `kind` with its settings from the scene, and those `others` that it has fields for."""
-        values = {part.name: others[part.name] for part in fields(kind) if part.name in others}
-        for key, (name, setting, _) in kind.declared().items():
-            if name not in values:
-                values[name] = self._value(key, setting)
-        return kind(**values)
+        """A `kind` with the `others` as fields, and the rest of its settings from the scene."""
+        return kind(**self.fields_of(kind, without=others), **others)
+
+    def fields_of(self, kind: type[HasSettings], without: Container[str] = ()) -> dict[str, Any]:
+        """The value of each field that `kind` declares as a setting."""
+        return {
+            name: self._value(key, setting)
+            for key, (name, setting, _) in kind.declared().items()
+            if name not in without
+        }
 
     def source(self, data: Data = None) -> Source:
         if isinstance(data, Observations):
@@ -106,20 +137,23 @@ class Scene:
 
     def on(self, data: Data) -> "Scene":
         """With the defaults that suit these data."""
-        return Scene(**self.source(data).defaults() | self._given)
+        if isinstance(data, Observations):
+            return self.with_defaults(defaults_on(data))
+        return self.with_defaults((data or TRUTHS[self.truth]).defaults())
+
+    def with_defaults(self, defaults: dict[str, Any]) -> "Scene":
+        return self._of_checked(defaults | self._given)
 
     def setup(self, data: Data = None) -> Setup:
         scene = self.on(data)
         return scene.build(Setup, source=scene.source(data))
 
-    def pinned(self, data: Data = None) -> Pinned | None:
+    def pinned(self, shown: Setup) -> Pinned | None:
         """The band that `pin` describes. Settings that it leaves out have their defaults."""
         if not (own := parse_pin(self.pin)):
             return None
-        shown = self.setup(data)
-        return Scene(**shown.source.defaults() | own).build(
-            Pinned, source=shown.source, shown=shown
-        )
+        scene = self._of_checked(shown.source.defaults() | own)
+        return scene.build(Pinned, source=shown.source, shown=shown)
 
     def as_pin(self, data: Data = None) -> str:
         """The value of `pin` that keeps this scene's band."""
@@ -134,18 +168,14 @@ class Scene:
         }
         return str(SETTINGS["pin"].checked("pin", pin_text({"set": scene.set} | own)))
 
-    def plan(self, kind: type[Kind], data: Data = None) -> Kind:
-        """A study, a diagnostic or a catalog."""
-        setup = self.setup(data)
-        variant = kind.variant_for(setup.method) if issubclass(kind, Diagnostic) else kind
-        return self.on(data).build(cast(type[Kind], variant), setup=setup, source=setup.source)
-
-    def plan_catalog(self, data: Data = None) -> Catalog:
-        kind = CATALOGS[self.catalog]
-        return self.replace(set=kind.set_name).plan(kind, data)
+    @classmethod
+    def _of_checked(cls, settings: dict[str, Any]) -> "Scene":
+        scene = cls.__new__(cls)
+        scene.__dict__["_given"] = settings
+        return scene
 
     def _in_effect(self) -> dict[str, Any]:
-        return DEFAULTS | self.source().defaults() | self._given
+        return {**DEFAULTS, **self.on(None)._given}
 
     def _value(self, key: str, setting: Setting) -> Any:
         value = getattr(self, key)
@@ -154,9 +184,7 @@ class Scene:
         return self.build(setting.kinds[value]) if isinstance(setting, Menu) else value
 
 
-PLUGINS = Plugins(
-    SETTINGS, DEFAULTS, collect_settings, {*FRAME_KEYS, *dir(Scene), "v", "x", "y", "error"}
-)
+PLUGINS = Plugins(SETTINGS, collect_settings, {*FRAME_KEYS, *dir(Scene), "v", "x", "y", "error"})
 
 
 def setting_of(key: str) -> Setting:
@@ -165,6 +193,12 @@ def setting_of(key: str) -> Setting:
     close = difflib.get_close_matches(key[:40].lower(), SETTINGS, n=1)
     hint = f"Did you mean {close[0]}?" if close else f"The settings are {', '.join(SETTINGS)}."
     raise InputError(f"Unknown setting {reprlib.repr(key)}. {hint}")
+
+
+def _checked(settings: dict[str, Any]) -> dict[str, Any]:
+    if holds_function(settings):
+        settings = PLUGINS.named(settings)
+    return {key: setting_of(key).checked(key, value) for key, value in settings.items()}
 
 
 def with_implied(settings: dict[str, Any]) -> dict[str, Any]:
@@ -180,5 +214,5 @@ def keep_valid(settings: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
         try:
             valid[key] = setting_of(key).checked(key, value)
         except InputError as error:
-            complaints.append(str(error))
+            complaints.append(error.message)
     return with_implied(valid), complaints

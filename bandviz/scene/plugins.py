@@ -1,15 +1,13 @@
 """Names and keys for users' methods. Only Python code can add one: no link, deck or upload can."""
 
 import re
-import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from bandviz.analysis.sources import OwnData, Simulation
-from bandviz.analysis.studies.registry import STUDIES
-from bandviz.errors import InputError
+from bandviz.errors import InputError, warn
+from bandviz.scene.sources import OwnData, Simulation
 from bandviz.sets.plugin import (
     BandFunction,
     Definition,
@@ -19,14 +17,14 @@ from bandviz.sets.plugin import (
     read_signature,
 )
 from bandviz.sets.registry import SETS
+from bandviz.settings.configurable import Menu
 from bandviz.settings.kinds import Setting
 
 
 @dataclass
 class Plugins:
-    settings: dict[str, Setting]
-    defaults: dict[str, Any]
-    # It adds the keys of the registries to both.
+    settings: Mapping[str, Setting]
+    # It brings `settings` up to date with the registries.
     collect: Callable[[], None]
     # Words that are no setting, and yet mean something in a link, a call or a command.
     reserved: set[str]
@@ -59,7 +57,7 @@ class Plugins:
             keys.append(key)
             if key != option.parameter and not self._can_lend(option.parameter):
                 words = f"{option.parameter} has its own meaning here, so set {name}'s as {key}."
-                warnings.warn(words, stacklevel=3)
+                warn(words)
         label = label or name.replace("-", " ").capitalize()
         keyed = tuple(zip(keys, options, strict=True))
         SETS[name] = plugin_kind(Definition(name, label, supplied, keyed, max_n, listed), function)
@@ -67,10 +65,9 @@ class Plugins:
         return name
 
     def remove(self, name: str) -> None:
-        if kind := registered().get(name):
+        if name in registered():
             del SETS[name]
-            for key, _ in kind.definition.options:
-                del self.settings[key], self.defaults[key]
+            self.collect()
 
     def named(self, settings: Mapping[str, Any]) -> dict[str, Any]:
         """`settings` with names for the functions in them, and with each plug-in's own keys.
@@ -105,7 +102,9 @@ class Plugins:
     def _can_lend(self, key: str) -> bool:
         """Whether a setting has no other job in a call that builds or counts a plug-in."""
         busy = {*Simulation.possible_keys(), *OwnData.possible_keys(), "set", "reveal"}
-        busy.update(*(study.declared() for study in STUDIES.values()))
+        studies = self.settings["study"]
+        assert isinstance(studies, Menu)
+        busy.update(*(study.declared() for study in studies.kinds.values()))
         return key in self.settings and key not in busy
 
     def _name(self, function: BandFunction) -> str:

@@ -8,9 +8,8 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from bandviz.arrays import Array, Mask
-from bandviz.model.conditions import WHITE_NOISE, Condition
 from bandviz.model.experiment import Batch, Experiment
-from bandviz.model.parameters import LEVEL
+from bandviz.model.parameters import LEVEL, WHITE_NOISE, Condition
 from bandviz.model.sample import Sample
 from bandviz.sets.results import Ball, Band
 from bandviz.settings.configurable import Configurable
@@ -65,6 +64,7 @@ class Outcomes:
 class Method(Configurable):
     """A way to build a band or a ball from a sample."""
 
+    menu = "set"
     shape: ClassVar[Literal["band", "ball"]] = "band"
     # The heading that menus list it under.
     family: ClassVar[str] = "Other bands"

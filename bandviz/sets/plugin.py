@@ -16,9 +16,8 @@ import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.errors import InputError
-from bandviz.model.conditions import Condition
 from bandviz.model.experiment import Experiment
-from bandviz.model.parameters import LEVEL
+from bandviz.model.parameters import LEVEL, Condition
 from bandviz.model.sample import Sample
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Method, UnderCorrelation
 from bandviz.sets.results import Band

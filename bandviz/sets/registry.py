@@ -1,23 +1,22 @@
 """Every method. Menus, the counter, the commands and the common tests read this list."""
 
-from bandviz.sets.balls.baraud import BaraudBall
-from bandviz.sets.balls.chi2 import Chi2Ball
+from bandviz.sets.assuming.besov import Besov
+from bandviz.sets.assuming.cosine import Cosine
+from bandviz.sets.assuming.lipschitz import Lipschitz
+from bandviz.sets.assuming.shapes import Convex, Extremes, Monotone
+from bandviz.sets.balls.baraud import BaraudBall, Chi2Ball
 from bandviz.sets.balls.cosine_ball import PivotBall
 from bandviz.sets.balls.wavelet_ball import WaveletBall
-from bandviz.sets.bands.besov import Besov
-from bandviz.sets.bands.bonferroni import Bonferroni
-from bandviz.sets.bands.cosine import Cosine
-from bandviz.sets.bands.lipschitz.band import Lipschitz
-from bandviz.sets.bands.pretest import Pretest
-from bandviz.sets.bands.shapes.bands import Convex, Extremes, Monotone
-from bandviz.sets.bands.tube import Tube
-from bandviz.sets.credible import Pointwise, PosteriorBand
-from bandviz.sets.familiar.bootstrap import WildBootstrap
-from bandviz.sets.familiar.gam import Gam
-from bandviz.sets.familiar.gp import GaussianProcess
-from bandviz.sets.familiar.loess import Loess
-from bandviz.sets.local import Local
-from bandviz.sets.sniekers import Sniekers, SniekersDesign
+from bandviz.sets.classical.bonferroni import Bonferroni
+from bandviz.sets.classical.pretest import Pretest
+from bandviz.sets.classical.tube import Tube
+from bandviz.sets.credible.local import Local
+from bandviz.sets.credible.posterior import Pointwise, PosteriorBand
+from bandviz.sets.credible.sniekers import Sniekers, SniekersDesign
+from bandviz.sets.software.bootstrap import WildBootstrap
+from bandviz.sets.software.gam import Gam
+from bandviz.sets.software.gp import GaussianProcess
+from bandviz.sets.software.loess import Loess
 from bandviz.settings.configurable import by_name
 
 SETS = by_name(

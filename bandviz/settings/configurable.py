@@ -1,36 +1,36 @@
-"""Immutable objects whose fields are settings."""
+"""Objects whose fields are settings, and which of those settings act."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform, final
 
-from bandviz.naming import Worded
-from bandviz.settings.kinds import Choice, Declared, Setting, Text
-
-
-class Declaration(NamedTuple):
-    field: str
-    setting: Setting
-    default: Any
+from bandviz.settings.kinds import Choice, Declaration, Declared, Text
 
 
-@dataclass_transform(frozen_default=True, kw_only_default=True)
-@dataclass(frozen=True)
-class Configurable:
-    """Every subclass is a frozen dataclass. A field whose value is a setting is a scene key."""
+class HasSettings:
+    """A class attribute whose value is a setting's declaration is a key of the scene."""
 
-    # Where it is one of a menu's options: its value in links and flags, and its words on the page.
+    # Where it is one of a menu's options: the menu's key, its own value there, and its words.
+    menu: ClassVar[str]
     name: ClassVar[str]
     label: ClassVar[str]
 
+    _declared_here: ClassVar[dict[str, Declared]] = {}
+
     def __init_subclass__(cls) -> None:
-        for name, value in list(vars(cls).items()):
-            if isinstance(value, Declared):
-                setattr(
-                    cls, name, field(default=value.default, metadata={"setting": value.setting})
-                )
-        dataclass(frozen=True, kw_only=True)(cls)
+        cls._declared_here = {n: v for n, v in vars(cls).items() if isinstance(v, Declared)}
+        for name, declared in cls._declared_here.items():
+            setattr(cls, name, declared.default)
+
+    @classmethod
+    @cache
+    def _declared_fields(cls) -> dict[str, Declared]:
+        """A subclass that gives a field a plain value takes that setting away."""
+        found: dict[str, Declared | None] = {}
+        for base in reversed(cls.__mro__):
+            found |= dict.fromkeys(found.keys() & vars(base)) | vars(base).get("_declared_here", {})
+        return {name: declared for name, declared in found.items() if declared}
 
     @classmethod
     @cache
@@ -38,22 +38,14 @@ class Configurable:
         """Its own settings, by key."""
         return {
             # A menu's default is an instance, which links and flags know by its name.
-            mark.key or part.name: Declaration(
-                part.name, mark, getattr(part.default, "name", part.default)
-            )
-            for part in fields(cls)
-            if (mark := part.metadata.get("setting"))
+            setting.key or name: Declaration(name, setting, getattr(default, "name", default))
+            for name, (setting, default, _) in cls._declared_fields().items()
         }
 
     @classmethod
-    def named(cls) -> Worded:
-        """What a message calls this option of a menu."""
-        return Worded(cls.name, f"“{cls.label}”")
-
-    @classmethod
-    def setting_named(cls, key: str) -> Worded:
-        """What a message calls one of its own settings."""
-        return cls.declared()[key].setting.named(key)
+    def named(cls) -> str:
+        """This option of a menu, as a message names it."""
+        return f"⟨{cls.menu}={cls.name}⟩"
 
     @classmethod
     def possible_settings(cls) -> Iterator[tuple[str, Declaration]]:
@@ -68,35 +60,58 @@ class Configurable:
     def possible_keys(cls) -> list[str]:
         return list(dict(cls.possible_settings()))
 
+    def parts(self) -> Iterable["HasSettings"]:
+        """The objects whose settings act through this one."""
+        return ()
+
+    @property
+    def overridden(self) -> Set[str]:
+        """The settings of its parts that it decides itself."""
+        return frozenset()
+
+    @final
     def keys(self) -> set[str]:
-        """The settings that this object and its parts read."""
-        return set(self.declared()).union(*(part.keys() for _, part in self._parts()))
+        """The settings that act here. Controls, warnings, links and captions all ask this."""
+        own = {
+            setting.key or name
+            for name, (setting, _, condition) in self._declared_fields().items()
+            if condition is None or condition(self)
+        }
+        return own | (set().union(*(part.keys() for part in self.parts())) - self.overridden)
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+@dataclass(frozen=True)
+class Configurable(HasSettings):
+    """Every subclass is a frozen dataclass, whose fields may be settings."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        dataclass(frozen=True, kw_only=True)(cls)
+
+    def parts(self) -> Iterable["Configurable"]:
+        return self._parts().values()
 
     def value_of(self, key: str) -> Any:
         """The value of one of its `keys`."""
         if key in self.declared():
             return getattr(self, self.declared()[key].field)
-        return next(part.value_of(key) for _, part in self._parts() if key in part.keys())  # noqa: SIM118
+        return next(part.value_of(key) for part in self.parts() if key in part.keys())  # noqa: SIM118
 
     def changed(self, **values: Any) -> Self:
         """With new values for these keys, wherever it or one of its parts declares them."""
-        parts = {name: part.changed(**values) for name, part in self._parts() if name}
+        parts = {name: part.changed(**values) for name, part in self._parts().items()}
         for key, (name, setting, _) in self.declared().items():
             if key in values:
                 parts[name] = setting.checked(key, values[key])
         return replace(self, **parts)
 
-    def _parts(self) -> Iterator[tuple[str | None, "Configurable"]]:
-        """Each with the name of its field, or with None if it is one of several there."""
-        for part in fields(self):
-            value = getattr(self, part.name)
-            if isinstance(value, Configurable):
-                yield part.name, value
-            elif isinstance(value, tuple):
-                yield from ((None, item) for item in value if isinstance(item, Configurable))
+    def _parts(self) -> dict[str, "Configurable"]:
+        values = {part.name: getattr(self, part.name) for part in fields(self)}
+        return {name: value for name, value in values.items() if isinstance(value, Configurable)}
 
 
-Kind = TypeVar("Kind", bound=Configurable)
+Kind = TypeVar("Kind", bound=HasSettings)
 
 
 def by_name(*kinds: type[Kind]) -> dict[str, type[Kind]]:
@@ -109,7 +124,7 @@ class Menu(Choice):
     """A choice among the classes of a registry. Its field holds an instance of the chosen one."""
 
     options: Mapping[str, str] = field(init=False, default_factory=dict)
-    kinds: Mapping[str, type[Configurable]]
+    kinds: Mapping[str, type[HasSettings]]
 
     def labels(self) -> Mapping[str, str]:
         return {name: kind.label for name, kind in self.kinds.items()}
@@ -120,4 +135,4 @@ class MenuList(Text):
     """Several classes of a registry, whose names `parse` gives. Its field holds their instances."""
 
     parse: Callable[[str], list[str]]
-    kinds: Mapping[str, type[Configurable]] = field(kw_only=True)
+    kinds: Mapping[str, type[HasSettings]] = field(kw_only=True)

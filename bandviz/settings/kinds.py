@@ -1,16 +1,23 @@
 """Kinds of setting. A declaration validates its value and describes itself to every interface."""
 
+import re
 import reprlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
 from pydantic_core import CoreSchema, SchemaValidator, ValidationError, core_schema
 
 from bandviz.errors import InputError
-from bandviz.naming import Worded
-from bandviz.settings.lists import list_text
+
+NO_GROUPING = "Write 1000, not 1,000, and put a space after each comma between values."
+
+_LEADING_DIGITS = r"(?<![\d.])[1-9]\d{0,2}"
+_GROUPED = re.compile(_LEADING_DIGITS + r"(?:,\d{3})+(?!\d)")
+# No value of its own is written as 000 or 050.
+_SURELY_GROUPED = re.compile(_LEADING_DIGITS + r"(?:,\d{3}){0,5}[, ]0\d\d(?!\d)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,32 +42,45 @@ class Setting:
         """The declaration, to stand as the value of a `Configurable`'s field."""
         return Declared(self, value)
 
-    def named(self, key: str) -> Worded:
-        """What a message calls it, unless `key` is worded already."""
-        return key if isinstance(key, Worded) else Worded(key, f"“{self.label}”", (key,))
-
     def stated(self, value: Any) -> str:
         """The setting and its value, as its control shows them."""
         return f"{self.label}: {value}"
 
-    def checked(self, key: str, value: object) -> Any:
-        """`value`, which may be text as in a link or a flag, in its own type."""
+    def checked(self, key: str, value: object, name: str = "") -> Any:
+        """`value`, which may be text as in a link or a flag, in its own type.
+
+        A refusal calls it by its `key`, or by the `name` if there is one.
+        """
         try:
             return self._validator.validate_python(value)
         except ValidationError as error:
             cause = error.errors()[0].get("ctx", {}).get("error")
+        name = name or f"⟨{key}⟩"
         if isinstance(cause, InputError):
-            raise InputError(self.named(key) + ": " + str(cause))
-        raise InputError(self.named(key) + f" must be {self.allowed()}; got {reprlib.repr(value)}.")
+            raise InputError(f"{name}: {cause.message}")
+        raise InputError(f"{name} must be {self.allowed()}; got {reprlib.repr(value)}.")
 
     @cached_property
     def _validator(self) -> SchemaValidator:
         return SchemaValidator(self.schema())
 
 
+class Declaration(NamedTuple):
+    field: str
+    setting: Setting
+    default: Any
+
+
 class Declared(NamedTuple):
     setting: Setting
     default: Any
+    # It takes the object that declares the setting, and says whether the setting acts there.
+    condition: Callable[[Any], object] | None = None
+
+
+def acts_if(condition: Callable[[Any], object], declared: Any) -> Any:
+    """The `declared` setting, which acts only on an object that meets the condition."""
+    return declared._replace(condition=condition)
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,3 +186,31 @@ def _refuse_boolean(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("not a number")
     return value
+
+
+def list_text(value: object) -> object:
+    """A list, a tuple, a range or an array as text, with any pairs in brackets; else as it is."""
+    items = value.tolist() if isinstance(value, np.ndarray) else value
+    if isinstance(items, Sequence) and not isinstance(items, str | bytes):
+        return ", ".join(map(_item_text, items))
+    return value
+
+
+def _item_text(item: object) -> str:
+    if isinstance(item, tuple | list) and len(item) == 2:
+        return f"({item[0]}, {item[1]})"
+    return str(item)
+
+
+def grouped_number(text: str, suspect: bool) -> str | None:
+    """The first number in a list that has its thousands set apart.
+
+    100,200,300 is three values, and so is 100, 1,500 unless the list is `suspect`.
+    """
+    found = _SURELY_GROUPED.search(text) or (_GROUPED.search(text) if suspect else None)
+    return found[0][:40] if found else None
+
+
+def refuse_grouped_number(key: str, text: str, suspect: bool = False) -> None:
+    if number := grouped_number(text, suspect):
+        raise InputError(f"⟨{key}⟩: {number} would be read as separate values. {NO_GROUPING}")

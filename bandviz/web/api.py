@@ -4,6 +4,7 @@ Dash drops a callback's reply once a newer input exists, which freezes a plot du
 loses a counter's batches. So pages post to these endpoints, one request at a time.
 """
 
+import re
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -19,16 +20,19 @@ from pydantic import BaseModel, NonNegativeInt, ValidationError
 from pydantic_core import from_json
 from werkzeug.exceptions import HTTPException, UnsupportedMediaType
 
-from bandviz.analysis.setup import Setup
-from bandviz.errors import InputError
-from bandviz.figures.encode import packed
-from bandviz.figures.look import Figure, Look
-from bandviz.figures.units import of_observations
+from bandviz.errors import SETTING_NAME, InputError
 from bandviz.model.observations import Observations
-from bandviz.naming import on_screen, settings_named
-from bandviz.scene import Scene
+from bandviz.plotting.files import packed
+from bandviz.plotting.look import Figure, Look
+from bandviz.plotting.units import of_observations
+from bandviz.scene import SETTINGS, Scene
+from bandviz.scene.setup import Setup
+from bandviz.scene.sources import OwnData, Simulation
+from bandviz.settings.kinds import Choice
 from bandviz.web.timetable import TIMETABLE
 from bandviz.web.uploads import decode, take_back
+
+_OF_SIMULATIONS = ("reveal", "pace", "show_answers")
 
 
 class Progress(BaseModel, strict=True, frozen=True):
@@ -75,14 +79,20 @@ class Request:
             raise InputError("progress must be what the last reply gave.") from None
 
     def idle(self, setup: Setup | None = None) -> dict[str, str]:
-        """The settings that do nothing for its setup, or for this one, each with the reason."""
-        shown = dict.fromkeys(
-            ("reveal", "pace", "show_answers") if self.data else (), "It applies to a simulation."
-        )
+        """The controls that do nothing for its setup, or for this one, each with the reason."""
         setup = setup or self.setup
+        reasons = dict.fromkeys(OwnData.possible_keys(), "It applies to your own data.")
+        reasons |= dict.fromkeys(Simulation.possible_keys(), "This truth or noise does not use it.")
+        acting = setup.keys()
+        if self.data:
+            reasons = dict.fromkeys(reasons, "It does not apply to these data.")
+            reasons |= dict.fromkeys(_OF_SIMULATIONS, "It applies to a simulation.")
+        elif not (self.scene.correlation or self.scene.assume_correlation):
+            acting.remove("assume_correlation")
+        reasons |= dict.fromkeys(Setup.possible_keys(), "This set does not use it.")
         if setup.method.shape == "ball":
-            shown["show_answers"] = "It applies to a band."
-        return setup.idle() | shown
+            reasons["show_answers"] = "It applies to a band."
+        return {key: reason for key, reason in reasons.items() if key not in acting}
 
     def in_own_units(self, figure: Figure) -> Figure:
         """A figure of the sample, with the axis titles and units of the user's data."""
@@ -123,7 +133,7 @@ class Refusal(InputError):
     """It also says which controls act, so that the one which would mend the scene is in view."""
 
     def __init__(self, cause: InputError, inactive: dict[str, str]) -> None:
-        super().__init__(str(cause))
+        super().__init__(cause.message)
         self.inactive = inactive
 
 
@@ -204,9 +214,25 @@ def _run(name: str, content: bytes) -> flask.Response:
     return _respond(vars(reply) | {"figures": figures, "wait": wait})
 
 
+def on_screen(message: str) -> str:
+    """With each setting that it names, and each option of a menu, as the page labels them."""
+
+    def label(name: re.Match[str]) -> str:
+        setting = SETTINGS.get(name[1])
+        if name[2] and isinstance(setting, Choice):
+            return f"“{setting.labels().get(name[2], name[2])}”"
+        return f"“{setting.label}”" if setting else name[0]
+
+    return SETTING_NAME.sub(label, message)
+
+
+def settings_named(message: str) -> tuple[str, ...]:
+    return tuple(key for key, option in SETTING_NAME.findall(message) if not option)
+
+
 def _refusal(error: InputError) -> dict[str, object]:
-    named = settings_named(str(error))
-    return {"error": on_screen(str(error))} | ({"named": named} if named else {})
+    named = settings_named(error.message)
+    return {"error": on_screen(error.message)} | ({"named": named} if named else {})
 
 
 def _read_body() -> bytes:

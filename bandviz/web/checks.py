@@ -3,11 +3,10 @@
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.analysis.residuals import residual_checks
-from bandviz.analysis.sources import OwnData
 from bandviz.errors import InputError
-from bandviz.figures.residuals import residual_figures
-from bandviz.figures.units import in_user_units
+from bandviz.fitting.residuals import residual_checks, residual_figures
+from bandviz.plotting.units import in_user_units
+from bandviz.scene.sources import OwnData
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.parts import line, plot, section
 

@@ -1,25 +1,75 @@
-"""The live coverage counter: its card, and the batches that it asks for."""
+"""The live coverage counter: its card, its batches, and the outcomes that a class shares."""
 
+import threading
 from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.analysis.answers import answers_task
-from bandviz.analysis.coverage import HIT, coverage_task, replicate_range
-from bandviz.analysis.runner import Task
-from bandviz.analysis.setup import Explanation
 from bandviz.arrays import Array, Mask
+from bandviz.coverage.count import answers_task, with_pinned_hits
+from bandviz.coverage.rate import HIT, coverage_task, replicate_range
+from bandviz.coverage.runner import Task
 from bandviz.errors import InputError
 from bandviz.scene import SETTINGS
+from bandviz.scene.setup import Explanation
 from bandviz.sets.base import Claim, Guarantee
 from bandviz.web.api import Progress, Reply, Request, endpoint
-from bandviz.web.counts import Counted, counted_for, next_outcomes
 from bandviz.web.parts import button, button_row, control, section
+from bandviz.web.timetable import TIMETABLE
 from bandviz.wording import percent
 
+# A reply holds no more kept outcomes than this, so that the count is still seen to run.
+_MOST_AT_ONCE = 1000
+_MOST_KEPT = 40_000
+# A count that is started this often is taken to be a class's, and gets one slice of these seconds.
+_CLASS, _CLASS_SLICE = 5, 0.25
+
 _FIRST_OUTCOMES_SECONDS = 0.005
+
+
+class Counted:
+    """A task's first replicates. The array is replaced whole, so reading it needs no lock."""
+
+    def __init__(self) -> None:
+        self.outcomes: Mask = np.zeros((0, 0), dtype=bool)
+        self._starts = 0
+        self._starting = threading.Lock()
+
+    def start(self, task: Task, columns: int) -> None:
+        """Get ahead of a class, whose students would each wait a turn for a few replicates."""
+        with self._starting:
+            self._starts += 1
+            if self._starts == _CLASS and (left := range(len(self.outcomes), _MOST_AT_ONCE)):
+                self.count(task, left, columns, _CLASS_SLICE)
+
+    def count(self, task: Task, replicates: range, columns: int, seconds: float) -> Mask:
+        """As many as fit in `seconds`. They are kept if they join on to those that are."""
+        fresh = task.rows(replicates, seconds)[:, :columns] > 0
+        known, first = self.outcomes, replicates.start
+        if first <= len(known) < min(first + len(fresh), _MOST_KEPT):
+            self.outcomes = np.concatenate([known[:first].reshape(-1, columns), fresh])
+        return fresh
+
+
+@lru_cache(maxsize=512)
+def counted_for(key: object) -> Counted:
+    """`key` must decide every outcome. A user's data are never part of one."""
+    return Counted()
+
+
+def next_outcomes(task: Task, replicates: range, columns: int, counted: Counted) -> Mask:
+    """The first of `replicates`: those that are kept, and then as many as fit in one slice."""
+    if replicates.start == 0:
+        counted.start(task, columns)
+    kept = counted.outcomes[replicates.start : replicates.stop][:_MOST_AT_ONCE].reshape(-1, columns)
+    if len(kept) in (len(replicates), _MOST_AT_ONCE):
+        return kept
+    left = replicates[len(kept) :]
+    fresh = counted.count(task, left, columns, TIMETABLE.slice_seconds(first=left.start == 0))
+    return np.concatenate([kept, fresh])
 
 
 def counter_card(*extra: Component) -> Component:
@@ -80,7 +130,7 @@ def count_reply(request: Request, task: Task, *names: str) -> Reply:
     ]
     # Settings alone do not decide the outcomes: the CMB page counts on a design of its own, and a
     # plug-in that is registered again keeps its name but has a new type.
-    setups = filter(None, (request.setup, request.scene.pinned(request.data)))
+    setups = filter(None, (request.setup, request.scene.pinned(request.setup)))
     key = task.experiment.design, *(type(setup.method) for setup in setups), names, *deciding
     counted = Counted() if request.data else counted_for(key)
     rows = next_outcomes(task, replicates, len(names), counted)
@@ -96,9 +146,9 @@ def _as_digits(hits: Array | Mask) -> str:
 def _with_pinned(request: Request, task: Task, *names: str) -> tuple[Task, list[str]]:
     """With the pinned band's column too. If that band cannot run, the view says why."""
     with suppress(InputError):
-        if pinned := request.scene.pinned(request.data):
+        if pinned := request.scene.pinned(request.setup):
             pinned.as_shown()
-            return pinned.counted_before(task), ["pinned", *names]
+            return with_pinned_hits(task, pinned), ["pinned", *names]
     return task, [*names]
 
 

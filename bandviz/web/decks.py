@@ -7,7 +7,6 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.analysis.setup import simulation_only_keys
 from bandviz.decks.files import lessons, read_deck, write_deck
 from bandviz.decks.model import (
     DECK_FORMAT,
@@ -23,14 +22,10 @@ from bandviz.decks.model import (
 )
 from bandviz.decks.prose import step_words
 from bandviz.errors import InputError
+from bandviz.scene.setup import simulation_only_keys
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.page import all_pages
-from bandviz.web.parts import (
-    button,
-    button_row,
-    link,
-    section,
-)
+from bandviz.web.parts import button, button_row, link, section
 from bandviz.web.static import vendor_url
 
 

@@ -15,6 +15,7 @@ from bandviz.reading.options import OPTIONS, UPLOAD_LIMITS, ReadOptions, flag
 from bandviz.reading.snapshot import read_snapshot, snapshot_reading, write_snapshot
 from bandviz.reading.table import Table, read_table
 from bandviz.scene import Scene
+from bandviz.scene.sources import defaults_on
 from bandviz.sets.registry import SETS
 from bandviz.sets.requirements import missing_from
 from bandviz.web.api import Reply, Request, endpoint
@@ -77,7 +78,7 @@ def _for_browser(observations: Observations) -> dict[str, Any]:
         name: missing_from(Observed(), Scene(set=name).setup(observations).method) for name in SETS
     }
     return hand_over(observations) | {
-        "defaults": Scene().source(observations).defaults(),
+        "defaults": defaults_on(observations),
         "rowsUsed": observations.rows_used,
         "rowsDropped": observations.rows_dropped,
         "groups": list(split(observations).parts) if observations.groups else [],

@@ -5,10 +5,10 @@ import time
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.analysis.catalogs.pairs import CORRELATIONS, VERDICTS, PairCatalog
+from bandviz.catalogs import plan_catalog
+from bandviz.catalogs.pairs import CORRELATIONS, VERDICTS, PairCatalog, pairs_figure
+from bandviz.catalogs.result import PairCatalogResult
 from bandviz.errors import InputError
-from bandviz.figures.pairs import pairs_figure
-from bandviz.library.catalog import PairCatalogResult
 from bandviz.scene import Scene
 from bandviz.web.api import Progress, Reply, Request, endpoint
 from bandviz.web.parts import plot, section
@@ -31,7 +31,7 @@ def pairs_work(scene: Scene) -> str | None:
 
 def _so_far(request: Request) -> tuple[PairCatalog, list[str], int]:
     """The catalog, the verdicts that the browser has sent back, and how many there are to be."""
-    catalog = request.scene.replace(catalog=PairCatalog.name).plan_catalog(request.data)
+    catalog = plan_catalog(request.scene.replace(catalog=PairCatalog.name), request.data)
     assert isinstance(catalog, PairCatalog)
     verdicts, total = (request.progress.saved or "").split(), len(CORRELATIONS) * len(catalog)
     if len(verdicts) > total or not set(verdicts) <= set(VERDICTS):

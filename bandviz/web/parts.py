@@ -7,8 +7,8 @@ import dash_bootstrap_components as dbc
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.analysis.sources import OwnData, Simulation
 from bandviz.scene import SETTINGS
+from bandviz.scene.sources import OwnData, Simulation
 from bandviz.sets.registry import SETS
 from bandviz.web.glossary import explained
 

@@ -7,16 +7,15 @@ from typing import TypeVar
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.analysis.work import Work
+from bandviz.coverage.study import Study
 from bandviz.errors import InputError
-from bandviz.library.result import Result
-from bandviz.naming import settings_named
-from bandviz.web.api import Progress, Reply, Request, endpoint
+from bandviz.results.result import Result
+from bandviz.web.api import Progress, Reply, Request, endpoint, settings_named
 from bandviz.web.parts import attributes, button
 from bandviz.web.saves import saves
 from bandviz.web.timetable import TIMETABLE
 
-Planned = TypeVar("Planned", bound=Work)
+Planned = TypeVar("Planned", bound=Study)
 
 
 def progress_bar(name: str) -> Component:
@@ -30,16 +29,16 @@ def progress_bar(name: str) -> Component:
     return html.Div(parts, id=f"{name}-progress", className="study-progress offstage")
 
 
-def resumed(work: Planned, request: Request) -> Planned:
-    """The work as far as the browser has taken it; or else a first step, for a rough result."""
+def resumed(study: Planned, request: Request) -> Planned:
+    """The study as far as the browser has taken it; or else a first step, for a rough result."""
     if request.progress.saved is not None:
-        return work.resume(request.progress.saved)
-    work.advance(TIMETABLE.slice_seconds(first=True))
-    return work
+        return study.resume(request.progress.saved)
+    study.advance(TIMETABLE.slice_seconds(first=True))
+    return study
 
 
-def progress_of(work: Work) -> Progress:
-    return Progress(done=work.done, total=work.total, saved=work.saved())
+def progress_of(study: Study) -> Progress:
+    return Progress(done=study.done, total=study.total, saved=study.saved())
 
 
 def serve_in_steps(
@@ -47,27 +46,23 @@ def serve_in_steps(
     plan: Callable[[Request], Planned],
     draw: Callable[[Planned, Request], Reply],
     refuse: Callable[[str, Request], Reply],
-    result: Callable[[Planned, Request], Result],
 ) -> None:
-    """Serve NAME, which draws the work so far, and NAME-step, which adds to it.
-
-    The Save menu writes its `result`.
-    """
+    """Serve NAME, which draws the study so far, and NAME-step, which adds to it."""
 
     @endpoint(name)
     def view(request: Request) -> Reply:
         try:
-            work = resumed(plan(request), request)
+            study = resumed(plan(request), request)
         except InputError as error:
-            return replace(refuse(str(error), request), named=settings_named(str(error)))
-        return replace(draw(work, request), progress=progress_of(work))
+            return replace(refuse(error.message, request), named=settings_named(error.message))
+        return replace(draw(study, request), progress=progress_of(study))
 
     @endpoint(f"{name}-step")
     def step(request: Request) -> Reply:
-        work = resumed(plan(request), request)
-        work.advance(2 * TIMETABLE.slice_seconds())
-        return Reply(progress=progress_of(work))
+        study = resumed(plan(request), request)
+        study.advance(2 * TIMETABLE.slice_seconds())
+        return Reply(progress=progress_of(study))
 
     @saves(name)
     def so_far(request: Request) -> Result:
-        return result(resumed(plan(request), request), request)
+        return resumed(plan(request), request)

@@ -6,13 +6,12 @@ from typing import TypeVar
 
 from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
-from bandviz.analysis.catalogs.base import MAX_ENTRIES
+from bandviz.catalogs.base import MAX_ENTRIES
 from bandviz.errors import InputError
-from bandviz.figures.encode import packed
-from bandviz.figures.files import DRAWN_AS, figure_html, image_file, image_options
-from bandviz.figures.look import Figure, Look
-from bandviz.figures.sheet import size_of, sized
-from bandviz.library.result import Result
+from bandviz.plotting.files import DRAWN_AS, figure_html, image_file, image_options, packed
+from bandviz.plotting.look import Figure, Look
+from bandviz.plotting.sheet import size_of, sized
+from bandviz.results.result import Result
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.own_data import reading_of
 from bandviz.web.uploads import decode

@@ -9,19 +9,17 @@ from dash import html
 from dash.development.base_component import Component
 
 from bandviz.decks.files import lessons
-from bandviz.figures.look import PALETTES, PLOT_CONFIG
-from bandviz.figures.sheet import SIZES
 from bandviz.model.truths import TRUTHS
-from bandviz.naming import on_screen
+from bandviz.plotting.look import PALETTES, PLOT_CONFIG
+from bandviz.plotting.sheet import SIZES
 from bandviz.scene.link import read_query
 from bandviz.scene.model import DEFAULTS, SETTINGS
 from bandviz.sets.registry import SETS
 from bandviz.settings.kinds import Choice, Number, Switch, Text
-from bandviz.web.api import Reply, Request, endpoint
+from bandviz.web.api import Reply, Request, endpoint, on_screen
 from bandviz.web.decks import deck_config, deck_panel
 from bandviz.web.glossary import LABELS, TERMS
-from bandviz.web.opening import opening
-from bandviz.web.page import all_pages
+from bandviz.web.page import all_pages, opening
 from bandviz.web.parts import attributes, button, link
 
 # The kinds of control that the browser can build.

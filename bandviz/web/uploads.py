@@ -16,7 +16,7 @@ import numpy as np
 
 from bandviz.errors import InputError
 from bandviz.model.axes import Axes
-from bandviz.model.groups import MOST_GROUPS, Labels, label_text
+from bandviz.model.columns import MOST_GROUPS, Labels, label_text
 from bandviz.model.observations import Observations
 from bandviz.reading.options import UPLOAD_LIMITS
 

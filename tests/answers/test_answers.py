@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bandviz
-from bandviz.analysis.answers import all_right
+from bandviz.coverage.count import all_right
+from bandviz.fitting.answers import Answers
 from bandviz.model.sample import Sample
-from bandviz.probes.answers import Answers
 from bandviz.sets.results import Band
 from tests.support.answers import false_rises
 

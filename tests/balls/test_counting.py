@@ -3,15 +3,14 @@ from functools import partial
 import numpy as np
 import pytest
 
-from bandviz.analysis.runner import Task
+from bandviz.coverage.runner import Task
 from bandviz.errors import InputError
 from bandviz.model.designs import Observed
 from bandviz.model.experiment import Experiment
 from bandviz.model.truths import Truth
-from bandviz.probes.linear import block_average, block_difference
+from bandviz.probes.linear import block_average, block_difference, surface_curves
 from bandviz.probes.models import check_polynomial
 from bandviz.probes.peaks import curve_peak, probe_peaks
-from bandviz.probes.surface import surface_curves
 from bandviz.probes.tools import Blocks, judge_probes
 from bandviz.scene import Scene
 from bandviz.sets.balls.weighted import weighted_ball

@@ -8,8 +8,8 @@ from scipy import optimize, stats
 from bandviz.errors import InputError
 from bandviz.scene import Scene
 from bandviz.sets.balls.base import split
-from bandviz.sets.balls.modulators import modulate, monotone_shrinkage, nested_shrinkage
-from bandviz.sets.balls.selection import selection_optimism
+from bandviz.sets.balls.cosine_ball import modulate, monotone_shrinkage, nested_shrinkage
+from bandviz.sets.balls.pivot import selection_optimism
 from bandviz.sets.balls.wavelet_ball import wavelet_levels
 from tests.support.bands import assert_at_least
 from tests.support.scenes import coverage_of, experiment_of, method_of, outcomes_of

@@ -7,8 +7,7 @@ from scipy import linalg, optimize
 from bandviz.errors import InputError
 from bandviz.probes.linear import block_average, block_difference, boxcar_sweep, linear_probe
 from bandviz.probes.models import check_bump, check_family, check_monotone, check_polynomial
-from bandviz.sets.metric import Metric
-from bandviz.sets.results import Ball
+from bandviz.sets.results import Ball, Metric
 
 N = 14
 RNG = np.random.default_rng(0)

@@ -6,7 +6,7 @@ import bandviz
 from bandviz.probes.tools import TOOLS
 from bandviz.sets.registry import SETS
 from bandviz.web.app import create_app
-from bandviz.web.pages.probes.cells import interval_text
+from bandviz.web.pages.probes.words import interval_text
 
 ASKED = {"probes": "0 to 0.5, -9 to 0.3 minus 0.6 to 9", "windows": "0 to 0.5, 0.5 to 1"}
 

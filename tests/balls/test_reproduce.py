@@ -1,7 +1,7 @@
 import pytest
 
-from bandviz.analysis.coverage import Coverage, coverage_task
-from bandviz.analysis.published import ROWS, Row, compare
+from bandviz.coverage.rate import Coverage, coverage_task
+from bandviz.studies.tables import ROWS, PublishedRow, compare
 
 
 @pytest.mark.parametrize("row", [row for row in ROWS if row.noise == "known"], ids=str)
@@ -18,7 +18,7 @@ def test_known_sigma_matches_the_talk(row):
 )
 def test_verdict_is_the_worse_of_the_two_figures(hits, radius, verdict):
     result = Coverage(5000, hits, (radius**2 - 0.05**2) ** 0.5, radius, 0.0)
-    assert compare(Row("pivot-ball", "known", "f0", 0.93, 0.3), result).verdict == verdict
+    assert compare(PublishedRow("pivot-ball", "known", "f0", 0.93, 0.3), result).verdict == verdict
 
 
 def test_command_says_which_rows_differ(cli, cli_json):

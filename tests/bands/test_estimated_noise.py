@@ -10,8 +10,8 @@ from bandviz.model.noise_estimate import SecondDifferences
 from bandviz.model.observations import Observations
 from bandviz.model.truths import TRUTHS
 from bandviz.scene import Scene
-from bandviz.sets.balls.selection import simultaneous_z
-from bandviz.sets.bands.lipschitz.slopes import lipschitz_lower_bound
+from bandviz.sets.assuming.slopes import lipschitz_lower_bound
+from bandviz.sets.balls.pivot import simultaneous_z
 from tests.support.bands import assert_at_least
 from tests.support.estimated_noise import hits_on_data
 from tests.support.scenes import coverage_of, experiment_of

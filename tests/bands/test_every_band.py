@@ -14,7 +14,11 @@ from bandviz.sets.requirements import assess, missing_from
 from tests.support.bands import uneven
 from tests.support.scenes import built, experiment_of, method_of
 
-NAMES = [name for name, kind in SETS.items() if kind.__module__.startswith("bandviz.sets.bands.")]
+NAMES = [
+    name
+    for name, kind in SETS.items()
+    if kind.__module__.startswith(("bandviz.sets.classical.", "bandviz.sets.assuming."))
+]
 VARIANTS = [{"set": name} for name in NAMES] + [
     {"set": "lipschitz", "lipschitz": 1.2},
     {"set": "besov", "besov_rule": "coefficients", "besov": 2},

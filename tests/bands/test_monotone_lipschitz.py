@@ -5,10 +5,10 @@ import pytest
 from scipy.optimize import linprog
 
 import bandviz
-from bandviz.analysis.catalogs.ask import ask
+from bandviz.catalogs.claims import ask
 from bandviz.model.truths import Truth
 from bandviz.scene import Scene
-from bandviz.sets.bands.lipschitz.band import Lipschitz, LipschitzBands
+from bandviz.sets.assuming.lipschitz import Lipschitz, LipschitzBands
 from bandviz.sets.base import judge_each
 from tests.support.bands import assert_honest, uneven
 from tests.support.scenes import experiment_of

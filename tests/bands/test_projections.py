@@ -5,9 +5,9 @@ import pytest
 from scipy import fft, stats
 
 from bandviz.scene import Scene
-from bandviz.sets.bands.cosine import cosine_noise
-from bandviz.sets.bands.tube import local_polynomial
-from bandviz.sets.bands.wavelets import wavelet_basis
+from bandviz.sets.assuming.besov import wavelet_basis
+from bandviz.sets.assuming.cosine import cosine_noise
+from bandviz.sets.classical.tube import local_polynomial
 from tests.support.bands import assert_at_least, assert_honest, through
 from tests.support.scenes import built, coverage_of, experiment_of, method_of
 

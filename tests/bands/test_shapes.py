@@ -8,9 +8,13 @@ from bandviz.model.designs import Observed, Regular
 from bandviz.model.sample import Sample
 from bandviz.model.truths import Truth
 from bandviz.scene import Scene
-from bandviz.sets.bands.shapes import monotone_runs
-from bandviz.sets.bands.shapes.convexity import convex_envelope
-from bandviz.sets.bands.shapes.region import confidence_region, interval_means, regular_margins
+from bandviz.sets.assuming import multiscale
+from bandviz.sets.assuming.multiscale import (
+    confidence_region,
+    convex_envelope,
+    interval_means,
+    regular_margins,
+)
 from bandviz.sets.registry import SETS
 from tests.support.bands import assert_at_least, assert_honest, through, uneven
 from tests.support.scenes import built, coverage_of, experiment_of
@@ -54,7 +58,7 @@ def brute_force(region, k):
 
 
 def test_extremes_equals_brute_force_over_all_turning_points(monkeypatch):
-    monkeypatch.setattr(monotone_runs, "_FIRST_WINDOW", 2)
+    monkeypatch.setattr(multiscale, "_FIRST_WINDOW", 2)
     rng, x, seen = np.random.default_rng(0), np.arange(1, 13) / 12, set()
     for case in range(60):
         y = np.cumsum(rng.normal(0, rng.uniform(1, 6), 12))
@@ -62,10 +66,10 @@ def test_extremes_equals_brute_force_over_all_turning_points(monkeypatch):
         region = confidence_region(
             Sample(x, y, sigma, x, Observed() if case % 2 else Regular()), 0.95
         )
-        fewest = monotone_runs.fewest_extremes(region, 50)
+        fewest = multiscale.fewest_extremes(region, 50)
         seen.add(fewest)
         for k in range(4):
-            expected, found = brute_force(region, k), monotone_runs.envelope(region, k)
+            expected, found = brute_force(region, k), multiscale.envelope(region, k)
             assert (expected is None) == (found is None) == (k < fewest)
             if found is not None:
                 np.testing.assert_array_equal(found, expected)

@@ -9,9 +9,9 @@ import time
 import numpy as np
 from PIL import Image
 
-from bandviz.analysis.catalogs.base import MAX_ENTRIES
-from bandviz.figures.sheet import size_of
+from bandviz.catalogs.base import MAX_ENTRIES
 from bandviz.model.observations import Observations
+from bandviz.plotting.sheet import size_of
 from bandviz.probes.peaks import most_terms
 from bandviz.reading.options import UPLOAD_LIMITS
 from bandviz.web.app import create_app

@@ -10,7 +10,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import ConstantKernel, Matern
 
 from bandviz.priors import eigenbasis, empirical
-from bandviz.priors.pinned import PinnedPosterior
+from bandviz.priors.zero_start import ZeroStartPosterior
 from bandviz.scene import Scene
 from tests.support.benchmark import Row, median_seconds
 from tests.support.scenes import coverage_of
@@ -43,7 +43,7 @@ def our_first_fit(y):
     """A fit that finds no table of its n ready."""
     empirical._table.cache_clear()
     eigenbasis._chirps.cache_clear()
-    return PinnedPosterior.fit(y, 1.0, "likelihood").mean
+    return ZeroStartPosterior.fit(y, 1.0, "likelihood").mean
 
 
 def replicate_seconds(n, reps=3000):

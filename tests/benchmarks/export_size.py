@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandviz.analysis.catalogs.base import MAX_ENTRIES
+from bandviz.catalogs.base import MAX_ENTRIES
 from bandviz.decks.model import MOST_COMBINATIONS, Deck, Step
 from bandviz.reading.snapshot import read_snapshot
 from bandviz.web.api import Progress

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import bandviz
-from bandviz.analysis.coverage import coverage_task
+from bandviz.coverage.rate import coverage_task
 from tests.benchmarks.engine import noise_seconds
 from tests.benchmarks.local_band import SINE, SPIKE, STEP
 from tests.support.benchmark import Row, median_seconds

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from bandviz.analysis.catalogs.ask import ask
+from bandviz.catalogs import plan_catalog
+from bandviz.catalogs.claims import ask
 from bandviz.scene import Scene
 from tests.support.catalog_page import loaded, record_frames
 from tests.support.drawn import OUTLINE, assert_band_is_drawn
@@ -26,7 +27,7 @@ def assert_frames_are_the_librarys(frames, catalog):
 
 def test_it_plays_and_scrubs_by_keyboard_with_the_server_silent(visit):
     page = visit("/catalog?speed=30&reps=1")
-    value, catalog = page.locator("#catalog-value"), TALK.plan_catalog()
+    value, catalog = page.locator("#catalog-value"), plan_catalog(TALK)
     expect(page.locator("#catalog-heading")).to_have_text("L = 7.94w = 0.145covers the truth")
     loaded(page)
     asked = []
@@ -74,7 +75,7 @@ def test_less_motion_means_one_slow_pass(visit):
     first, second = record_frames(page, 2, pause=False)
     assert (first["label"], second["label"]) == ("L = 0.5", "L = 0.4")
     assert second["time"] - first["time"] > 750
-    assert_frames_are_the_librarys([first, second], TALK.plan_catalog())
+    assert_frames_are_the_librarys([first, second], plan_catalog(TALK))
     expect(page.locator("#catalog-play")).to_have_attribute("data-state", "paused")
 
 
@@ -98,7 +99,7 @@ def test_the_charts_and_the_answer_are_the_librarys(visit):
     page = visit("/catalog?reps=40")
     choose(page, "claim", "above-somewhere")
     type_value(page, "claim_value", 0.1)
-    catalog = TALK.replace(claim="above-somewhere", claim_value=0.1).plan_catalog()
+    catalog = plan_catalog(TALK.replace(claim="above-somewhere", claim_value=0.1))
     loaded(page)
     expect(page.locator("#catalog-answer")).to_have_text(ask(catalog).text)
     rates = [

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bandviz.cmb.simulation import simulated_experiment, simulated_spectrum
+from bandviz.cmb.spectrum import simulated_experiment, simulated_spectrum
 from bandviz.cmb.study import CaseStudy
 from tests.support.archive import local_archive, spectrum_file
 from tests.support.live import serving

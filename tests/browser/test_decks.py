@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from bandviz.catalogs import plan_catalog
 from bandviz.decks.files import lessons, read_deck
 from bandviz.scene import Scene
 from tests.support.drawn import OUTLINE, assert_band_is_drawn
@@ -329,7 +330,7 @@ def test_an_exported_talk_runs_from_disk_with_no_network(visit, browser, tmp_pat
 
     page.keyboard.press("PageDown")
     page.keyboard.press("PageDown")
-    catalog = Scene(**read_deck(FIXTURE.read_bytes()).scenes[1].settings).plan_catalog()
+    catalog = plan_catalog(Scene(**read_deck(FIXTURE.read_bytes()).scenes[1].settings))
     shown = f"text => bandviz.byId('facts').textContent.includes(text) && ({OUTLINE})()"
     # Into the second loop.
     for entry in (catalog[1], catalog[2], catalog[0], catalog[1]):

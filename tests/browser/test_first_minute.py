@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from bandviz.scene import SETTINGS, Scene
 from bandviz.web.glossary import TERMS
-from bandviz.web.opening import EXAMPLES
+from bandviz.web.page import EXAMPLES
 from tests.support.pages import choose, count, settle, trace
 from tests.support.scenes import coverage_of
 

@@ -10,7 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import bandviz
-from bandviz.analysis.sources import Simulation
+from bandviz.scene.sources import Simulation
 from tests.support.pages import count, save, settle, trace
 
 HOSTILE = "<img src=x onerror=alert(1)> $y$ %{y}"

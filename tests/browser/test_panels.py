@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import bandviz
-from bandviz.analysis.diagnostics.misses import MissRate
+from bandviz.diagnostics.misses import MissRate
 from bandviz.scene import Scene
 from tests.support.pages import choose, count, settle, trace, type_value
 from tests.support.studies import download_rows, finish, progress
@@ -17,7 +17,7 @@ def test_panels_open_one_at_a_time_and_cost_nothing_while_closed(visit):
 
     page.click("#panel-misses")
     finish(page, "panel")
-    expected = Scene(alpha=0.4, n=300, reps=60).plan(MissRate).run()
+    expected = MissRate.of(Scene(alpha=0.4, n=300, reps=60)).run()
     assert page.inner_text("#panel-summary") == expected.summary()
     rates = [float(row["miss_rate"]) for row in download_rows(page, "panel")]
     assert rates == pytest.approx(expected.miss_rate)

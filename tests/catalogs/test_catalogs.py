@@ -3,13 +3,13 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 
-from bandviz.analysis.catalogs.ask import Statement, ask
-from bandviz.analysis.catalogs.registry import CATALOGS
-from bandviz.analysis.catalogs.study import CatalogStudy
+from bandviz.catalogs import CATALOGS, plan_catalog
+from bandviz.catalogs.claims import Statement, ask
+from bandviz.catalogs.frames import Frames
+from bandviz.catalogs.result import CatalogResult
 from bandviz.errors import InputError
-from bandviz.figures.catalog import Frames
-from bandviz.figures.look import Look
 from bandviz.model.observations import Observations
+from bandviz.plotting.look import Look
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
 from tests.support.bands import assert_at_least
@@ -21,7 +21,7 @@ def example(name, **more):
 
 
 def test_the_lipschitz_catalog_opens_on_the_talks_values_and_runs_close_to_its_widths():
-    entries = list(example("lipschitz").plan_catalog())
+    entries = list(plan_catalog(example("lipschitz")))
     assert [entries[0].label, entries[-1].label, len(entries)] == ["L = 7.94", "L = 0.4", 14]
     reference = [0.1446, 0.1329, 0.1222, 0.1124, 0.1032, 0.0948, 0.0871]
     reference += [0.0800, 0.0734, 0.0673, 0.0618, 0.0567, 0.0519, 0.0476]
@@ -31,7 +31,7 @@ def test_the_lipschitz_catalog_opens_on_the_talks_values_and_runs_close_to_its_w
 
 @pytest.mark.parametrize("name", CATALOGS)
 def test_each_catalog_runs_from_entries_that_stand_to_entries_that_the_data_oppose(name):
-    catalog = example(name).plan_catalog()
+    catalog = plan_catalog(example(name))
     entries = list(catalog)
     assert entries[0].status == "stands" != entries[-1].status
     assert catalog.covers(entries[0])
@@ -48,8 +48,8 @@ def test_each_catalog_runs_from_entries_that_stand_to_entries_that_the_data_oppo
 @pytest.mark.parametrize("name", ["lipschitz", "extremes", "convex", "besov", "cosine"])
 def test_an_entry_is_the_set_that_explore_builds_and_counts(name):
     scene = example(name, reps=12, n=128)
-    catalog = scene.plan_catalog()
-    rows = CatalogStudy(catalog=catalog, reps=scene.reps).run().rows()
+    catalog = plan_catalog(scene)
+    rows = CatalogResult.of(scene).count(scene.reps).rows()
     for entry, row in list(zip(catalog, rows, strict=True))[::3]:
         own = scene.replace(**{catalog.swept: entry.value})
         np.testing.assert_array_equal(
@@ -60,9 +60,9 @@ def test_an_entry_is_the_set_that_explore_builds_and_counts(name):
 
 def test_coverage_holds_down_to_the_true_constant_and_breaks_below_it():
     scene = example("lipschitz", reps=150, entries="1.26,0.63")
-    catalog = scene.plan_catalog()
+    catalog = plan_catalog(scene)
     assert catalog.own_value(experiment_of(scene)) == pytest.approx(0.4 * np.pi, rel=1e-4)
-    (_, at_own, _), (_, below, _) = CatalogStudy(catalog=catalog, reps=scene.reps).run().tally
+    (_, at_own, _), (_, below, _) = CatalogResult.of(scene).count(scene.reps).tally
     assert_at_least(at_own, 150)
     assert below < 15
 
@@ -70,7 +70,7 @@ def test_coverage_holds_down_to_the_true_constant_and_breaks_below_it():
 @pytest.mark.parametrize("name", ["peak-terms", "peak-curvature"])
 def test_a_peak_catalog_finds_the_peak_of_its_window(name):
     scene = example(name, x_from="0.5")
-    catalog = scene.plan_catalog()
+    catalog = plan_catalog(scene)
     low, high = catalog[3].result.location
     assert 0.6 < low <= 0.7 <= high < 0.8
     batch = experiment_of(scene).batch(range(3))
@@ -87,7 +87,7 @@ def dated_rows():
 
 def test_the_range_fits_a_users_units_and_claims_take_their_dates():
     scene = Scene(claim="higher", x_from="2003-01-01", x_to="2009-01-01")
-    catalog = scene.plan_catalog(dated_rows())
+    catalog = plan_catalog(scene, dated_rows())
     assert catalog.values[-1] < catalog.lower_bound < 30 / 700 < catalog.values[0]
     assert catalog[0].published is None
     assert catalog.claim(1).guarantee == "approximate"
@@ -106,7 +106,7 @@ def test_the_range_fits_a_users_units_and_claims_take_their_dates():
 def test_a_question_that_cannot_be_put_gets_its_reason(settings, message):
     scene = Scene(**settings)
     with pytest.raises(InputError, match=message):
-        ask(scene.plan_catalog(dated_rows()))
+        ask(plan_catalog(scene, dated_rows()))
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_a_question_that_cannot_be_put_gets_its_reason(settings, message):
 def test_the_answer_is_the_largest_constant_whose_band_supports_the_claim(
     claim, value, start, end, holds
 ):
-    catalog = example("lipschitz").plan_catalog()
+    catalog = plan_catalog(example("lipschitz"))
     largest = ask(catalog, Statement(claim, start, end, value)).lipschitz
     fine = np.union1d(catalog.sample.grid, np.linspace(0, 1, 50_001))
 
@@ -138,7 +138,7 @@ def test_the_answer_is_the_largest_constant_whose_band_supports_the_claim(
 
 
 def test_a_claim_may_need_no_assumption_or_find_no_support():
-    catalog = example("lipschitz").plan_catalog()
+    catalog = plan_catalog(example("lipschitz"))
     raw = SETS["bonferroni"]().build(catalog.sample)
     assert raw.lower.max() > raw.upper.min()
     assert ask(catalog, Statement("not-constant", 0, 1)).lipschitz == np.inf

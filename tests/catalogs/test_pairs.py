@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import bandviz
-from bandviz.analysis.catalogs.pairs import VERDICTS
+from bandviz.catalogs.pairs import VERDICTS
 from tests.support.export import filmed
 
 PAIRS = {"catalog": "lipschitz-correlation", "claim": "higher", "x_from": 0.25, "x_to": 0.75}

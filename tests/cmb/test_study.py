@@ -2,22 +2,25 @@ import numpy as np
 import pytest
 from scipy.interpolate import CubicSpline
 
-from bandviz.analysis.coverage import HIT, SIZE, coverage_task
 from bandviz.cmb import wording
-from bandviz.cmb.models import TABLE_FILE, concordance, model_family
-from bandviz.cmb.simulation import (
+from bandviz.cmb.spectrum import (
+    TABLE_FILE,
+    Spectrum,
+    concordance,
+    model_family,
+    read_spectrum,
     simulated_errors,
     simulated_experiment,
     simulated_spectrum,
 )
-from bandviz.cmb.spectrum import Spectrum, read_spectrum
 from bandviz.cmb.study import WINDOWS, CaseStudy, model_curvatures
+from bandviz.coverage.rate import HIT, SIZE, coverage_task
 from bandviz.errors import InputError
 from bandviz.probes.peaks import curve_peak
 from bandviz.sets.balls.base import Rows
 from bandviz.sets.balls.cosine_ball import PivotBall
 from bandviz.sets.balls.weighted import weighted_ball
-from bandviz.sets.metric import Metric
+from bandviz.sets.results import Metric
 from tests.support.archive import spectrum_file
 
 ELL = np.arange(2.0, 901)

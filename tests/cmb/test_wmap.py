@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from bandviz.cmb.models import concordance
-from bandviz.cmb.spectrum import Spectrum
+from bandviz.cmb.spectrum import Spectrum, concordance
 from bandviz.cmb.study import CaseStudy
 
 

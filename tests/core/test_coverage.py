@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandviz.analysis.coverage import wilson_interval
-from bandviz.analysis.runner import Task
-from bandviz.model.series import sine_series
+from bandviz.coverage.rate import wilson_interval
+from bandviz.coverage.runner import Task
 from bandviz.model.streams import Stream, generator, normals
-from bandviz.priors.pinned import PinnedPosterior
+from bandviz.model.truths import sine_series
+from bandviz.priors.zero_start import ZeroStartPosterior
 from bandviz.scene import Scene
 from bandviz.sets.base import Method
 from tests.support.scenes import coverage_of, experiment_of, method_of, outcomes_of
@@ -61,7 +61,7 @@ def test_a_cusp_between_design_points_is_judged():
     scene = Scene(alpha=0.4, n=100)
     batch = experiment_of(scene).batch(range(500))
     outcomes = method_of(scene).judge(batch)
-    error = np.abs(PinnedPosterior.fit(batch.y, 1.0, "likelihood").mean - batch.truth)
+    error = np.abs(ZeroStartPosterior.fit(batch.y, 1.0, "likelihood").mean - batch.truth)
     on_the_design = error[:, batch.x >= 1 / np.sqrt(np.log(100))].max(axis=1) <= outcomes.sizes
     assert on_the_design[outcomes.hits].all()
     assert outcomes.hits.mean() < on_the_design.mean() - 0.2

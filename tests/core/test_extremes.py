@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bandviz.figures.encode import packed
-from bandviz.figures.look import Look
-from bandviz.figures.sets import set_figure
+from bandviz.fitting.figures import set_figure
 from bandviz.model.truths import TRUTHS
+from bandviz.plotting.files import packed
+from bandviz.plotting.look import Look
 from bandviz.scene import SETTINGS, Scene
 from bandviz.scene.model import DEFAULTS
 from bandviz.sets.registry import SETS

@@ -5,10 +5,10 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from bandviz.figures.band import band_figure
-from bandviz.figures.encode import packed
-from bandviz.figures.look import PALETTES, Look
-from bandviz.figures.traces import data_points, thin
+from bandviz.fitting.figures import band_figure
+from bandviz.plotting.files import packed
+from bandviz.plotting.look import PALETTES, Look
+from bandviz.plotting.traces import data_points, thin
 from bandviz.scene import Scene
 from bandviz.web.app import create_app
 from tests.support.scenes import experiment_of, method_of

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from bandviz import InputError, Scene, Sweep
-from bandviz.analysis.catalogs.base import parse_entries
-from bandviz.analysis.studies.sweep import parse_values
+from bandviz.catalogs import plan_catalog
+from bandviz.catalogs.base import parse_entries
+from bandviz.studies.sweep import parse_values
 
 
 @pytest.mark.parametrize(
@@ -27,7 +28,7 @@ def test_thousands_set_apart_are_refused_with_the_cause(key, text):
     # The scene itself opens, since a stored link may hold such a list.
     scene = Scene(**{key: text})
     with pytest.raises(InputError, match=f"{key}: .* separate values. Write 1000, not 1,000"):
-        len(scene.plan_catalog() if key == "entries" else Sweep(scene).cells)
+        len(plan_catalog(scene) if key == "entries" else Sweep(scene).cells)
 
 
 @pytest.mark.parametrize("parse", [parse_entries, parse_values])

@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 
 import bandviz
-from bandviz.analysis.coverage import wilson_interval
+from bandviz.coverage.rate import wilson_interval
 from bandviz.errors import InputError
-from bandviz.naming import on_screen
 from bandviz.scene import SETTINGS, Scene
 from bandviz.sets.registry import SETS
-from bandviz.web.api import Request, call
+from bandviz.web.api import Request, call, on_screen, settings_named
 from bandviz.web.app import create_app
 from bandviz.wording import rate_text
 
@@ -26,9 +25,9 @@ def test_every_setting_is_refused_by_its_key_and_by_its_label():
         with pytest.raises(InputError, match=f"^{key}\\b") as refusal:
             Scene(**{key: {}})
         # Counts on several processes send their errors back pickled.
-        message = str(pickle.loads(pickle.dumps(refusal.value)))
+        message = pickle.loads(pickle.dumps(refusal.value)).message
         assert on_screen(message).startswith(f"“{setting.label}”")
-        assert message.settings == (key,)
+        assert settings_named(message) == (key,)
 
 
 @pytest.mark.parametrize(

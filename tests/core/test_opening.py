@@ -10,8 +10,7 @@ from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
 from bandviz.web.api import Request, call
 from bandviz.web.glossary import TERMS
-from bandviz.web.opening import EXAMPLES
-from bandviz.web.page import all_pages
+from bandviz.web.page import EXAMPLES, all_pages
 
 
 def counted(example, **changes):

@@ -8,8 +8,8 @@ from scipy.optimize import minimize_scalar
 
 from bandviz.priors import eigenbasis
 from bandviz.priors.empirical import estimate_scale, search_range
-from bandviz.priors.pinned import PinnedPosterior
 from bandviz.priors.simultaneous import simultaneous_quantile
+from bandviz.priors.zero_start import ZeroStartPosterior
 
 
 def dense_posterior(y, sigma, c, points):
@@ -45,14 +45,14 @@ def test_mean_and_variance_match_dense_conditioning(n, log_c, log_sigma, seed):
     c, sigma, y = 10**log_c, 10**log_sigma, noisy_curve(n, seed)
     points = np.union1d(eigenbasis.design(n), np.linspace(0, 1, 41))
     mean, covariance = dense_posterior(y, sigma, c, points)
-    posterior = PinnedPosterior.fit(y, sigma, c)
+    posterior = ZeroStartPosterior.fit(y, sigma, c)
     np.testing.assert_allclose(posterior.mean_at(points)[0], mean, atol=1e-9, rtol=0)
     variance = posterior.sd_at(points)[0] ** 2
     np.testing.assert_allclose(variance / sigma**2, np.diag(covariance) / sigma**2, atol=1e-9)
 
 
 def test_variance_at_the_middle_follows_the_chapters_asymptotics():
-    variance = PinnedPosterior.fit(np.zeros(1000), 1, 1).sd_at(np.array([0.5])).item() ** 2
+    variance = ZeroStartPosterior.fit(np.zeros(1000), 1, 1).sd_at(np.array([0.5])).item() ** 2
     assert variance / (0.5 * np.sqrt(1 / 1000)) == pytest.approx(0.9998, abs=5e-4)
 
 
@@ -92,7 +92,7 @@ def test_pooling_eigenvalues_at_large_n_leaves_the_estimate(method):
 def test_draws_have_the_posterior_covariance_between_design_points():
     y, points = noisy_curve(12, 0), np.linspace(0, 1, 30)
     mean, covariance = dense_posterior(y, 0.5, 8, points)
-    draws = PinnedPosterior.fit(y, 0.5, 8).draws_at(points, 40_000, np.random.default_rng(0))
+    draws = ZeroStartPosterior.fit(y, 0.5, 8).draws_at(points, 40_000, np.random.default_rng(0))
     largest = covariance.max()
     np.testing.assert_allclose(draws.mean(axis=0), mean, atol=4.5 * np.sqrt(largest / 40_000))
     np.testing.assert_allclose(
@@ -108,7 +108,7 @@ def test_simultaneous_quantile_holds_its_mass_of_dense_draws(n, c):
     root = np.linalg.cholesky(covariance) / np.sqrt(np.diag(covariance))[:, None]
     draws = 30_000
     largest = np.abs(np.random.default_rng(0).normal(size=(draws, n)) @ root.T).max(axis=1)
-    correlation = PinnedPosterior.fit(np.zeros(n), 1, c).chain.neighbour_correlation
+    correlation = ZeroStartPosterior.fit(np.zeros(n), 1, c).chain.neighbour_correlation
     for level in (0.5, 0.8, 0.95, 0.99):
         mass = np.mean(largest <= simultaneous_quantile(correlation, level))
         assert mass == pytest.approx(level, abs=4 * np.sqrt(level * (1 - level) / draws))

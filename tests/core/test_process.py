@@ -39,7 +39,7 @@ def test_output_is_utf8_whatever_the_code_page(arguments):
     assert "σ" in (done.stdout + done.stderr).decode()
 
 
-@pytest.mark.parametrize("module", ["threadpoolctl", "numpy", "bandviz.library.result"])
+@pytest.mark.parametrize("module", ["threadpoolctl", "numpy", "bandviz.results.result"])
 def test_ctrl_c_during_start_up_is_silent(module):
     done = python("-c", INTERRUPTED_IMPORT.format(module=module), "fit")
     assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")

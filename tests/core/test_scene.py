@@ -51,7 +51,7 @@ def test_a_scene_cannot_be_changed_in_place():
 def test_a_link_keeps_its_good_settings_and_reports_the_rest():
     settings, complaints = read_query("?n=200&alpha=7&colour=red&c=risk&mode=embed")
     assert settings == {"n": 200, "c": "risk"}
-    assert "alpha must be a number from 0.1 to 2" in complaints[0]
+    assert "⟨alpha⟩ must be a number from 0.1 to 2" in complaints[0]
     assert "Unknown setting 'colour'" in complaints[1]
 
 

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 import bandviz
-from bandviz.analysis.runner import Task
+from bandviz.coverage.runner import Task
 from bandviz.model.observations import Observations
 from bandviz.web import gunicorn_config, timetable
 from bandviz.web.api import Request, call
 from bandviz.web.app import create_app
-from bandviz.web.counts import counted_for
+from bandviz.web.counter import counted_for
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -14,7 +14,7 @@ from PIL import Image
 import bandviz
 from bandviz.cli.main import main
 from bandviz.errors import InputError
-from bandviz.library.fit import Fit
+from bandviz.fitting.fit import Fit
 from bandviz.model.observations import Observations
 from bandviz.scene import Scene
 from tests.support.live import ROOT, chromium_path
@@ -146,7 +146,9 @@ def test_copied_code_gives_the_same_numbers(source, file, capsys):
     given = {"file": str(file), "pasted": file.read_bytes(), "simulation": None}[source]
     names = {}
     data = Observations.of(X, Y) if given else None
-    exec(Fit.of(scene, data).origin().python(given, {"x": "time", "y": HOSTILE}), names)
+    exec(
+        Fit.of(scene, scene.setup(data)).origin().python(given, {"x": "time", "y": HOSTILE}), names
+    )
     if given:
         expected = bandviz.fit(X, Y, set="posterior", level=0.8, scatter="constant")
     else:

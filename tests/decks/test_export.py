@@ -5,14 +5,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bandviz.analysis.catalogs.ask import answer_text
+from bandviz.catalogs import plan_catalog
+from bandviz.catalogs.claims import answer_text
 from bandviz.decks.files import lessons, read_deck
 from bandviz.decks.model import Step
 from bandviz.reading.snapshot import read_snapshot
 from bandviz.scene import Scene
-from bandviz.web.export.frames import SceneFrames
+from bandviz.web.export.frames import SceneFrames, slider_values
 from bandviz.web.export.packing import pack_frame
-from bandviz.web.export.tracks import slider_values
 from bandviz.web.page import all_pages
 from tests.support.export import filmed, unpacked
 from tests.support.scenes import coverage_of, experiment_of, method_of, outcomes_of, probe_outcomes
@@ -163,7 +163,7 @@ def test_a_heavy_frame_is_coarsened_to_fit_and_stays_within_a_pixel():
 
 def test_a_catalogs_frame_holds_the_answer_to_its_claim():
     scene = Scene(**all_pages()["catalog"].defaults, claim="not-constant")
-    answer = answer_text(scene.plan_catalog())
+    answer = answer_text(plan_catalog(scene))
     assert answer
     assert filmed(0, page="catalog", settings={"claim": "not-constant"})["answer"] == answer
 

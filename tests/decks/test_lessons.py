@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandviz.analysis.diagnostics.scale import ScaleChoice
+from bandviz.catalogs import plan_catalog
 from bandviz.cmb.options import CmbOptions
-from bandviz.cmb.simulation import simulated_spectrum
+from bandviz.cmb.spectrum import simulated_spectrum
 from bandviz.cmb.study import case_study, chosen_peaks
 from bandviz.decks.files import lessons
+from bandviz.diagnostics.scale import ScaleChoice
 from bandviz.probes.linear import block_average
 from bandviz.probes.models import check_bump, check_polynomial
 from bandviz.scene import Scene
@@ -205,10 +206,10 @@ def _(scene):
 
 @claims_of("A catalog of bands")
 def _(scene):
-    catalog = scene.plan_catalog()
+    catalog = plan_catalog(scene)
     assert (catalog.values[0], catalog.values[-1]) == pytest.approx((7.94, 0.4), abs=0.01)
     assert catalog[0].size / catalog[len(catalog) - 1].size == pytest.approx(3, abs=0.1)
-    more = scene.replace(n=8 * scene.n, entries="7.94").plan_catalog()
+    more = plan_catalog(scene.replace(n=8 * scene.n, entries="7.94"))
     assert more[0].size / catalog[0].size == pytest.approx(8 ** (-1 / 3), abs=0.05)
 
 
@@ -315,7 +316,7 @@ def _(scene):
     assert counted.rate > 0.95
     forced = mean_size(scene, set="posterior", c=300)
     assert counted.mean_size / forced == pytest.approx(0.5, abs=0.06)
-    chosen = scene.plan(ScaleChoice)
+    chosen = ScaleChoice.of(scene)
     assert chosen.x[chosen.scales.argmax()] == pytest.approx(0.5, abs=0.02)
     assert chosen.scales.max() > 20 * np.median(chosen.scales)
 

@@ -11,8 +11,7 @@ import pytest
 from bandviz import Scene
 from bandviz.errors import InputError
 from bandviz.model.formula.operations import FUNCTIONS
-from bandviz.model.formula.parser import MAX_LENGTH, parse
-from bandviz.model.formula.tree import Node
+from bandviz.model.formula.parser import MAX_LENGTH, Node, parse
 from bandviz.scene.link import read_query
 
 X = np.linspace(0.01, 0.99, 40)

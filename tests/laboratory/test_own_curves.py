@@ -10,9 +10,9 @@ import bandviz
 from bandviz import Scene
 from bandviz.decks.model import Step
 from bandviz.errors import InputError, UnusedSettingWarning
-from bandviz.library.fit import Fit
+from bandviz.fitting.fit import Fit
 from bandviz.model.drawn import Drawn, parse_handles, trace
-from bandviz.sets.bands.lipschitz.slopes import true_lipschitz
+from bandviz.sets.assuming.slopes import true_lipschitz
 from bandviz.sets.requirements import assess
 
 ZIGZAG = "0_0 0.3_2 0.5_2 0.7_-1 1_0.5"
@@ -100,7 +100,7 @@ def test_a_stated_truth_outranks_an_implied_one():
 def test_flags_copied_code_and_pickles_agree(settings, cli_json, capsys):
     scene = Scene(set="posterior", n=50, **settings)
     names = {}
-    exec(Fit.of(scene).origin().python(), names)
+    exec(Fit.of(scene, scene.setup()).origin().python(), names)
     capsys.readouterr()
     copied = pickle.loads(pickle.dumps(names["result"]))
     experiment = pickle.loads(pickle.dumps(scene.setup().experiment()))

@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 
 import bandviz
-from bandviz.analysis.residuals import residual_checks
-from bandviz.analysis.sources import OwnData
-from bandviz.model.correlation.estimate import estimate_correlation, line_residual_share
-from bandviz.model.correlation.process import correlate
+from bandviz.fitting.residuals import residual_checks
+from bandviz.model.correlation import correlate, estimate_correlation, line_residual_share
 from bandviz.model.observations import Observations
 from bandviz.probes.models import check_polynomial
+from bandviz.scene.sources import OwnData
 from tests.support.local_band import autoregressive
 
 X = np.arange(1, 201) / 200
@@ -97,7 +96,7 @@ def test_sets_on_own_data_allow_for_the_correlation():
 
 def test_a_set_that_cannot_allow_for_it_is_withheld_with_the_way_out():
     x, y = np.arange(1200), noise(0.6, 1, 1200)[0]
-    with pytest.raises(bandviz.InputError, match=r"withheld.*ρ ≈ 0\.\d.*assume_correlation\) to 0"):
+    with pytest.raises(bandviz.InputError, match=r"withheld.*ρ ≈ 0\.\d.*assume_correlation to 0"):
         bandviz.fit(x, y, set="pivot-ball")
     assert bandviz.fit(x, y, set="pivot-ball", assume_correlation=0).radius > 0
 

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy import optimize
 
+from bandviz.priors.empirical import choose_scale
 from bandviz.priors.free_level import FreeLevelPosterior
 from bandviz.priors.local.brownian import BrownianSteps
 from bandviz.priors.local.envelope import RECIPES, LocalFit
 from bandviz.priors.local.integrated import IntegratedSteps
 from bandviz.priors.local.likelihood import Likelihood
 from bandviz.priors.local.scales import window_sums
-from bandviz.priors.restricted import choose_scale
 from bandviz.priors.spline import SplinePosterior
 
 PRIORS = {BrownianSteps: 20.0, IntegratedSteps: 3000.0}

@@ -6,8 +6,7 @@ from scipy import optimize, signal
 
 from bandviz.errors import InputError
 from bandviz.probes.peaks_count import check_peak_count
-from bandviz.sets.metric import Metric
-from bandviz.sets.results import Ball
+from bandviz.sets.results import Ball, Metric
 
 
 def least_distance(ball, peaks):

@@ -5,10 +5,9 @@ import pytest
 from scipy import optimize
 
 from bandviz.errors import InputError
-from bandviz.probes import peaks_regions, peaks_search
+from bandviz.probes import peaks_search
 from bandviz.probes.peaks import Peak, curve_peak, height_ratio, most_terms, probe_peaks
-from bandviz.sets.metric import Metric
-from bandviz.sets.results import Ball
+from bandviz.sets.results import Ball, Metric
 
 KINDS = ["plain", "weighted", "correlated"]
 ASSUMPTIONS = [{"terms": 6}, {"curvature": 60.0}]
@@ -84,8 +83,8 @@ def test_agrees_with_a_general_optimiser(kind, radius, assumption):
 def test_fewer_nodes_than_points_only_widen(kind, nodes, assumption, monkeypatch):
     ball = make_ball(kind, 85, 0.12)
     (exact,) = probe_peaks(ball, [WINDOW], **assumption)
-    monkeypatch.setattr(peaks_regions, "COSINE_NODES", nodes)
-    monkeypatch.setattr(peaks_regions, "CURVATURE_NODES", nodes)
+    monkeypatch.setattr(peaks_search, "COSINE_NODES", nodes)
+    monkeypatch.setattr(peaks_search, "CURVATURE_NODES", nodes)
     (relaxed,) = probe_peaks(ball, [WINDOW], **assumption)
     for wide, narrow in ((relaxed.location, exact.location), (relaxed.height, exact.height)):
         assert wide[0] <= narrow[0] + 1e-6

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bandviz.scene.reference import settings_table
+from bandviz.view import settings_table
 from tests.support.live import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -1,13 +1,12 @@
 import pytest
 
-from bandviz.analysis.diagnostics.registry import DIAGNOSTICS
-from bandviz.analysis.studies.registry import STUDIES
-from bandviz.figures.charts import log_axis
-from bandviz.figures.look import Look
-from bandviz.figures.work import work_figures
-from bandviz.naming import on_screen
+from bandviz.diagnostics import DIAGNOSTICS
+from bandviz.plotting.charts import log_axis
+from bandviz.plotting.look import Look
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
+from bandviz.studies import STUDIES
+from bandviz.web.api import on_screen
 from bandviz.web.app import create_app
 
 
@@ -30,9 +29,9 @@ def test_steps_reach_the_librarys_counts_and_a_repeated_step_counts_once(post, n
     while data["done"] < data["total"]:
         post("compare-step", scene, progress=data)
         data = post("compare-step", scene, progress=data)["progress"]
-    expected = Scene(**scene).plan(STUDIES[name]).run()
+    expected = STUDIES[name].of(Scene(**scene)).run()
     sentence = post("compare", scene, progress=data)["text"]["sentence"]
-    assert sentence == on_screen(expected.summary())
+    assert sentence == on_screen(expected.sentence())
     saved = post("save", scene, subject="compare", kind="csv", progress=data)
     header, *lines = saved["data"]["text"].splitlines()
     column = header.split(",").index("hits")
@@ -41,7 +40,7 @@ def test_steps_reach_the_librarys_counts_and_a_repeated_step_counts_once(post, n
 
 @pytest.mark.parametrize("name", STUDIES)
 def test_a_study_can_be_drawn_before_its_first_replicate(name):
-    figures = work_figures(Scene().plan(STUDIES[name]), Look())
+    figures = STUDIES[name].of(Scene()).charts(Look())
     assert figures
     assert all("xaxis" in figure["layout"] for figure in figures)
 
@@ -49,7 +48,7 @@ def test_a_study_can_be_drawn_before_its_first_replicate(name):
 def test_a_sweep_is_pictured_by_its_coverage_and_its_size(post):
     for key in ("n", "ell"):
         scene = {"study": "sweep", "sweep": key, "sweep_values": "20,40", "reps": 1}
-        sweep = Scene(**scene).plan(STUDIES["sweep"]).run()
+        sweep = STUDIES["sweep"].of(Scene(**scene)).run()
         reply = post("compare", scene, progress={"saved": sweep.saved()})
         titles = [f["layout"]["yaxis"]["title"]["text"] for f in reply["figures"].values()]
         assert titles == ["coverage", "mean half-width"]
@@ -57,10 +56,10 @@ def test_a_sweep_is_pictured_by_its_coverage_and_its_size(post):
 
 
 def test_balls_and_bands_never_share_a_size_axis():
-    study = Scene(n=64, reps=2, sets="sniekers,chi2-ball,posterior").plan(STUDIES["sets"]).run()
+    study = STUDIES["sets"].of(Scene(n=64, reps=2, sets="sniekers,chi2-ball,posterior")).run()
     names = [
         {trace["text"][-1] for trace in figure["data"] if "text" in trace}
-        for figure in work_figures(study, Look())
+        for figure in study.charts(Look())
     ]
     assert names == [{"Even-width band", "Bayesian band"}, {"Raw-data ball"}]
 

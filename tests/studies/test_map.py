@@ -2,11 +2,10 @@ import numpy as np
 import pytest
 
 import bandviz
-from bandviz.analysis.studies.map import CoverageMap
 from bandviz.errors import InputError
-from bandviz.figures.look import Look
-from bandviz.figures.studies.map import map_figures
+from bandviz.plotting.look import Look
 from bandviz.scene import Scene
+from bandviz.studies.map import CoverageMap
 from tests.support.scenes import coverage_of
 
 
@@ -53,7 +52,7 @@ def test_a_function_keeps_its_own_defaults_unless_they_are_set():
     ],
 )
 def test_the_values_along_an_axis(settings, values):
-    assert Scene(map_size=4, **settings).plan(CoverageMap).axes[0].values == values
+    assert CoverageMap.of(Scene(map_size=4, **settings)).axes[0].values == values
 
 
 @pytest.mark.parametrize(
@@ -69,11 +68,11 @@ def test_the_values_along_an_axis(settings, values):
 )
 def test_a_map_that_cannot_be_made_says_why(settings, message):
     with pytest.raises(InputError, match=message):
-        Scene(map_size=2, reps=1, **settings).plan(CoverageMap).run()
+        CoverageMap.of(Scene(map_size=2, reps=1, **settings)).run()
 
 
 def outline(**settings):
-    (figure,) = map_figures(Scene(map_size=4, n=20, **settings).plan(CoverageMap), Look())
+    (figure,) = CoverageMap.of(Scene(map_size=4, n=20, **settings)).charts(Look())
     lines = [trace for trace in figure["data"] if "Theorem" in trace.get("name", "")]
     return {(x, y) for t in lines for x, y in zip(t["x"], t["y"], strict=True) if np.isfinite(x)}
 

@@ -6,8 +6,9 @@ import pytest
 
 import bandviz
 from bandviz import InputError, Scene
-from bandviz.analysis.coverage import HIT, coverage_task
 from bandviz.cli.main import main
+from bandviz.coverage.count import with_pinned_hits
+from bandviz.coverage.rate import HIT, coverage_task
 from bandviz.decks.model import Step
 from bandviz.model.designs import Random
 from bandviz.sets.registry import SETS
@@ -16,6 +17,10 @@ from bandviz.web.export.frames import SceneFrames
 from bandviz.web.page import all_pages
 
 BANDS = [name for name, kind in SETS.items() if kind.shape == "band"]
+
+
+def pinned_in(scene):
+    return scene.pinned(scene.setup())
 
 
 def ask(name, scene, data=None, **body):
@@ -28,11 +33,11 @@ def test_every_band_is_built_and_counted_on_the_samples_of_the_other_grid(name):
     other = "bonferroni" if SETS[name].end_gap else "sniekers"
     alone = Scene(set=other, truth="prior", n=32, sigma=0.5)
     scene = alone.replace(pin=name + (",level=0.5" if "level" in SETS[name].declared() else ""))
-    pinned = scene.pinned()
-    rows = pinned.counted_before(coverage_task(scene.setup().method, scene.setup().experiment()))
+    pinned = pinned_in(scene)
+    rows = with_pinned_hits(coverage_task(scene.setup().method, scene.setup().experiment()), pinned)
     for replicate, (hit, *_) in enumerate(rows.rows(range(3))):
         shown = alone.replace(replicate=replicate).setup().sample()
-        sample, band = scene.replace(replicate=replicate).pinned().as_shown()
+        sample, band = pinned_in(scene.replace(replicate=replicate)).as_shown()
         assert np.array_equal(sample.x, shown.x)
         assert np.array_equal(sample.y, shown.y)
         assert np.isin(shown.x, band.x).all()
@@ -78,7 +83,7 @@ def test_on_one_design_each_count_is_that_of_the_band_alone(shared):
 def test_a_pin_holds_what_the_band_reads_and_no_more():
     scene = Scene(set="posterior", prior="spline", level=0.9, ell=3, draws=4, n=30, c="likelihood")
     assert scene.as_pin() == "posterior,level=0.9,prior=spline"
-    kept = Scene(set="tube", level=0.5, pin=scene.as_pin()).pinned().method
+    kept = pinned_in(Scene(set="tube", level=0.5, pin=scene.as_pin())).method
     assert kept == scene.replace(draws=0).setup().method
     # A default that came with the user's curve stays when the curve goes.
     assert Scene(set="posterior", formula="x").as_pin() == "posterior,start=free"

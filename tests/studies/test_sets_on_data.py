@@ -5,10 +5,10 @@ import pytest
 
 import bandviz
 from bandviz import InputError, Scene
-from bandviz.analysis.studies.on_data import SetsOnData
-from bandviz.analysis.studies.registry import STUDIES
 from bandviz.cli.main import main
-from bandviz.figures.look import Look
+from bandviz.plotting.look import Look
+from bandviz.studies import STUDIES
+from bandviz.studies.on_data import ComparisonResult
 from bandviz.web.api import Progress, Request, call
 from bandviz.web.page import all_pages
 
@@ -58,18 +58,18 @@ def test_the_command_keeps_its_data_and_refuses_a_simulations_flags(path, capsys
 
 def test_another_worker_carries_on_from_the_tally(path):
     scene, data = Scene(sets="local,monotone,sniekers,posterior"), bandviz.read(path).observations
-    work = scene.plan(SetsOnData, data)
+    work = ComparisonResult.of(scene, data)
     while work.done < work.total:
-        work = scene.plan(SetsOnData, data).resume(work.saved())
+        work = ComparisonResult.of(scene, data).resume(work.saved())
         work.advance(0)
-    assert work.rows() == scene.plan(SetsOnData, data).run().rows()
+    assert work.rows() == ComparisonResult.of(scene, data).run().rows()
 
 
 @pytest.mark.parametrize("study", ["map", "sweep", "tables"])
 def test_the_other_studies_say_that_they_simulate(path, study):
     all_pages()
     scene = Scene(study=study, reps=1, n=20, map_size=2, sweep_values="20,30")
-    saved = scene.plan(STUDIES[study]).saved()
+    saved = STUDIES[study].of(scene).saved()
     body = {"progress": Progress(saved=saved)}
     for data in (bandviz.read(path).observations, None):
         said = call("compare", Request(scene, body=body, own_data=data)).text["facts"]

@@ -4,18 +4,17 @@ import io
 import numpy as np
 import pytest
 
-from bandviz.analysis import published
-from bandviz.analysis.coverage import Coverage, coverage_task
-from bandviz.analysis.studies.map import CoverageMap
-from bandviz.analysis.studies.sets import SetComparison
-from bandviz.analysis.studies.sweep import Sweep, sweep_keys
-from bandviz.analysis.studies.tables import TalkTables
+from bandviz.coverage.rate import Coverage, coverage_task
 from bandviz.errors import InputError
 from bandviz.model.own_truth import OwnFunction
 from bandviz.model.truths import Truth, self_similar_series
 from bandviz.scene import Scene
-from bandviz.sets.credible import PosteriorBand
+from bandviz.sets.credible.posterior import PosteriorBand
 from bandviz.sets.registry import SETS
+from bandviz.studies.map import CoverageMap
+from bandviz.studies.sets import SetComparison
+from bandviz.studies.sweep import Sweep, sweep_keys
+from bandviz.studies.tables import ROWS, TalkTables, compare
 from tests.support.scenes import coverage_of, experiment_of, method_of
 
 
@@ -36,14 +35,14 @@ def test_a_map_cell_equals_the_coverage_command(cli_json):
 
 
 def test_the_maps_region_is_where_the_set_says_that_theorem_3_2_applies():
-    study = Scene(n=20, map_size=8).plan(CoverageMap)
+    study = CoverageMap.of(Scene(n=20, map_size=8))
     inside = [row["in_theorem_region"] for row in study.rows()]
     assert inside == [cell.assumptions.hold for cell in study.cells]
     assert sum(inside) == 21
 
 
 def test_the_map_uses_the_series_whatever_the_scenes_truth():
-    assert {cell.setup.source.truth.name for cell in Scene(truth="f1").plan(CoverageMap).cells} == {
+    assert {cell.setup.source.truth.name for cell in CoverageMap.of(Scene(truth="f1")).cells} == {
         "series"
     }
 
@@ -62,7 +61,7 @@ def test_the_map_uses_the_series_whatever_the_scenes_truth():
 def test_slopes_match_the_reference_table(beta, method, slope):
     truth = Truth(self_similar_series(beta), holder=beta, self_similarity=beta)
     scene = Scene(c=method, sweep="n", sweep_values="1000,4000,16000,66000", reps=20)
-    sweep = scene.plan(Sweep, OwnFunction.of(truth)).run()
+    sweep = Sweep.of(scene, OwnFunction.of(truth)).run()
     assert sweep.slope() == pytest.approx(slope, abs=0.03)
     saturated = [-1 / 3] if (beta, method) == (1.5, "likelihood") else []
     expected = [-beta / (1 + 2 * beta), *saturated]
@@ -70,7 +69,7 @@ def test_slopes_match_the_reference_table(beta, method, slope):
 
 
 def test_with_c_fixed_the_size_lies_on_the_theorys_curve():
-    sweep = Scene(c=2, sweep_values="50,200,900", reps=2).plan(Sweep).run()
+    sweep = Sweep.of(Scene(c=2, sweep_values="50,200,900", reps=2)).run()
     (rate,) = sweep.rates()
     assert sweep.slope() == pytest.approx(-0.25)
     assert sweep.rate_curve(rate)[1] == pytest.approx([row["mean_size"] for row in sweep.rows()])
@@ -78,7 +77,7 @@ def test_with_c_fixed_the_size_lies_on_the_theorys_curve():
 
 def test_a_ball_around_zero_comes_down_towards_the_floor():
     scene = Scene(set="pivot-ball", truth="f0", sweep_values="256,1024,4096", reps=100)
-    sweep = scene.plan(Sweep).run()
+    sweep = Sweep.of(scene).run()
     assert [rate.slope for rate in sweep.rates()] == [-0.25]
     floor = sweep.rate_curve(sweep.rates()[0])[1]
     assert np.max(floor / [row["mean_size"] for row in sweep.rows()]) == pytest.approx(1)
@@ -90,11 +89,11 @@ def test_a_ball_around_zero_comes_down_towards_the_floor():
 
 def test_example_3_7_loses_coverage_at_low_alpha_and_keeps_it_at_high():
     scene = Scene(truth="cusp", sweep="n", sweep_values="256,2048,16384", reps=150)
-    small, middle, large = rates(scene.replace(alpha=0.1).plan(Sweep))
+    small, middle, large = rates(Sweep.of(scene.replace(alpha=0.1)))
     assert small == pytest.approx(0.44, abs=0.15)
     assert small > middle > large
     assert large <= 0.02
-    assert min(rates(scene.replace(alpha=0.75).plan(Sweep))) >= 0.97
+    assert min(rates(Sweep.of(scene.replace(alpha=0.75)))) >= 0.97
 
 
 @pytest.mark.parametrize(
@@ -103,14 +102,14 @@ def test_example_3_7_loses_coverage_at_low_alpha_and_keeps_it_at_high():
 @pytest.mark.parametrize("n", [500, 4000])
 def test_theorem_3_3s_series_are_covered_with_ell_log_n(method, alpha, n):
     scene = Scene(truth="gaussian", alpha=alpha, c=method, n=n, ell=np.log(n), reps=200)
-    (row,) = scene.replace(sets="sniekers-design").plan(SetComparison).run().rows()
+    (row,) = SetComparison.of(scene.replace(sets="sniekers-design")).run().rows()
     assert row["assumptions_hold"]
     assert row["coverage"] >= 0.99
 
 
 def test_every_registered_set_is_compared_as_it_is_counted_alone():
     scene = Scene(n=64, truth="f1", sigma=0.5, reps=4)
-    rows = scene.plan(SetComparison).run().rows()
+    rows = SetComparison.of(scene).run().rows()
     assert [row["set"] for row in rows] == list(SETS)
     for row in rows:
         alone = coverage_of(scene.replace(set=row["set"]), 4)
@@ -121,26 +120,26 @@ def test_every_registered_set_is_compared_as_it_is_counted_alone():
 
 def test_a_set_that_cannot_run_gives_its_reason_and_the_rest_go_on(monkeypatch):
     monkeypatch.setattr(PosteriorBand, "largest_n", lambda self: 100)
-    study = Scene(n=123, sets="posterior,sniekers", reps=5).plan(SetComparison).run()
+    study = SetComparison.of(Scene(n=123, sets="posterior,sniekers", reps=5)).run()
     refused, counted = study.rows()
     assert "up to n = 100" in refused["unavailable"]
     assert (refused["coverage"], counted["reps"]) == (None, 5)
     assert "1 of 2 sets cannot run" in study.summary()
 
-    sweep = Scene(set="posterior", sweep_values="77,124", reps=5).plan(Sweep).run()
+    sweep = Sweep.of(Scene(set="posterior", sweep_values="77,124", reps=5)).run()
     assert [row["reps"] for row in sweep.rows()] == [5, 0]
     with pytest.raises(InputError, match="up to n = 100"):
-        Scene(set="posterior", sweep_values="125,126").plan(Sweep)
+        Sweep.of(Scene(set="posterior", sweep_values="125,126"))
     with pytest.raises(InputError, match="up to n = 100"):
-        Scene(set="posterior", n=127).plan(CoverageMap)
+        CoverageMap.of(Scene(set="posterior", n=127))
 
 
 def test_the_live_tables_judge_the_published_scenes_whatever_the_other_settings():
-    live = Scene(reps=40, seed=3, n=77, sigma=9).plan(TalkTables).run().rows()
-    for row, theirs in zip(live, published.ROWS, strict=True):
+    live = TalkTables.of(Scene(reps=40, seed=3, n=77, sigma=9)).run().rows()
+    for row, theirs in zip(live, ROWS, strict=True):
         setup = theirs.setup(seed=3)
         sums = coverage_task(setup.method, setup.experiment()).sums(range(40))
-        alone = published.compare(theirs, Coverage.of(sums))
+        alone = compare(theirs, Coverage.of(sums))
         assert (row["coverage"], row["verdict"]) == (alone.coverage, alone.verdict)
         assert row["rms_size"] == pytest.approx(alone.radius)
 
@@ -150,7 +149,7 @@ def test_a_refuted_band_is_a_miss_and_does_not_make_the_set_look_small():
     experiment = experiment_of(scene)
     bands = [method_of(scene).build(experiment.sample(k)) for k in range(60)]
     built = [band.size for band in bands if not band.refuted]
-    (result,) = scene.plan(SetComparison).run().results()
+    (result,) = SetComparison.of(scene).run().results()
     assert 0 < result.refuted == 60 - len(built) < 60
     assert result.hits <= len(built)
     assert result.mean_size == pytest.approx(np.mean(built))
@@ -158,27 +157,27 @@ def test_a_refuted_band_is_a_miss_and_does_not_make_the_set_look_small():
 
 def test_a_study_resumed_by_a_new_object_at_every_step_gives_the_same_counts():
     scene = Scene(n=100, alpha=0.5, sets="sniekers,pointwise", reps=30)
-    study, steps = scene.plan(SetComparison), 0
+    study, steps = SetComparison.of(scene), 0
     while study.done < study.total:
-        study = scene.plan(SetComparison).resume(study.saved())
+        study = SetComparison.of(scene).resume(study.saved())
         study.advance(0)
         steps += 1
     assert steps == 60
-    assert study.tally[:, :4] == pytest.approx(scene.plan(SetComparison).run().tally[:, :4])
+    assert study.tally[:, :4] == pytest.approx(SetComparison.of(scene).run().tally[:, :4])
 
 
 @pytest.mark.parametrize("tally", [[0] * 4, [31] * 6, [-1] * 6, [0.5] * 6, [1] + [np.nan] * 5])
 def test_a_tally_from_other_work_is_refused(tally):
     scene = Scene(sets="sniekers", reps=30)
-    other = scene.plan(SetComparison)
+    other = SetComparison.of(scene)
     vars(other)["tally"] = np.array(tally, dtype=float)
     with pytest.raises(InputError, match="does not belong"):
-        scene.plan(SetComparison).resume(other.saved())
+        SetComparison.of(scene).resume(other.saved())
 
 
 @pytest.mark.parametrize(("name", "key"), [("sniekers", "ell"), ("posterior", "level")])
 def test_on_the_same_replicates_a_wider_band_never_covers_less(name, key):
-    coverage = rates(Scene(set=name, sweep=key, n=100, alpha=0.6, reps=100).plan(Sweep))
+    coverage = rates(Sweep.of(Scene(set=name, sweep=key, n=100, alpha=0.6, reps=100)))
     assert coverage == sorted(coverage)
     assert coverage[0] < coverage[-1]
 
@@ -187,7 +186,7 @@ def test_on_the_same_replicates_a_wider_band_never_covers_less(name, key):
 def test_every_setting_of_every_set_has_legal_usual_values(name):
     scene = Scene(set=name, n=64)
     for key in sweep_keys(scene.setup()):
-        assert len(scene.replace(sweep=key).plan(Sweep).cells) > 1
+        assert len(Sweep.of(scene.replace(sweep=key)).cells) > 1
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 
-from bandviz.cmb.models import concordance
-from bandviz.cmb.simulation import simulated_errors
+from bandviz.cmb.spectrum import concordance, simulated_errors
 
 
 def spectrum_file(last=900, errors=simulated_errors):

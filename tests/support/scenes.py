@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from bandviz.analysis.coverage import HIT, SIZE, Coverage, coverage_task
-from bandviz.analysis.runner import Task
+from bandviz.coverage.rate import HIT, SIZE, Coverage, coverage_task
+from bandviz.coverage.runner import Task
 from bandviz.model.own_truth import OwnFunction
 from bandviz.model.truths import Truth
 from bandviz.probes.tools import TOOLS, judge_probes

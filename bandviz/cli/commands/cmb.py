@@ -6,10 +6,9 @@ from pathlib import Path
 from bandviz.cli.flags import add_json_flag, add_scene_flags, print_json, read_scene
 from bandviz.cli.output import add_output_flags, check_outputs, write_outputs
 from bandviz.cmb.download import download
-from bandviz.cmb.report import study_record
+from bandviz.cmb.result import SpectrumResult, find_spectrum
+from bandviz.cmb.wording import study_record
 from bandviz.errors import InputError
-from bandviz.library.arguments import warn_of_unused
-from bandviz.library.spectrum import SpectrumResult, find_spectrum
 
 _KEYS = ("spectrum", "question", "level", "radius", "seed", "replicate", "baryon", "box_width")
 _PEAK_KEYS = ("peak_bound", "peak_terms", "peak_curvature")
@@ -43,8 +42,7 @@ def run(options: argparse.Namespace) -> None:
     spectrum = (
         download(options.download) if options.download else find_spectrum(scene, options.file)
     )
-    result = SpectrumResult.of(scene, spectrum)
-    warn_of_unused(scene, result.used_keys())
+    result = SpectrumResult.of(scene, spectrum).warn_of_unused()
     write_outputs(result, options)
     if options.json:
         print_json(study_record(result.study, result.options))

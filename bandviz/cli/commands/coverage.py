@@ -3,13 +3,11 @@
 import argparse
 from dataclasses import asdict
 
-from bandviz.analysis.answers import AnswersCount
-from bandviz.analysis.coverage import replicate_range
-from bandviz.analysis.studies.study import SIZE_NAMES, SetupStudy
 from bandviz.cli.files import add_file_flags, read_input
 from bandviz.cli.flags import add_json_flag, add_scene_flags, experiment_keys, print_json
 from bandviz.cli.jobs import add_jobs_flag, count
-from bandviz.library.arguments import warn_of_unused
+from bandviz.coverage.count import AnswersCount, Count, count_keys
+from bandviz.coverage.rate import SIZE_NAMES, replicate_range
 from bandviz.wording import count as counted
 from bandviz.wording import rate_text
 
@@ -29,10 +27,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     scene, data = read_input(options)
-    study = SetupStudy(setup=scene.setup(data), reps=len(replicate_range(0, options.reps)))
-    pinned = SetupStudy(setup=setup, reps=study.reps) if (setup := scene.pinned(data)) else None
-    warn_of_unused(scene, study.keys() | {"pin"})
-    answers = AnswersCount(setup=study.setup, reps=study.reps) if options.answers else None
+    study = Count(scene.setup(data), len(replicate_range(0, options.reps)))
+    pinned = Count(setup, study.reps) if (setup := scene.pinned(study.setup)) else None
+    scene.warn_of_unused(count_keys(study.setup))
+    answers = AnswersCount(study.setup, study.reps) if options.answers else None
     count(study, options)
     if answers and not options.interrupted:
         count(answers, options)
@@ -51,23 +49,21 @@ def run(options: argparse.Namespace) -> None:
         _print_count(pinned, bool(data))
 
 
-def _record(study: SetupStudy) -> dict[str, object]:
-    ((cell, result),) = study.counted()
-    claim = cell.claim
+def _record(study: Count) -> dict[str, object]:
+    result, (claim, remark) = study.coverage, study.terms()
     return (
         asdict(result)
         | {"rate": result.rate, "interval": result.interval}
         | {"claim": claim.text, "guarantee": claim.guarantee, "target": claim.target}
-        | {"assumptions": cell.explanation.after_count(result.interval)}
+        | {"assumptions": remark}
     )
 
 
-def _print_count(study: SetupStudy, data: bool, right: int | None = None) -> None:
-    ((cell, result),) = study.counted()
-    claim, remark = cell.claim, cell.explanation.after_count(result.interval)
+def _print_count(study: Count, data: bool, right: int | None = None) -> None:
+    method, result, (claim, remark) = study.setup.method, study.coverage, study.terms()
     low, high = result.interval
     covered = "held the fitted curve" if data else "covered"
-    print(f"{cell.method.name} {covered} in {result.hits:,} of {counted(result.reps, 'replicate')}")
+    print(f"{method.name} {covered} in {result.hits:,} of {counted(result.reps, 'replicate')}")
     rate = f"{'rate' if data else 'coverage'} {rate_text(result.rate)}"
     print(f"{rate} (95% Monte Carlo interval {rate_text(low)} to {rate_text(high)})")
     if right is not None:
@@ -75,7 +71,7 @@ def _print_count(study: SetupStudy, data: bool, right: int | None = None) -> Non
     if result.refuted:
         print(f"{counted(result.refuted, 'sample')} refuted its assumption; each counts as a miss")
     if result.built:
-        print(f"{SIZE_NAMES[cell.method.shape]} {result.mean_size:.4g}")
+        print(f"{SIZE_NAMES[method.shape]} {result.mean_size:.4g}")
     print(f"guarantee: {claim.guarantee}")
     print(claim.text)
     print(remark)

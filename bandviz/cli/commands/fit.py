@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from bandviz.api import fit, simulate
 from bandviz.cli.files import add_file_flags, read_file, report_reading
 from bandviz.cli.flags import (
     add_json_flag,
@@ -14,12 +15,11 @@ from bandviz.cli.flags import (
 )
 from bandviz.cli.output import add_output_flags, check_output, write_outputs
 from bandviz.errors import InputError
-from bandviz.library.calls import fit, simulate
-from bandviz.library.fit import Fit
-from bandviz.library.groups import GroupFits
-from bandviz.library.result import FORMATS
+from bandviz.fitting.fit import Fit
+from bandviz.fitting.groups import GroupFits
 from bandviz.model.axes import date_texts
 from bandviz.reading.loading import Loaded
+from bandviz.results.result import FORMATS
 from bandviz.sets.results import Ball
 
 

@@ -3,20 +3,20 @@
 import argparse
 from itertools import groupby
 
-from bandviz.analysis.published import (
+from bandviz.cli.flags import add_json_flag, add_scene_flags, print_json, read_scene
+from bandviz.cli.jobs import add_jobs_flag
+from bandviz.cli.output import add_output_flags
+from bandviz.cli.studies import finish
+from bandviz.sets.balls.baraud import chi2_radius
+from bandviz.studies.tables import (
     LEVEL,
     PUBLISHED_CHI2_RADIUS,
     PUBLISHED_REPS,
     ROWS,
     VERDICTS,
     N,
+    TalkTables,
 )
-from bandviz.cli.flags import add_json_flag, add_scene_flags, print_json, read_scene
-from bandviz.cli.jobs import add_jobs_flag
-from bandviz.cli.output import add_output_flags
-from bandviz.cli.studies import finish
-from bandviz.library.studies import TalkTables
-from bandviz.sets.balls.chi2 import chi2_radius
 
 _COLUMNS = "{:<24}{:<7}{:<7}{:<16}{:<7}{:<16}{}"
 

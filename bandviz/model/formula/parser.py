@@ -1,8 +1,15 @@
-"""From tokens to a tree, by recursive descent. Each token gives at most two nodes."""
+"""A formula's text as tokens, however a keyboard or a PDF spells them, and then as a tree."""
 
-from collections.abc import Callable
+import difflib
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
+import numpy as np
+
+from bandviz.arrays import Array
 from bandviz.errors import InputError
 from bandviz.model.formula.operations import (
     COMPARISONS,
@@ -11,10 +18,48 @@ from bandviz.model.formula.operations import (
     NEGATE,
     OPERATORS,
     VARIABLES,
+    Operation,
     chain,
 )
-from bandviz.model.formula.tokens import Token, tokenise
-from bandviz.model.formula.tree import Node
+
+_SPELLINGS = {
+    "-": "\N{MINUS SIGN} \N{EN DASH} \N{EM DASH} \N{HYPHEN} \N{NON-BREAKING HYPHEN}",
+    "*": "\N{MULTIPLICATION SIGN} \N{MIDDLE DOT} \N{DOT OPERATOR} \N{ASTERISK OPERATOR}",
+    "/": "÷",
+    "^": "**",
+    "%": "%%",
+    "<=": "≤",
+    ">=": "≥",
+    "!=": "≠",
+    "and": "& &&",
+    "pi": "π",
+    "sqrt": "√",
+    "log": "ln",
+    "sign": "sgn",
+    "ceil": "ceiling",
+    "asin": "arcsin",
+    "acos": "arccos",
+    "atan": "arctan",
+    "min": "minimum pmin",
+    "max": "maximum pmax",
+    "if": "ifelse where",
+}
+_NAMES = (*VARIABLES, *CONSTANTS, *FUNCTIONS)
+_MEANINGS = {word: word for word in (*_NAMES, *OPERATORS, *COMPARISONS, *"()[]{}|,²³")} | {
+    spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings.split()
+}
+# The longest word wins, so that 2pix is 2·pi·x and exp is not e·x·p.
+_WORDS = "|".join(map(re.escape, sorted(_MEANINGS, key=len, reverse=True)))
+_MINUS = "[-\N{MINUS SIGN}\N{EN DASH}]"
+_TOKEN = re.compile(
+    rf"(?P<number>(?:\d+\.?\d*|\.\d+)(?:e(?:\+|{_MINUS})?\d+)?)"
+    rf"|(?:np\.|numpy\.|math\.)?(?P<word>{_WORDS})",
+    re.IGNORECASE | re.ASCII,
+)
+_LEFT_SIDE = re.compile(r"\s*(?:y|f\s*\(\s*x\s*\)|f)?\s*=(?!=)", re.IGNORECASE)
+_LETTERS = re.compile(r"[^\W\d]+")
+
+Variables = Mapping[str, Array | float]
 
 # Together these bound the work for each x, and the depth of every recursion.
 MAX_LENGTH = 300
@@ -24,6 +69,87 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|"}
 _SUPERSCRIPTS = {"²": "2", "³": "3"}
 _LEAVES = {"number", *VARIABLES, *CONSTANTS}
 _COMMA_HINT = "Write decimals with a point, as in 0.5."
+
+
+class Token(NamedTuple):
+    # Its standard spelling; "number" for a number, and "end" after the last token.
+    word: str
+    typed: str
+    start: int
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self.typed)
+
+    def __str__(self) -> str:
+        return f"“{self.typed}” at character {self.start + 1}"
+
+
+def tokenise(text: str) -> list[Token]:
+    left_side = _LEFT_SIDE.match(text)
+    tokens, place = [], left_side.end() if left_side else 0
+    while place < len(text):
+        if text[place].isspace():
+            place += 1
+            continue
+        found = _TOKEN.match(text, place)
+        if not found:
+            raise _unknown(text, place)
+        word = "number" if found["number"] else _MEANINGS[found["word"].lower()]
+        tokens.append(Token(word, found[0], place))
+        place = found.end()
+    return [*tokens, Token("end", "", len(text))]
+
+
+def number_in(token: Token) -> float:
+    return float(re.sub(_MINUS, "-", token.typed))
+
+
+def _unknown(text: str, place: int) -> InputError:
+    name = next((run for run in _LETTERS.finditer(text) if run.start() <= place < run.end()), None)
+    if not name:
+        sign = text[place] if text[place].isprintable() else ascii(text[place])[1:-1]
+        hint = " To compare, write ==." if sign == "=" else ""
+        return InputError(f"{Token('', sign, place)} has no meaning in a formula.{hint}")
+    close = difflib.get_close_matches(name[0].lower(), _NAMES, n=1)
+    hint = f"Did you mean {close[0]}?" if close else "Use x, a, b, pi and functions such as sin."
+    return InputError(f"{Token('', name[0][:20], name.start())} is not a known name. {hint}")
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """An operation on other nodes; without one, a number, a constant or a variable."""
+
+    token: Token
+    operation: Operation | None = None
+    arguments: tuple["Node", ...] = ()
+
+    def values(self, variables: Variables, branches: list[Array] | None = None) -> Array:
+        """One value for each x. `branches` collects the operations' labels that depend on x."""
+        with np.errstate(all="ignore"):
+            return np.full(np.shape(variables["x"]), self._evaluate(variables, branches))
+
+    def culprit(self, variables: Variables) -> Token:
+        """The step that first fails to give a finite number, at a single x where this node does."""
+        suspects = self.arguments
+        if self.operation is FUNCTIONS["if"]:
+            test, if_true, if_false = suspects
+            suspects = test, if_true if test.values(variables) else if_false
+        failing = (node for node in suspects if not np.isfinite(node.values(variables)))
+        return inner.culprit(variables) if (inner := next(failing, None)) else self.token
+
+    def _evaluate(self, variables: Variables, branches: list[Array] | None) -> Array:
+        if not self.operation:
+            word = self.token.word
+            known = {**CONSTANTS, **variables}
+            return np.asarray(number_in(self.token) if word == "number" else known[word], float)
+        arguments = [node._evaluate(variables, branches) for node in self.arguments]
+        if branches is not None and self.operation.branch:
+            label = self.operation.branch(*arguments)
+            if np.ndim(label):
+                # An undefined stretch is one branch, though nan differs from itself.
+                branches.append(np.where(np.isnan(label), 0.5, label))
+        return np.asarray(self.operation.apply(*arguments), float)
 
 
 @lru_cache(maxsize=32)

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from bandviz.arrays import Array, interpolate_rows
-from bandviz.priors.clusters import clustered_quantile
 from bandviz.priors.free_level import LEAST_SCALE
 from bandviz.priors.local.likelihood import Likelihood
 from bandviz.priors.markov import MarkovChain
+from bandviz.priors.simultaneous import clustered_quantile
 
 
 @dataclass(frozen=True, eq=False)

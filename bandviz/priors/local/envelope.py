@@ -9,12 +9,11 @@ import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.errors import InputError
-from bandviz.model.correlation.process import variance_inflation
+from bandviz.model.correlation import variance_inflation
 from bandviz.priors.local.brownian import BrownianSteps
 from bandviz.priors.local.integrated import IntegratedSteps, Slope
 from bandviz.priors.local.likelihood import Likelihood
-from bandviz.priors.local.outliers import outlier_variance
-from bandviz.priors.local.scales import LocalScales, StepPosterior
+from bandviz.priors.local.scales import LocalScales, StepPosterior, outlier_variance
 
 # Takes normal quantiles (R,) to those that allow for an estimated noise level.
 Allowance = Callable[[Array], Array]

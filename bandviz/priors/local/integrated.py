@@ -12,9 +12,9 @@ import numpy as np
 from scipy import special
 
 from bandviz.arrays import Array, Index
-from bandviz.priors.clusters import clustered_quantile
 from bandviz.priors.local.likelihood import Likelihood
-from bandviz.priors.local.pair_chain import PairChain, Weights
+from bandviz.priors.markov import PairChain, Weights
+from bandviz.priors.simultaneous import clustered_quantile
 
 # Times n. Below this the fit is a straight line with a line's narrow band.
 LEAST_SCALE = 1000

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from bandviz.arrays import Array, Index
-from bandviz.model.correlation.process import variance_inflation
-from bandviz.priors.restricted import standardise
+from bandviz.model.correlation import variance_inflation
+from bandviz.priors.empirical import standardise
 
 
 @dataclass(frozen=True, eq=False)

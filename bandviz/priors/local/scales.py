@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from bandviz.arrays import Array
-from bandviz.model.correlation.process import variance_inflation
+from bandviz.model.correlation import variance_inflation
 from bandviz.priors.local.brownian import BrownianSteps
 from bandviz.priors.local.integrated import IntegratedSteps
 from bandviz.priors.local.likelihood import Likelihood
@@ -17,6 +17,9 @@ StepPosterior = BrownianSteps | IntegratedSteps
 _LEAST_FREEDOM = 1e-14
 # In log c.
 _SCAN_STEP = 2.0
+
+# In standard deviations of the noise.
+_FARTHEST = 2.5
 
 
 @dataclass(frozen=True)
@@ -72,3 +75,11 @@ def window_sums(values: Array, lengths: Array) -> Array:
     columns = values.reshape(len(values), -1).T
     sums, _ = lapack.dpttrs(1 / (lost * (2 - lost)), lost[:-1] - 1, columns)
     return np.asarray(sums).T.reshape(values.shape)
+
+
+def outlier_variance(y: Array, variance: Array) -> Array:
+    """`variance` (R, n), raised to d² where a point lies far beyond both its neighbours, by d."""
+    before, after = y[:, :-2], y[:, 2:]
+    median = np.clip(y[:, 1:-1], np.minimum(before, after), np.maximum(before, after))
+    squares = np.pad((y[:, 1:-1] - median) ** 2, ((0, 0), (1, 1)))
+    return np.where(squares > _FARTHEST**2 * variance, squares, variance)

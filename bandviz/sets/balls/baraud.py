@@ -1,4 +1,4 @@
-"""`baraud-ball`: test a ladder of subspaces, and take the smallest ball among those accepted."""
+"""Balls that are exact at every n: the χ² ball around the data, and Baraud's smaller one."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -16,6 +16,20 @@ from bandviz.sets.results import Ball
 # The level γ of the tests changes the radius, but not the coverage.
 TEST_LEVEL = 0.1
 _COARSE_CELLS, _FINE_CELLS = 50, 40
+
+
+def chi2_radius(n: int, level: float, noise_freedom: DegreesOfFreedom = KNOWN) -> float:
+    """In units of σ."""
+    return float(np.sqrt(noise_freedom.sum_of_squares(n, 1 - level) / n))
+
+
+class Chi2Ball(ExactBall):
+    name = "chi2-ball"
+    label = "Raw-data ball (χ²)"
+    smooths = False
+
+    def fit(self, rows: Rows) -> Fits:
+        return Fits(rows.y, rows.sigma * chi2_radius(rows.n, self.level, rows.freedom))
 
 
 def squared_radius(n: int, dimension: int, miss: float, test_level: float = TEST_LEVEL) -> float:

@@ -7,10 +7,10 @@ from typing import ClassVar
 import numpy as np
 
 from bandviz.arrays import Array, Mask, share_between_neighbours
-from bandviz.model.conditions import WHITE_NOISE, Condition
-from bandviz.model.correlation.process import correlate
+from bandviz.model.correlation import correlate
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.freedom import KNOWN, DegreesOfFreedom
+from bandviz.model.parameters import WHITE_NOISE, Condition
 from bandviz.model.sample import Sample
 from bandviz.sets.balls.cosines import Cosines
 from bandviz.sets.balls.pivot import Pivot
@@ -22,8 +22,7 @@ from bandviz.sets.base import (
     Outcomes,
     UnderCorrelation,
 )
-from bandviz.sets.metric import Metric
-from bandviz.sets.results import Ball
+from bandviz.sets.results import Ball, Metric
 from bandviz.settings.kinds import Choice, Number
 from bandviz.wording import percent
 

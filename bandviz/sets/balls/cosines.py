@@ -7,7 +7,7 @@ import numpy as np
 from scipy import fft, linalg
 
 from bandviz.arrays import Array, frozen
-from bandviz.sets.metric import Metric
+from bandviz.sets.results import Metric
 
 _MOST_TERMS = 512
 # This bounds n·terms², which is the cost of the QR decomposition.

@@ -7,9 +7,9 @@ import pywt
 from scipy import special
 
 from bandviz.arrays import Array
-from bandviz.model.conditions import BALANCED
 from bandviz.model.experiment import Experiment
 from bandviz.model.freedom import DegreesOfFreedom
+from bandviz.model.parameters import BALANCED
 from bandviz.model.sample import Sample
 from bandviz.sets.balls.base import PivotSet, Rows
 from bandviz.sets.balls.pivot import FiniteSampleCorrection, Pivot

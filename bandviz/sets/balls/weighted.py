@@ -7,8 +7,7 @@ from bandviz.arrays import Array
 from bandviz.errors import InputError
 from bandviz.sets.balls.base import Rows
 from bandviz.sets.balls.cosine_ball import PivotBall
-from bandviz.sets.metric import Metric
-from bandviz.sets.results import Ball
+from bandviz.sets.results import Ball, Metric
 
 
 def weighted_ball(

@@ -7,7 +7,7 @@ from string import Template
 
 from bandviz.decks.model import Deck
 from bandviz.decks.prose import step_words
-from bandviz.figures.look import PLOT_CONFIG
+from bandviz.plotting.look import PLOT_CONFIG
 from bandviz.reading.snapshot import read_snapshot
 from bandviz.web.api import Progress, script_json
 from bandviz.web.export.frames import SceneFrames

@@ -6,16 +6,18 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from bandviz.analysis.setup import simulation_only_keys
-from bandviz.decks.model import Step
+import numpy as np
+
+from bandviz.decks.model import MOST_SLIDER_VALUES, Step
 from bandviz.errors import InputError
-from bandviz.figures.look import Look
 from bandviz.model.observations import Observations
 from bandviz.model.parameters import MAX_REPLICATE
+from bandviz.plotting.look import Look
 from bandviz.scene import SETTINGS, Scene
-from bandviz.web.api import Progress, Reply, Request, call
+from bandviz.scene.setup import simulation_only_keys
+from bandviz.settings.kinds import Choice, Number, Switch
+from bandviz.web.api import Progress, Reply, Request, call, on_screen
 from bandviz.web.export.packing import pack_frame
-from bandviz.web.export.tracks import slider_values, value_label
 from bandviz.web.page import all_pages
 
 _SAMPLES = 5
@@ -24,6 +26,9 @@ _REPLAY_SECONDS = 0.3
 # Ten scenes of this size and the player's 3 MB stay under 15 MB.
 _SCENE_BYTES = 1_100_000
 _ESTIMATES = {"c": "ĉ", "terms": "J", "assume_correlation": "estimated ρ"}
+
+_SPREAD = 9
+_MOST_LISTED = 4
 
 
 class SceneFrames:
@@ -91,9 +96,9 @@ class SceneFrames:
         except InputError as error:
             if index == 0:
                 raise InputError(
-                    f"The scene {self.step.title!r} cannot be shown: {error}"
+                    f"The scene {self.step.title!r} cannot be shown: {error.message}"
                 ) from None
-            content = {"refusal": str(error)}
+            content = {"refusal": on_screen(error.message)}
         if index == 0:
             content |= {"tracks": self._track_list(), "reveal": scene.reveal}
         return pack_frame(content, _SCENE_BYTES // count), Progress(done=index + 1, total=count)
@@ -178,3 +183,45 @@ class SceneFrames:
             }
             for key, values in self.tracks.items()
         ]
+
+
+def slider_values(key: str, scene: Scene, chosen: list[Any]) -> list[Any]:
+    """The author's `chosen` values, or some across the slider, with the scene's own."""
+    own = getattr(scene, key)
+    offered = chosen or _spread(key, scene)
+    values = list(dict.fromkeys(offered if own in offered else [own, *offered]))
+    if isinstance(SETTINGS[key], Number):
+        values.sort(key=lambda value: (not isinstance(value, str), value))
+    return values
+
+
+def value_label(key: str, value: Any) -> str:
+    setting = SETTINGS[key]
+    if isinstance(setting, Choice):
+        return setting.labels()[value]
+    if isinstance(setting, Switch):
+        return "on" if value else "off"
+    if isinstance(setting, Number):
+        return setting.words[value] if isinstance(value, str) else f"{value:,.6g}"
+    # A long list would crowd out the scene's words.
+    items = str(value).count(",") + 1
+    return f"{items} items" if items > _MOST_LISTED else str(value)
+
+
+def _spread(key: str, scene: Scene) -> list[Any]:
+    setting = SETTINGS[key]
+    if isinstance(setting, Choice):
+        return list(setting.labels())[:MOST_SLIDER_VALUES]
+    if not isinstance(setting, Number):
+        return [False, True]
+    if not setting.slider and setting.whole:
+        return [int(min(getattr(scene, key) + step, setting.high)) for step in range(_SPREAD)]
+    low, high = setting.span
+    if key == "n":
+        kind = scene.setup().method
+        high = min(high, kind.largest_n() or high)
+        if kind.needs_power_of_two:
+            return [n for n in (2**power for power in range(4, 17)) if n <= high]
+    spread = (np.geomspace if setting.log else np.linspace)(low, high, _SPREAD)
+    rounded = [float(np.clip(float(f"{value:.2g}"), low, high)) for value in spread]
+    return [round(value) for value in rounded] if setting.whole else rounded

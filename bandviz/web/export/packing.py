@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.figures.encode import packed
-from bandviz.figures.look import Figure, Trace
+from bandviz.plotting.files import packed
+from bandviz.plotting.look import Figure, Trace
 from bandviz.web.api import to_json
 
 # Coordinates keep this many bits of their axis: the first that fits. The last is about a pixel.

@@ -8,20 +8,14 @@ from dash import html
 from dash.development.base_component import Component
 from pydantic import TypeAdapter, ValidationError
 
-from bandviz.analysis.catalogs.ask import answer_text
-from bandviz.analysis.catalogs.base import Catalog, Entry
-from bandviz.analysis.catalogs.pairs import PairCatalog
-from bandviz.analysis.catalogs.registry import CATALOGS
-from bandviz.analysis.catalogs.study import CatalogStudy, Summary
+from bandviz.catalogs import CATALOGS, plan_catalog
+from bandviz.catalogs.base import Catalog, Entry
+from bandviz.catalogs.count import CatalogCount, Summary
+from bandviz.catalogs.pairs import PairCatalog
+from bandviz.catalogs.result import CatalogFrame, CatalogResult
 from bandviz.errors import InputError
-from bandviz.figures.catalog import Frames
-from bandviz.figures.catalog_charts import coverage_figure, size_figure
-from bandviz.library.catalog import CatalogResult
-from bandviz.library.catalog_views import CatalogCount
-from bandviz.library.result import Result
-from bandviz.sets.results import Band
+from bandviz.results.result import Result
 from bandviz.web.api import Progress, Reply, Request, endpoint
-from bandviz.web.finding import finding
 from bandviz.web.page import Page
 from bandviz.web.pairs import pairs_card, pairs_work
 from bandviz.web.parts import (
@@ -97,24 +91,22 @@ def _transport() -> Component:
     )
 
 
-def _words(request: Request, frames: Frames, entry: Entry) -> dict[str, str]:
-    catalog, caption, assumptions = (
-        frames.catalog,
-        frames.caption(entry),
-        " ".join(frames.catalog.setup.source.remarks()),
-    )
-    if catalog.sample.truth is not None and request.scene.reveal:
-        experiment = catalog.setup.experiment()
-        assumptions = catalog.assumptions(entry.value, experiment).text
-    band = entry.result if isinstance(entry.result, Band) else None
+def _words(frame: CatalogFrame) -> dict[str, str]:
+    caption = frame.caption
     return {
-        "finding": finding(catalog.sample, band, request.scene.reveal) if band else "",
+        "finding": frame.finding(),
         "catalog-value": caption.value,
         "catalog-size": caption.size,
         "catalog-remarks": caption.remarks,
-        "claim": catalog.claim(entry.value).text,
-        "assumptions": assumptions,
+        "claim": frame.claim.text,
+        "assumptions": frame.assumptions(),
     }
+
+
+def _shown(request: Request) -> CatalogResult:
+    """Entry by entry, even where the catalog has two assumptions."""
+    catalog = plan_catalog(request.scene, request.data)
+    return CatalogResult(request.scene, catalog.setup, catalog)
 
 
 def _inactive(catalog: Catalog, entry: Entry, request: Request) -> dict[str, str]:
@@ -130,31 +122,28 @@ def _inactive(catalog: Catalog, entry: Entry, request: Request) -> dict[str, str
 @endpoint("catalog")
 def view(request: Request) -> Reply:
     """The current entry alone, so that the first picture does not wait for the rest."""
-    catalog = request.scene.plan_catalog(request.data)
-    frames = Frames(catalog, request.scene, request.look)
-    index = min(request.scene.frame, len(catalog) - 1)
-    entry = catalog[index]
+    whole = _shown(request)
+    catalog, frame = whole.catalog, whole.frame(min(request.scene.frame, len(whole) - 1))
     return Reply(
-        figures={"main-plot": request.in_own_units(frames.figure(entry))},
-        text=_words(request, frames, entry),
+        figures={"main-plot": frame.draw(request.look)},
+        text=_words(frame),
         estimates={"assume_correlation": catalog.sample.correlation},
-        inactive=_inactive(catalog, entry, request),
-        data={"frames": len(catalog), "frame": index, "example": asdict(catalog.example)},
+        inactive=_inactive(catalog, frame.entry, request),
+        data={"frames": len(catalog), "frame": frame.index, "example": asdict(catalog.example)},
     )
 
 
 @endpoint("catalog-frames")
 def next_frames(request: Request) -> Reply:
     """The next frames, for a short while; `figures` is keyed by their numbers."""
-    began, catalog = time.perf_counter(), request.scene.plan_catalog(request.data)
+    began, catalog = time.perf_counter(), _shown(request)
     if request.progress.done >= len(catalog):
         raise InputError("progress must be that of this catalog.")
-    frames, reply = Frames(catalog, request.scene, request.look), Reply(data={"frames": []})
+    reply = Reply(data={"frames": []})
     for index in range(request.progress.done, len(catalog)):
-        entry = catalog[index]
-        reply.figures[str(index)] = request.in_own_units(frames.figure(entry))
-        words = _words(request, frames, entry)
-        reply.data["frames"].append({"text": words, "summary": Summary.of(entry)})
+        frame = catalog.frame(index)
+        reply.figures[str(index)] = frame.draw(request.look)
+        reply.data["frames"].append({"text": _words(frame), "summary": Summary.of(frame.entry)})
         reply.progress = Progress(done=index + 1, total=len(catalog))
         if time.perf_counter() - began > _FRAME_SECONDS:
             break
@@ -163,39 +152,35 @@ def next_frames(request: Request) -> Reply:
 
 @endpoint("catalog-answer")
 def answer_statement(request: Request) -> Reply:
-    return Reply(text={"catalog-answer": answer_text(request.scene.plan_catalog(request.data))})
+    return Reply(text={"catalog-answer": _shown(request).answer})
 
 
-def _study(request: Request) -> CatalogStudy:
+def _study(request: Request) -> CatalogCount:
     """The browser sends back the entries' `summaries`, since some take long to work out."""
-    catalog = request.scene.plan_catalog(request.data)
+    whole = _shown(request)
     with suppress(ValidationError):
         summaries = _SUMMARIES.validate_python(request.body.get("summaries"))
-        if tuple(row.value for row in summaries) == catalog.values:
-            return request.scene.build(CatalogStudy, catalog=catalog, known=summaries)
+        if tuple(row.value for row in summaries) == whole.catalog.values:
+            return CatalogCount(whole, request.scene.reps, summaries)
     raise InputError("summaries must be those of this catalog's entries.")
 
 
 @endpoint("catalog-coverage")
 def next_counts(request: Request) -> Reply:
     """One more slice of counting, and the charts so far."""
-    look = request.look
     study = resumed(_study(request), request)
     reps, hits, _ = study.tally.T
     if ((hits < 0) | (hits > reps)).any():
         raise InputError("The saved progress does not belong to this catalog; start again.")
     study.advance(2 * TIMETABLE.slice_seconds())
-    catalog, fewest = study.catalog, int(reps.min())
-    note, own = f"At least {count(fewest, 'sample')} each." if fewest else "Counting…", None
-    if catalog.sample.truth is None:
-        note += f" {catalog.setup.source.caveat}"
-    elif request.scene.reveal:
-        own = catalog.own_value(catalog.setup.experiment())
+    fewest = int(reps.min())
+    note = f"At least {count(fewest, 'sample')} each." if fewest else "Counting…"
+    if request.data:
+        note += f" {study.setup.source.caveat}"
     return Reply(
-        figures={
-            "catalog-sizes": size_figure(study, look, own, request.scene.published),
-            "catalog-coverage": coverage_figure(study, look, own),
-        },
+        figures=dict(
+            zip(("catalog-sizes", "catalog-coverage"), study.charts(request.look), strict=True)
+        ),
         text={
             "catalog-count": note,
             "catalog-coverage-title": "How often it holds the fitted curve"
@@ -210,20 +195,17 @@ def next_counts(request: Request) -> Reply:
 @saves("catalog")
 def shown_entry(request: Request) -> Result:
     """The entry on show; for an animation or a slider, all of them."""
-    catalog = request.scene.plan_catalog(request.data)
-    whole = CatalogResult(request.scene, catalog.setup, catalog)
+    whole = _shown(request)
     moving = request.text("kind") in ("gif", "html")
-    return whole if moving else whole.frame(min(request.scene.frame, len(catalog) - 1))
+    return whole if moving else whole.frame(min(request.scene.frame, len(whole) - 1))
 
 
 @saves("catalog-counts")
 def shown_counts(request: Request) -> Result:
-    study = resumed(_study(request), request)
-    whole = CatalogResult(request.scene, study.catalog.setup, study.catalog)
-    return CatalogCount(request.scene, whole.setup, whole, study)
+    return resumed(_study(request), request)
 
 
-def _table(study: CatalogStudy, published: bool) -> Component:
+def _table(study: CatalogCount, published: bool) -> Component:
     rows, size = study.rows(), study.catalog.size_symbol
     columns = [("Entry", "entry", ""), (size, "size", ".3g")] + [("Talk", "talk", "g")] * published
     columns += [("Covers", "coverage", ".1%"), ("Status", "status", "")]

@@ -3,16 +3,20 @@
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.analysis.coverage import coverage_task
 from bandviz.cmb import wording
 from bandviz.cmb.download import CREDIT, RELEASES, cached, download
 from bandviz.cmb.options import CmbOptions
-from bandviz.cmb.simulation import simulated_experiment, simulated_spectrum
-from bandviz.cmb.spectrum import LIMITS, Spectrum, read_spectrum
+from bandviz.cmb.result import QUESTION_OF, SpectrumResult
+from bandviz.cmb.spectrum import (
+    LIMITS,
+    Spectrum,
+    read_spectrum,
+    simulated_experiment,
+    simulated_spectrum,
+)
 from bandviz.cmb.study import CaseStudy, case_study, chosen_peaks
+from bandviz.coverage.rate import coverage_task
 from bandviz.errors import InputError
-from bandviz.figures.cmb import cmb_figure
-from bandviz.library.spectrum import QUESTION_OF, SpectrumResult
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.counter import count_reply, counter_card, counter_target
 from bandviz.web.page import Page
@@ -64,13 +68,13 @@ def layout() -> Component:
 
 @endpoint("cmb")
 def view(request: Request) -> Reply:
-    options, (spectrum, note) = request.scene.build(CmbOptions), _spectrum(request)
-    study = case_study(options, spectrum)
+    spectrum, note = _spectrum(request)
+    result = SpectrumResult.of(request.scene, spectrum)
+    study, options = result.study, result.options
     answer, verdict = _answer(study, options)
-    claim = study.method.claim(study.sample)
     title = f"Simulated, replicate {options.replicate:,}" if spectrum.simulated else spectrum.label
     return Reply(
-        figures={"main-plot": cmb_figure(study, options, request.look)},
+        figures={"main-plot": result.draw(request.look)},
         text={
             "facts": " · ".join([title, *wording.facts(study)]),
             "claim": wording.claim(study),
@@ -80,7 +84,7 @@ def view(request: Request) -> Reply:
         },
         inactive=_inactive(options, spectrum),
         data={
-            "target": counter_target(claim),
+            "target": counter_target(result.claim),
             "downloaded": [name for name in RELEASES if cached(name)],
         },
     )

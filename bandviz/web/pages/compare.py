@@ -3,20 +3,15 @@
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.analysis.studies.on_data import SetsOnData
-from bandviz.analysis.studies.registry import STUDIES
-from bandviz.analysis.studies.sets import SetComparison
-from bandviz.analysis.studies.study import Study
-from bandviz.analysis.studies.sweep import shaping_keys, sweep_keys
-from bandviz.analysis.work import Work
-from bandviz.figures.work import work_figures
-from bandviz.library.comparing import ComparisonResult
-from bandviz.library.studies import StudyResult
+from bandviz.coverage.study import Study
 from bandviz.scene import SETTINGS, Scene
 from bandviz.sets.registry import SETS
+from bandviz.studies import STUDIES
+from bandviz.studies.cells import CellStudy
+from bandviz.studies.on_data import ComparisonResult
+from bandviz.studies.sets import SetComparison
+from bandviz.studies.sweep import shaping_keys, sweep_keys
 from bandviz.web.api import Reply, Request
-from bandviz.web.compare.cards import card_texts, cards, own_card_texts
-from bandviz.web.compare.tables import study_table
 from bandviz.web.page import Page
 from bandviz.web.parts import (
     NOISE_KEYS,
@@ -33,6 +28,7 @@ from bandviz.web.parts import (
     tabs,
 )
 from bandviz.web.progress import progress_bar, serve_in_steps
+from bandviz.web.study_tables import card_texts, cards, own_card_texts, study_table
 
 _PLOTS = ("main-plot", "second-plot")
 _MAP = ("across", "across_range", "up", "up_range", "map_size")
@@ -84,13 +80,13 @@ def _shows_data(request: Request) -> bool:
     return bool(request.data) and PAGE.shows_data(request.scene)
 
 
-def _plan(request: Request) -> Work:
+def _plan(request: Request) -> Study:
     if _shows_data(request):
-        return request.scene.plan(SetsOnData, request.data)
-    return request.scene.plan(STUDIES[request.scene.study])
+        return ComparisonResult(request.scene, setup=request.setup)
+    return STUDIES[request.scene.study].of(request.scene)
 
 
-def _inactive(scene: Scene, study: Work | None) -> dict[str, str]:
+def _inactive(scene: Scene, study: Study | None) -> dict[str, str]:
     """Every control here is optional, so the reasons are never on show."""
     active = study.keys() if study else scene.setup().keys() | set(STUDIES[scene.study].declared())
     shown = {"replicate", "reveal"}
@@ -98,7 +94,7 @@ def _inactive(scene: Scene, study: Work | None) -> dict[str, str]:
     return dict.fromkeys(SETTINGS.keys() - active - {"study"}, "This study does not use it.")
 
 
-def _plain_reply(sentence: str, request: Request, study: Work | None = None) -> Reply:
+def _plain_reply(sentence: str, request: Request, study: Study | None = None) -> Reply:
     """What the page needs whether or not the study can run."""
     setup = request.scene.setup()
     beside_data = request.data and not _shows_data(request)
@@ -110,32 +106,20 @@ def _plain_reply(sentence: str, request: Request, study: Work | None = None) -> 
     )
 
 
-def draw_study(study: Work, request: Request) -> Reply:
-    lead = "Partial count. " if study.done < study.total and isinstance(study, Study) else ""
-    reply = _plain_reply(lead + study.summary(), request, study)
-    reply.figures = dict(zip(_PLOTS, work_figures(study, request.look), strict=False))
+def draw_study(study: Study, request: Request) -> Reply:
+    lead = "Partial count. " if study.done < study.total and isinstance(study, CellStudy) else ""
+    reply = _plain_reply(lead + study.sentence(), request, study)
+    reply.figures = dict(zip(_PLOTS, study.charts(request.look), strict=False))
     reply.props["study-table"]["children"] = study_table(study)
     if isinstance(study, SetComparison):
         reply.text |= card_texts(study)
-    elif isinstance(study, SetsOnData):
+    elif isinstance(study, ComparisonResult):
         reply.text |= own_card_texts(study)
         reply.estimates = {"assume_correlation": study.source.correlation}
     return reply
 
 
-def _result(study: Work, request: Request) -> ComparisonResult | StudyResult:
-    if isinstance(study, SetsOnData):
-        return ComparisonResult(request.scene, request.setup, study)
-    return StudyResult.named(study.name).so_far(request.scene, None, study)
-
-
-serve_in_steps(
-    "compare",
-    _plan,
-    draw_study,
-    _plain_reply,
-    _result,
-)
+serve_in_steps("compare", _plan, draw_study, _plain_reply)
 
 # At a power of two every set can run. The set is stated, so that Explore opens on the same one.
 PAGE = Page(

@@ -3,37 +3,49 @@
 import time
 from dataclasses import replace
 
+from dash import html
 from dash.development.base_component import Component
 
-from bandviz.analysis.setup import Explanation
 from bandviz.errors import InputError
-from bandviz.figures.sets import set_figure
-from bandviz.library.groups import fit_of
-from bandviz.library.result import Result
+from bandviz.fitting.answers import Answers, span_words
+from bandviz.fitting.figures import shows_answers
+from bandviz.fitting.fit import Fit
+from bandviz.fitting.groups import Group, GroupFits, fit_of
 from bandviz.model.sample import Sample
+from bandviz.results.result import Result
 from bandviz.scene import Scene
+from bandviz.scene.pin import pin_label
+from bandviz.scene.setup import Explanation
+from bandviz.sets.requirements import assess
 from bandviz.sets.results import Ball, Band
-from bandviz.web.answers import answers_tally, band_answer, groups_card, groups_reply
 from bandviz.web.api import Refusal, Reply, Request, endpoint
 from bandviz.web.checks import with_residual_checks
-from bandviz.web.counter import NO_TARGET, counter_card, counter_target, first_outcomes
+from bandviz.web.counter import (
+    NO_TARGET,
+    counter_card,
+    counter_target,
+    first_outcomes,
+    target_label,
+)
 from bandviz.web.curve import BAR_KEYS, curve_bar
-from bandviz.web.finding import finding
 from bandviz.web.page import Page
 from bandviz.web.panels import panels
 from bandviz.web.parts import (
     NOISE_KEYS,
+    button,
     line,
     method_keys,
     page_body,
     plot,
+    section,
     showcase,
     sidebar,
     simulation_keys,
     source_picker,
+    table,
 )
-from bandviz.web.pinned import add_pinned, not_drawn, pin_controls
 from bandviz.web.saves import saves
+from bandviz.wording import count
 
 _SLIDERS = ("c", "ell", "level", "n", "sigma", "alpha", "beta")
 _DRAWER = ("start", "design", *NOISE_KEYS, "noise", "seed", "draws", "reveal")
@@ -66,34 +78,30 @@ def view(request: Request) -> Reply:
 
 
 def _shown(request: Request) -> Reply:
-    scene, setup = request.scene, request.setup
-    if request.grouped and setup.method.shape == "band":
-        reply = groups_reply(request)
+    scene, setup, began = request.scene, request.setup, time.perf_counter()
+    fit = fit_of(scene, setup)
+    if isinstance(fit, GroupFits):
+        reply = groups_reply(fit, request)
         reply.text |= {"finding": "", **not_drawn(scene, "Each group has a band already.")}
         return replace(reply, data={"target": NO_TARGET})
-    sample = setup.sample()
-    began = time.perf_counter()
-    result = setup.method.build(sample)
     # A pinned band can be slow to judge even where its picture was at hand.
     outcomes = "" if scene.pin else first_outcomes(request, time.perf_counter() - began)
-    figure = set_figure(sample, result, scene, request.look)
-    figure, pinned_words, pinned_target = add_pinned(request, figure)
-    claim = setup.method.claim(sample)
-    explanation = setup.explain(sample, result) if scene.reveal else Explanation("")
-    target = NO_TARGET if request.data else counter_target(claim, explanation)
+    fit, pinned_words, pinned_target = add_pinned(fit)
+    explanation = setup.explain(fit.sample, fit.region) if scene.reveal else Explanation("")
+    target = NO_TARGET if request.data else counter_target(fit.claim, explanation)
     return Reply(
-        figures={"main-plot": request.in_own_units(figure)},
+        figures={"main-plot": fit.draw(request.look)},
         text={
             **pinned_words,
-            "answer": band_answer(request, sample, result),
-            "finding": finding(sample, result, scene.reveal),
-            "claim": claim.text,
+            "answer": band_answer(request, fit.sample, fit.region),
+            "finding": fit.finding(),
+            "claim": fit.claim.text,
             "assumptions": " ".join(setup.source.remarks()) if request.data else explanation.text,
-            "facts": " · ".join([*_facts(scene, sample, result), f"guarantee: {claim.guarantee}"]),
+            "facts": " · ".join(fit.facts()),
         },
         props={"group-answers": {"children": None}} if request.data else {},
         inactive=request.idle(),
-        estimates={"assume_correlation": sample.correlation} | _estimates(result),
+        estimates=fit.estimates(),
         data={
             "target": target | pinned_target,
             "firstOutcomes": outcomes,
@@ -104,32 +112,13 @@ def _shown(request: Request) -> Reply:
 
 @saves("set")
 def shown_set(request: Request) -> Result:
-    return fit_of(request.scene, request.data)
+    fit = fit_of(request.scene, request.setup)
+    return add_pinned(fit)[0] if isinstance(fit, Fit) else fit
 
 
 @saves("answers")
 def shown_answers(request: Request) -> Result:
-    return fit_of(request.scene, request.data).answers
-
-
-def _estimates(result: Band | Ball) -> dict[str, float]:
-    if isinstance(result, Ball):
-        return {}
-    return {**result.estimates, **({"c": result.c} if result.c else {})}
-
-
-def _facts(scene: Scene, sample: Sample, result: Band | Ball) -> list[str]:
-    facts = []
-    if sample.truth is not None:
-        verdict = "covered" if result.covers(sample) else "missed"
-        facts.append(f"Replicate {scene.replicate:,}" + (f": {verdict}" if scene.reveal else ""))
-    if isinstance(result, Ball):
-        facts.append(f"radius {result.size:.3g}")
-    elif not result.refuted:
-        facts.append(f"mean half-width {result.size:.3g}")
-        if result.critical_value is not None:
-            facts.append(f"critical value {result.critical_value:.3g}")
-    return facts + [f"{label} {value}" for label, value in result.facts.items()]
+    return fit_of(request.scene, request.setup).answers
 
 
 def _open_panel(scene: Scene) -> str | None:
@@ -147,3 +136,101 @@ PAGE = Page(
     setting="Each y = f(x) + noise of size σ, at n values of x. The band sees only the data.",
     has_examples=True,
 )
+
+
+def pin_controls() -> Component:
+    unpin = html.Button(name="unpin", id="unpin", className="btn-close", title="Unpin this band")
+    kept = html.Div([html.Span(id="pinned-name"), unpin], id="pinned", hidden=True)
+    pin = button("Pin this band", "pin", symbol="pin-angle", id="pin")
+    return html.Div([pin, kept], id="pinning")
+
+
+@endpoint("pin")
+def pin_this_band(request: Request) -> Reply:
+    return Reply(data={"pin": request.scene.as_pin(request.data)})
+
+
+def add_pinned(fit: Fit) -> tuple[Fit, dict[str, str], dict[str, object]]:
+    """The fit with any pinned band, the words on that band, and its part of the counter's target.
+
+    A band that cannot be built here says why, and leaves the other set on show.
+    """
+    scene = fit.scene
+    try:
+        fit = fit.with_pinned()
+    except InputError as error:
+        return fit, not_drawn(scene, error.message), {}
+    if not (pinned := fit.pinned):
+        return fit, _words(scene, ""), {}
+    facts = [f"mean half-width {pinned.band.size:.3g}"]
+    if pinned.refuted:
+        facts = [f"refuted ({pinned.refuted.rstrip('.')})"]
+    elif not fit.observations and scene.reveal:
+        facts.insert(0, "covered" if pinned.band.covers(pinned.sample) else "missed")
+    sentence = f"Pinned: {pin_label(scene.pin)}; {', '.join(facts)}. {pinned.claim.text}"
+    if scene.reveal and not fit.observations:
+        sentence += f" {assess(pinned.setup.method, pinned.setup.experiment()).text}"
+    label = "" if fit.observations else target_label(pinned.claim)
+    return fit, _words(scene, sentence), {"pinned": {"label": label}}
+
+
+def not_drawn(scene: Scene, reason: str) -> dict[str, str]:
+    return _words(scene, "The pinned band is not drawn. " + reason)
+
+
+def _words(scene: Scene, sentence: str) -> dict[str, str]:
+    if not scene.pin:
+        return {"pinned-name": "", "pinned-claim": ""}
+    return {"pinned-name": f"Pinned: {pin_label(scene.pin)}", "pinned-claim": sentence}
+
+
+def answers_tally() -> Component:
+    """For the counter's card."""
+    parts = [
+        html.H3("All answers right at once"),
+        line("answers-tally", "answers-rate", "answers-count"),
+    ]
+    return html.Div(parts, id="answer-coverage", className="right-tally", hidden=True)
+
+
+def groups_card() -> Component:
+    return section("Answers for each group", None, "offstage", id="group-answers", tabIndex=0)
+
+
+def band_answer(request: Request, sample: Sample, result: Band | Ball) -> str:
+    if isinstance(result, Ball):
+        return "A ball is of one curve, so this is the chosen group's." if request.grouped else ""
+    answers = Answers.of(result) if shows_answers(request.scene, sample) else None
+    return answers.sentence(sample) if answers else ""
+
+
+def groups_reply(fits: GroupFits, request: Request) -> Reply:
+    comparison, guarantee = fits.comparison, fits.claim.guarantee
+    shown = count(len(comparison.groups), "group")
+    header = [comparison.column, "Rows", "Rises within", "Falls within", "Peak", "Trough"]
+    return Reply(
+        figures={"main-plot": fits.draw(request.look)},
+        text={
+            "answer": comparison.sentence(),
+            "claim": comparison.claim(),
+            "assumptions": " ".join(comparison.remarks()),
+            "facts": f"{shown} by {comparison.column!r} · guarantee: {guarantee}",
+        },
+        props={"group-answers": {"children": table(header, map(_row, comparison.groups))}},
+        inactive=request.idle(),
+        estimates={},
+    )
+
+
+def _row(group: Group) -> list[str]:
+    rows, write = group.setup.observations, group.sample.x_text
+    assert rows
+    cells = [group.name, f"{rows.rows_used:,}"]
+    if group.answers is None:
+        return [*cells, f"Refuted: {group.band.refuted}"]
+    if not (group.answers.rises or group.answers.falls):
+        return [*cells, "none shown", "none shown", "anywhere", "anywhere"]
+    found = group.answers.by_kind().values()
+    return cells + [
+        ", ".join(span_words(s, write) for s in spans) or "none shown" for spans in found
+    ]

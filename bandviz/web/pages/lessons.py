@@ -7,13 +7,7 @@ from dash.development.base_component import Component
 from bandviz.decks.files import lessons
 from bandviz.decks.model import Deck
 from bandviz.web.page import Page
-from bandviz.web.parts import (
-    attributes,
-    button,
-    button_row,
-    link,
-    section,
-)
+from bandviz.web.parts import attributes, button, button_row, link, section
 
 
 def layout() -> Component:

@@ -5,12 +5,12 @@ from functools import partial
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.analysis.runner import Task
-from bandviz.figures.ball import BallPlot
-from bandviz.figures.probes import probe_figure
-from bandviz.library.probe import ProbeResult
+from bandviz.coverage.runner import Task
 from bandviz.model.sample import Sample
-from bandviz.probes.stretches import MOST_PROBES, MOST_WINDOWS
+from bandviz.plotting.traces import x_range
+from bandviz.probes.figures import BallPlot
+from bandviz.probes.questions import MOST_PROBES, MOST_WINDOWS
+from bandviz.probes.result import ProbeResult
 from bandviz.probes.tools import (
     MODELS,
     TOOLS,
@@ -22,8 +22,8 @@ from bandviz.probes.tools import (
     judge_probes,
 )
 from bandviz.scene import Scene
+from bandviz.sets.assuming.cosine import term_count
 from bandviz.sets.balls.base import FINE_DETAIL
-from bandviz.sets.bands.cosine import term_count
 from bandviz.sets.base import Claim, Guarantee
 from bandviz.sets.registry import SETS
 from bandviz.web.api import Reply, Request, endpoint
@@ -82,19 +82,21 @@ def layout() -> Component:
 
 @endpoint("probes")
 def view(request: Request) -> Reply:
-    scene, setup = request.scene, request.setup
-    method, sample = as_ball(setup.method), setup.sample()
-    tool = scene.build(TOOLS[scene.tool], axes=sample.axes)
-    ball, claim = method.build(sample), method.claim(sample)
-    picture, answers = BallPlot(sample, ball, request.look, scene.reveal), tool.answers(ball)
-    figure, shown = probe_figure(tool, answers, picture), in_words(tool, answers, picture)
+    scene, setup, result = request.scene, request.setup, shown_probes(request)
+    tool, sample, claim, picture = (
+        result.tool,
+        result.sample,
+        result.claim,
+        result.picture(request.look),
+    )
+    figure, shown = result.draw(request.look), in_words(tool, result.answers, picture)
     layout = figure["layout"]
     # A drag lays a probe, so it must not zoom.
     layout["dragmode"] = False
     for axis in {"xaxis", "yaxis", "yaxis2"}.intersection(layout):
         layout[axis]["fixedrange"] = True
     geometry = {
-        "axis": list(layout["xaxis"]["range"]),
+        "axis": x_range(sample),
         "design": [sample.x[0], sample.x[-1]],
         "dates": sample.axes.dates,
         "daily": sample.daily,
@@ -103,9 +105,9 @@ def view(request: Request) -> Reply:
     }
     inactive = request.idle() | dict.fromkeys(_TOOL_KEYS, "Another question uses it.")
     inactive = {key: why for key, why in inactive.items() if key not in tool.declared()}
-    detail = FINE_DETAIL if method.smooths and not sample.freedom.known else ""
+    detail = FINE_DETAIL if as_ball(setup.method).smooths and not sample.freedom.known else ""
     return Reply(
-        figures={"main-plot": request.in_own_units(figure)},
+        figures={"main-plot": figure},
         text={
             "facts": _facts(picture),
             "answer": shown.answer,
@@ -128,13 +130,7 @@ def view(request: Request) -> Reply:
 
 @saves("probes")
 def shown_probes(request: Request) -> ProbeResult:
-    scene, setup = request.scene, request.setup
-    sample = setup.sample()
-    ball, tool = (
-        as_ball(setup.method).build(sample),
-        scene.build(TOOLS[scene.tool], axes=sample.axes),
-    )
-    return ProbeResult(scene, setup, ball, tool, tool.answers(ball))
+    return ProbeResult.of(request.scene, request.setup, TOOLS[request.scene.tool])
 
 
 @endpoint("probe-coverage")

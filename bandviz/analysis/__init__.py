@@ -1,1 +1,0 @@
-"""The one replicate runner, and what it runs: coverage, studies, diagnostics and catalogs."""

@@ -1,1 +1,0 @@
-"""Confidence catalogs: maps from an assumption to the inference that it buys."""

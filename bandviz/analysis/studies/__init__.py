@@ -1,1 +1,0 @@
-"""Coverage studies over many scenes, which can stop and resume anywhere."""

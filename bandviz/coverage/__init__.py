@@ -1,0 +1,1 @@
+"""Counting how often a set covers, and why it does not."""

@@ -1,0 +1,236 @@
+"""How empirical Bayes chooses the prior scale c."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from scipy import optimize
+
+from bandviz.arrays import Array, frozen
+from bandviz.diagnostics.base import BrownianDiagnostic, Diagnostic, in_bins
+from bandviz.model.experiment import Batch, Experiment
+from bandviz.model.sample import Sample
+from bandviz.plotting.charts import bars, key_entry, log_axis
+from bandviz.plotting.look import Figure, Look
+from bandviz.plotting.marks import guide
+from bandviz.plotting.traces import curve, dots, level_line, sample_layout
+from bandviz.priors.eigenbasis import coefficients, eigenvalues
+from bandviz.priors.empirical import RULES, criterion_terms, estimate_scale, search_range
+from bandviz.priors.local.envelope import LocalFit
+from bandviz.results.origin import Origin
+from bandviz.results.tables import Row, rows_of
+from bandviz.scene import Scene
+from bandviz.sets.credible.local import Local
+
+_BINS = 72
+
+_ROLES = {"likelihood": "estimate", "risk": "probe"}
+# A criterion is drawn up to this much above its least value: on the likelihood's scale, far
+# beyond anything plausible.
+_CRITERION_SHOWN = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """One rule for c, on one sample. The curves are at `ScaleChoice.c`."""
+
+    criterion: Array
+    # Its deterministic parts: D₁, the bias term, falls with c and D₂, the variance term, rises.
+    d1: Array
+    d2: Array
+    estimate: float
+    # The c̃ at which D₁ = D₂; None if they do not cross within the search range.
+    oracle: float | None
+
+
+class ScaleChoice(BrownianDiagnostic):
+    """Both rules on the shown sample, and the spread of their estimates over replicates."""
+
+    name = "scale"
+    label = "Choice of c"
+    y_titles = ("criterion less its minimum", "bias term D₁ and variance term D₂", "share of ĉ")
+
+    def __new__(cls, scene: Scene | None = None, *truth: Any, **given: Any) -> Any:
+        """The local band has a c at each x, and so a diagnostic of its own."""
+        usual = Local.name if given.get("data") else None
+        name = given["setup"].method.name if given.get("setup") else usual
+        if scene and scene.given().get("set", name) == Local.name:
+            return LocalScale(scene, *truth, **given)
+        return super().__new__(cls)
+
+    @property
+    def edges(self) -> Array:
+        return _edges(len(self.experiment.x))
+
+    @property
+    def c(self) -> Array:
+        return _middles(self.edges)
+
+    def rule(self, method: str) -> Rule:
+        return _rule(self.experiment, self.sample.replicate, method)
+
+    def width(self) -> int:
+        return len(RULES) * _BINS
+
+    def measure(self, batch: Batch) -> Array:
+        y = batch.y / batch.sigma
+        return np.hstack([in_bins(estimate_scale(y, m), self.edges) for m in RULES])
+
+    def shares(self, method: str) -> Array:
+        """The share of replicates whose ĉ fell in each bin."""
+        return np.asarray(self.means.reshape(len(RULES), _BINS)[RULES.index(method)])
+
+    def rows(self) -> list[Row]:
+        rows = []
+        for method in RULES:
+            rule = self.rule(method)
+            curves = {"c": self.c, "criterion": rule.criterion, "d1": rule.d1, "d2": rule.d2}
+            points = {"estimate": rule.estimate, "oracle": rule.oracle}
+            columns = curves | {"share_of_estimates": self.shares(method)}
+            rows += [{"method": method} | row | points for row in rows_of(columns)]
+        return rows
+
+    def sentence(self) -> str:
+        return " ".join(self._describe(method) for method in RULES)
+
+    def _describe(self, method: str) -> str:
+        rule = self.rule(method)
+        oracle = f"c̃ = {rule.oracle:.3g}" if rule.oracle else "c̃ is outside the search range"
+        text = f"By {method} ĉ = {rule.estimate:.3g} and the oracle {oracle}"
+        if not self.done:
+            return f"{text}."
+        first, last = np.searchsorted(np.cumsum(self.shares(method)), [0.05, 0.95]).clip(
+            max=_BINS - 1
+        )
+        low, high = (float(f"{edge:.2g}") for edge in self.edges[[first, last + 1]])
+        return f"{text}; nine in ten ĉ lie within about {low:g} to {high:g}."
+
+    def charts(self, look: Look) -> list[Figure]:
+        criteria, parts, spread, oracles = [], [], [], []
+        for method in RULES:
+            rule, role = self.rule(method), _ROLES[method]
+            criteria += [
+                curve(self.c, rule.criterion - rule.criterion.min(), look, role, method),
+                dots([rule.estimate], [0], look, role),
+            ]
+            parts += [
+                curve(self.c, rule.d1, look, role),
+                curve(self.c, rule.d2, look, role, dash="dot"),
+            ]
+            spread.append(bars(self.edges, self.shares(method), look, role))
+            oracles += [guide("x", rule.oracle, look, role)] if rule.oracle else []
+
+        parts += [key_entry("D₁", look, dash="solid"), key_entry("D₂", look, dash="dot")]
+        parts.append(key_entry("oracle c̃", look, dash="dash"))
+        spread.append(key_entry("ĉ over the replicates", look))
+        variance = np.concatenate([self.rule(method).d2 for method in RULES])
+        top = _CRITERION_SHOWN
+        charts = [
+            (criteria, look.axis("criterion", range=[-0.08 * top, top])),
+            (
+                parts,
+                log_axis(
+                    look, "", max(variance.min(), variance.max() / 1e3), 3 * variance.max(), 4
+                ),
+            ),
+            (spread, look.axis(tickformat=".0%", rangemode="tozero")),
+        ]
+        fixed_c = (
+            [] if isinstance(self.given_c, str) else [guide("x", self.given_c, look, "ink", "c")]
+        )
+        xaxis = log_axis(look, "c", self.edges[0], self.edges[-1], 4)
+        return [
+            {
+                "data": traces,
+                "layout": look.layout(xaxis=xaxis, yaxis=yaxis, shapes=oracles + fixed_c),
+            }
+            for traces, yaxis in charts
+        ]
+
+
+def _edges(n: int) -> Array:
+    return np.geomspace(*search_range(n), _BINS + 1)
+
+
+def _middles(edges: Array) -> Array:
+    return np.asarray(np.sqrt(edges[1:] * edges[:-1]))
+
+
+@lru_cache(maxsize=4)
+def _rule(experiment: Experiment, replicate: int, method: str) -> Rule:
+    sample = experiment.sample(replicate)
+    scaled = np.stack([sample.y, sample.truth_at(sample.x)]) / sample.sigma
+    energy, spectrum = coefficients(scaled) ** 2, eigenvalues(sample.n)
+    # With no signal a term's expectation is weight + offset; D₂ counts it from c = 0.
+    at_zero = np.sum(criterion_terms(method, np.zeros(sample.n)))
+
+    def curves(c: float) -> tuple[float, float, float]:
+        weight, offset = criterion_terms(method, c * spectrum)
+        observed, d1 = energy @ weight
+        return observed + offset.sum(), d1, weight.sum() + offset.sum() - at_zero
+
+    def excess(log_c: float) -> float:
+        _, d1, d2 = curves(np.exp(log_c))
+        return d1 - d2
+
+    low, high = np.log(search_range(sample.n))
+    crosses = excess(low) > 0 > excess(high)
+    oracle = float(np.exp(optimize.brentq(excess, low, high, xtol=1e-9))) if crosses else None
+    criterion, d1, d2 = frozen(np.array([curves(c) for c in _middles(_edges(sample.n))])).T
+    return Rule(criterion, d1, d2, estimate_scale(scaled[:1], method).item(), oracle)
+
+
+class LocalScale(Diagnostic):
+    """The c_i of each step between neighbouring points, on the shown sample."""
+
+    name = "scale"
+    label = "Choice of c along x"
+    along_x = True
+    simulates = False
+
+    @cached_property
+    def sample(self) -> Sample:
+        return self.setup.sample()
+
+    @cached_property
+    def _fit(self) -> LocalFit:
+        assert isinstance(self.method, Local)
+        return self.method.fit(self.sample)
+
+    @property
+    def x(self) -> Array:
+        return (self.sample.x[:-1] + self.sample.x[1:]) / 2
+
+    @property
+    def scales(self) -> Array:
+        return self._fit.scales.ravel()
+
+    @property
+    def typical(self) -> float:
+        return self._fit.typical.item()
+
+    def rows(self) -> list[Row]:
+        return rows_of({"x": self.sample.axes.own(self.x), "c": self.scales})
+
+    def origin(self) -> Origin:
+        origin = super().origin()
+        return replace(origin, call=origin.call.replace(LocalScale.__name__, ScaleChoice.__name__))
+
+    def sentence(self) -> str:
+        top = self.scales.argmax()
+        return (
+            f"The band lets the curve move fastest near x = {self.sample.x_text(self.x[top])}, "
+            f"where c is {self.scales[top] / self.typical:,.1f} times its typical value of "
+            f"{self.typical:.3g}. Where c is large, it smooths less and is wider."
+        )
+
+    def charts(self, look: Look) -> list[Figure]:
+        scales, ends = self.scales, self.x[[0, -1]]
+        traces = [
+            curve(self.x, scales, look, "estimate", "scale c along x"),
+            level_line(ends, self.typical, look, "muted", "typical", width=1.2, dash="dash"),
+        ]
+        layout = sample_layout(self.sample, look, (0, 1))
+        layout["yaxis"] = log_axis(look, "c", scales.min() / 1.5, scales.max() * 1.5, 5)
+        return [{"data": traces, "layout": layout}]

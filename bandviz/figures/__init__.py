@@ -1,1 +1,0 @@
-"""Plotly figures as plain dictionaries: building `go.Figure` would cost more than the fit."""

@@ -1,0 +1,250 @@
+"""A set together with the data and the settings that it came from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from bandviz.arrays import Array, Index
+from bandviz.errors import InputError
+from bandviz.fitting.answers import Answers, AnswerTable, answer_sentence, in_own_x
+from bandviz.fitting.figures import set_figure, shows_answers, with_pinned
+from bandviz.fitting.slope import SlopeBand, SlopeFit
+from bandviz.model.sample import Sample
+from bandviz.plotting.look import Figure, Look
+from bandviz.probes.linear import Span
+from bandviz.results.origin import Origin
+from bandviz.results.result import Result
+from bandviz.results.tables import Columns
+from bandviz.scene import Scene
+from bandviz.scene.pin import Pinned
+from bandviz.scene.setup import Setup
+from bandviz.sets.base import Claim
+from bandviz.sets.results import Ball, Band
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(Result):
+    """A band or a ball. On your own data, its arrays have one entry for each distinct x."""
+
+    region: Band | Ball
+    # The band that `pin` describes, on the same data.
+    pinned: "Fit | None" = None
+
+    @classmethod
+    def of(cls, scene: Scene, setup: Setup) -> "Fit":
+        return cls(scene, setup, setup.method.build(setup.sample()))
+
+    def with_pinned(self) -> "Fit":
+        """With the band that the scene's `pin` describes, if there is one."""
+        if not (setup := self.scene.pinned(self.setup)):
+            return self
+        return replace(self, pinned=_PinnedFit(self.scene, setup, setup.as_shown()[1]))
+
+    def acting(self) -> set[str]:
+        return self.setup.keys() | {"pin", "reveal", "show_answers"}
+
+    @property
+    def x(self) -> Array:
+        """Ascending; dates are days since 1970."""
+        return self.sample.axes.own(self.region.x[self._reported])
+
+    @property
+    def centre(self) -> Array:
+        return self.region.centre[self._reported]
+
+    @property
+    def lower(self) -> Array:
+        return self._edge(self.band.lower)
+
+    @property
+    def upper(self) -> Array:
+        return self._edge(self.band.upper)
+
+    @property
+    def radius(self) -> float:
+        return self.ball.radius
+
+    @property
+    def c(self) -> float | None:
+        """The prior's scale, for the sets that have one."""
+        return self.region.c if isinstance(self.region, Band) else None
+
+    @property
+    def correlation(self) -> float:
+        """The correlation of neighbours' noise that the set allows for."""
+        return self.sample.correlation
+
+    @property
+    def refuted(self) -> str | None:
+        """Why the data refute the band's assumption, if they do. Its edges are then NaN."""
+        return self.region.refuted if isinstance(self.region, Band) else None
+
+    @property
+    def rows_used(self) -> int:
+        return self.observations.rows_used if self.observations else self.sample.n
+
+    @property
+    def rows_dropped(self) -> int:
+        return self.observations.rows_dropped if self.observations else 0
+
+    @property
+    def band(self) -> Band:
+        if not isinstance(self.region, Band):
+            raise InputError(f"{self.setup.method.name} is a ball: it has a radius, and no edges.")
+        return self.region
+
+    @property
+    def ball(self) -> Ball:
+        if not isinstance(self.region, Ball):
+            raise InputError(
+                f"{self.setup.method.name} is a band; fit a ball, such as set='pivot-ball'."
+            )
+        return self.region
+
+    @cached_property
+    def answers(self) -> AnswerTable:
+        """`rises`, `falls`, `peak` and `trough` as a table, and as a sentence."""
+        found, sample = Answers.of(self.band), self.sample
+        stretches = {"": in_own_x(found.by_kind(), sample.axes) if found else {}}
+        sentence = answer_sentence(found, sample, self.claim)
+        draw = partial(set_figure, sample, self.band, self.scene.replace(show_answers=True))
+        return AnswerTable(self.scene, self.setup, stretches, sentence, draw, self)
+
+    @cached_property
+    def slope(self) -> SlopeFit:
+        """A band for f′ at this fit's level. It always comes from the smooth local band."""
+        band = SlopeBand(self.setup)
+        return SlopeFit(self.scene, band.setup, band, self)
+
+    @property
+    def rises(self) -> list[Span]:
+        """Stretches at whose end the curve is higher than at their start, if the band covers."""
+        return self._stretches("rises")
+
+    @property
+    def falls(self) -> list[Span]:
+        return self._stretches("falls")
+
+    @property
+    def peak(self) -> Span | None:
+        """Where the curve's highest point can be; None if the band is refuted."""
+        return next(iter(self._stretches("peak")), None)
+
+    @property
+    def trough(self) -> Span | None:
+        return next(iter(self._stretches("trough")), None)
+
+    def columns(self) -> Columns:
+        columns = {"x": self.x, "centre": self.centre}
+        if isinstance(self.region, Ball):
+            columns["radius"] = np.full(len(self.x), self.radius)
+        else:
+            columns |= {"lower": self.lower, "upper": self.upper}
+        return columns | (self.pinned._columns_at(self.x) if self.pinned else {})
+
+    def _columns_at(self, x: Array) -> Columns:
+        """Its columns under another set's `x`, which are NaN where it has no value."""
+        places = np.searchsorted(self.x, x).clip(max=len(self.x) - 1)
+        return {
+            f"pinned_{name}": np.where(self.x[places] == x, getattr(self, name)[places], np.nan)
+            for name in ("centre", "lower", "upper")
+        }
+
+    def summary(self) -> str:
+        size = "radius" if isinstance(self.region, Ball) else "mean half-width"
+        facts = [f"refuted: {self.refuted}" if self.refuted else f"{size} {self.region.size:.4g}"]
+        facts += [] if self.c is None else [f"c = {self.c:.4g}"]
+        facts += [f"{label} {value}" for label, value in self.region.facts.items()]
+        rows = f"{self.rows_used:,} points"
+        if self.observations:
+            axes = self.sample.axes
+            rows = (
+                f"{axes.y!r} against {'log ' * axes.log}{axes.x!r}, {self.rows_used:,} rows used "
+                f"({self.sample.n:,} distinct x), {self.rows_dropped:,} dropped"
+            )
+        facts.append(f"guarantee: {self.claim.guarantee}")
+        lines = [f"{self.setup.method.name} on {rows}", "; ".join(facts), self.claim.text]
+        lines += self.setup.source.remarks()
+        if isinstance(self.region, Band) and shows_answers(self.scene, self.sample):
+            lines.append(self.answers.sentence)
+        if self.pinned:
+            lines.append(f"Pinned: {self.pinned.summary()}")
+        return "\n".join(lines)
+
+    def facts(self) -> list[str]:
+        """Short facts to stand beside its picture."""
+        region, facts = self.region, []
+        if self.sample.truth is not None:
+            verdict = ": covered" if region.covers(self.sample) else ": missed"
+            facts.append(f"Replicate {self.scene.replicate:,}{verdict * self.scene.reveal}")
+        if isinstance(region, Ball):
+            facts.append(f"radius {region.size:.3g}")
+        elif not region.refuted:
+            facts.append(f"mean half-width {region.size:.3g}")
+            if region.critical_value is not None:
+                facts.append(f"critical value {region.critical_value:.3g}")
+        facts += [f"{label} {value}" for label, value in region.facts.items()]
+        return [*facts, f"guarantee: {self.claim.guarantee}"]
+
+    def estimates(self) -> dict[str, float]:
+        """The numbers that stand for settings left to the data, such as ĉ, by key."""
+        found = {"assume_correlation": self.correlation} | ({"c": self.c} if self.c else {})
+        return found | dict(self.region.estimates if isinstance(self.region, Band) else {})
+
+    def finding(self) -> str:
+        """What this sample shows, in plain words; empty where the truth is unknown or hidden."""
+        sample, region = self.sample, self.region
+        if sample.truth is None or not self.scene.reveal:
+            return ""
+        if isinstance(region, Ball):
+            side = "inside" if region.covers(sample) else "outside"
+            return f"Here the truth lies {side} the ball."
+        if region.refuted:
+            return "These data refute the assumption, so there is no band."
+        excess = region.excess(sample)
+        if not region.covers(sample):
+            worst = region.x[np.where(region.judged, excess, -np.inf).argmax()]
+            return f"Here the truth escapes the band, furthest at x = {sample.x_text(worst)}."
+        where = "at every design point" if region.judged.sum() <= sample.n else "all along"
+        if region.claimed_from is not None:
+            where = "outside the grey region"
+        return f"Here the band holds the truth {where}."
+
+    def origin(self) -> Origin:
+        method, keys = self.setup.method, self.acting()
+        call = "fit" if self.observations else "simulate"
+        title = f"{method.label} · guarantee: {self.claim.guarantee}"
+        code = f"bandviz.{call}({{data}}{{settings}})"
+        return Origin(self.scene, self.setup, title, method.name, keys, code, {"set"})
+
+    def _stretches(self, kind: str) -> list[Span]:
+        return self.answers.stretches[""].get(kind, [])
+
+    def _draw(self, look: Look) -> Figure:
+        figure = set_figure(self.sample, self.region, self.scene, look)
+        if not self.pinned:
+            return figure
+        return with_pinned(figure, self.pinned.sample, self.pinned.band, look, self.scene.reveal)
+
+    def _edge(self, values: Array) -> Array:
+        return np.full(len(self.x), np.nan) if self.refuted else values[self._reported]
+
+    @cached_property
+    def _reported(self) -> slice | Index:
+        return np.searchsorted(self.region.x, self.sample.x) if self.observations else slice(None)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _PinnedFit(Fit):
+    """Its sample and its band are in the unit of x of the set beside it."""
+
+    setup: Pinned
+
+    @cached_property
+    def sample(self) -> Sample:
+        return self.setup.as_shown()[0]
+
+    @property
+    def claim(self) -> Claim:
+        return self.setup.method.claim(self.setup.sample())

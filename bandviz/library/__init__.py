@@ -1,1 +1,0 @@
-"""The calls that `import bandviz` offers. Nothing here imports Dash."""

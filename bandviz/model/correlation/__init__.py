@@ -1,1 +1,0 @@
-"""Noise that is AR(1) in the order of x: how to simulate it, and how to estimate its ρ."""

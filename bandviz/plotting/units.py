@@ -1,0 +1,83 @@
+"""A figure of a sample in its owner's terms: column names, dates, and every row of a tie."""
+
+import html
+from typing import Any
+
+import numpy as np
+
+from bandviz.model.axes import Axes, date_texts
+from bandviz.model.observations import Observations
+from bandviz.plotting.look import Figure, Trace
+from bandviz.plotting.traces import MOST_MARKERS
+
+
+def as_plotly_text(text: str) -> str:
+    """Plotly reads tags in any label, TeX between dollar signs, and a template in %{…}."""
+    return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def in_user_units(figure: Figure, axes: Axes) -> Figure:
+    """Title the first pair of axes, and put the first x axis on its owner's scale."""
+    layout = dict(figure["layout"])
+    for key, name in (("xaxis", axes.x), ("yaxis", axes.y)):
+        axis = layout.get(key, {})
+        title = axis.get("title", {})
+        if title.get("text") == key[0]:
+            title = title | {"text": as_plotly_text(name), "standoff": 8}
+        # Values with a large offset have long labels.
+        layout[key] = axis | {"title": title, "automargin": True, "exponentformat": "power"}
+    if axes.log:
+        return _on_log_axis(figure["data"], layout)
+    if not axes.dates:
+        return {"data": figure["data"], "layout": layout}
+    layout["xaxis"] = _dated(layout["xaxis"], "range") | {"type": "date"}
+    for key, fields in (("shapes", ("x0", "x1")), ("annotations", ("x",))):
+        layout[key] = [
+            _dated(part, *fields) if part.get("xref", "x") == "x" else part
+            for part in layout.get(key, [])
+        ]
+    traces = [_dated(t, "x") if t.get("xaxis", "x") == "x" else t for t in figure["data"]]
+    return {"data": traces, "layout": layout}
+
+
+def of_observations(figure: Figure, observations: Observations) -> Figure:
+    """`in_user_units`, with the rows themselves in place of the means of tied rows."""
+    traces, layout = list(figure["data"]), figure["layout"]
+    for i, trace in enumerate(traces):
+        if trace.get("name") not in ("data", "data density") or not observations.has_ties:
+            continue
+        if observations.rows_used > MOST_MARKERS:
+            traces[i] = trace | {"name": f"{trace['name']} (ties averaged)"}
+            continue
+        traces[i] = trace | {"x": observations.x, "y": observations.y}
+        (low, high), pad = layout["yaxis"]["range"], 0.04 * np.ptp(observations.y)
+        held = [min(low, observations.y.min() - pad), max(high, observations.y.max() + pad)]
+        layout = layout | {"yaxis": layout["yaxis"] | {"range": held}}
+    return in_user_units({"data": traces, "layout": layout}, observations.axes)
+
+
+def _on_log_axis(traces: list[Trace], layout: dict[str, Any]) -> Figure:
+    """Plotly takes a logarithmic axis' range and annotations in decades, and all else as it is."""
+
+    def raised(part: Trace, axis: str, *fields: str) -> Trace:
+        if part.get(axis, "x") != "x":
+            return part
+        powers = {key: 10.0 ** np.asarray(part[key], dtype=float) for key in fields if key in part}
+        # The quick smoothing of a density needs a linear axis.
+        return part | powers | ({"zsmooth": False} if "zsmooth" in part else {})
+
+    ticks = {"nticks": 8, "tickangle": 0, "minorloglabels": "complete"}
+    layout["xaxis"] = ticks | layout["xaxis"] | {"type": "log"}
+    layout["shapes"] = [raised(shape, "xref", "x0", "x1") for shape in layout.get("shapes", [])]
+    return {"data": [raised(trace, "xaxis", "x") for trace in traces], "layout": layout}
+
+
+def _dated(part: Trace, *fields: str) -> Trace:
+    return part | {field: _as_dates(part[field]) for field in fields if field in part}
+
+
+def _as_dates(days: Any) -> Any:
+    # Dates go as text, since Plotly would take numbers to be in the viewer's time zone.
+    texts = date_texts(np.atleast_1d(np.asarray(days, dtype=float)), "ms").tolist()
+    dates = [None if text == "NaT" else text for text in texts]
+    return dates if np.ndim(days) else dates[0]

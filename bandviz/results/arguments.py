@@ -1,0 +1,83 @@
+"""From the arguments of a public call to a scene and its data."""
+
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from bandviz.errors import InputError
+from bandviz.model.columns import Labels
+from bandviz.model.observations import Observations
+from bandviz.model.own_truth import OwnFunction, OwnTruth
+from bandviz.model.subsets import split
+from bandviz.reading.loading import Loaded
+from bandviz.scene.model import DEFAULTS, PLUGINS, Data, Scene
+from bandviz.scene.setup import simulation_only_keys
+
+# A built-in truth's name, or the user's function.
+Curve = str | OwnTruth
+
+
+def with_non_defaults(settings: dict[str, Any], **named: Any) -> dict[str, Any]:
+    """`settings`, with those `named` parameters that are not left at their defaults."""
+    return settings | {
+        key: value
+        for key, value in named.items()
+        if value is not None and not (type(value) is type(DEFAULTS[key]) and value == DEFAULTS[key])
+    }
+
+
+def resolve(
+    x: ArrayLike | Loaded | None,
+    y: ArrayLike | None,
+    error: ArrayLike | None,
+    truth: Curve | None,
+    settings: dict[str, Any],
+) -> tuple[Scene, Data]:
+    """The user's data if there are any, and else a simulation from `truth`."""
+    settings = PLUGINS.named(settings)
+    if x is None and y is None and error is None and truth is not None:
+        if isinstance(truth, str):
+            return Scene(**with_non_defaults(settings, truth=truth)), None
+        return Scene(**settings), OwnFunction.of(truth)
+    if x is None or truth is not None:
+        raise InputError("Give data, or a truth to simulate from.")
+    rows = rows_of(x, y, error)
+    if rows.groups and "group_shown" not in settings:
+        raise InputError("This is about one curve: choose a group with group_shown, from 1.")
+    return on_data(rows, settings)
+
+
+def rows_of(
+    x: ArrayLike | Loaded,
+    y: ArrayLike | None,
+    error: ArrayLike | None,
+    group: ArrayLike | None = None,
+) -> Observations:
+    if isinstance(x, Loaded) and y is None and error is None and group is None:
+        return x.observations
+    if isinstance(x, Loaded) or y is None:
+        raise InputError("Give x and y, or what bandviz.read returned and nothing else.")
+    labels = None if group is None else Labels(getattr(group, "name", None) or "group", group)
+    return Observations.of(x, y, error, labels=labels)
+
+
+def on_data(observations: Observations, settings: dict[str, Any]) -> tuple[Scene, Observations]:
+    """A stated sigma is the error of every row, so a simulation's range for it does not apply."""
+    scene = Scene(
+        **{key: value for key, value in settings.items() if key not in ("sigma", "noise")}
+    )
+    if "sigma" in settings:
+        if observations.error is not None:
+            raise InputError("Give the errors or sigma, not both.")
+        observations = observations.with_error(settings["sigma"])
+    for key in simulation_only_keys():
+        if key in scene.given():
+            raise InputError(f"{key} describes a simulation, and does not apply to your own data.")
+    if observations.groups and "group_shown" in settings:
+        names = list(split(observations).parts)
+        if int(scene.group_shown) > len(names):
+            raise InputError(f"group_shown counts from 1 among {', '.join(map(repr, names))}.")
+    known = observations.error is not None
+    if "noise" in settings and (Scene(noise=settings["noise"]).noise == "known") != known:
+        raise InputError("The noise is known if errors or sigma are given, and else estimated.")
+    return scene, observations

@@ -1,0 +1,286 @@
+"""Where samples come from: a simulation, or a user's own data."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, ClassVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from bandviz.model.columns import MOST_GROUPS
+from bandviz.model.correlation import NoiseAssumption
+from bandviz.model.designs import DESIGNS, Design, Observed, Regular
+from bandviz.model.experiment import Experiment
+from bandviz.model.noise_estimate import NeighbourResiduals, NoiseEstimator, SecondDifferences
+from bandviz.model.noise_laws import NOISE_LAWS, NoiseLaw, Normal
+from bandviz.model.observations import Observations
+from bandviz.model.parameters import REPLICATE, SEED, SIGMA, Condition
+from bandviz.model.sample import Sample
+from bandviz.model.subsets import group_name, subset
+from bandviz.model.truths import TRUTHS, PriorTruth, SeriesWithCusp, Truth, TruthFamily
+from bandviz.sets.base import Method, UnderCorrelation
+from bandviz.sets.credible.local import Local
+from bandviz.sets.credible.posterior import CredibleBand, fit_sample
+from bandviz.sets.requirements import check, check_correlation
+from bandviz.settings.configurable import Configurable, Menu
+from bandviz.settings.kinds import Choice, Number, Switch, acts_if
+
+MOST_CORRELATION = 0.95
+
+
+class Source(Configurable):
+    # Why a count of its experiment is no coverage; empty if it is.
+    caveat: ClassVar[str] = ""
+
+    assume_correlation: float | str = Number(
+        "Assumed ρ",
+        "How alike the set takes neighbours' noise to be. At 0, every wiggle that neighbours share "
+        "is read as part of the curve. For your data without errors it is estimated by default.",
+        0,
+        MOST_CORRELATION,
+        words={"auto": "ρ estimated"},
+    ).default(0.0)
+
+    def assumed(self, method: Method) -> NoiseAssumption:
+        widened = method.under_correlation is UnderCorrelation.WIDENS
+        pooled = Condition.CONSTANT_NOISE in method.requires()
+        return NoiseAssumption(self.assume_correlation, widened, pooled)
+
+    def defaults(self) -> dict[str, Any]:
+        """The settings whose defaults differ for this source."""
+        return {}
+
+    def remarks(self) -> list[str]:
+        """What was found of the noise, in plain words."""
+        return []
+
+    def check(self, method: Method) -> None:
+        """Raise InputError if the method cannot be built on its samples."""
+        raise NotImplementedError
+
+    def sample(self, method: Method) -> Sample:
+        """The sample to show."""
+        raise NotImplementedError
+
+    def experiment(self, method: Method) -> Experiment:
+        """What a count repeats."""
+        raise NotImplementedError
+
+
+class Simulation(Source):
+    truth: TruthFamily = Menu("True curve f", "The curve that generates the data.", TRUTHS).default(
+        SeriesWithCusp()
+    )
+    n: int = Number(
+        "Sample size n",
+        "The number of observations in one sample.",
+        10,
+        100_000,
+        whole=True,
+        log=True,
+    ).default(500)
+    design: Design = Menu("Design", "Where the observations lie.", DESIGNS).default(Regular())
+    sigma: float = SIGMA
+    noise_law: NoiseLaw = Menu("Noise law", "The distribution of the errors.", NOISE_LAWS).default(
+        Normal()
+    )
+    spread: str = Choice(
+        "Spread",
+        "A rising spread goes from σ/4 at x = 0 to 7σ/4 at x = 1.",
+        {"constant": "Constant", "rising": "Rising along x"},
+    ).default("constant")
+    correlation: float = Number(
+        "True correlation ρ",
+        "How alike the noise is at neighbouring points (as in an AR(1) series). At 0 it is "
+        "independent.",
+        0,
+        MOST_CORRELATION,
+    ).default(0.0)
+    noise: str = Choice(
+        "Noise level",
+        "Whether the set is told σ or estimates it from the sample.",
+        {"known": "Known", "estimated": "Estimated"},
+    ).default("known")
+    seed: int = SEED
+    replicate: int = REPLICATE
+
+    def defaults(self) -> dict[str, Any]:
+        return self.truth.defaults()
+
+    def check(self, method: Method) -> None:
+        check(method, self.design, self.n)
+        if self.assume_correlation:
+            check_correlation(method, self.n, "it is told that the noise may be correlated")
+
+    def sample(self, method: Method) -> Sample:
+        return self.experiment(method).sample(self.replicate)
+
+    def experiment(self, method: Method) -> Experiment:
+        return _simulated(
+            replace(self, replicate=0), method.end_gap, self.assumed(method), method.shrunk_noise
+        )
+
+
+@lru_cache(maxsize=16)
+def _truth(family: TruthFamily) -> Truth | PriorTruth:
+    return family.truth()
+
+
+@lru_cache(maxsize=8)
+def _simulated(
+    simulation: Simulation, end_gap: float, assumed: NoiseAssumption, shrunk: bool
+) -> Experiment:
+    n, design, seed, rising = (
+        simulation.n,
+        simulation.design,
+        simulation.seed,
+        simulation.spread == "rising",
+    )
+    x = design.points(n, seed, end_gap)
+    sigma = simulation.sigma * (0.25 + 1.5 * x) if rising else simulation.sigma
+    estimator: NoiseEstimator | None = None
+    if simulation.noise == "estimated":
+        local = rising and not assumed.pooled
+        anywhere = NeighbourResiduals(x, np.ones(n), np.zeros(n), 0.0, local, shrunk)
+        estimator = anywhere if local or not design.equally_spaced else SecondDifferences(n)
+    return Experiment(
+        x,
+        _truth(simulation.truth),
+        sigma,
+        seed,
+        design,
+        simulation.noise_law,
+        estimator,
+        correlation=simulation.correlation,
+        assumed=assumed,
+    )
+
+
+# The last few samples of each data set, so that a slider which leaves them alone repeats no work.
+_samples: WeakKeyDictionary[Observations, dict[object, Sample]] = WeakKeyDictionary()
+_SAMPLES_KEPT = 2
+
+
+def defaults_on(rows: Observations) -> dict[str, Any]:
+    """The settings whose defaults differ on a user's data."""
+    correlation = "auto" if rows.error is None else 0.0
+    return {"set": Local.name, "start": "free", "assume_correlation": correlation}
+
+
+class OwnData(Source):
+    caveat = (
+        "The truth is unknown: the count simulates from the fitted curve, and is no coverage claim."
+    )
+
+    # Every row, in the user's own x.
+    given: Observations
+    group_shown: str = acts_if(
+        lambda data: data.given.groups,
+        Choice(
+            "Group to examine",
+            "Which group of your data is probed or checked, from 1 in the order of their names.",
+            {str(number): f"Group {number}" for number in range(1, MOST_GROUPS + 1)},
+        ).default("1"),
+    )
+    log_x: bool = acts_if(
+        lambda data: not data.given.axes.dates,
+        Switch("Logarithmic x", "Fit and draw your data against log x.").default(False),
+    )
+    scatter: str = acts_if(
+        lambda data: data.given.error is None,
+        Choice(
+            "Noise along x",
+            "How the noise in your data is estimated, unless a column gives it.",
+            {"local": "May vary", "constant": "Constant"},
+        ).default("local"),
+    )
+    seed: int = SEED
+
+    @property
+    def observations(self) -> Observations:
+        """The rows that are fitted."""
+        return subset(self.given, int(self.group_shown), self.log_x)
+
+    @property
+    def group_name(self) -> str:
+        """The name of the group that is fitted; empty if there are no groups."""
+        return group_name(self.given, int(self.group_shown))
+
+    def defaults(self) -> dict[str, Any]:
+        return defaults_on(self.given)
+
+    @property
+    def correlation(self) -> float:
+        """The ρ that sets assume."""
+        given = self.assume_correlation
+        return self.observations.correlation if isinstance(given, str) else given
+
+    def remarks(self) -> list[str]:
+        remarks, rho = [], self.correlation
+        if self.observations.shared_error:
+            remarks.append(
+                "Rows with the same x share an error, so their means set the noise level."
+            )
+        if rho and isinstance(self.assume_correlation, str):
+            remarks.append(
+                f"The wiggles were read as correlated noise, ρ ≈ {rho:.2g}. If they are part of "
+                "the curve, set ρ to 0."
+            )
+        elif rho:
+            remarks.append(f"The noise is taken as correlated, with ρ = {rho:.2g}.")
+        return remarks
+
+    def assumed(self, method: Method) -> NoiseAssumption:
+        return replace(super().assumed(method), correlation=self.correlation)
+
+    def check(self, method: Method) -> None:
+        n = self.sample(method).n
+        check(method, Observed(), n)
+        if self.correlation:
+            check_correlation(
+                method, n, f"the noise is read as correlated, ρ ≈ {self.correlation:.2g}"
+            )
+
+    def sample(self, method: Method) -> Sample:
+        assumed, kept = self.assumed(method), _samples.get(self.observations, {})
+        key = self.scatter, self.seed, self.assume_correlation, assumed, method.shrunk_noise
+        if key not in kept:
+            sample = self.observations.sample(self.estimator(method), assumed)
+            estimated = isinstance(self.assume_correlation, str)
+            sample = replace(sample, seed=self.seed, correlation_estimated=estimated)
+            kept = _samples[self.observations] = dict(
+                [*kept.items(), (key, sample)][-_SAMPLES_KEPT:]
+            )
+        return kept[key]
+
+    def experiment(self, method: Method) -> Experiment:
+        """New y at the user's x: the fitted curve plus normal noise like the user's."""
+        return _around_the_fit(self, method)
+
+    def estimator(self, method: Method) -> NeighbourResiduals | None:
+        estimator = self.observations.estimator(bool(self.correlation))
+        local = self.scatter == "local"
+        return estimator and replace(estimator, local=local, shrunk=method.shrunk_noise)
+
+
+@lru_cache(maxsize=2)
+def _around_the_fit(data: OwnData, method: Method) -> Experiment:
+    local = method if isinstance(method, Local) else Local()
+    sample = data.sample(local)
+    if isinstance(method, CredibleBand):
+        # The fit is the likelihood's, whatever c the set is given, so a poor c shows as misses.
+        curve = fit_sample(data.sample(method), method.prior, "likelihood").mean_at
+    else:
+        curve = local.fit(sample).posterior.mean_at
+    return Experiment(
+        sample.x,
+        Truth(lambda points: curve(points)[0]),
+        sample.sigma,
+        data.seed,
+        sample.design,
+        estimator=data.estimator(method),
+        axes=sample.axes,
+        correlation=data.correlation,
+        assumed=data.assumed(method),
+        rows=sample.rows,
+    )

@@ -1,0 +1,1 @@
+"""Bands under an assumption."""

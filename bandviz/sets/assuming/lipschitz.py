@@ -1,0 +1,268 @@
+"""The band that is honest over all curves with |f(x) − f(y)| ≤ L|x − y|, monotone if asked."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from bandviz.arrays import Array, Mask
+from bandviz.model.designs import Regular
+from bandviz.model.experiment import Batch, Experiment
+from bandviz.model.freedom import DegreesOfFreedom
+from bandviz.model.parameters import ANY_UNITS
+from bandviz.model.sample import Sample
+from bandviz.sets.assuming.lipschitz_kernel import Cells, Smoother, optimal_smoother
+from bandviz.sets.assuming.shapes import Monotone
+from bandviz.sets.assuming.slopes import lipschitz_lower_bound, true_lipschitz
+from bandviz.sets.base import Assumptions, Claim, MethodAtLevel, Outcomes, UnderCorrelation
+from bandviz.sets.requirements import honest_claim, verdict
+from bandviz.sets.results import Band
+from bandviz.settings.kinds import Choice, Number
+
+TREND_WORDS = {"any": "", "rising": " and never falls", "falling": " and never rises"}
+
+
+@dataclass(frozen=True)
+class SlopeLimits:
+    """The curves that rise no faster than `rise` and fall no faster than `fall`."""
+
+    rise: float
+    fall: float
+
+    @classmethod
+    def of(cls, lipschitz: float, trend: str = "any") -> "SlopeLimits":
+        return cls(lipschitz * (trend != "falling"), lipschitz * (trend != "rising"))
+
+    @property
+    def lipschitz(self) -> float:
+        return max(self.rise, self.fall)
+
+    @property
+    def middle(self) -> float:
+        return (self.rise - self.fall) / 2
+
+    @property
+    def half_range(self) -> float:
+        """The Lipschitz constant of such a curve once the line of slope `middle` is taken away."""
+        return (self.rise + self.fall) / 2
+
+    def mirrored(self) -> "SlopeLimits":
+        """The limits of −f."""
+        return SlopeLimits(self.fall, self.rise)
+
+
+@dataclass(frozen=True, eq=False)
+class Envelope:
+    """The highest and lowest curves within `limits` through intervals (..., knots) at the knots."""
+
+    knots: Array
+    limits: SlopeLimits
+    lower: Array
+    upper: Array
+
+    @classmethod
+    def through(cls, knots: Array, limits: SlopeLimits, lower: Array, upper: Array) -> "Envelope":
+        run = knots - knots[0]
+        floor = -_under_cones(-lower, run, limits.mirrored())
+        return cls(knots, limits, floor, _under_cones(upper, run, limits))
+
+    @property
+    def empty(self) -> Mask:
+        """Whether no such curve exists."""
+        return np.asarray((self.lower > self.upper).any(axis=-1))
+
+    def at(self, x: Array) -> tuple[Array, Array]:
+        """The lower and upper edge at `x` within the knots. Chords would carry no guarantee."""
+        left = np.searchsorted(self.knots[1:-1], x, side="right")
+        after, before = x - self.knots[left], self.knots[left + 1] - x
+
+        def ceiling(values: Array, limits: SlopeLimits) -> Array:
+            from_left = values.take(left, axis=-1) + limits.rise * after
+            from_right = values.take(left + 1, axis=-1) + limits.fall * before
+            return np.asarray(np.minimum(from_left, from_right))
+
+        return -ceiling(-self.lower, self.limits.mirrored()), ceiling(self.upper, self.limits)
+
+    def corners(self) -> Array:
+        """Every x at which an edge of a single envelope bends."""
+        limits = self.limits
+        if limits.lipschitz == 0:
+            return self.knots
+        left, right = self.knots[:-1], self.knots[1:]
+        room = np.outer([limits.fall, limits.rise], right - left)
+        shifts = (np.diff([self.upper, -self.lower]) + room) / (limits.rise + limits.fall)
+        return np.union1d(self.knots, np.clip(left + shifts, left, right))
+
+
+def _under_cones(values: Array, run: Array, limits: SlopeLimits) -> Array:
+    """The highest curve within `limits` under `values`, by one running pass in each direction."""
+    # A knot's own value stays out of the passes, where a large rise would round it away.
+    result, rise, fall = values.copy(), limits.rise * run, limits.fall * run
+    from_left = np.minimum.accumulate(values - rise, axis=-1)[..., :-1] + rise[1:]
+    from_right = np.minimum.accumulate((values + fall)[..., :0:-1], axis=-1)[..., ::-1] - fall[:-1]
+    np.minimum(result[..., 1:], from_left, out=result[..., 1:])
+    np.minimum(result[..., :-1], from_right, out=result[..., :-1])
+    return result
+
+
+@dataclass(frozen=True, eq=False)
+class KnotFit:
+    """The estimate ± `width` at the knots, and the envelope that those intervals leave."""
+
+    q: float
+    centre: Array
+    width: Array
+    envelope: Envelope
+
+    @classmethod
+    def of(
+        cls,
+        smoother: Smoother,
+        limits: SlopeLimits,
+        y: Array,
+        sigma: float | Array,
+        freedom: DegreesOfFreedom,
+    ) -> "KnotFit":
+        offset = y[..., :1]
+        centre = smoother.estimate(y - offset) + offset - limits.middle * smoother.lean
+        q = float(freedom.critical_value(smoother.q))
+        width = smoother.width(limits.half_range, sigma * (q / smoother.q))
+        envelope = Envelope.through(smoother.cells.knots, limits, centre - width, centre + width)
+        return cls(q, centre, width, envelope)
+
+    @property
+    def typical_width(self) -> float:
+        """The catalog's w: the median over the knots, the interior's on a regular design."""
+        return float(np.median(self.width))
+
+
+class LipschitzBands:
+    """One sample's bands for any L. What does not depend on L is worked out once."""
+
+    def __init__(self, sample: Sample, level: float, trend: str = "any") -> None:
+        self.sample, self.level, self.trend = sample, level, trend
+        self.sigma = sample.least_sigma
+        if sample.balanced:
+            self.cells = _regular_cells(sample.n)
+        else:
+            domain = sample.grid[0], sample.grid[-1]
+            self.cells = Cells(sample.x, sample.relative_precision, domain)
+
+    @property
+    def faintest_slope(self) -> float:
+        """The slope that adds up, over the whole span, to one standard error of the mean."""
+        return float(self.sigma / np.sqrt(self.cells.precision.sum()) / self.cells.span)
+
+    def smoother(self, lipschitz: float) -> Smoother:
+        slope = SlopeLimits.of(lipschitz, self.trend).half_range / self.sigma
+        if not self.sample.balanced:
+            return optimal_smoother(self.cells, slope, self.level)
+        if slope > 0 and not self.sample.freedom.known:
+            # Replicates then share a few sets of weights; the width grows by under 0.1%.
+            slope = 2 ** (round(4 * np.log2(slope)) / 4)
+        return _regular_smoother(self.sample.n, slope, self.level)
+
+    def fit(self, lipschitz: float) -> KnotFit:
+        smoother, freedom = self.smoother(lipschitz), self.sample.freedom
+        limits = SlopeLimits.of(lipschitz, self.trend)
+        return KnotFit.of(smoother, limits, self.sample.y, self.sigma, freedom)
+
+    def band(self, fit: KnotFit, lower_bound: float) -> Band:
+        grid, envelope, lipschitz = self.sample.grid, fit.envelope, fit.envelope.limits.lipschitz
+        centre = np.interp(grid, envelope.knots, fit.centre)
+        refuted = None
+        if envelope.empty:
+            width = np.interp(grid, envelope.knots, fit.width)
+            lower, upper = centre - width, centre + width
+            kind = "curve" if self.trend == "any" else f"{self.trend} curve"
+            refuted = f"No {kind} with slope at most {lipschitz:.3g} fits these data."
+        else:
+            lower, upper = envelope.at(grid)
+            if self.trend != "any":
+                # Halfway between the nearest monotone curves above and below the estimate.
+                around = Envelope.through(envelope.knots, envelope.limits, fit.centre, fit.centre)
+                centre = np.interp(grid, envelope.knots, (around.lower + around.upper) / 2)
+            centre = np.clip(centre, lower, upper)
+        rejects = ", which rejects this L" if lipschitz < lower_bound else ""
+        facts = {} if refuted else {"Half-width w": f"{fit.typical_width:.3g}"}
+        facts["Lower confidence bound on L"] = f"{lower_bound:.3g}{rejects}"
+        return Band(grid, centre, lower, upper, refuted=refuted, critical_value=fit.q, facts=facts)
+
+
+@lru_cache(maxsize=4)
+def _regular_cells(n: int) -> Cells:
+    return Cells(Regular().points(n, 0, Lipschitz.end_gap), np.ones(n), (0.0, 1.0))
+
+
+@lru_cache(maxsize=32)
+def _regular_smoother(n: int, slope: float, level: float) -> Smoother:
+    return optimal_smoother(_regular_cells(n), slope, level)
+
+
+class Lipschitz(MethodAtLevel):
+    name = "lipschitz"
+    label = "Limited slope (Lipschitz)"
+    under_correlation = UnderCorrelation.WIDENS
+    family = "Bands under an assumption"
+
+    lipschitz: float = Number(
+        "Lipschitz constant L",
+        "The steepest slope that the curve is assumed to have, in units of y for each unit of "
+        "x. A smaller L gives a narrower band, which is right only if the curve obeys it.",
+        0,
+        ANY_UNITS,
+        log=True,
+        slider=(0.1, 100),
+    ).default(12.0)
+    trend: str = Choice(
+        "Also monotone",
+        "Assume as well that f never falls, or that it never rises.",
+        {"any": "No", "rising": "Rising", "falling": "Falling"},
+    ).default("any")
+
+    def claim(self, sample: Sample) -> Claim:
+        condition = (
+            f"If f is nowhere steeper than L = {self.lipschitz:.3g}{TREND_WORDS[self.trend]}"
+        )
+        return honest_claim(self.level, sample, condition, "the whole curve, between the data too,")
+
+    def assumptions(self, experiment: Experiment) -> Assumptions:
+        own = true_lipschitz(experiment)
+        if np.isinf(own):
+            return verdict(False, "is not Lipschitz")
+        if self.trend != "any":
+            shape = Monotone(mirror=self.trend == "falling").assumptions(experiment)
+            if not shape.hold:
+                return shape
+        fact = f"has L = {own:.3g}{TREND_WORDS[self.trend]}"
+        return verdict(own <= self.lipschitz * (1 + 1e-6), fact)
+
+    def build(self, sample: Sample) -> Band:
+        bands = LipschitzBands(sample, self.level, self.trend)
+        return bands.band(bands.fit(self.lipschitz), lipschitz_lower_bound(sample, self.level))
+
+    def judge(self, batch: Batch) -> Outcomes:
+        hits, sizes = np.empty(len(batch), dtype=bool), np.empty(len(batch))
+        sigma, freedom = batch.sigma.min(axis=1, keepdims=True), batch.freedom
+        limits = SlopeLimits.of(self.lipschitz, self.trend)
+        for smoother, rows in self._rows_by_smoother(batch).items():
+            fit = KnotFit.of(smoother, limits, batch.y[rows], sigma[rows], freedom)
+            lower, upper = fit.envelope.at(batch.experiment.grid)
+            truth, refuted = batch.truth_on_grid[rows], fit.envelope.empty
+            hits[rows] = ((lower <= truth) & (truth <= upper)).all(axis=1) & ~refuted
+            sizes[rows] = np.where(refuted, 0, (upper - lower).mean(axis=1) / 2)
+        return Outcomes(hits, sizes)
+
+    def _rows_by_smoother(self, batch: Batch) -> dict[Smoother, list[int]]:
+        """The replicates that share their weights: all of them, unless the noise is estimated."""
+
+        def smoother(row: int) -> Smoother:
+            bands = LipschitzBands(batch.sample(row), self.level, self.trend)
+            return bands.smoother(self.lipschitz)
+
+        if batch.same_noise:
+            return {smoother(0): list(range(len(batch)))}
+        groups: dict[Smoother, list[int]] = {}
+        for row in range(len(batch)):
+            groups.setdefault(smoother(row), []).append(row)
+        return groups

@@ -1,1 +1,0 @@
-"""Confidence bands: the classical ones, and the entries of catalogs."""

@@ -1,1 +1,0 @@
-"""The band for curves of bounded slope."""

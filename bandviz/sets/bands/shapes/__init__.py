@@ -1,1 +1,0 @@
-"""Bands for curves of a given shape."""

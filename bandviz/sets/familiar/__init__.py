@@ -1,1 +1,0 @@
-"""The bands that other software draws."""

@@ -1,0 +1,82 @@
+"""What the familiar bands share: pointwise or simultaneous intervals, and kept matrices."""
+
+import threading
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
+from scipy import special
+
+from bandviz.arrays import Array
+from bandviz.model.sample import Sample
+from bandviz.sets.base import MethodAtLevel
+from bandviz.sets.batched import chain_quantile
+from bandviz.sets.results import Band
+from bandviz.settings.kinds import Choice
+
+# No gap between the points at which a band is drawn is much above this share of the domain.
+_WIDEST_GAP = 1 / 200
+_KEPT_BYTES = 128 * 2**20
+
+_kept: LRUCache[Any, Any] = LRUCache(_KEPT_BYTES, getsizeof=lambda value: value.nbytes)
+
+
+def _by_value(*arguments: Any) -> tuple[Any, ...]:
+    return hashkey(*(a.tobytes() if isinstance(a, np.ndarray) else a for a in arguments))
+
+
+# For matrices that depend on the design and not on y, so that all replicates share them.
+kept = cached(_kept, key=_by_value, lock=threading.Lock())
+
+
+class FamiliarBand(MethodAtLevel):
+    family = "Bands from other software"
+
+    intervals: str = Choice(
+        "Intervals",
+        "Pointwise intervals hold at each x by itself, as other software draws them. "
+        "Simultaneous ones are widened to hold at all x at once.",
+        {"pointwise": "Pointwise", "simultaneous": "Simultaneous"},
+    ).default("pointwise")
+
+    @property
+    def simultaneous(self) -> bool:
+        return self.intervals == "simultaneous"
+
+    def normal_quantile(self, neighbour_correlation: Array) -> float:
+        if self.simultaneous:
+            return float(chain_quantile(1 - self.level, neighbour_correlation))
+        return float(special.ndtri((1 + self.level) / 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Canvas:
+    """The design points, at which a band is judged, and points that fill its wider gaps."""
+
+    x: Array
+    fill: Array
+
+    @classmethod
+    def of(cls, sample: Sample) -> "Canvas":
+        x, grid = sample.x, sample.grid
+        even = np.linspace(x[0], x[-1], round(1 / _WIDEST_GAP) + 1)[1:-1]
+        fill = np.setdiff1d(grid[np.searchsorted(grid, even)], x)
+        gaps = np.diff(x)[np.searchsorted(x, fill) - 1]
+        return cls(x, fill[gaps > _WIDEST_GAP * (x[-1] - x[0])])
+
+    @property
+    def points(self) -> Array:
+        """The design first."""
+        return np.concatenate([self.x, self.fill])
+
+    def band(self, centre: Array, width: Array, **more: Any) -> Band:
+        """From values at `points`."""
+        order = np.argsort(self.points)
+        centre, width, claimed = centre[order], width[order], order < len(self.x)
+        return Band(self.points[order], centre, centre - width, centre + width, claimed, **more)
+
+
+def on_unit_interval(points: Array, grid: Array) -> Array:
+    return np.asarray((points - grid[0]) / (grid[-1] - grid[0]))

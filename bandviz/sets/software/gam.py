@@ -1,0 +1,31 @@
+"""The cubic smoothing spline's credible band, under the name by which most people know it."""
+
+from bandviz.arrays import Array
+from bandviz.model.sample import Sample
+from bandviz.priors.prior import Posterior, Prior
+from bandviz.priors.registry import Spline
+from bandviz.sets.base import Claim
+from bandviz.sets.credible.posterior import CredibleBand, Pointwise, PosteriorBand
+from bandviz.sets.software.base import FamiliarBand
+
+
+class Gam(FamiliarBand, CredibleBand):
+    name = "gam"
+    label = "Smoothing spline (mgcv's GAM)"
+    may_refuse = True
+
+    prior: Prior = Spline()
+
+    @property
+    def _same_band(self) -> CredibleBand:
+        kind = PosteriorBand if self.simultaneous else Pointwise
+        return kind(prior=self.prior, c=self.c, level=self.level)
+
+    def everywhere(self) -> bool:
+        return self._same_band.everywhere()
+
+    def critical_value(self, posterior: Posterior) -> Array:
+        return self._same_band.critical_value(posterior)
+
+    def claim(self, sample: Sample) -> Claim:
+        return self._same_band.claim(sample)
