@@ -29,9 +29,10 @@ from bandviz.probes.models import check_family
 from bandviz.probes.result import ProbeResult
 from bandviz.probes.tools import TOOLS
 from bandviz.reading.example import example_csv
+from bandviz.reading.files import Source
 from bandviz.reading.loading import Loaded, Pick, load
 from bandviz.reading.options import ReadOptions
-from bandviz.reading.table import Source, read_table
+from bandviz.reading.table import read_table
 from bandviz.results.arguments import Curve, on_data, resolve, rows_of, with_non_defaults
 from bandviz.results.result import Result
 from bandviz.scene import Scene

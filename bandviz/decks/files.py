@@ -28,7 +28,7 @@ def read_deck(content: bytes) -> Deck:
     lines: dict[Place, int] = {(): 1}
     try:
         _check_shape(content)
-        if slips := list(islice(find_slips(list(yaml.scan(content, _Loader))), _MOST_SLIPS)):
+        if slips := list(islice(find_slips(content, _Loader), _MOST_SLIPS)):
             raise InputError(" ".join(slips))
         root = yaml.compose(content, _Loader)
         return check_deck(root and _plain(root, (), lines))

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from json import detect_encoding
+from typing import Any
 
 import yaml
 
@@ -10,6 +12,9 @@ from bandviz.settings.kinds import NO_GROUPING, grouped_number
 
 QUOTING_TEX = "Put text that holds a backslash in single quotes, or in none."
 
+_KEYS_OF_PROSE = {"title", "summary", "ask", "choices", "text", "explain", "notes"}
+# As in "figure #3", "figure # 3", "#tag" or "the # of samples", unlike "# a comment".
+_HASH_IN_PROSE = re.compile(r" (#(\S| \d| of ).*)")
 _FORMULA = re.compile(r"\$[^$]+\$")
 # The letter after the backslash, for each character that YAML makes of an escape.
 _ESCAPES = dict(zip("\a\b\x1b\f\v\x85\u2028\u2029\n\r\t", "abefvNLPnrt", strict=True))
@@ -22,8 +27,10 @@ _SPOILT_COMMAND = re.compile(
 )
 
 
-def find_slips(tokens: Sequence[yaml.Token]) -> Iterator[str]:
-    """A message for each slip among the tokens of a valid YAML file."""
+def find_slips(content: bytes, loader: Any) -> Iterator[str]:
+    """A message for each slip in a valid YAML file."""
+    tokens = list(yaml.scan(content, loader))
+    yield from _cuts_at_a_hash(tokens, content.decode(detect_encoding(content)).splitlines())
     brackets: list[int] = []
     for index, token in enumerate(tokens):
         if isinstance(token, yaml.FlowMappingStartToken | yaml.FlowSequenceStartToken):
@@ -41,6 +48,22 @@ def find_slips(tokens: Sequence[yaml.Token]) -> Iterator[str]:
             if token.style == '"' and (command := _spoilt_command(token.value)):
                 cause = f"in double quotes, {command[:2]} of {command} is a control character."
                 yield _at(token, f"{cause} {QUOTING_TEX}")
+
+
+def _cuts_at_a_hash(tokens: Sequence[yaml.Token], lines: list[str]) -> Iterator[str]:
+    key = ""
+    for before, token in pairwise(tokens):
+        is_unquoted = isinstance(token, yaml.ScalarToken) and token.plain
+        if isinstance(before, yaml.KeyToken):
+            key = getattr(token, "value", "")
+        elif is_unquoted or isinstance(token, yaml.ValueToken | yaml.BlockEntryToken):
+            end = token.end_mark
+            assert end
+            if key in _KEYS_OF_PROSE and (cut := _HASH_IN_PROSE.match(lines[end.line], end.column)):
+                yield (
+                    f"Line {end.line + 1}: # starts a comment, which cuts off {cut[1][:40]!r}. "
+                    "Put the text in quotes, or the comment on a line of its own."
+                )
 
 
 def _at(token: yaml.Token, cause: str) -> str:

@@ -1,12 +1,14 @@
-"""What a single cell holds."""
+"""What a single cell holds, and the unit that may follow its number."""
 
+import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from enum import StrEnum
+from itertools import islice
 
-from bandviz.reading.clocks import is_time
-from bandviz.reading.dates import is_date
-from bandviz.reading.numbers import Cell, is_number
+from bandviz.reading.dates import is_date, is_time
+from bandviz.reading.numbers import Cell, either_number
 
 Row = list[Cell]
 # Starts a pass over a table's rows, each with its line number.
@@ -18,6 +20,17 @@ _MISSING = re.compile(
     re.IGNORECASE,
 )
 _COMMENT_MARKS = ("#", "%", "//", "!")
+
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|\S*[/°%µ²³]\S*|[kcmnu]?(s|m|g|l|L|Hz|Pa|V|W|AU|bar)|[KCFAN]|mA|sec|min|h|hr|d|yr"
+    r"|ppm|ppb|hPa|psi|rpm|dB|USD|EUR|UTC|(?i:yy\S*|mm|dd|hh\S*)"
+    r"|(?i:deg ?[CF]?|(second|minute|hour|day|year|met(er|re)|unit|volt|amp|degree)s?)"
+    # What data loggers and the USGS write below their names.
+    r"|TS|RN|Avg|Smp|Tot|\d+[sdn]"
+)
+_QUANTITY = re.compile(r"(?P<number>[-+−]?[\d.,' \xa0\u202f]*\d)(?P<suffix>\s?[^\d\s.,;|]{1,8}\.?)")
+_ROWS_POLLED = 200
+_CELLS_POLLED = 10_000
 
 
 class Kind(StrEnum):
@@ -37,7 +50,7 @@ def kind_of(cell: Cell) -> Kind:
     text = cell.strip()
     if _MISSING.fullmatch(text):
         return Kind.MISSING
-    if is_number(text):
+    if not math.isnan(either_number(text)):
         return Kind.NUMBER
     return Kind.DATE if is_date(text) else Kind.TIME if is_time(text) else Kind.TEXT
 
@@ -62,3 +75,44 @@ def filled_width(row: Row) -> int:
     while width and not str(row[width - 1]).strip():
         width -= 1
     return width
+
+
+def are_units(names: list[str]) -> bool:
+    filled = [name for name in names if name.strip("-")]
+    return 3 * sum(bool(_UNIT.fullmatch(name)) for name in filled) >= 2 * len(filled)
+
+
+def split_unit(cell: Cell) -> tuple[Cell, str]:
+    """The number and the unit of 3.5 kg. A label such as 3A or 1st has no unit."""
+    found = _QUANTITY.fullmatch(cell.strip()) if isinstance(cell, str) else None
+    if not found or kind_of(cell) != Kind.TEXT:
+        return cell, ""
+    suffix = found["suffix"]
+    is_unit = suffix[0].isspace() or (suffix not in "ACFN" and _UNIT.fullmatch(suffix))
+    return (found["number"], suffix) if is_unit else (cell, "")
+
+
+def without_units(rows: Rows) -> Rows:
+    """The rows without any unit that a column repeats. Mixed units are left, to be refused."""
+    polled: list[Row] = []
+    for _, row in islice(rows(), _ROWS_POLLED):
+        polled.append(row)
+        if len(polled) * len(row) > _CELLS_POLLED:
+            break
+    polled = polled[len(polled) // 3 :]
+    suffixes = {}
+    for i in range(max(map(len, polled), default=0)):
+        counts = Counter(split_unit(row[i])[1] for row in polled if i < len(row))
+        bare = counts.pop("", 0)
+        if len(counts) == 1 and counts.total() > max(bare, 2):
+            (suffixes[i],) = counts
+
+    def stripped() -> Iterator[tuple[int, Row]]:
+        for number, row in rows():
+            for i, suffix in suffixes.items():
+                if i < len(row) and isinstance(cell := row[i], str):
+                    bare = cell.rstrip().removesuffix(suffix)
+                    row[i] = bare if bare[-1:].isdigit() else cell
+            yield number, row
+
+    return stripped if suffixes else rows

@@ -1,6 +1,7 @@
 """From a table and a choice of columns to observations."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,18 +10,14 @@ import numpy as np
 from bandviz.arrays import Array
 from bandviz.errors import InputError
 from bandviz.model.axes import Axes
-from bandviz.model.columns import Labels
+from bandviz.model.columns import MOST_GROUPS, Labels, label_text
 from bandviz.model.observations import FEWEST_DISTINCT, Observations
 from bandviz.model.subsets import split
 from bandviz.reading.body import REPEATED_HEADER
-from bandviz.reading.cells import VALUES, Kind, text_of
-from bandviz.reading.clocks import past_midnight
-from bandviz.reading.date_codes import are_short_dates, coded_dates
-from bandviz.reading.date_parts import is_date_part
-from bandviz.reading.grouping import label_columns, pooling_note, without_unlabelled
-from bandviz.reading.layout import SHORTEST_TABLE, YEAR
-from bandviz.reading.selection import Dropped, Selection
-from bandviz.reading.table import Table
+from bandviz.reading.cells import VALUES, Kind
+from bandviz.reading.dates import are_short_dates, coded_dates, past_midnight
+from bandviz.reading.layout import SHORTEST_TABLE, YEAR, is_date_part
+from bandviz.reading.table import Dropped, Selection, Table
 
 ROLES = ("x", "y", "error", "group")
 # A column's position from 0, or its name.
@@ -32,6 +29,8 @@ _ROW_LABEL = re.compile(
 )
 _DECIMAL_DATE = re.compile(r"decimal.?(date|year)", re.IGNORECASE)
 _CLOCK_NAME = re.compile(r"^$|time|zeit|heure|hora|tijd|hour|clock|utc|gmt", re.IGNORECASE)
+
+_MOST_CANDIDATES = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,14 +83,12 @@ def load(
 ) -> Loaded:
     chosen = choose_columns(table, x, y, error, group)
     columns = {role: table.columns[position] for role, position in chosen.items()}
-    labels = label_columns(table) if group is None else [chosen.pop("group")]
+    labels = _label_columns(table) if group is None else [chosen.pop("group")]
     clock = _clock_beside(table, chosen)
     selection = table.select([*chosen.values(), *clock], labels=labels)
     # Each group may have the header again, above the same x.
     if group is None and (end := _second_start(selection)):
         selection = table.select([*chosen.values(), *clock], end, labels)
-    if group is not None:
-        selection = without_unlabelled(selection, columns["group"])
     if not table.options.missing:
         _check_most_are_used(selection)
     names, count = selection.names, len(chosen)
@@ -103,7 +100,11 @@ def load(
     if None in (x, y) and sum(kind in VALUES for kind in table.layout.kinds) > len(names):
         choices.append(f"x is {names[0]!r} and y is {names[1]!r}; choose others with --x and --y.")
     errors = selection.values[2] if "error" in chosen else None
-    groups = None if group is None else Labels(columns["group"], selection.labels[0])
+    if group is None:
+        groups, unlabelled = None, list[Dropped]()
+        grouping = _pooling_note([table.names[i] for i in labels], selection)
+    else:
+        groups, unlabelled, grouping = _groups(columns["group"], selection)
     try:
         found = Observations.of(
             across, selection.values[1], errors, axes, selection.rows_dropped, groups
@@ -115,10 +116,9 @@ def load(
         if len(table.layout.head) < FEWEST_DISTINCT < len(table.names):
             hints = ["If x and y run along rows, transpose the table."]
         raise InputError(" ".join([str(problem), *hints])) from None
-    if group is None:
-        how += pooling_note([table.names[i] for i in labels], selection)
     others = [f"Passed over {group}." for group in selection.passed_over]
-    return Loaded(found, columns, selection.dropped, choices + how + others)
+    notes = choices + how + grouping + selection.notes + others
+    return Loaded(found, columns, selection.dropped + unlabelled, notes)
 
 
 def _tells_the_date(name: str) -> bool:
@@ -182,7 +182,7 @@ def _clock_beside(table: Table, chosen: dict[str, int]) -> list[int]:
         if list(table.date_parts.positions)[-1] not in ("day", "doy"):
             return []
         x = max(table.date_parts.positions.values())
-    elif layout.kinds[x] != Kind.DATE or any(":" in cell for cell in _first_cells(table, x)):
+    elif layout.kinds[x] != Kind.DATE or any(":" in cell for cell in layout.first_cells(x)):
         return []
     return [
         i
@@ -210,7 +210,7 @@ def _read_x(table: Table, selection: Selection, with_clock: bool) -> tuple[Array
             f"The times in {name!r} go round the clock more than once, so they need a date: add "
             "one, or sort the rows by time to pool the days."
         )
-    if kind == Kind.NUMBER and (days := coded_dates(x, name)) is not None:
+    if kind == Kind.NUMBER and (days := coded_dates(x, name, table.day_zero)) is not None:
         example = f"{x[0]:.14g} is {dated.x_text(days[0])}"
         return days, dated, [f"{name!r} is read as dates, since every value is one: {example}."]
     if kind == Kind.NUMBER and not table.options.decimal and are_short_dates(x, name):
@@ -221,17 +221,13 @@ def _read_x(table: Table, selection: Selection, with_clock: bool) -> tuple[Array
     return x, Axes(name, y_name, kind == Kind.DATE), []
 
 
-def _first_cells(table: Table, position: int) -> list[str]:
-    return [text_of(cell) for line in table.layout.head for cell in line.cells[position:][:1]]
-
-
 def _words_in(table: Table) -> str:
-    for name, kind, cell in zip(
-        table.names, table.layout.kinds, table.layout.head[0].cells, strict=False
-    ):
-        if kind == Kind.TEXT:
-            return f" Column {name!r} holds text, such as {text_of(cell)[:40]!r}."
-    return ""
+    if Kind.TEXT not in table.layout.kinds:
+        return ""
+    i = table.layout.kinds.index(Kind.TEXT)
+    return (
+        f" Column {table.names[i]!r} holds text, such as {table.layout.first_cells(i)[0][:40]!r}."
+    )
 
 
 def _check_measurements(selection: Selection, count: int) -> None:
@@ -261,8 +257,46 @@ def _numbers_rows(table: Table, position: int) -> bool:
     name = table.layout.names[position]
     if not table.layout.header or not _ROW_LABEL.fullmatch(name) or (position and not name):
         return False
-    labels = _first_cells(table, position)
+    labels = table.layout.first_cells(position)
     if position and len(set(labels)) < len(labels):
         return False
     # An index of years is data.
     return all(map(str.isdecimal, labels)) and bool(name or not all(map(YEAR.fullmatch, labels)))
+
+
+def _label_columns(table: Table) -> list[int]:
+    """The first columns of text that have few values in the table's first rows."""
+    layout = table.layout
+    in_date = table.date_parts.positions.values() if table.date_parts else ()
+    texts = [i for i, kind in enumerate(layout.kinds) if kind == Kind.TEXT and i not in in_date]
+    return [i for i in texts if len(set(layout.first_cells(i))) <= MOST_GROUPS][:_MOST_CANDIDATES]
+
+
+def _pooling_note(names: list[str], selection: Selection) -> list[str]:
+    """A sentence, if one of the selection's columns of labels looks like groups."""
+    for name, cells in zip(names, selection.labels, strict=True):
+        values = len(set(map(label_text, set(cells))) - {""})
+        if 2 <= values <= min(MOST_GROUPS, len(cells) // FEWEST_DISTINCT):
+            return [
+                f"The rows are pooled over the {values} values of {name!r}; for a band each, set "
+                "--group to that column."
+            ]
+    return []
+
+
+def _groups(name: str, selection: Selection) -> tuple[Labels, list[Dropped], list[str]]:
+    """The labels, the rows without one, and notes. "none" and "NA" may well be groups."""
+    labels = list(map(label_text, selection.labels[0]))
+    empty = [int(line) for line, label in zip(selection.lines, labels, strict=True) if not label]
+    if 2 * len(empty) > len(labels):
+        raise InputError(
+            f"{name!r} is empty in {len(empty):,} of {len(labels):,} rows, the first on line "
+            f"{empty[0]}: write the group in every row."
+        )
+    # A word is one group in any case. Short codes, such as the genotypes AA and Aa, are not.
+    words = [label for label, _ in Counter(labels).most_common() if len(label) > 2]
+    usual = {word.casefold(): word for word in reversed(words)}
+    merged = {word: usual[word.casefold()] for word in words if usual[word.casefold()] != word}
+    notes = [f"In {name!r}, {rare!r} is read as {common!r}." for rare, common in merged.items()]
+    dropped = [Dropped(f"{name!r} is missing", empty)] if empty else []
+    return Labels(name, [merged.get(label, label) for label in labels]), dropped, notes

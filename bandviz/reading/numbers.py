@@ -60,8 +60,10 @@ def read_number(cell: Cell, mark: str) -> float:
     return float(f"{'' if signs in '+' else '-'}{digits}e{power}")
 
 
-def is_number(text: str) -> bool:
-    return not (math.isnan(read_number(text, ".")) and math.isnan(read_number(text, ",")))
+def either_number(text: str) -> float:
+    """The value with a decimal point, or failing that with a decimal comma."""
+    value = read_number(text, ".")
+    return read_number(text, ",") if math.isnan(value) else value
 
 
 def read_numbers(cells: Sequence[Cell], mark: str) -> Array:

@@ -63,7 +63,9 @@ OPTIONS = {
         {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
     ),
     "first_year": Option("First year", "the earliest year that a two-digit year may mean"),
-    "missing": Option("Missing codes", "numbers that mean missing, separated by spaces, or none"),
+    "missing": Option(
+        "Missing codes", "numbers that mean missing, such as -1 -9; censored; or none"
+    ),
 }
 
 
@@ -102,9 +104,11 @@ class ReadOptions:
     def missing_codes(self) -> list[float] | None:
         """None where the reader is to look for them."""
         try:
-            codes = [float(code) for code in self.missing.split() if code != "none"]
+            codes = [
+                float(code) for code in self.missing.split() if code not in ("none", "censored")
+            ]
         except ValueError:
-            wanted = "numbers separated by spaces, or none"
+            wanted = "numbers separated by spaces, censored, or none"
             raise InputError(f"--missing must be {wanted}; got {brief(self.missing)}.") from None
         return codes if self.missing else None
 

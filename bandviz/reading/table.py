@@ -1,36 +1,71 @@
-"""A file as a table, and chosen columns of it as numbers."""
+"""A file as a table, and chosen columns as numbers, with every dropped row accounted for."""
 
-import gzip
-import io
+import datetime
 import math
-import os
 import re
 import unicodedata
-import zlib
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain, compress, starmap
 from numbers import Integral
-from pathlib import Path
 from reprlib import repr as brief
-from typing import IO
 
+import numpy as np
+
+from bandviz.arrays import Array, Index
 from bandviz.errors import InputError
-from bandviz.reading.body import Body
-from bandviz.reading.cells import Rows
-from bandviz.reading.date_parts import DateParts
-from bandviz.reading.delimited import SPACED, Text, check_split_numbers, find_delimiter
-from bandviz.reading.layout import Layout, NoTableError, find_layout
+from bandviz.reading.body import MARKED, PROSE, RAGGED, Body, check_split_numbers
+from bandviz.reading.cells import VALUES, Kind, Rows, kind_of, text_of, without_units
+from bandviz.reading.dates import DAY_ZERO, read_dates, read_times
+from bandviz.reading.files import SPACED, Source, Text, Workbook, column_number, open_file
+from bandviz.reading.layout import SHORTEST_TABLE, DateParts, Layout, NoTableError, find_layout
+from bandviz.reading.numbers import MARKS, Cell, DecimalEvidence, decimal_mark, joined, read_numbers
 from bandviz.reading.options import FILE_LIMITS, Limits, ReadOptions
-from bandviz.reading.selection import Selection, convert
-from bandviz.reading.units import without_units
-from bandviz.reading.workbook import Workbook, column_number
 
-Source = bytes | str | os.PathLike[str] | IO[bytes] | IO[str]
-
-_GZIP, _ZIP, _OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _NAMES_LISTED = 25
+_CELLS_POLLED = 500
+_RUNS_LISTED = 12
+# Beyond what an instrument can measure: <2, >100, "below the limit of detection", "not detected".
+_CENSORED = re.compile(r"[<>≤≥](?!na>).+|n\.?d\.?|b[dq]l|blq|l?lo[dq]|trace|not detected", re.I)
+_NINES = re.compile(r"-99|-9\.99+|-?999+(\.9+)?|-99\.9+")
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """Lines left out for one reason."""
+
+    reason: str
+    lines: list[int]
+
+    def __str__(self) -> str:
+        """As in "lines 3, 7–9: the row is a summary"."""
+        runs = np.split(self.lines, np.flatnonzero(np.diff(self.lines) != 1)[:_RUNS_LISTED] + 1)
+        shown = [f"{r[0]}–{r[-1]}" if len(r) > 1 else str(r[0]) for r in runs[:_RUNS_LISTED]]
+        more = f" and {len(runs[-1]):,} more" if len(runs) > _RUNS_LISTED else ""
+        return f"line{'s' * (len(self.lines) > 1)} {', '.join(shown)}{more}: {self.reason}"
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    names: list[str]
+    # Dates are days since 1970, and times are hours.
+    values: list[Array]
+    kinds: list[Kind]
+    # The line that each kept row stands on.
+    lines: Index
+    dropped: list[Dropped]
+    # Lines that are no rows of the table, such as titles and comments.
+    passed_over: list[Dropped]
+    # The cells of the columns that were asked for as labels.
+    labels: list[list[Cell]]
+    notes: list[str]
+
+    @property
+    def rows_dropped(self) -> int:
+        return sum(len(group.lines) for group in self.dropped)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +78,7 @@ class Table:
     delimiter: str = ""
     sheet: str = ""
     sheets: list[str] = field(default_factory=list)
+    day_zero: datetime.datetime = DAY_ZERO
 
     @property
     def names(self) -> list[str]:
@@ -51,6 +87,10 @@ class Table:
     @cached_property
     def date_parts(self) -> DateParts | None:
         return DateParts.find(self.layout)
+
+    @cached_property
+    def decimals(self) -> DecimalEvidence:
+        return DecimalEvidence.of([cell for line in self.layout.head for cell in line.cells])
 
     @property
     def columns(self) -> list[str]:
@@ -63,13 +103,10 @@ class Table:
         Text is a name in any case and spacing, with or without its unit, or else a number
         counted from 1, or a spreadsheet's letter.
         """
-        names = self.columns
-        position = int(column) if isinstance(column, Integral) else None
-        for row in (names, *self.layout.other_names):
-            if position is None:
-                position = _match(str(column), row, "column")
-        if position is None and re.fullmatch(r"[A-Z]{1,2}", str(column)):
-            position = column_number(str(column)) - 1
+        names, text = self.columns, str(column)
+        position = int(column) if isinstance(column, Integral) else _match(text, names, "column")
+        if position is None and re.fullmatch(r"[A-Z]{1,2}", text):
+            position = column_number(text) - 1
         if position is None or not 0 <= position < len(names):
             wanted = brief(column) if isinstance(column, str) else f"at position {column}, from 0"
             raise InputError(f"There is no column {wanted}. The columns are {_listed(names)}.")
@@ -107,22 +144,19 @@ class Table:
         if date:
             body.columns[: len(first)] = [date.joined(body.columns[: len(first)], body.lines)]
         names = [self.columns[i] for i in chosen]
-        return convert(body, names, self.layout, self.options, self.delimiter == "semicolon")
+        return _convert(self, body, names)
 
 
 def read_table(
     source: Source, options: ReadOptions | None = None, limits: Limits = FILE_LIMITS
 ) -> Table:
-    """Find the table in a file's bytes, or in the file at a path. The contents tell the format."""
-    options = options or ReadOptions()
-    data = _unpack(source, limits)
-    if data.startswith(_ZIP):
-        return _read_sheet(Workbook(data, limits), options, limits)
-    if data.startswith(_OLD_OFFICE):
-        raise InputError("The workbook is .xls or protected: save it as plain .xlsx or CSV.")
+    """Find the table in a file's bytes, or in the file at a path."""
+    options, file = options or ReadOptions(), open_file(source, limits)
+    if isinstance(file, Workbook):
+        return _read_sheet(file, options, limits)
     if options.sheet:
         raise InputError("--sheet is set, but the file is not a workbook.")
-    return _read_text(Text(data, limits), options, limits)
+    return _read_text(file, options, limits)
 
 
 def _read_text(text: Text, options: ReadOptions, limits: Limits) -> Table:
@@ -133,7 +167,7 @@ def _read_text(text: Text, options: ReadOptions, limits: Limits) -> Table:
             _check_two_columns(rows, layout)
         return Table(rows, layout, options, limits, delimiter)
 
-    delimiter = options.delimiter or find_delimiter(text)
+    delimiter = options.delimiter or text.likeliest_delimiter()
     try:
         return divided_by(delimiter)
     except InputError:
@@ -155,37 +189,6 @@ def _check_two_columns(rows: Rows, layout: Layout) -> None:
         )
 
 
-def _unpack(source: Source, limits: Limits) -> bytes:
-    if isinstance(source, bytes):
-        data = source
-    elif isinstance(source, str | os.PathLike):
-        path = Path(source)
-        # Excel's lock file ~$book.xlsx names no home folder.
-        with suppress(RuntimeError):
-            path = path.expanduser()
-        try:
-            limits.check_size(path.stat().st_size)
-            with path.open("rb") as stream:
-                data = stream.read(limits.size + 1)
-        except OSError as error:
-            raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    elif hasattr(type(source), "read"):
-        content = source.read(limits.size + 1)
-        data = content.encode(errors="replace") if isinstance(content, str) else content
-    else:
-        raise InputError(f"Give a path, bytes or an open file, not a {type(source).__name__}.")
-    limits.check_size(len(data))
-    if data.startswith(_GZIP):
-        try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.size + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise InputError(f"The gzip file is damaged: {error}.") from None
-        limits.check_size(len(data))
-    if not data or data.isspace():
-        raise InputError("The file is empty.")
-    return data
-
-
 def _read_sheet(book: Workbook, options: ReadOptions, limits: Limits) -> Table:
     """The sheet asked for, or else the first that holds a table."""
     candidates = book.sheets
@@ -199,7 +202,7 @@ def _read_sheet(book: Workbook, options: ReadOptions, limits: Limits) -> Table:
         rows = without_units(book.rows(sheet))
         with suppress(NoTableError):
             layout = find_layout(rows, options.header, spaced=False)
-            return Table(rows, layout, options, limits, sheet=sheet, sheets=book.sheets)
+            return Table(rows, layout, options, limits, "", sheet, book.sheets, book.day_zero)
     raise InputError(f"No table with two columns of numbers or dates is in {_listed(candidates)}.")
 
 
@@ -208,13 +211,10 @@ def _match(wanted: str, names: list[str], noun: str) -> int | None:
         return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", name).casefold())
 
     def without_unit(name: str) -> str:
-        return plain(re.sub(r"[(\[].*[)\]]$", "", name))
+        """The first name of a commented header, "#x (s)", answers to x."""
+        return plain(re.sub(r"^#+|[(\[].*[)\]]$", "", name))
 
-    def without_mark(name: str) -> str:
-        """The first name of a commented header, "#x,y", answers to x."""
-        return without_unit(name.lstrip("#"))
-
-    for form in (str, plain, without_unit, without_mark):
+    for form in (str, plain, without_unit):
         key = wanted if form is str else plain(wanted)
         found = [i for i, name in enumerate(names) if form(name) == key]
         if len(found) > 1:
@@ -231,3 +231,124 @@ def _match(wanted: str, names: list[str], noun: str) -> int | None:
 def _listed(names: list[str]) -> str:
     more = f" and {len(names) - _NAMES_LISTED:,} more" if len(names) > _NAMES_LISTED else ""
     return ", ".join(map(repr, names[:_NAMES_LISTED])) + more
+
+
+def _convert(table: Table, body: Body, names: list[str]) -> Selection:
+    lines = np.array(body.lines, dtype=np.intp)
+    left_out = defaultdict(list)
+    for line, reason in sorted(body.left_out.items()):
+        left_out[reason].append(line)
+    if len(ragged := left_out.get(RAGGED, [])) > max(SHORTEST_TABLE, len(lines) // 4):
+        raise InputError(
+            f"{len(ragged):,} rows, the first on line {ragged[0]}, do not have the table's "
+            f"{len(table.names)} cells: quote cells that hold the delimiter, fill empty ones, or "
+            "set --delimiter."
+        )
+    dropped = [
+        Dropped(why, left_out.pop(why)) for why in (RAGGED, PROSE, MARKED) if why in left_out
+    ]
+    columns = [_Column(table, name, body.columns[i], body.lines) for i, name in enumerate(names)]
+    if "censored" not in table.options.missing:
+        columns[1].check_uncensored()
+    numbers = np.column_stack([column.values for column in columns])
+    summaries, notes = body.summaries(numbers, keep_sums=table.options.missing == "none")
+    faults = [("the row is a summary", np.array(summaries, dtype=np.intp))]
+    kept = np.ones(len(lines), dtype=bool)
+    for reason, rows in chain(faults, *(column.faults.items() for column in columns)):
+        if (fresh := rows[kept[rows]]).size:
+            dropped.append(Dropped(reason, lines[fresh].tolist()))
+            kept[fresh] = False
+    values, kinds = [c.values[kept] for c in columns], [c.kind for c in columns]
+    others = list(starmap(Dropped, left_out.items()))
+    labels = [list(compress(cells, kept.tolist())) for cells in body.columns[len(names) :]]
+    return Selection(names, values, kinds, lines[kept], dropped, others, labels, notes)
+
+
+class _Column:
+    """A column's `values`, and in `faults` the reasons to leave rows out, each with its rows."""
+
+    def __init__(self, table: Table, name: str, cells: list[Cell], lines: list[int]) -> None:
+        self.name, self.cells, self.lines = name, cells, lines
+        self.kind = self._commonest_kind()
+        self.values = self._read(table)
+        bad, known_kind = np.flatnonzero(~np.isfinite(self.values)), cache(kind_of)
+        absent = np.array([known_kind(cells[row]) == Kind.MISSING for row in bad], dtype=bool)
+        self.faults = {f"{name!r} is missing": bad[absent]}
+        if (unread := bad[~absent]).size:
+            example = brief(text_of(cells[unread[0]]))
+            self.faults[f"{name!r} is not a {self.kind}, as in {example}"] = unread
+        if self.kind == Kind.NUMBER:
+            stated = table.options.missing_codes()
+            advice = "" if stated else " (set --missing to none to keep it)"
+            for code in self._missing_codes() if stated is None else stated:
+                coded = np.flatnonzero(self.values == code)
+                self.faults[f"{name!r} is {code:.10g}, a code for missing{advice}"] = coded
+                self.values[coded] = np.nan
+            if "%" in joined(cells):
+                self._check_percentages()
+
+    def check_uncensored(self) -> None:
+        for row in np.flatnonzero(np.isnan(self.values)):
+            if _CENSORED.fullmatch(cell := str(self.cells[row]).strip()):
+                raise InputError(
+                    f"{self.name!r} is censored, as in {brief(cell)} on line {self.lines[row]}, "
+                    "and leaving such rows out biases the curve: replace them by numbers, such as "
+                    "half the limit, or set --missing to censored to drop them."
+                )
+
+    def _commonest_kind(self) -> Kind:
+        filled = [cell for cell in self.cells if cell != ""] if "" in self.cells else self.cells
+        polled = filled[:: len(filled) // _CELLS_POLLED + 1]
+        counts = Counter(map(kind_of, polled))
+        kind = max(sorted(VALUES), key=counts.__getitem__)
+        if counts[Kind.TEXT] > counts[kind]:
+            text = next(cell for cell in polled if kind_of(cell) == Kind.TEXT)
+            raise InputError(
+                f"Column {self.name!r} holds text, not numbers or dates: line "
+                f"{self.lines[self.cells.index(text)]} has {brief(text_of(text))}."
+            )
+        return kind if counts[kind] else Kind.NUMBER
+
+    def _read(self, table: Table) -> Array:
+        if self.kind == Kind.NUMBER:
+            semicolons = table.delimiter == "semicolon"
+            mark = MARKS.get(table.options.decimal)
+            mark = mark or decimal_mark(self.cells, self.lines, table.decimals, semicolons)
+            return read_numbers(self.cells, mark)
+        texts = [str(cell).strip() for cell in self.cells]
+        if self.kind == Kind.DATE:
+            return read_dates(texts, self.lines, table.options)
+        hours = read_times(texts)
+        # A stopwatch writes 59:30 and then 1:00:10, where h:mm would be a misreading.
+        short = np.array([text.count(":") == 1 and "." not in text for text in texts])
+        if (hours[short] >= 24).any() and np.isfinite(hours[~short]).any():
+            raise InputError(f"{self.name!r} mixes mm:ss with h:mm:ss: write every time in full.")
+        return hours
+
+    def _missing_codes(self) -> list[float]:
+        """Negative values such as −999 that lie far from the rest. A price may well be 9999."""
+        known = np.unique(self.values[np.isfinite(self.values)])
+        ends = np.union1d(known[:2], known[-2:]).tolist()
+        nines = [end for end in ends if _NINES.fullmatch(f"{end:.15g}")]
+        rest, codes = known[~np.isin(known, nines)], []
+        for code in nines if rest.size else []:
+            gap, spread = max(rest[0] - code, code - rest[-1]), rest[-1] - rest[0]
+            if code < 0 and gap > spread * (1 if rest[0] >= 0 else 5):
+                codes.append(code)
+            elif gap > spread or code < 0 <= rest[0]:
+                line = self.lines[np.argmax(self.values == code)]
+                raise InputError(
+                    f"{self.name!r} is {code:.15g} on line {line}, unlike its other values: set "
+                    f"--missing to {code:.15g} if that means missing, or else to none."
+                )
+        return codes
+
+    def _check_percentages(self) -> None:
+        """Among 12% and 15%, a bare 4 may mean 4 or 0.04."""
+        marked = np.array(["%" in cell.partition("#")[0] for cell in map(str, self.cells)])
+        counted = np.isfinite(self.values) & (self.values != 0)
+        if (bare := np.flatnonzero(counted & ~marked)).size and (counted & marked).any():
+            raise InputError(
+                f"Line {self.lines[bare[0]]} has {self.values[bare[0]]:g} in a column of "
+                "percentages: write the % sign in every cell or in none."
+            )

@@ -10,9 +10,11 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
 import bandviz
 from bandviz.errors import InputError
+from bandviz.model.axes import to_days
 from bandviz.reading.options import Limits
 from bandviz.reading.snapshot import read_snapshot
 from bandviz.reading.table import read_table
@@ -47,6 +49,9 @@ def test_years_may_name_the_columns(above):
         pd.DataFrame(np.c_[X, Y]).to_csv(index=False),
         "2019,2020\n" + rows(),
         "AT,1990,2005\n" + rows("BE,199{x},{y}"),
+        "sample;450;540\n" + rows("A;{x};{y}"),
+        "450.5,540.5\n" + rows(),
+        "dose,2,5\n" + rows("A,{x}.5,{y}"),
     ],
 )
 def test_a_first_row_that_may_be_either_is_asked_about(text):
@@ -141,13 +146,51 @@ def test_negative_nines_among_small_values_are_codes():
     assert pairs("x,y\n" + rows() + "8,-999\n9,-9999\n") == (X, Y)
 
 
-@pytest.mark.parametrize("label", ["Max", "Min", "SD", "Count", "Maximum"])
+@pytest.mark.parametrize("label", ["Max", "Min", "SD", "Count", "Total", "Elf Total", "Suma"])
 def test_a_name_is_no_summary(label):
-    assert pairs("model,x,y\n" + rows("A,{x},{y}", X[:7], Y[:7]) + f"{label},7,6.6\n") == (X, Y)
+    text = "model,x,y\n" + rows("A,{x},{y}", X[:7], Y[:7]) + f"{label},7,6.6\n"
+    assert pairs(text) == (X, Y)
+    assert read(text).notes[-1].startswith("Line 9 is kept")
+
+
+def test_a_last_row_of_sums_without_a_label_is_asked_about():
+    doubling = [1, 1, 2, 4, 8, 16, 32, 64]
+    text = "x,y\n" + rows(x=doubling, y=doubling)
+    with pytest.raises(InputError, match="Line 9 is the sum of the rows above"):
+        read(text)
+    assert pairs(text, missing="none") == (doubling, doubling)
+
+
+@pytest.mark.parametrize("cell", ["<2", "< 0.5", ">100", "≤2", "<LOD", "BDL", "n.d.", "ND"])
+def test_censored_values_are_dropped_only_on_request(cell):
+    text = "x,y\n" + rows() + f"8,{cell}\n9,<NA>\n"
+    with pytest.raises(InputError, match=r"'y' is censored, .* line 10.*--missing to censored"):
+        read(text)
+    assert pairs(text, missing="censored") == (X, Y)
+    assert pairs(text.replace(cell, "NA")) == (X, Y)
+
+
+def test_a_word_is_one_group_in_any_case_but_a_genotype_is_not():
+    def grouped(*labels):
+        return read("x,y,g\n" + "".join(rows("{x},{y}," + g) for g in labels), group="g")
+
+    loaded = grouped("North", "north", "north", "south")
+    assert loaded.observations.groups.names == ("north", "south")
+    assert "In 'g', 'North' is read as 'north'." in loaded.notes
+    assert len(grouped("AA", "Aa", "aa").observations.groups.names) == 3
 
 
 @pytest.mark.parametrize(
-    "below", ["Max,7,7.1\n", "Min,0,2.2\nMax,7,7.1\n", "SD,2.45,1.71\n", "N,8,8\nMean,3.5,4.9\n"]
+    "below",
+    [
+        "Max,7,7.1\n",
+        "Min,0,2.2\nMax,7,7.1\n",
+        "SD,2.45,1.71\n",
+        "N,8,8\nMean,3.5,4.9\n",
+        "Total,,39.2\n",
+        "Total,3.5,39.2\n",
+        "Total,3.5,4.9\n",
+    ],
 )
 def test_a_label_that_the_numbers_bear_out_is_a_summary(below):
     text = "model,x,y\n" + rows("A,{x},{y}") + below
@@ -192,14 +235,31 @@ def test_a_number_split_at_its_thousands_is_asked_about(form, row):
     assert read(text, delimiter="comma").observations.rows_used == 9
 
 
+@pytest.mark.parametrize("first", ["0,950.5,\n", "0,950,\n", "0,1,004.5\n"])
+def test_so_is_a_column_in_which_most_numbers_are_split(first):
+    with pytest.raises(InputError, match="may be one number or two cells"):
+        read("x,y,note\n" + first + rows("{x},1,10{y}"))
+
+
+def test_split_numbers_under_a_short_header_are_named_as_the_cause():
+    body = "1,950.5\n" + rows("{x},1,00{y}")
+    with pytest.raises(InputError, match=r"2 names, but line 3 has 3 cells.*1,204\.5") as refusal:
+        read("x,y\n" + body)
+    assert "--header" not in str(refusal.value)
+    with pytest.raises(InputError, match=r"1,003\.1 on line 3 may be one number"):
+        read("x,y\n" + body, header="none")
+
+
 @pytest.mark.parametrize("last", ["8,150,3", "8,150,"])
 def test_whole_numbers_side_by_side_are_not(last):
     text = "day,weight,n\n" + rows("1{x},16{x}," + ("17{x}" if last.endswith(",") else ""))
     assert read(text + last).observations.rows_used == 9
 
 
-def sheet(first_column, number_format):
+def sheet(first_column, number_format, epoch=WINDOWS_EPOCH):
     book = openpyxl.Workbook()
+    book.epoch = epoch
+    book.active.append(["date", "y"])
     for value, y in zip(first_column, Y, strict=True):
         book.active.append([value, y])
         book.active.cell(book.active.max_row, 1).number_format = number_format
@@ -207,12 +267,21 @@ def sheet(first_column, number_format):
     return saved.getvalue()
 
 
-@pytest.mark.parametrize(("first", "step"), [(0, 9), (30, 9), (12, 300)])
-def test_hours_past_24_under_a_clock_format_are_durations(first, step):
+@pytest.mark.parametrize("epoch", [WINDOWS_EPOCH, MAC_EPOCH])
+@pytest.mark.parametrize("form", ["h:mm", "[h]:mm:ss", "hh:mm;[Red]-hh:mm"])
+@pytest.mark.parametrize(("first", "step"), [(0, 9), (12, 300), (-30, 7.5)])
+def test_hours_under_a_clock_format_are_durations(first, step, form, epoch):
     hours = first + step * np.arange(8)
-    found = bandviz.read(sheet(hours / 24, "h:mm")).observations
+    found = bandviz.read(sheet(hours / 24, form, epoch)).observations
     np.testing.assert_allclose(found.x, hours)
     assert not found.axes.dates
+
+
+@pytest.mark.parametrize(("epoch", "first"), [(WINDOWS_EPOCH, 45292), (MAC_EPOCH, 43830)])
+@pytest.mark.parametrize("form", ["General", "yyyy-mm-dd", "d/m/yy h:mm", "h:mm"])
+def test_days_count_from_the_workbooks_own_start(form, epoch, first):
+    found = bandviz.read(sheet([first + x for x in X], form, epoch)).observations
+    assert found.x.tolist() == (to_days("2024-01-01") + X).tolist()
 
 
 def test_the_months_of_1900_are_dates():

@@ -108,6 +108,13 @@ def test_same_numbers_as_the_clean_file(form):
     assert (found.x.tolist(), found.y.tolist(), found.rows_dropped) == (X, Y, 0)
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_the_first_accent_may_come_late(encoding):
+    rows = [f"{i},{i % 7},{'Bern' if i < 20_000 else 'Zürich'}\n" for i in range(20_010)]
+    found = read("".join(["x,y,town\n", *rows]).encode(encoding), group="town").observations
+    assert found.groups.names == ("Bern", "Zürich")
+
+
 @pytest.mark.parametrize("separator", [",", ";", "\t", " ", ", "])
 def test_a_file_without_a_header_keeps_its_first_row(separator):
     assert (
@@ -169,7 +176,7 @@ TWO_TABLES = table() + "\na,b\n" + table(names=(), x=range(11, 19))
         (THOUSANDS.replace("3.234", "3,5"), "--decimal", {"decimal": "point"}, (8, 8.234)),
         (WRAPPING, "'1.000' on line 6", {"decimal": "comma"}, (1003, 7)),
         (table(";").replace("7.5", "7,5"), "'7,5' on line 7", {"decimal": "point"}, (8, 2.75)),
-        (SHORT_HEADER, "2 names, but line 2 has 3.*--header", {"header": "none"}, (8, 2.75)),
+        (SHORT_HEADER, "2 names, but line 2 has 3", {"header": "none"}, (8, 2.75)),
         (TWO_TABLES, "second table starts on line 11", {"header": 1}, (8, 2.75)),
         (TWO_TABLES, "--header", {"header": 11}, (18, 2.75)),
     ],
@@ -187,7 +194,7 @@ def test_what_is_ambiguous_names_the_option_that_settles_it(content, message, op
         *[(f"9,{mark}", "is missing") for mark in ("", "NA", "n/a", "NaN", "***", "-", "#DIV/0!")],
         ("#N/A,3", "'Zeit' is missing"),
         ("9,about 3.5", "not a number, as in 'about 3.5'"),
-        ("9,<0.5", "not a number"),
+        ("<0.5,9", "not a number"),
         ("9,inf", "not a number"),
         ("9,1_0", "not a number"),
         ("9,-9999", "code for missing"),

@@ -95,6 +95,9 @@ def test_a_deck_saved_on_windows_is_the_same(encoding):
         (START + "  settings: {n: 10,000}", "Line 4: in braces, .* cuts off '000'. Write a number"),
         (START + "  settings: {sets: sniekers,posterior }", "Line 4: .* cuts off 'posterior'"),
         (START + "- {title: Hello, world}", "Line 4: .* cuts off 'world'"),
+        (START + "- title: Scène #2", "Line 4: # starts a comment, which cuts off '#2'"),
+        (START + "  text: See\n    figure # 3, too", "Line 5: .* cuts off '# 3, too'"),
+        (START + "  ask: Why?\n  choices:\n  - #1 does\n  - No", "Line 6: .* cuts off '#1 does'"),
         (START + "  values: [500, 1,000]", "Line 4: in brackets, the comma splits 1,000"),
         (START + "  choices: [Some 1,000, All]", "Line 4: in brackets, the comma splits 1,000"),
         (START + r'  text: "$\alpha$"', r"Line 4: in double quotes, \\a of \\alpha .* single"),
@@ -110,6 +113,13 @@ def test_a_deck_saved_on_windows_is_the_same(encoding):
 def test_a_broken_deck_gets_the_place_and_the_cause(text, message):
     with pytest.raises(InputError, match=message):
         read_deck(text.encode())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_comment_after_a_value_is_still_a_comment(encoding):
+    text = START + "  text: C# or not # reword\n  notes: '#1'\n  settings:\n    n: 50 #small\n"
+    (step,) = read_deck(text.encode(encoding)).scenes
+    assert (step.text, step.notes) == ("C# or not", "#1")
 
 
 def test_several_slips_are_reported_together():
