@@ -64,9 +64,13 @@ def as_column(given: Any, role: str, dates: bool = False) -> Column:
         name, values = f"{name} (seconds)", array / np.timedelta64(1, "s")
     else:
         values = to_days(array) if array.dtype.kind == "M" else array.astype(float)
-    if np.ma.isMaskedArray(given):
-        values[np.ma.getmaskarray(given).ravel()] = np.nan
+    values[_masked(given)] = np.nan
     return Column(role, name, values, array.dtype.kind == "M", labels)
+
+
+def _masked(given: Any) -> Any:
+    """Which rows are masked. astropy's `Masked` has a mask, but is no NumPy masked array."""
+    return np.ravel(given.mask) if np.ndim(getattr(given, "mask", False)) else False
 
 
 def _from_objects(array: Any) -> Any:
@@ -124,7 +128,7 @@ class Labels:
         array = np.asarray(given, dtype=object)
         if array.ndim != 1:
             raise InputError(f"group must be one label for each row; its shape is {array.shape}.")
-        pairs = zip(array, pd.isna(array), strict=True)
+        pairs = zip(array, pd.isna(array) | _masked(given), strict=True)
         self.texts = ["" if missing else label_text(value) for value, missing in pairs]
         present = np.array([0.0 if text else np.nan for text in self.texts])
         rows = given.index if hasattr(given, "iloc") else None

@@ -61,6 +61,19 @@ def test_pandas_columns_give_names_dates_and_missing_rows():
     )
 
 
+class Masked(np.ndarray):
+    """As astropy's: an array with a `mask`, and no NumPy masked array."""
+
+    mask = Y > 1
+
+
+def test_any_array_with_a_mask_loses_its_masked_rows():
+    assert bandviz.fit(X, Y.view(Masked)).rows_dropped == (Y > 1).sum() > 0
+    labels = np.resize(["a", "b"], len(X)).view(Masked)
+    fits = bandviz.fit(X, Y, group=labels)
+    assert fits["a"].rows_used + fits["b"].rows_used == (Y <= 1).sum()
+
+
 def test_masked_values_are_missing_and_unaligned_columns_are_refused():
     assert bandviz.fit(X, np.ma.masked_greater(Y, 1)).rows_dropped == (Y > 1).sum() > 0
     with pytest.raises(InputError, match="row labels"):
