@@ -71,7 +71,7 @@ def test_any_array_with_a_mask_loses_its_masked_rows():
     assert bandviz.fit(X, Y.view(Masked)).rows_dropped == (Y > 1).sum() > 0
     labels = np.resize(["a", "b"], len(X)).view(Masked)
     fits = bandviz.fit(X, Y, group=labels)
-    assert fits["a"].rows_used + fits["b"].rows_used == (Y <= 1).sum()
+    assert sum(fit.rows_used for fit in fits.groups.values()) == (Y <= 1).sum()
 
 
 def test_masked_values_are_missing_and_unaligned_columns_are_refused():
