@@ -1,6 +1,8 @@
 """The posterior under any Gaussian prior, by dense algebra in O(n³).
 
-A new prior needs no other solver, and the tests hold every fast one against this.
+With K the prior's covariance, N the noise's and T the free terms, it solves the kriging system
+[[K + N, T], [Tᵀ, 0]]. A new prior needs no other solver, and the tests hold every fast one
+against this.
 """
 
 from collections.abc import Callable

@@ -1,4 +1,13 @@
-"""Empirical Bayes: the prior scale c that minimises the likelihood or the risk criterion."""
+"""Empirical Bayes: the prior scale c that minimises the likelihood or the risk criterion.
+
+With Z_j the data's coefficients in the prior's eigenbasis, λ_j its eigenvalues and
+d_j = 1/(1 + cλ_j), the criteria are Σ (d_j·Z_j² − log d_j) and Σ (d_j²·Z_j² + 1 − 2d_j). Both are
+analytic in log c, so a short Chebyshev series holds them to rounding error.
+
+References
+----------
+Sniekers (2015), Credible sets in nonparametric regression, chapter 3.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -24,7 +33,6 @@ Evidence = Callable[[Array], tuple[Array, Array]]
 _SCAN_STEP = 2.0
 _NODES = chebyshev.chebpts2(9)
 _TO_SERIES = np.linalg.inv(chebyshev.chebvander(_NODES, len(_NODES) - 1)).T
-_FINE = np.linspace(-1, 1, 65)
 _NUDGE = 0.02
 
 
@@ -137,17 +145,4 @@ def choose_scale(evidence: Evidence, c: float | str, rows: int, span: tuple[floa
     best = np.argmin([criterion(np.full(rows, point)) for point in scan], axis=0)
     middle, step = scan[np.clip(best, 1, len(scan) - 2)], scan[1] - scan[0]
     series = np.stack([criterion(middle + step * node) for node in _NODES], axis=1) @ _TO_SERIES
-    return np.asarray(np.exp(middle + step * _lowest(series.T))[:, None])
-
-
-def _lowest(series: Array) -> Array:
-    """Where on [−1, 1] each column's Chebyshev series is least."""
-    start = _FINE[chebyshev.chebval(_FINE, series).argmin(axis=1)]
-    reach = _FINE[1] - _FINE[0]
-    slope, bend = chebyshev.chebder(series), chebyshev.chebder(series, 2)
-    position = start
-    for _ in range(3):
-        curvature = np.maximum(chebyshev.chebval(position, bend, tensor=False), 1e-12)
-        position = position - chebyshev.chebval(position, slope, tensor=False) / curvature
-        position = np.clip(position, np.maximum(start - reach, -1), np.minimum(start + reach, 1))
-    return np.asarray(position)
+    return np.asarray(np.exp(middle + step * _minimise(series))[:, None])

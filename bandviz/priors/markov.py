@@ -74,7 +74,8 @@ def bridged_variance(
 ) -> Array:
     """The interpolant's variance plus the Brownian bridge's; past the ends, that of free motion.
 
-    `covariance` is each knot's with the next, and `rate` (R, 1) the prior's variance per unit of x.
+    `covariance` is each knot's with the next, and `rate` the prior's variance per unit of x:
+    (R, 1), or one for each gap.
     """
     inside, gaps = np.clip(points, knots[0], knots[-1]), np.diff(knots)
     left = np.minimum(np.searchsorted(knots, inside, side="right") - 1, len(gaps) - 1)
@@ -83,7 +84,7 @@ def bridged_variance(
         (1 - share) ** 2 * variance[:, left]
         + share * (1 - share) * (2 * covariance + rate * gaps)[:, left]
         + share**2 * variance[:, left + 1]
-        + rate * abs(points - inside)
+        + np.broadcast_to(rate, covariance.shape)[:, left] * abs(points - inside)
     )
 
 

@@ -6,7 +6,8 @@ from bandviz.arrays import Array
 from bandviz.model.experiment import Batch
 from bandviz.model.parameters import Condition
 from bandviz.model.sample import Sample
-from bandviz.priors.free_level import FreeLevelPosterior
+from bandviz.priors.local.brownian import GlobalBrownian
+from bandviz.priors.local.likelihood import Likelihood
 from bandviz.priors.prior import Posterior, Prior
 from bandviz.priors.spline import SplinePosterior
 from bandviz.priors.zero_start import ZeroStartPosterior
@@ -47,8 +48,10 @@ class Brownian(Prior):
     def posterior(self, data: Sample | Batch, c: float | str) -> Posterior:
         if self.has_eigenbasis(data):
             return ZeroStartPosterior.fit(data.y, data.sigma, c)
-        domain = data.grid[0], data.grid[-1]
-        return FreeLevelPosterior.fit(data.x, data.y, data.sigma, c, domain, self.zero_start)
+        likelihood = Likelihood.of(data.x, data.y, data.sigma)
+        return GlobalBrownian.fit(
+            likelihood.on_domain(data.grid[0], data.grid[-1], self.zero_start), c
+        )
 
 
 class Spline(Prior):

@@ -108,3 +108,18 @@ def clustered_quantile(correlation: Array, level: float) -> Array:
     total = np.add.reduceat(excess, first_run) * restarts / (restarts + 1)
     hazard = total * special.erfc(q / np.sqrt(2))
     return np.asarray(np.sqrt(q**2 + 2 * np.log1p(hazard / -np.log(level))))
+
+
+def tube_quantile(length: Array | float, level: float) -> Array:
+    """The q that solves (length/π)·exp(−q²/2) + P(|Z| > q) = 1 − `level`.
+
+    `length` is that of the standardised curve's path on the unit sphere. The left side bounds
+    P(max |Z| > q): it is the volume-of-tube formula, and the Hunter–Worsley bound on a fine design.
+    """
+    q = np.sqrt(2 * np.log((1 + length / np.pi) / (1 - level)))
+    # Newton's method on the logarithm.
+    for _ in range(6):
+        share = length / np.pi + special.erfcx(q / np.sqrt(2))
+        excess = np.log(share / (1 - level)) - q * q / 2
+        q = q + excess * share / (q * length / np.pi + np.sqrt(2 / np.pi))
+    return np.asarray(q)

@@ -4,6 +4,11 @@ With that scale, one c smooths about as much as under the Brownian prior.
 
 The curve is held as a cubic spline on equally spaced knots, several to a data point up to a
 ceiling. That keeps the system small, and well conditioned where x nearly tie.
+The mean minimises Σ (y_i − f(x_i))²/σ_i² + ∫f″²/(σ²c²n).
+
+References
+----------
+Wahba (1990), Spline Models of Observational Data, SIAM.
 """
 
 from dataclasses import dataclass

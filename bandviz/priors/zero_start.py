@@ -1,4 +1,12 @@
-"""The posterior under the prior σ√c·W on the design x_i = i/(n + ½) (Sniekers, chapter 3)."""
+"""The posterior under the prior σ√c·W on the design x_i = i/(n + ½).
+
+In units of σ², f has the tridiagonal precision I + (n + ½)/c·DᵀD, where D takes first differences
+from f(0) = 0. The mean is the covariance times y.
+
+References
+----------
+Sniekers (2015), Credible sets in nonparametric regression, chapter 3.
+"""
 
 from dataclasses import dataclass
 

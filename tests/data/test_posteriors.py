@@ -5,7 +5,8 @@ import pytest
 from scipy import interpolate, optimize
 
 from bandviz.errors import InputError
-from bandviz.priors.free_level import FreeLevelPosterior
+from bandviz.priors.local.brownian import GlobalBrownian
+from bandviz.priors.local.likelihood import Likelihood
 from bandviz.priors.spline import SplinePosterior
 
 
@@ -14,6 +15,10 @@ def sample(n=40, seed=0):
     x = np.concatenate([[0], np.sort(rng.random(n - 2)), [1]])
     sigma = 0.1 + 0.6 * x
     return x, 3 + np.sin(6 * x) + sigma * rng.standard_normal(n), sigma
+
+
+def free_level(x, y, sigma, c):
+    return GlobalBrownian.fit(Likelihood.of(x, y, sigma), c)
 
 
 def brownian(s, t):
@@ -57,7 +62,7 @@ def test_free_level_matches_kriging(c, near_tie):
         x[20] = np.nextafter(x[19], 1)
     points = np.union1d(x, np.linspace(0, 1, 57))
     mean, covariance = Kriging(brownian, 1, x, y, sigma, c).at(points)
-    posterior = FreeLevelPosterior.fit(x, y, sigma, c)
+    posterior = free_level(x, y, sigma, c)
     np.testing.assert_allclose(posterior.mean_at(points)[0], mean, rtol=1e-9)
     np.testing.assert_allclose(posterior.sd_at(points)[0] ** 2, np.diag(covariance), rtol=1e-8)
     on = np.searchsorted(points, x)
@@ -93,7 +98,7 @@ def test_scale_minimises_the_dense_criterion(method, spline):
     if spline:
         found = SplinePosterior.fit(x, y, sigma, method, (0, 1)).c.item() ** 2 * len(x)
     else:
-        found = FreeLevelPosterior.fit(x, y, sigma, method).c.item()
+        found = free_level(x, y, sigma, method).c.item()
     assert np.log(found) == pytest.approx(best, abs=0.01)
 
 
@@ -101,7 +106,7 @@ def test_draws_have_the_posterior_covariance():
     x, y, sigma = sample(12)
     points = np.union1d(x, np.linspace(0, 1, 9))
     mean, covariance = Kriging(brownian, 1, x, y, sigma, 5).at(points)
-    posterior = FreeLevelPosterior.fit(x, y, sigma, 5)
+    posterior = free_level(x, y, sigma, 5)
     draws = posterior.draws_at(points, 40_000, np.random.default_rng(0))
     sd = np.sqrt(np.diag(covariance))
     np.testing.assert_allclose((draws.mean(axis=0) - mean) / sd, 0, atol=0.025)
@@ -123,7 +128,7 @@ DESIGNS = {
 @pytest.mark.parametrize("c", [1, 30])
 def test_the_band_holds_its_posterior_mass(design, c):
     x = DESIGNS[design]
-    posterior = FreeLevelPosterior.fit(x, np.zeros(len(x)), np.linspace(0.1, 0.7, len(x)), c)
+    posterior = free_level(x, np.zeros(len(x)), np.linspace(0.1, 0.7, len(x)), c)
     q = posterior.simultaneous_quantile(0.95)
     draws = posterior.draws_at(x, 12_000, np.random.default_rng(1))
     # Four Monte Carlo errors.

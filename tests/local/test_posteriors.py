@@ -5,7 +5,6 @@ import pytest
 from scipy import optimize
 
 from bandviz.priors.empirical import choose_scale
-from bandviz.priors.free_level import FreeLevelPosterior
 from bandviz.priors.local.brownian import BrownianSteps
 from bandviz.priors.local.envelope import RECIPES, LocalFit
 from bandviz.priors.local.integrated import IntegratedSteps
@@ -167,20 +166,14 @@ def test_the_whole_fit(name):
             np.testing.assert_allclose(side * limit[row], expected, atol=1e-4)
 
 
-def global_scale(prior, data):
-    span = prior.scale_range(data)
-    return choose_scale(lambda c: prior(data, c).evidence(), "likelihood", len(data.y), span)
-
-
-def test_one_global_scale_gives_the_global_posteriors():
+def test_one_global_scale_gives_the_global_spline():
     rng = np.random.default_rng(8)
     x = np.sort(rng.random(150))
     y = np.sin(7 * x) + 0.3 * rng.standard_normal(150)
     data = Likelihood.of(x, y, 0.3)
-    for prior, expected in [
-        (BrownianSteps, FreeLevelPosterior.fit(x, y, 0.3, "likelihood")),
-        (IntegratedSteps, SplinePosterior.fit(x, y, 0.3, "likelihood", (x[0], x[-1]))),
-    ]:
-        posterior = prior(data, global_scale(prior, data))
-        np.testing.assert_allclose(posterior.mean[0], expected.mean_at(x).ravel(), atol=1e-3)
-        np.testing.assert_allclose(posterior.sd[0], expected.sd_at(x).ravel(), rtol=1e-2)
+    span = IntegratedSteps.scale_range(data)
+    scale = choose_scale(lambda c: IntegratedSteps(data, c).evidence(), "likelihood", 1, span)
+    posterior = IntegratedSteps(data, scale)
+    expected = SplinePosterior.fit(x, y, 0.3, "likelihood", (x[0], x[-1]))
+    np.testing.assert_allclose(posterior.mean[0], expected.mean_at(x).ravel(), atol=1e-3)
+    np.testing.assert_allclose(posterior.sd[0], expected.sd_at(x).ravel(), rtol=1e-2)

@@ -1,4 +1,8 @@
-"""The posterior under a free level plus Brownian motion with a scale of its own on each step."""
+"""The posterior under a free level plus Brownian motion, on any design and with any noise levels.
+
+With P the noise's precision and D the matrix of first differences, f has the tridiagonal precision
+P + Dᵀ·diag(1/(c_i·gap_i))·D. The scale c may be one number, or one for each step.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,10 +10,14 @@ from functools import cached_property
 import numpy as np
 
 from bandviz.arrays import Array, interpolate_rows
-from bandviz.priors.free_level import LEAST_SCALE
+from bandviz.priors.empirical import choose_scale
 from bandviz.priors.local.likelihood import Likelihood
-from bandviz.priors.markov import MarkovChain
+from bandviz.priors.markov import MarkovChain, bridged_variance
 from bandviz.priors.simultaneous import clustered_quantile
+
+# Below c = this/n the fit is a flat line with a constant's narrow band, and a weak signal that the
+# likelihood took for noise falls outside it.
+LEAST_SCALE = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,31 +30,32 @@ class BrownianSteps:
     @staticmethod
     def scale_range(data: Likelihood) -> tuple[float, float]:
         """From nearly a constant to a curve through every point."""
-        return LEAST_SCALE / len(data.x), 1e6 * len(data.x)
+        n = len(data.x) - data.zero_start
+        return LEAST_SCALE / n, 1e6 * n
 
     @property
     def mean(self) -> Array:
-        return self.data.level + self.data.unit * (self.data.y - self.residuals)
+        return self._means[:, self.data.zero_start :]
 
     @property
     def sd(self) -> Array:
-        return self.data.unit * np.sqrt(self._chain.variance)
+        return self.data.unit * np.sqrt(self._moments[0][:, self.data.zero_start :])
+
+    @property
+    def neighbour_correlation(self) -> Array:
+        variance, covariance = self._moments
+        return (covariance / np.sqrt(variance[:, :-1] * variance[:, 1:]))[:, self.data.zero_start :]
 
     def simultaneous_quantile(self, level: float) -> Array:
         """q (R,) such that mean ± q·sd holds `level` of the posterior at all x at once."""
-        return clustered_quantile(self._chain.neighbour_correlation, level)
+        return clustered_quantile(self.neighbour_correlation, level)
 
     def mean_at(self, points: Array) -> Array:
-        return interpolate_rows(self.data.x, self.mean, points)
+        return interpolate_rows(self.data.x, self._means, points)
 
     def sd_at(self, points: Array) -> Array:
-        """(R, len(points)), from the interpolant's variance plus the bridge's."""
-        step, share, beyond = self.data.locate(points)
-        variance = self._chain.variance
-        between = 2 * self._chain.neighbour_covariance + self.c * self.data.gaps
-        total = (1 - share) * ((1 - share) * variance[:, step] + share * between[:, step])
-        total += share**2 * variance[:, step + 1] + self._scales[:, step] * np.abs(beyond)
-        return np.asarray(self.data.unit * np.sqrt(total))
+        variance = bridged_variance(self.data.x, *self._moments, self.c / self.data.span, points)
+        return np.asarray(self.data.unit * np.sqrt(variance))
 
     def draws_at(self, points: Array, count: int, rng: np.random.Generator) -> Array:
         """`count` curves from a single sample's posterior, at any `points`."""
@@ -73,6 +82,15 @@ class BrownianSteps:
         lost = 1 - self._chain.coupling[:, :-1] / pivots
         variance = 1 / pivots + lost**2 * self._chain.variance[:, 1:]
         return self._steps**2 * self._stiffness, 1 - variance * self._stiffness
+
+    @property
+    def _means(self) -> Array:
+        return self.data.level + self.data.unit * (self.data.y - self.residuals)
+
+    @cached_property
+    def _moments(self) -> tuple[Array, Array]:
+        """Variances (R, n), and neighbours' covariances (R, n − 1)."""
+        return self._chain.variance, self._chain.neighbour_covariance
 
     @property
     def _scales(self) -> Array:
@@ -105,3 +123,42 @@ class BrownianSteps:
     @property
     def _steps(self) -> Array:
         return self.data.rises - np.diff(self.residuals)
+
+
+class GlobalBrownian(BrownianSteps):
+    """One scale and independent noise, under which the differences of y are a Markov chain too.
+
+    Working on those needs no floor under a step's variance, so near ties stay exact.
+    """
+
+    @classmethod
+    def fit(cls, data: Likelihood, c: float | str) -> "GlobalBrownian":
+        """`c` is a number, "likelihood" or "risk"."""
+        span = cls.scale_range(data)
+        return cls(data, choose_scale(lambda at: cls(data, at).evidence(), c, len(data.y), span))
+
+    def evidence(self) -> tuple[Array, Array]:
+        chain, rises = self._differences(), self.data.rises
+        return np.log(chain.pivots).sum(axis=1), np.vecdot(rises, chain.solve(rises))
+
+    @cached_property
+    def residuals(self) -> Array:
+        pull = self._differences().solve(self.data.rises)
+        return np.asarray(-self.data.variance * np.diff(pull, prepend=0.0, append=0.0))
+
+    @cached_property
+    def _moments(self) -> tuple[Array, Array]:
+        """From the variance of f given the data before each point, and given those after it."""
+        noise = self.data.variance
+        forward = self._differences().pivots - noise[:, 1:]
+        backward = self._differences(direction=-1).pivots[:, ::-1] - noise[:, :-1]
+        precision = 1 / noise
+        precision[:, 1:] += 1 / forward
+        precision[:, :-1] += 1 / backward
+        return 1 / precision, (1 - self.c * self.data.gaps / forward) / precision[:, 1:]
+
+    def _differences(self, direction: int = 1) -> MarkovChain:
+        """The covariance of y's differences, in the role of a precision."""
+        noise, steps = self.data.variance[:, ::direction], self.c * self.data.gaps[::direction]
+        shared = np.pad(noise[:, 1:-1], ((0, 0), (0, 1)))
+        return MarkovChain(steps + (noise[:, :-1] + noise[:, 1:]), shared)

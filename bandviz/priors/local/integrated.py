@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import special
 
 from bandviz.arrays import Array, Index
 from bandviz.priors.local.likelihood import Likelihood
 from bandviz.priors.markov import PairChain, Weights
-from bandviz.priors.simultaneous import clustered_quantile
+from bandviz.priors.simultaneous import clustered_quantile, tube_quantile
 
 # Times n. Below this the fit is a straight line with a line's narrow band.
 LEAST_SCALE = 1000
@@ -47,7 +46,7 @@ class IntegratedSteps:
     def simultaneous_quantile(self, level: float) -> Array:
         """q (R,) such that mean ± q·sd holds at least about `level` of the posterior at all x."""
         angles = np.arccos(np.clip(self._chain.neighbour_correlation(0), -1, 1))
-        return _tube_quantile(angles.sum(axis=1), level)
+        return tube_quantile(angles.sum(axis=1), level)
 
     def mean_at(self, points: Array) -> Array:
         return self.data.level + self.data.unit * _combine(self._state, *self._cubic(points))
@@ -205,13 +204,3 @@ def _to_ends(values: Array, sign: int) -> Array:
     total[:, :-1] = values
     total[:, 1:] += sign * values
     return total
-
-
-def _tube_quantile(length: Array, level: float) -> Array:
-    """Solves (length/π)·exp(−q²/2) + P(|Z| > q) = 1 − `level`, by Newton's method on the log."""
-    q = np.sqrt(2 * np.log((1 + length / np.pi) / (1 - level)))
-    for _ in range(6):
-        share = length / np.pi + special.erfcx(q / np.sqrt(2))
-        excess = np.log(share / (1 - level)) - q * q / 2
-        q = q + excess * share / (q * length / np.pi + np.sqrt(2 / np.pi))
-    return np.asarray(q)

@@ -1,6 +1,6 @@
 """Samples in standard units, with noise that is AR(1) in row order and of any size at each x."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -24,20 +24,30 @@ class Likelihood:
     rho: Array
     level: Array
     unit: Array
+    # The length of x that counts as 1.
+    span: float
+    # Whether the first point is no observation, but the prior's f = 0 at the start of the domain.
+    zero_start: bool = False
 
     @classmethod
     def of(cls, x: Array, y: Array, sigma: float | Array, rho: float | Array = 0.0) -> "Likelihood":
         """`y` is (R, n) or (n,), `sigma` is one point's standard deviation, `rho` () or (R,)."""
         scaled, variance, level, unit = standardise(np.atleast_2d(y), sigma)
-        return cls(x, scaled, variance, np.zeros_like(unit) + np.reshape(rho, (-1, 1)), level, unit)
+        each_rho = np.zeros_like(unit) + np.reshape(rho, (-1, 1))
+        return cls(x, scaled, variance, each_rho, level, unit, float(x[-1] - x[0]))
 
-    @property
-    def span(self) -> float:
-        return float(self.x[-1] - self.x[0])
+    def on_domain(self, start: float, end: float, zero_start: bool) -> "Likelihood":
+        """With this domain scaled to [0, 1]. A zero start is a 0 seen with next to no noise."""
+        if not zero_start:
+            return replace(self, span=end - start)
+        y = np.hstack([-self.level / self.unit, self.y])
+        variance = np.pad(self.variance, ((0, 0), (1, 0)), constant_values=1e-14)
+        x = np.append(start, self.x)
+        return replace(self, x=x, y=y, variance=variance, span=end - start, zero_start=True)
 
     @cached_property
     def gaps(self) -> Array:
-        """The steps of x (n − 1,), which add up to 1."""
+        """The steps of x (n − 1,), as shares of `span`."""
         return np.diff(self.x) / self.span
 
     @cached_property

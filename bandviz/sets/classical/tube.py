@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
-from scipy import fft, optimize, special
+from scipy import fft
 
 from bandviz.arrays import Array
 from bandviz.model.experiment import Experiment
 from bandviz.model.parameters import BALANCED
 from bandviz.model.sample import Sample
+from bandviz.priors.simultaneous import tube_quantile
 from bandviz.sets.base import Assumptions, Claim, Guarantee
 from bandviz.sets.batched import BatchedBand, Edges
 from bandviz.sets.results import Band
@@ -69,13 +70,6 @@ def local_polynomial(n: int, bandwidth: float, degree: int) -> LocalPolynomial:
     return LocalPolynomial(points / n, kernels, coefficients, norms, float(angles.sum()))
 
 
-def tube_quantile(length: float, level: float) -> float:
-    def excess(q: float) -> float:
-        return float(length / np.pi * np.exp(-(q**2) / 2) + 2 * special.ndtr(-q) - (1 - level))
-
-    return float(optimize.brentq(excess, 0, 10))
-
-
 class Tube(BatchedBand):
     name = "tube"
     label = "Smoother's band (volume of tube)"
@@ -110,7 +104,7 @@ class Tube(BatchedBand):
         )
 
     def normal_quantile(self, n: int) -> float:
-        return tube_quantile(self.smoother(n).length, self.level)
+        return tube_quantile(self.smoother(n).length, self.level).item()
 
     def edges(self, y: Array, sigma: Array) -> Edges:
         smoother = self.smoother(y.shape[1])
