@@ -130,8 +130,8 @@ def test_the_band_holds_its_posterior_mass(design, c):
     x = DESIGNS[design]
     posterior = free_level(x, np.zeros(len(x)), np.linspace(0.1, 0.7, len(x)), c)
     q = posterior.simultaneous_quantile(0.95)
-    draws = posterior.draws_at(x, 12_000, np.random.default_rng(1))
-    # Four Monte Carlo errors.
+    draws = posterior.draws_at(x, 30_000, np.random.default_rng(1))
+    # Four Monte Carlo errors, and the error of the formula itself.
     assert np.mean(np.abs(draws / posterior.sd).max(axis=1) <= q) == pytest.approx(0.95, abs=0.008)
 
 
