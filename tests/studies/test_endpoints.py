@@ -52,7 +52,7 @@ def test_a_sweep_is_pictured_by_its_coverage_and_its_size(post):
         reply = post("compare", scene, progress={"saved": sweep.saved()})
         titles = [f["layout"]["yaxis"]["title"]["text"] for f in reply["figures"].values()]
         assert titles == ["coverage", "mean half-width"]
-        assert reply["text"]["sentence"] == on_screen(sweep.summary())
+        assert reply["text"]["sentence"] == on_screen(sweep.sentence())
 
 
 def test_balls_and_bands_never_share_a_size_axis():
