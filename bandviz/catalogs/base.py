@@ -138,8 +138,21 @@ class Catalog(Configurable):
     def __iter__(self) -> Iterator[Entry]:
         return map(self.entry, self.values)
 
+    @property
+    def unit(self) -> str:
+        """To follow the assumption's value, such as " per day"."""
+        return ""
+
+    @property
+    def size_unit(self) -> str:
+        return ""
+
+    @property
+    def size_title(self) -> str:
+        return self.size_axis + (self.size_unit and f" in{self.size_unit}")
+
     def label_of(self, value: float) -> str:
-        return f"{self.symbol} = {value:.6g}"
+        return f"{self.symbol} = {value:.6g}{self.unit}"
 
     @property
     def lower_bound(self) -> float | None:

@@ -74,22 +74,22 @@ def ask(catalog: LipschitzCatalog, statement: Statement | None = None) -> Answer
     """Put `statement`, or else the catalog's own."""
     statement = statement or Statement.of(catalog)
     least, largest = _supporting_range(catalog, statement)
-    said = statement.quoted(catalog)
+    said, unit = statement.quoted(catalog), catalog.unit
     # Where support begins among values that the data reject, its start says nothing.
-    start = f" from L = {least:.3g} on," if least and least > catalog.lower_bound else ""
+    start = f" from L = {least:.3g}{unit} on," if least and least > catalog.lower_bound else ""
     if largest is None:
         text = f"No band that these data allow supports {said}. That does not make it false."
     elif largest == inf:
         text = f"The band supports {said}{start} however large L is: single points show it."
     elif largest < catalog.lower_bound:
         text = (
-            f"The band supports {said}{start} only up to L = {largest:.3g}, and the data reject "
-            f"every L below {catalog.lower_bound:.3g}: the claim has no footing."
+            f"The band supports {said}{start} only up to L = {largest:.3g}{unit}, and the data "
+            f"reject every L below {catalog.lower_bound:.3g}: the claim has no footing."
         )
     else:
         text = (
-            f"The band supports {said}{start} up to L = {largest:.3g}. The claim rests on your "
-            "reasons for thinking f no steeper than that: the data cannot supply them."
+            f"The band supports {said}{start} up to L = {largest:.3g}{unit}. The claim rests on "
+            "your reasons for thinking f no steeper than that: the data cannot supply them."
         )
     return Answer(largest, text)
 

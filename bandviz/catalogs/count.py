@@ -80,7 +80,7 @@ class CatalogCount(Study):
 
     def _draw(self, look: Look) -> Figure:
         rate = "holds the fitted curve" if self.observations else "coverage"
-        return in_a_row(self.charts(look), [self.catalog.size_axis, rate])
+        return in_a_row(self.charts(look), [self.catalog.size_title, rate])
 
     @cached_property
     def entries(self) -> list[Summary]:
@@ -121,8 +121,8 @@ class CatalogCount(Study):
         catalog, sentences = self.catalog, [self.catalog.claim(self.entries[0].value).text]
         if catalog.lower_bound is not None:
             sentences.append(
-                f"The lower confidence bound on {catalog.symbol} is {catalog.lower_bound:.3g}; "
-                "the data can give no upper one."
+                f"The lower confidence bound on {catalog.symbol} is {catalog.lower_bound:.3g}"
+                f"{catalog.unit}; the data can give no upper one."
             )
         return " ".join(
             filter(None, [*sentences, answer_text(catalog), *catalog.setup.source.remarks()])
@@ -157,7 +157,7 @@ def _sizes(study: CatalogCount, look: Look, own: float | None) -> Figure:
     ]
     traces = [curve(sized[:, 0], sized[:, 1], look, "estimate", width=1.4)]
     traces += [trace for trace in markers if trace["x"]]
-    y_axis = _axis(look, catalog.size_axis, low, high, logarithmic)
+    y_axis = _axis(look, catalog.size_title, low, high, logarithmic)
     return {"data": traces, "layout": _layout(catalog, look, own, y_axis)}
 
 
@@ -199,7 +199,7 @@ def _layout(
     catalog: Catalog, look: Look, own: float | None, y_axis: dict[str, Any]
 ) -> dict[str, Any]:
     low, high = _extent(catalog, own)
-    x_axis = _axis(look, catalog.axis, low, high, catalog.logarithmic)
+    x_axis = _axis(look, catalog.axis + catalog.unit, low, high, catalog.logarithmic)
     if not catalog.logarithmic:
         labels = [catalog.label_of(v).removeprefix(f"{catalog.symbol} = ") for v in catalog.values]
         x_axis |= {"tickvals": list(catalog.values), "ticktext": labels}

@@ -62,8 +62,9 @@ class Frames:
 
     def figure(self, entry: Entry) -> Figure:
         if isinstance(entry.result, Peak):
-            return self._peak_figure(entry.result)
-        figure = band_figure(self.sample, entry.result, self.scene, self.look, self.y_range)
+            figure = self._peak_figure(entry.result)
+        else:
+            figure = band_figure(self.sample, entry.result, self.scene, self.look, self.y_range)
         if entry.status == "rejected":
             figure["layout"]["annotations"].append(
                 verdict_banner("Rejected", entry.rejected or "", self.look, "probe")
@@ -87,7 +88,8 @@ class Frames:
             assert isinstance(self.catalog, LipschitzCatalog)
             follows = self.statement.follows_from(self.catalog.bands.fit(entry.value).envelope)
             remarks.append("supports the claim" if follows else "does not support the claim")
-        size = "" if entry.shown_size is None else f"{self.catalog.size_symbol} = {entry.size:.3g}"
+        symbol, unit = self.catalog.size_symbol, self.catalog.size_unit
+        size = "" if entry.shown_size is None else f"{symbol} = {entry.size:.3g}{unit}"
         return Caption(entry.label, size, " · ".join(remarks))
 
     def _statement_trace(self, statement: Statement) -> Trace:

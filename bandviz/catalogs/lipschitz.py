@@ -57,6 +57,10 @@ class LipschitzCatalog(Catalog, Places):
     def asks_where(self) -> bool:
         return self.statement != "none"
 
+    @property
+    def unit(self) -> str:
+        return self.sample.axes.per_unit()
+
     @cached_property
     def bands(self) -> LipschitzBands:
         assert isinstance(self.setup.method, Lipschitz)
@@ -89,7 +93,7 @@ class LipschitzCatalog(Catalog, Places):
 
     def entry(self, value: float) -> Entry:
         fit = self.bands.fit(value)
-        too_small = f"A separate test rules out L below {self.lower_bound:.3g}."
+        too_small = f"A separate test rules out L below {self.lower_bound:.3g}{self.unit}."
         return Entry(
             value,
             self.label_of(value),

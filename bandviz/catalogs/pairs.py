@@ -105,7 +105,8 @@ class PairCatalog(LipschitzCatalog):
         }
         if not reach:
             return f"{opposed} None of the others supports {said}, which does not make it false."
-        ends = [f"{reach[rho]:.6g} at ρ = {rho:g}" for rho in sorted({min(reach), max(reach)})]
+        least_and_most = sorted({min(reach), max(reach)})
+        ends = [f"{reach[rho]:.6g}{self.unit} at ρ = {rho:g}" for rho in least_and_most]
         return (
             f"{opposed} Of the others, {verdicts.count('supported')} support {said}. Their largest "
             f"L is {' and '.join(ends)}. The claim rests on your reasons for such a pair."
@@ -199,7 +200,7 @@ def pairs_figure(
         mark = ring(shown, catalog.sample.correlation, look, "on show", 22)
         traces.append(mark | {"cliponaxis": False})
     layout = look.layout(
-        xaxis=cell_axis(look, catalog.axis, values, logarithmic=True, ticks=4),
+        xaxis=cell_axis(look, catalog.axis + catalog.unit, values, logarithmic=True, ticks=4),
         yaxis=cell_axis(look, "assumed correlation ρ", CORRELATIONS, logarithmic=False),
         hovermode="closest",
     )

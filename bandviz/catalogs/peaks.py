@@ -10,10 +10,11 @@ from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.sample import Sample
 from bandviz.probes.peaks import Peak, curve_peak, most_terms, probe_peaks, window_points
 from bandviz.sets.assuming.cosine import TERMS, span_assumption, span_condition
+from bandviz.sets.balls.cosines import orthonormal_cosines
 from bandviz.sets.base import Assumptions, Claim, Guarantee
 from bandviz.sets.requirements import REDRAWN, broken_requirements, verdict
 from bandviz.sets.results import Ball
-from bandviz.wording import percent
+from bandviz.wording import count, percent
 
 
 class PeakCatalog(Catalog, Places):
@@ -38,6 +39,14 @@ class PeakCatalog(Catalog, Places):
         broken = broken_requirements(self.setup.method, experiment)
         return broken or self.assumptions_on_f(value, experiment)
 
+    @property
+    def size_unit(self) -> str:
+        unit = self.sample.axes.unit
+        return unit and f" {unit}s"
+
+    def rejection(self, value: float) -> str | None:
+        return None
+
     @cached_property
     def window(self) -> tuple[float, float]:
         return self.places(self.sample)
@@ -54,7 +63,7 @@ class PeakCatalog(Catalog, Places):
     def entry(self, value: float) -> Entry:
         peak = self.probe(self.ball, value)
         length = None if peak.refuted else peak.location[1] - peak.location[0]
-        return Entry(value, self.label_of(value), peak, length)
+        return Entry(value, self.label_of(value), peak, length, self.rejection(value))
 
     def claim(self, value: float) -> Claim:
         text = (
@@ -90,6 +99,19 @@ class PeakTermsCatalog(PeakCatalog):
         terms = TERMS.setting.checked("terms", value)
         return probe_peaks(ball, [self.window], terms=terms)[0]
 
+    def rejection(self, value: float) -> str | None:
+        """A χ² test of the next J cosines: too few can just reach the ball, and yet fit badly."""
+        sample, metric, terms = self.sample, self.ball.metric, int(value)
+        further = min(terms, most_terms(sample.n) - terms)
+        if further < 1:
+            return None
+        y = metric.whiten(sample.y) / (sample.least_sigma if metric.plain else 1)
+        cosines = orthonormal_cosines(sample.x, metric, terms + further)[:, terms:]
+        squares = np.sum((y @ cosines) ** 2)
+        if squares <= sample.freedom.sum_of_squares(further, 1 - self.level):
+            return None
+        return f"χ² = {squares:,.0f} in the next {count(further, 'cosine')} rejects this J."
+
     def condition(self, value: float) -> str:
         return span_condition(int(value), self.sample.n)
 
@@ -102,6 +124,10 @@ class PeakCurvatureCatalog(PeakCatalog):
     label = "Peak location against |f″|"
     symbol = "K"
     axis = "assumed bound K on |f″|"
+
+    @property
+    def unit(self) -> str:
+        return self.sample.axes.per_unit("²")
 
     def fitting_values(self) -> tuple[float, ...]:
         points = window_points(self.sample.x, self.window)
@@ -116,7 +142,7 @@ class PeakCurvatureCatalog(PeakCatalog):
         return probe_peaks(ball, [self.window], curvature=value)[0]
 
     def condition(self, value: float) -> str:
-        return f"If |f″| is at most {value:.4g} in the window"
+        return f"If |f″| is at most {value:.4g}{self.unit} in the window"
 
     def own_value(self, experiment: Experiment) -> float | None:
         if experiment.curve is None:

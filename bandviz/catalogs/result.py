@@ -238,6 +238,9 @@ class PairCatalogResult(CatalogResult):
     def summary(self) -> str:
         return self.catalog.summary()
 
+    def origin(self) -> Origin:
+        return replace(super().origin(), varied={"assume_correlation"})
+
     def sheets(self, kind: str, look: Look, size: Size) -> list[Figure]:
         drawn = CatalogResult if kind == "gif" else Result
         return drawn.sheets(self, kind, look, size)

@@ -80,6 +80,7 @@ class SpectrumResult(Result):
             "bandviz.study_spectrum({data}{settings})" + ("" if self.answering else ".fitted"),
             stated={"question"},
             page="cmb",
+            remarks=[f"data: {spectrum.credit}"] if spectrum.credit else [],
         )
 
     def columns(self) -> Columns:

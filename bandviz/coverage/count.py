@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from bandviz.arrays import Array, Index
+from bandviz.coverage.causes import explanation
 from bandviz.coverage.rate import (
     HIT,
     MEASURES,
@@ -30,7 +31,7 @@ from bandviz.results.origin import Origin
 from bandviz.results.result import Result
 from bandviz.results.tables import Columns
 from bandviz.scene import Scene
-from bandviz.scene.pin import Pinned
+from bandviz.scene.pin import Pinned, pin_label
 from bandviz.scene.setup import Setup
 from bandviz.sets.base import Claim, Method
 from bandviz.wording import count, rate_text
@@ -74,9 +75,7 @@ class Count(MonteCarlo):
 
     def terms(self) -> tuple[Claim, str]:
         """What the set promises, and why the count does or does not meet that."""
-        sample = self.setup.sample()
-        explanation = self.setup.explain(sample).after_count(self.coverage.interval)
-        return self.setup.method.claim(sample), explanation
+        return self.setup.method.claim(self.setup.sample()), explanation(self.setup, self.coverage)
 
 
 class AnswersCount(Count):
@@ -174,16 +173,16 @@ class CoverageResult(Coverage, Result):
             f"{count(self.reps, 'replicate')}: {rate_text(self.rate)} "
             f"({rate_text(low)} to {rate_text(high)}), "
             f"with mean size {self.mean_size:.4g}\n"
-            f"{self.claim.text}\n{self.setup.explain(self.sample).after_count(self.interval)}"
+            f"{self.claim.text}\n{explanation(self.setup, self)}"
         ) + (f"\nPinned: {self.pinned.summary()}" if self.pinned else "")
 
     def origin(self) -> Origin:
         method = self.setup.method
         title = f"{method.label} · covered in {self.hits:,} of {self.reps:,}"
         call = f"bandviz.count_coverage(reps={self.reps}, {{settings}})"
-        return Origin(
-            self.scene, self.setup, title, f"coverage {method.name}", self.acting(), call, {"set"}
-        )
+        name, keys = f"coverage {method.name}", self.acting()
+        remarks = [f"pinned: {pin_label(self.scene.pin)}"] if self.pinned else []
+        return Origin(self.scene, self.setup, title, name, keys, call, {"set"}, remarks=remarks)
 
     def _draw(self, look: Look) -> Figure:
         """The running rate."""

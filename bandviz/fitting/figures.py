@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bandviz.arrays import Array
 from bandviz.fitting.answers import add_answers
 from bandviz.model.sample import Sample
 from bandviz.model.streams import Stream
@@ -44,7 +45,9 @@ def band_figure(
     else:
         traces += _band_traces(sample, band, scene, look, y_range)
     truth = truth_curve(sample, look, scene.reveal)
-    traces += truth + (_miss_traces(sample, band, look) if truth and not band.refuted else [])
+    if truth and not band.refuted:
+        truth += _miss_traces(sample, band, look) or _uncounted_traces(sample, band, look)
+    traces += truth
     if band.claimed_from is not None:
         left = layout["xaxis"]["range"][0]
         middle = (left + band.claimed_from) / 2
@@ -87,11 +90,26 @@ def _miss_traces(sample: Sample, band: Band, look: Look) -> list[Trace]:
     return [escaped, crosses(worst, sample.truth_at(worst), look)]
 
 
+def _uncounted_traces(sample: Sample, band: Band, look: Look) -> list[Trace]:
+    """An open triangle at the worst point of each escape that the band's claim leaves out."""
+    excess = band.uncounted_excess(sample)
+    if not excess.any():
+        return []
+    worst = _worst_points(sample.grid, excess)
+    x, rim = sample.grid[worst], {"width": 2 * look.scale}
+    style = {"symbol": "triangle-up-open", "size": 13, "line": rim}
+    return [dots(x, sample.truth_at(x), look, "probe", "△ escape, not counted", **style)]
+
+
 def escapes(sample: Sample, band: Band) -> list[int]:
     """For a band that misses, the place in its `x` of the worst point of each escape."""
-    where, excess = np.flatnonzero(band.misses(sample)), band.excess(sample)
-    # Escapes closer than a cross's width share one.
-    breaks = np.flatnonzero(np.diff(band.x[where]) > np.ptp(band.x) / _MOST_CROSSES) + 1
+    return _worst_points(band.x, np.where(band.judged, band.excess(sample), 0))
+
+
+def _worst_points(x: Array, excess: Array) -> list[int]:
+    where = np.flatnonzero(excess > 0)
+    # Escapes closer than a mark's width share one.
+    breaks = np.flatnonzero(np.diff(x[where]) > np.ptp(x) / _MOST_CROSSES) + 1
     return [run[excess[run].argmax()] for run in np.split(where, breaks)]
 
 

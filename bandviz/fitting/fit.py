@@ -17,7 +17,7 @@ from bandviz.results.origin import Origin
 from bandviz.results.result import Result
 from bandviz.results.tables import Columns
 from bandviz.scene import Scene
-from bandviz.scene.pin import Pinned
+from bandviz.scene.pin import Pinned, pin_label
 from bandviz.scene.setup import Setup
 from bandviz.sets.base import Claim
 from bandviz.sets.results import Ball, Band
@@ -177,6 +177,8 @@ class Fit(Result):
         region, facts = self.region, []
         if self.sample.truth is not None:
             verdict = ": covered" if region.covers(self.sample) else ": missed"
+            if isinstance(region, Band) and region.covers(self.sample):
+                verdict += " where it is judged" * bool(region.uncounted_excess(self.sample).any())
             facts.append(f"Replicate {self.scene.replicate:,}{verdict * self.scene.reveal}")
         if isinstance(region, Ball):
             facts.append(f"radius {region.size:.3g}")
@@ -209,6 +211,9 @@ class Fit(Result):
         where = "at every design point" if region.judged.sum() <= sample.n else "all along"
         if region.claimed_from is not None:
             where = "outside the grey region"
+        if (beyond := region.uncounted_excess(sample)).any():
+            place = sample.x_text(sample.grid[beyond.argmax()])
+            return f"Here the band holds the truth {where}, but not at x = {place} (not counted)."
         return f"Here the band holds the truth {where}."
 
     def origin(self) -> Origin:
@@ -216,7 +221,10 @@ class Fit(Result):
         call = "fit" if self.observations else "simulate"
         title = f"{method.label} · guarantee: {self.claim.guarantee}"
         code = f"bandviz.{call}({{data}}{{settings}})"
-        return Origin(self.scene, self.setup, title, method.name, keys, code, {"set"})
+        remarks = [f"pinned: {pin_label(self.scene.pin)}"] if self.pinned else []
+        return Origin(
+            self.scene, self.setup, title, method.name, keys, code, {"set"}, remarks=remarks
+        )
 
     def _stretches(self, kind: str) -> list[Span]:
         return self.answers.stretches[""].get(kind, [])

@@ -47,8 +47,7 @@ class SlopeBand:
 
     @property
     def unit(self) -> str:
-        axes = self.sample.axes
-        return "slope per day" if axes.dates else "slope per decade" if axes.log else "slope"
+        return f"slope{self.sample.axes.per_unit()}"
 
     def signs(self) -> dict[str, list[Span]]:
         x = self.sample.x

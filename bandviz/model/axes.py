@@ -27,6 +27,15 @@ class Axes:
     def log(self) -> bool:
         return self.written is not None
 
+    @property
+    def unit(self) -> str:
+        """What one step of the held x is, where that is not a step of its owner's."""
+        return "day" if self.dates else "decade" if self.log else ""
+
+    def per_unit(self, power: str = "") -> str:
+        """To follow a slope, or with the `power` ² a curvature."""
+        return f" per {self.unit}{power}" if self.unit else ""
+
     def own(self, x: ArrayLike) -> Array:
         """Held values on their owner's scale. Those of the data come back exactly."""
         held = np.asarray(x, dtype=float)

@@ -53,7 +53,9 @@ class Peak:
     def place(self, write: Callable[[float], str]) -> str:
         """`location` in words, with `write` for each end."""
         edge = ", which reaches the window's edge" if self.unconstrained else ""
-        return f"{write(self.location[0])} to {write(self.location[1])}{edge}"
+        (start, end), fitted = self.location, self.centre_location
+        moved = f", as the assumption rules out the fitted curve's {write(fitted)}"
+        return f"{write(start)} to {write(end)}{edge}{'' if start <= fitted <= end else moved}"
 
 
 def most_terms(n: int) -> int:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -100,9 +100,16 @@ def lay(
         ends = [[place.between(x[0], x[-1], axes) for place in stretch] for stretch in stretches]
         spans = tuple((float(min(pair)), float(max(pair))) for pair in ends)
         try:
+            _check_within(spans, x, axes)
             check(*spans)
         except InputError as error:
             questions.append(Question(number, spans, str(error)))
         else:
             questions.append(Question(number, spans))
     return questions
+
+
+def _check_within(spans: Iterable[Span], x: Array, axes: Axes) -> None:
+    if any(end < x[0] or start > x[-1] for start, end in spans):
+        extent = f"from {axes.x_text(x[0])} to {axes.x_text(x[-1])}"
+        raise InputError(f"It lies outside the data, which run {extent}.")

@@ -62,6 +62,7 @@ class ProbeResult(Result):
             stated={"set", "truth"},
             page="probes",
             view={"tool": tool.name},
+            remarks=[tool.condition(self.sample.n).rstrip(".")],
         )
 
     def acting(self) -> set[str]:

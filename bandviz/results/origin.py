@@ -1,7 +1,7 @@
 """Where a result came from, said four ways: as a heading, a file name, a link and Python."""
 
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -54,6 +54,8 @@ class Origin:
     view: Mapping[str, Any] = field(default_factory=dict)
     # The settings that run along its axes, and so have no one value to state.
     varied: Set[str] = frozenset()
+    # Further facts for a figure, such as a credit.
+    remarks: Sequence[str] = ()
     # What a link cannot say, such as that a count is partial.
     note: str = ""
 
@@ -80,7 +82,7 @@ class Origin:
             if key in given and key not in _EVIDENT and key not in _SYMBOLS and value != ""
         ]
         facts += [fact for fact in others if len(fact) <= _LONGEST_FACT]
-        return " · ".join(filter(None, [*facts, self.note]))
+        return " · ".join(filter(None, [*facts, *self.remarks, self.note]))
 
     def file_name(self) -> str:
         """Without an ending."""

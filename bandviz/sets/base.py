@@ -1,6 +1,6 @@
 """The interface that every set type meets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import ClassVar, Literal
@@ -54,6 +54,19 @@ class Assumptions:
 
 
 @dataclass(frozen=True)
+class Suspect:
+    """A possible cause of low coverage."""
+
+    # A clause, such as "ℓₙ = 0.1 makes the band too narrow".
+    cause: str
+    # The setting that removes it, and the values to try, in order.
+    key: str
+    values: Sequence[float | str]
+    # The change in words, with {} for the value.
+    change: str
+
+
+@dataclass(frozen=True)
 class Outcomes:
     """For each replicate, whether the set covered and its `size`."""
 
@@ -104,12 +117,9 @@ class Method(Configurable):
         """Whether the truth is of the kind that its claim is about."""
         return Assumptions(None, "Nothing is known of the curves that it covers.")
 
-    def obstacles(self, sample: Sample, result: Band | Ball | None = None) -> list[str]:
-        """A sentence for each visible thing that works against the set on a simulated sample.
-
-        A caller that has built the set passes it as `result`.
-        """
-        return []
+    def suspects(self, experiment: Experiment) -> Iterator[Suspect]:
+        """What may make it cover too seldom here. Each is tried before it is named."""
+        return iter(())
 
     def build(self, sample: Sample) -> Band | Ball:
         """The set. It never reads the sample's truth, and draws at random from `sample.rng()`."""

@@ -120,6 +120,19 @@ class Band:
     def covers(self, sample: Sample) -> bool:
         return not self.refuted and not self.misses(sample).any()
 
+    def uncounted_excess(self, sample: Sample) -> Array:
+        """On `sample.grid`: how far the truth leaves the drawn band where it is not judged."""
+        grid, truth = sample.grid, sample.truth_at(sample.grid)
+        if self.refuted or (len(self.x) == len(grid) and self.claimed is None):
+            return np.zeros(len(grid))
+        lower, upper, judged = self.lower, self.upper, self.judged
+        if len(self.x) != len(grid):
+            # The edges are drawn straight between the points of x, and not at all beyond them.
+            lower = np.interp(grid, self.x, lower, left=-np.inf, right=-np.inf)
+            upper = np.interp(grid, self.x, upper, left=np.inf, right=np.inf)
+            judged = np.isin(grid, self.x[judged], assume_unique=True)
+        return np.where(judged, 0, np.fmax(np.fmax(lower - truth, truth - upper), 0))
+
 
 @dataclass(frozen=True, eq=False)
 class Ball:

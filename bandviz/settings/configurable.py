@@ -100,10 +100,13 @@ class Configurable(HasSettings):
 
     def changed(self, **values: Any) -> Self:
         """With new values for these keys, wherever it or one of its parts declares them."""
-        parts = {name: part.changed(**values) for name, part in self._parts().items()}
+        parts: dict[str, Any] = {
+            name: part.changed(**values) for name, part in self._parts().items()
+        }
         for key, (name, setting, _) in self.declared().items():
             if key in values:
-                parts[name] = setting.checked(key, values[key])
+                value = setting.checked(key, values[key])
+                parts[name] = setting.kinds[value]() if isinstance(setting, Menu) else value
         return replace(self, **parts)
 
     def _parts(self) -> dict[str, "Configurable"]:

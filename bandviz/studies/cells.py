@@ -10,9 +10,10 @@ from bandviz.coverage.runner import Task
 from bandviz.coverage.study import Study
 from bandviz.errors import InputError, in_keys
 from bandviz.results.tables import Row
-from bandviz.scene.setup import Explanation, Setup
+from bandviz.scene.setup import Setup
 from bandviz.sets.base import Assumptions, Claim, Method
 from bandviz.sets.requirements import assess
+from bandviz.sets.results import Band
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +46,15 @@ class Cell:
         return assess(self.method, self.setup.experiment())
 
     @cached_property
-    def explanation(self) -> Explanation:
-        return self.setup.explain(self.setup.sample())
+    def scope(self) -> str:
+        """A clause on the part of the curve that a band leaves out, if it does."""
+        sample = self.setup.sample()
+        band = self.method.build(sample)
+        if not isinstance(band, Band) or band.judged.sum() == len(sample.grid):
+            return ""
+        if band.claimed_from is not None:
+            return f", but it skips the first {band.claimed_from:.0%} of the curve"
+        return ", judged at the design points only" if band.judged.sum() <= sample.n else ""
 
     def terms(self) -> Row:
         """What the set promises here, or why it cannot run."""

@@ -89,7 +89,7 @@ class SetComparison(CellStudy):
                 sentences.append(
                     f"{shape.title()}s that reach {percent(level)}, within Monte Carlo error: "
                     f"{len(reaching)} of {len(pairs)}; the smallest is {cell.method.named()}, "
-                    f"with {size} {result.mean_size:.3g}."
+                    f"with {size} {result.mean_size:.3g}{cell.scope}."
                 )
             elif pairs:
                 sentences.append(f"No {shape} reaches {percent(level)} here.")

@@ -124,6 +124,8 @@ _LABELS = {
     "slope": "A band for how steep the curve is, which shows where it surely rises or falls.",
     "draws": "Curves drawn at random from the posterior.",
     "✕ miss": "The true curve lies outside the band here.",
+    "△ escape, not counted": "The true curve leaves the band here, but the band claims nothing "
+    "at this x, so the sample is no miss.",
     "surface": "Curves at the very edge of the ball. Countless others lie there too.",
     "highest|lowest": "The curves in the ball that give the two ends of the probe's interval.",
     "guarantee": "What stands behind the set's level: a theorem, simulations, or nothing.",

@@ -6,6 +6,7 @@ import dash_bootstrap_components as dbc
 from dash import html
 from dash.development.base_component import Component
 
+from bandviz.coverage.causes import explanation
 from bandviz.coverage.rate import SIZE_NAMES, Coverage
 from bandviz.coverage.study import Study
 from bandviz.sets.registry import SETS
@@ -132,7 +133,7 @@ def _count(cell: Cell, result: Coverage | None) -> str:
 
 
 def _terms(cell: Cell, result: Coverage | None) -> str:
-    reasons = cell.explanation.after_count(result.interval if result else (0, 1))
+    reasons = explanation(cell.setup, result)
     return f"{target_label(cell.claim)}. {reasons}"
 
 

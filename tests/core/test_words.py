@@ -8,6 +8,9 @@ import pytest
 
 import bandviz
 from bandviz import ErrorSplit, MissRate, Scene, Truth
+from bandviz.cmb.download import CREDIT
+from bandviz.cmb.result import SpectrumResult
+from bandviz.plotting.look import Look
 from bandviz.sets.registry import SETS
 from bandviz.wording import rate_text
 
@@ -42,38 +45,104 @@ def test_the_spline_band_misses_a_cusp_between_the_design_points():
     assert not fit.band.covers(fit.sample)
 
 
-def misses_and_fits(truth, reps, **settings):
-    fits = [bandviz.simulate(truth, replicate=k, **settings) for k in range(reps)]
-    return np.array([fit.band.misses(fit.sample) for fit in fits]), fits
+@pytest.mark.parametrize(
+    ("settings", "cause", "cure"),
+    [
+        ({"ell": 0.1}, "ℓₙ = 0.1 makes", {"ell": 1}),
+        ({"ell": 0.1, "n": 20_000}, "ℓₙ = 0.1 makes", {"ell": 1}),
+        ({"n": 30}, "n = 30 is too small", {"n": 1920}),
+        ({"sigma": 0.01}, "top of its range", {"c": 40_000}),
+        ({"truth": "blocks", "set": "posterior", "n": 200}, "top of its range", {"c": 300}),
+        (
+            {"formula": "2+x", "set": "posterior", "start": "pinned"},
+            "pins f(0) = 0",
+            {"start": "free"},
+        ),
+        ({"truth": "prior", "set": "posterior"}, "ĉ falls short", {"c": 1}),
+        ({"set": "bonferroni", "noise_law": "t3"}, "not normal", {"noise_law": "normal"}),
+        ({"set": "sniekers-design", "multiplier": 0.3}, "multiplier 0.3", {"multiplier": 1}),
+    ],
+    ids=str,
+)
+def test_a_cause_is_named_and_changing_it_mends_the_coverage(settings, cause, cure):
+    short, mended = (bandviz.count_coverage(reps=200, **settings | each) for each in ({}, cure))
+    assert cause in short.summary()
+    assert short.interval[1] < min(short.claim.target, 0.99) <= mended.interval[1]
+    assert cause not in mended.summary()
 
 
-def test_the_pin_is_named_where_it_is_the_cause():
-    assert "pins f(0) = 0" in bandviz.count_coverage("f2", 9, set="posterior", n=200).summary()
-    misses, fits = misses_and_fits("f2", 50, set="posterior", n=200)
-    assert misses[:, fits[0].x < 0.05].any(axis=1).mean() > 0.9
-    for truth, name in (("blocks", "posterior"), ("f2", "sniekers")):
-        assert "pins" not in bandviz.count_coverage(truth, 9, set=name, n=200).summary()
+def test_no_cause_is_named_whose_change_would_not_help():
+    assert "too small" not in bandviz.count_coverage(reps=200, ell=0.1).summary()
+    # A free start does not mend a cusp, though this one is away from 0 there.
+    cusp = {"set": "posterior", "start": "pinned", "formula": "1+3*abs(x-0.5)^0.1", "sigma": 0.1}
+    assert bandviz.count_coverage(reps=50, **cusp | {"start": "free"}).rate < 0.5
+    assert "pins" not in bandviz.count_coverage(reps=50, **cusp).summary()
 
 
-def test_an_estimate_at_the_end_of_its_range_is_named(cli):
-    out = cli("coverage", "--sigma", 0.01, "--reps", 100)[1]
-    assert "covered in 0 of" in out
-    assert "top of its range" in out
-    assert bandviz.count_coverage(reps=100, sigma=0.01, c=20_000).rate > 0.95
-    assert "its range" not in cli("coverage", "--reps", 100)[1]
-    assert "its range" not in cli("coverage", "--reps", 100, "--truth", "f0")[1]
+def test_a_pinned_band_with_another_c_than_the_truths_promises_nothing():
+    counted = bandviz.count_coverage("prior", 200, set="posterior", c=10, pin="posterior,c=0.1")
+    own, pinned = counted.summary().split("Pinned: ")
+    assert "mass equals coverage" in own
+    assert "mass equals coverage" not in pinned
+    assert "with the true c = 10 it covers" in pinned
 
 
-def test_a_small_n_is_named_only_where_the_count_falls_short(cli):
-    assert "n = 30 is too small" in cli("coverage", "--n", 30, "--reps", 300)[1]
-    assert "too small" not in cli("coverage", "--n", 2000, "--reps", 300)[1]
+@pytest.mark.parametrize("name", ["posterior", "bonferroni"])
+def test_an_escape_that_is_not_counted_is_marked_and_said(name):
+    peak = {"formula": "3*exp(-((x-0.4)/0.02)^2)", "design": "clustered", "sigma": 0.3}
+    fit = bandviz.simulate(set=name, replicate=1, **peak)
+    assert fit.band.covers(fit.sample)
+    assert "not at x = 0.4 (not counted)" in fit.finding()
+    (marks,) = [t for t in fit.draw(Look())["data"] if "not counted" in t["name"]]
+    assert (marks["x"].max(), marks["y"].max()) == pytest.approx((0.4, 3), abs=0.01)
+    flat = bandviz.simulate("f0", set=name, design="clustered")
+    assert "not counted" not in flat.finding() + str(flat.draw(Look()))
 
 
-def test_a_plugged_in_scale_is_named_as_the_cause():
-    assert "ĉ falls short" in bandviz.count_coverage("prior", 9, set="posterior").summary()
-    misses, fits = misses_and_fits("prior", 300, set="posterior")
-    short, missed = np.array([fit.c < 1 for fit in fits]), misses.any(axis=1)
-    assert missed[short].mean() > 0.25 > 0.05 > missed[~short].mean()
+def test_the_smallest_band_is_named_with_what_it_leaves_out():
+    summary = bandviz.SetComparison(Scene(sets="sniekers,bonferroni", reps=20)).run().summary()
+    assert "skips the first 40% of the curve" in summary
+
+
+@pytest.mark.parametrize("unit", ["day", "decade"])
+def test_a_catalog_gives_its_units_where_x_is_dated_or_logarithmic(unit):
+    steps = np.arange(1, 121)
+    y = np.sin(steps / 30) + np.random.default_rng(0).normal(0, 0.2, 120)
+    x, scale = (np.datetime64("2024-01-01") + steps, {}) if unit == "day" else (steps, {"log_x": 1})
+    slopes = bandviz.catalog(x, y, claim="not-constant", **scale).summary()
+    assert not re.search(rf"L (=|is) [\d.e+-]*\d(?![\d.e]*\d| per {unit})", slopes)
+    assert f"per {unit}" in slopes
+    peaks = bandviz.catalog(x, y, catalog="peak-curvature", **scale).summary()
+    assert re.match(rf"K = \S+ per {unit}² · length = \S+ {unit}s", peaks)
+
+
+@pytest.mark.parametrize("question", ["probes", "windows"])
+def test_a_stretch_outside_the_data_is_not_told_to_widen(question):
+    with pytest.raises(bandviz.InputError, match=r"outside the data, which run from 0\.002 to 1"):
+        bandviz.probe(truth="f1", **{question: "2 to 3"})
+
+
+def test_a_peak_that_the_assumption_moves_says_so(shared_data):
+    data = bandviz.read(shared_data / "files" / "mcycle.csv", x="times", y="accel")
+    for entry, line in zip(
+        found := bandviz.catalog(data, catalog="peak-terms"), str(found).splitlines(), strict=False
+    ):
+        (start, end), drawn = entry.result.location, entry.result.centre_location
+        assert ("rules out the fitted curve's" in line) == (drawn < start or drawn > end)
+        assert entry.value != 8 or entry.status != "stands"
+
+
+def test_a_saved_figure_states_what_it_rests_on_and_fixes_no_setting_of_its_axes():
+    def subtitle(result):
+        return result.figure().layout.title.subtitle.text
+
+    over_n = subtitle(bandviz.CoverageMap(Scene(across="n", up="alpha", map_size=2, reps=1)))
+    assert ("β = 1" in over_n, "α =" in over_n, "n =" in over_n) == (True, False, False)
+    assert "spline" in subtitle(bandviz.simulate(n=50, pin="posterior,prior=spline"))
+    assert re.search(r"first \d+ cosines", subtitle(bandviz.probe(truth="f1", windows="0 to 1")))
+    spectrum = bandviz.study_spectrum()
+    credited = replace(spectrum.study.spectrum, credit=CREDIT)
+    assert CREDIT in subtitle(SpectrumResult.of(spectrum.scene, credited))
 
 
 def test_pointwise_intervals_do_not_promise_their_mass_as_coverage():

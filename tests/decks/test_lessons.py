@@ -1,4 +1,6 @@
-"""Every step of every lesson is run, and what its text claims is checked."""
+"""Each lesson's step is run, its claims are checked, and the cause that it names is changed."""
+
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -79,6 +81,7 @@ def study_of(scene):
 @claims_of("One x at a time")
 def _(scene):
     assert miss_rates(scene, 500)[1][[20, 100, 180]] == near(0.05, 500)
+    assert miss_rates(scene.replace(level=0.8), 200)[1].mean() == pytest.approx(0.2, abs=0.02)
 
 
 @claims_of("The whole curve at once")
@@ -86,6 +89,7 @@ def _(scene):
     assert 0.06 < rate(scene) < 0.14
     assert 24 < np.log(rate(scene)) / np.log(0.95) < 100, "dozens of separate chances"
     assert miss_rates(scene, 200)[1].max() < 0.15, "the escapes move around"
+    assert rate(scene, n=10) > 0.65, "fewer chances to escape"
 
 
 @claims_of("Does more data help?")
@@ -100,17 +104,21 @@ def _(scene):
     assert built(scene).critical_value == pytest.approx(3.4, abs=0.05)
     assert built(scene).size < 2 * built(scene, set="pointwise").size
     assert rate(scene) == near(0.95)
+    more = built(scene, n=20_000).critical_value
+    assert built(scene).critical_value < more < np.sqrt(2 * np.log(20_000))
 
 
 @claims_of("A truth from the prior")
 def _(scene):
     assert (rate(scene), rate(scene, level=0.5)) == (near(0.8), near(0.5))
+    assert rate(scene, truth="f1") != near(0.8)
 
 
 @claims_of("One fixed truth")
 def _(scene):
     x, missed = miss_rates(scene, 100)
     assert missed[np.searchsorted(x, 2 / 3)] > 0.95
+    assert rate(scene, truth="prior") == near(0.95)
 
 
 @claims_of("Bias and the choice of c")
@@ -126,12 +134,17 @@ def _(scene):
     assert rate(scene) > 0.98
     jumps = scene.replace(truth=STEPS["Let the data choose c"].values[0])
     assert rate(jumps) < 0.02
-    assert built(jumps).c > built(scene).c
+    assert (
+        built(scene).c
+        < built(jumps).c
+        == pytest.approx(200 / np.log(200))
+        == pytest.approx(38, abs=0.5)
+    )
+    assert (rate(jumps, c=150), rate(jumps, c=300)) == (near(2 / 3), near(0.95))
     x, missed = miss_rates(jumps, 100)
     truth = experiment_of(jumps).sample().truth_at(x)
     from_a_jump = np.abs(x[:, None] - x[1:][np.diff(truth) != 0]).min(axis=1)
     assert missed[from_a_jump < 0.02].sum() > 0.95 * missed.sum()
-    assert np.mean(np.diff(truth) == 0) > 0.9
 
 
 @claims_of("Equally rough everywhere")
@@ -176,6 +189,7 @@ def _(scene):
     assert ball.radius == pytest.approx(0.3, abs=0.05)
     assert ball.radius * np.sqrt(scene.n) == pytest.approx(9, abs=1)
     assert ball.distance(ball.centre + 5 * (np.arange(scene.n) == 100)) < ball.radius
+    assert ball.distance(ball.centre + 5 * (np.arange(scene.n) < 100)) > ball.radius
 
 
 @claims_of("Probe it with an average")
@@ -190,25 +204,31 @@ def _(scene):
     assert len(scene.probes.split(",")) == 6
     assert right[covered].all()
     assert right.mean() >= 0.95
+    more = scene.replace(probes=STEPS["Ask as often as you like"].values[-1])
+    assert probe_outcomes(more, experiment_of(more), range(300))[1][covered].all()
 
 
 @claims_of("Checking a model")
 def _(scene):
     assert check_polynomial(built(scene), 1).rejected
     assert not check_bump(built(scene)).rejected
+    assert not check_polynomial(built(scene, truth="f0"), 1).rejected
 
 
 @claims_of("The assumption sets the width")
 def _(scene):
     assert built(scene, truth="f0").size == pytest.approx(built(scene).size, rel=0.01)
     assert rate(scene, 300) >= 0.95
+    assert built(scene, lipschitz=16).size > 1.5 * built(scene).size
 
 
 @claims_of("A catalog of bands")
 def _(scene):
     catalog = plan_catalog(scene)
-    assert (catalog.values[0], catalog.values[-1]) == pytest.approx((7.94, 0.4), abs=0.01)
-    assert catalog[0].size / catalog[len(catalog) - 1].size == pytest.approx(3, abs=0.1)
+    loose, tight = catalog[0], catalog[catalog.values.index(1)]
+    assert (loose.value, loose.status, tight.status) == (7.94, "stands", "stands")
+    assert loose.shown_size / tight.shown_size == pytest.approx(2, abs=0.2)
+    assert all((entry.status == "stands") == (entry.value > 0.8) for entry in catalog)
     more = plan_catalog(scene.replace(n=8 * scene.n, entries="7.94"))
     assert more[0].size / catalog[0].size == pytest.approx(8 ** (-1 / 3), abs=0.05)
 
@@ -232,6 +252,8 @@ def _(scene):
     counted = coverage_of(scene, 3000)
     assert counted.rate < 1 / 3
     assert 0.4 < counted.refuted / counted.reps < 0.5
+    assert rate(scene, truth="f0") > 0.85, "with no bias to ignore, it covers"
+    assert rate(scene, 300, pretest="honest") >= 0.95
 
 
 @claims_of("Are the peaks real?")
@@ -239,6 +261,9 @@ def _(scene):
     checks = study_of(scene).checks
     assert checks["no peaks"].distance > 1.5 * checks["no peaks"].radius
     assert not checks["concordance"].rejected
+    spectrum = simulated_spectrum(scene.seed, scene.replicate)
+    blind = replace(spectrum, errors=np.where(spectrum.ell > 100, 30, 1) * spectrum.errors)
+    assert not case_study(scene.build(CmbOptions), blind).checks["no peaks"].rejected
 
 
 @claims_of("Weighing ordinary matter")
@@ -291,6 +316,9 @@ def _(scene):
     steps = np.diff(experiment_of(jumps).sample().truth_at(x)) != 0
     from_a_jump = np.abs(x[:, None] - x[1:][steps]).min(axis=1)
     assert missed[from_a_jump < 0.02].sum() > 0.9 * missed.sum()
+    lengths = [built(each).estimates["length_scale"] for each in (jumps, scene)]
+    assert lengths[0] < lengths[1] / 3
+    assert rate(jumps, 60, set="local") > 0.9, "a smoothness that varies along x mends it"
 
 
 @claims_of("Break it")
@@ -299,6 +327,7 @@ def _(scene):
     assert rate(scene, 200, b=0.01) < 0.1
     x, missed = miss_rates(scene.replace(b=0.01), 30)
     assert missed[np.abs(x - 0.5) < 0.01].sum() > 0.9 * missed.sum()
+    assert rate(scene, 60, b=0.01, set="local") > 0.9, "a c for each x mends it"
 
 
 @claims_of("Mend it by force")
@@ -326,6 +355,7 @@ def _(scene):
     assert rate(scene, 60) > 0.9
     assert rate(scene, 60, a=0.6) < 0.1
     assert mean_size(scene, a=0.6) == pytest.approx(mean_size(scene, a=0), rel=0.1)
+    assert rate(scene, 60, a=0.6, sigma=0.05) > 0.9, "where the data can show it, it is held"
 
 
 @claims_of("Heavy tails")
@@ -344,6 +374,7 @@ def _(scene):
     assert rate(heavy, 300) > 0.9
     assert assess(method_of(scene), experiment_of(scene)).hold
     assert assess(method_of(heavy), experiment_of(heavy)).hold is False
+    assert rate(heavy, 300, lipschitz=1e5) < 0.2, "with nothing averaged, it fails"
 
 
 @claims_of("Neighbours that agree")

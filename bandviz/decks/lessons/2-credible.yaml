@@ -51,13 +51,15 @@ scenes:
     with jumps?
   choices: [Yes; the estimate adapts to the jumps, No; it nearly always misses them]
   answer: 2
-  text: Change the true curve to Blocks. Compare the estimate of $c$, and see where the crosses fall.
+  text: Change the true curve to Blocks, and read the estimate of $c$. Then raise $c$ yourself.
   controls: [truth, c]
   explain: |
-    The estimate of $c$ rises, but it is one number that must suit the whole curve, most of which is
-    flat. Beside the jumps the bias stays larger than the band, which almost never covers.
+    The estimate is searched for only up to $n/\log n = 38$, and the jumps drive it to that limit. The
+    fit is then too stiff beside the jumps, and almost never covers. With $c = 150$ it covers two
+    times in three, and with $c = 300$ about 95% of the time.
   slider: truth
   values: [blocks]
+  also: {c: [150, 300]}
 - title: Summary
   page: text
   ask: |
@@ -67,4 +69,4 @@ scenes:
     - If the truth is drawn from the prior, it also covers 95% of the time.
     - For one fixed truth, coverage can be anything from 0 to 100%. It depends on the **bias**,
       compared with the band's width.
-    - Estimating $c$ helps with a smooth bump, but one number cannot suit a curve with jumps.
+    - Estimating $c$ helps with a smooth bump. Jumps need a larger $c$ than the estimate may take.

@@ -22,15 +22,15 @@ scenes:
   page: catalog
   settings: {catalog: lipschitz, truth: wave, sigma: 0.1, n: 500}
   ask: |
-    As nobody knows $L$, show the band for each value. From $L = 7.94$ to $L = 0.4$ the assumption gets
-    twenty times as strong. How much narrower does the band get?
-  choices: [About 3 times, About 20 times, About 400 times]
+    As nobody knows $L$, show the band for each value. From $L = 7.94$ to $L = 1$ the assumption gets
+    eight times as strong. How much narrower does the band get?
+  choices: [About twice, About 8 times, About 64 times]
   answer: 1
   text: Play the catalog, or step through it, and follow the half-width $w$.
   controls: [n]
   explain: |
     The half-width grows roughly like $(L/n)^{1/3}$. So a generous $L$ costs little, and each reader
-    can pick the entry that they believe.
+    can pick the entry that they believe. Below about 0.8 the data refute the assumption.
   slider: n
   values: [4000]
 - title: Assuming too much

@@ -170,12 +170,12 @@ class LipschitzBands:
     def band(self, fit: KnotFit, lower_bound: float) -> Band:
         grid, envelope, lipschitz = self.sample.grid, fit.envelope, fit.envelope.limits.lipschitz
         centre = np.interp(grid, envelope.knots, fit.centre)
-        refuted = None
+        refuted, per = None, self.sample.axes.per_unit()
         if envelope.empty:
             width = np.interp(grid, envelope.knots, fit.width)
             lower, upper = centre - width, centre + width
             kind = "curve" if self.trend == "any" else f"{self.trend} curve"
-            refuted = f"No {kind} with slope at most {lipschitz:.3g} fits these data."
+            refuted = f"No {kind} with slope at most {lipschitz:.3g}{per} fits these data."
         else:
             lower, upper = envelope.at(grid)
             if self.trend != "any":
@@ -185,7 +185,7 @@ class LipschitzBands:
             centre = np.clip(centre, lower, upper)
         rejects = ", which rejects this L" if lipschitz < lower_bound else ""
         facts = {} if refuted else {"Half-width w": f"{fit.typical_width:.3g}"}
-        facts["Lower confidence bound on L"] = f"{lower_bound:.3g}{rejects}"
+        facts["Lower confidence bound on L"] = f"{lower_bound:.3g}{per}{rejects}"
         return Band(grid, centre, lower, upper, refuted=refuted, critical_value=fit.q, facts=facts)
 
 
@@ -222,7 +222,8 @@ class Lipschitz(MethodAtLevel):
 
     def claim(self, sample: Sample) -> Claim:
         condition = (
-            f"If f is nowhere steeper than L = {self.lipschitz:.3g}{TREND_WORDS[self.trend]}"
+            f"If f is nowhere steeper than L = {self.lipschitz:.3g}{sample.axes.per_unit()}"
+            f"{TREND_WORDS[self.trend]}"
         )
         return honest_claim(self.level, sample, condition, "the whole curve, between the data too,")
 

@@ -1,5 +1,7 @@
 """Bands around a posterior mean, and those that are a multiple of its standard deviation."""
 
+import math
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import Any, ClassVar
 
@@ -15,7 +17,6 @@ from bandviz.model.truths import PriorTruth
 from bandviz.priors.empirical import search_range
 from bandviz.priors.prior import Posterior, Prior
 from bandviz.priors.registry import PRIOR, Brownian
-from bandviz.priors.zero_start import weight_decay
 from bandviz.sets.base import (
     Assumptions,
     Claim,
@@ -23,9 +24,10 @@ from bandviz.sets.base import (
     Method,
     MethodAtLevel,
     Outcomes,
+    Suspect,
     UnderCorrelation,
 )
-from bandviz.sets.results import Ball, Band
+from bandviz.sets.results import Band
 from bandviz.settings.kinds import Number
 from bandviz.wording import percent
 
@@ -54,40 +56,19 @@ class BayesianBand(Method):
         prior = self.assumed_prior()
         return isinstance(prior, Brownian) and prior.has_eigenbasis(sample)
 
-    def obstacles(self, sample: Sample, result: Band | Ball | None = None) -> list[str]:
-        if not self.in_sniekers_model(sample):
-            return []
-        result = result or self.build(sample)
-        assert isinstance(result, Band)
-        at_an_end = _scale_at_an_end(sample, result) if isinstance(self.c, str) else None
-        return list(filter(None, [_pin_at_zero(sample, result), at_an_end]))
-
-
-def _pin_at_zero(sample: Sample, band: Band) -> str | None:
-    """Named where the pin's pull uses up half of the band's room at the first claimed point."""
-    assert band.c is not None
-    first = band.judged.argmax()
-    start, n = float(sample.truth_at(np.zeros(1))[0]), sample.n
-    pull = abs(start) * weight_decay(band.c, n) ** (-band.x[first] * (n + 0.5))
-    if pull <= (band.upper[first] - band.centre[first]) / 2:
-        return None
-    return "The prior pins f(0) = 0, which pulls the band off the truth near x = 0."
-
-
-def _scale_at_an_end(sample: Sample, band: Band) -> str | None:
-    assert band.c is not None
-    low, high = search_range(sample.n)
-    if band.c >= high * (1 - 1e-6):
-        return (
-            f"ĉ is stuck at the top of its range, n/log n = {high:.3g}: against so little noise "
-            "the fit is too stiff to follow the curve."
-        )
-    if band.c <= low * (1 + 1e-6) and not band.covers(sample):
-        return (
-            f"ĉ is stuck at the bottom of its range, log n/n = {low:.3g}: the curve was taken for "
-            "noise, so the band is too narrow."
-        )
-    return None
+    def suspects(self, experiment: Experiment) -> Iterator[Suspect]:
+        sample = experiment.sample()
+        if not (isinstance(self.c, str) and self.in_sniekers_model(sample)):
+            return
+        (low, high), estimate = search_range(sample.n), self.build_band(sample).c
+        assert estimate is not None
+        for end, place in (
+            (high, "top of its range, n/log n"),
+            (low, "bottom of its range, log n/n"),
+        ):
+            if math.isclose(estimate, end, rel_tol=1e-6):
+                larger = [float(f"{end * 8**step:.1g}") for step in range(1, 5)]
+                yield Suspect(f"ĉ is stuck at the {place} = {end:.3g}", "c", larger, "c = {:,g}")
 
 
 def band_around(posterior: Posterior, grid: Array, width: Array, **more: Any) -> Band:
@@ -136,11 +117,13 @@ class CredibleBand(BayesianBand, MethodAtLevel):
             return Assumptions(None, "The truth is drawn from the prior, but for its exact scale.")
         if not self.prior.zero_start:
             return Assumptions(None, "The truth is drawn from the prior, apart from its start.")
-        if isinstance(self.c, str):
+        true_c = _true_c(experiment)
+        if isinstance(self.c, str) or not math.isclose(self.c, true_c, rel_tol=1e-5):
+            taken = "ĉ" if isinstance(self.c, str) else f"c = {self.c:g}"
             return Assumptions(
                 False,
-                "The truth is drawn from the prior with c = 1, but the band takes ĉ for the true "
-                "c. Where ĉ falls short the band is too narrow, so it covers less often.",
+                f"The truth is drawn from the prior with c = {true_c:g}, but the band takes "
+                f"{taken}, so no coverage is promised.",
             )
         if experiment.assumed.correlation:
             return Assumptions(None, "The band is widened for correlated noise, which is inexact.")
@@ -150,6 +133,15 @@ class CredibleBand(BayesianBand, MethodAtLevel):
                 f"The truth is drawn from the prior, so {self.equality}, up to the error in σ̂.",
             )
         return Assumptions(True, f"The truth is drawn from the prior, so {self.equality}.")
+
+    def suspects(self, experiment: Experiment) -> Iterator[Suspect]:
+        if Condition.ZERO_START in self.requires() & experiment.breaches().keys():
+            cause = "The prior pins f(0) = 0, which pulls the band off the truth"
+            yield Suspect(cause, "start", ["free"], "a {} start")
+        if (true_c := _true_c(experiment)) and self.c != true_c:
+            cause = "ĉ falls short too often" if isinstance(self.c, str) else "c is not the truth's"
+            yield Suspect(cause, "c", [true_c], "the true c = {:g}")
+        yield from super().suspects(experiment)
 
     def everywhere(self) -> bool:
         """Whether the band's claim extends between the design points."""
@@ -170,6 +162,13 @@ class CredibleBand(BayesianBand, MethodAtLevel):
         width = q[:, None] * posterior.sd
         hits = (np.abs(posterior.mean - batch.truth) <= width).all(axis=1)
         return Outcomes(np.asarray(hits), width.mean(axis=1))
+
+
+def _true_c(experiment: Experiment) -> float:
+    """The c of the prior that the truth is drawn from; 0 for a fixed truth."""
+    if not isinstance(experiment.truth, PriorTruth):
+        return 0.0
+    return float(f"{(experiment.truth.scale / np.mean(experiment.sigma)) ** 2:.6g}")
 
 
 class Pointwise(CredibleBand):

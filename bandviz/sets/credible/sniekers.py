@@ -1,5 +1,6 @@
 """Sniekers' bands of constant width, (3.4) and (3.5) of her thesis."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -11,7 +12,7 @@ from bandviz.model.parameters import BALANCED, Condition
 from bandviz.model.sample import Sample
 from bandviz.model.truths import PriorTruth
 from bandviz.priors.zero_start import ZeroStartPosterior
-from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes
+from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, Suspect
 from bandviz.sets.credible.posterior import BayesianBand, band_around
 from bandviz.sets.results import Band
 from bandviz.settings.kinds import Number
@@ -47,6 +48,13 @@ class ConstantWidthBand(BayesianBand):
         log=True,
         slider=(0.1, 20),
     ).default(1.0)
+
+    def suspects(self, experiment: Experiment) -> Iterator[Suspect]:
+        yield from super().suspects(experiment)
+        # A wide enough band covers any curve, so ℓₙ is blamed only below its default.
+        if self.ell < 1:
+            cause = f"ℓₙ = {self.ell:g} makes the band too narrow"
+            yield Suspect(cause, "ell", [1, 2, 4], "ℓₙ = {}")
 
 
 class Sniekers(ConstantWidthBand):
@@ -152,6 +160,12 @@ class SniekersDesign(ConstantWidthBand):
                 "ℓₙ ≥ log n, as Theorem 3.3 asks (up to constants that it leaves open).",
             )
         return Assumptions(False, f"{_SILENT} Theorem 3.3 needs {reason}.")
+
+    def suspects(self, experiment: Experiment) -> Iterator[Suspect]:
+        if self.multiplier < 1:
+            cause = f"The multiplier {self.multiplier:g} makes the band too narrow"
+            yield Suspect(cause, "multiplier", [1.0], "a multiplier of {:g}")
+        yield from super().suspects(experiment)
 
     def build(self, sample: Sample) -> Band:
         posterior = ZeroStartPosterior.fit(sample.y, sample.sigma, self.c)
