@@ -22,6 +22,7 @@ from bandviz.sets.base import Method, UnderCorrelation
 from bandviz.sets.credible.local import Local
 from bandviz.sets.credible.posterior import CredibleBand, fit_sample
 from bandviz.sets.requirements import check, check_correlation
+from bandviz.sets.software.base import FamiliarBand
 from bandviz.settings.configurable import Configurable, Menu
 from bandviz.settings.kinds import Choice, Number, Switch, acts_if
 
@@ -190,9 +191,10 @@ class OwnData(Source):
         lambda data: data.given.error is None,
         Choice(
             "Noise along x",
-            "How the noise in your data is estimated, unless a column gives it.",
-            {"local": "May vary", "constant": "Constant"},
-        ).default("local"),
+            "How the noise in your data is estimated, unless a column gives it. By default it may "
+            "vary, except for the Gaussian process and the GAM, whose software takes one level.",
+            {"auto": "Automatic", "local": "May vary", "constant": "Constant"},
+        ).default("auto"),
     )
     seed: int = SEED
 
@@ -243,7 +245,8 @@ class OwnData(Source):
 
     def sample(self, method: Method) -> Sample:
         assumed, kept = self.assumed(method), _samples.get(self.observations, {})
-        key = self.scatter, self.seed, self.assume_correlation, assumed, method.shrunk_noise
+        local = self._noise_varies(method)
+        key = local, self.seed, self.assume_correlation, assumed, method.shrunk_noise
         if key not in kept:
             sample = self.observations.sample(self.estimator(method), assumed)
             estimated = isinstance(self.assume_correlation, str)
@@ -259,8 +262,13 @@ class OwnData(Source):
 
     def estimator(self, method: Method) -> NeighbourResiduals | None:
         estimator = self.observations.estimator(bool(self.correlation))
-        local = self.scatter == "local"
+        local = self._noise_varies(method)
         return estimator and replace(estimator, local=local, shrunk=method.shrunk_noise)
+
+    def _noise_varies(self, method: Method) -> bool:
+        if self.scatter == "auto":
+            return not (isinstance(method, FamiliarBand) and method.one_noise_level)
+        return self.scatter == "local"
 
 
 @lru_cache(maxsize=2)

@@ -70,14 +70,48 @@ def test_the_simultaneous_gp_band_holds_its_share_of_the_posterior(kernel, most)
 
 
 def test_loess_is_rs_on_the_motorcycle_data(shared_data):
-    """R 4.2.2's loess(accel ~ times, surface = "direct", statistics = "exact")."""
+    """R 4.2.2's loess(accel ~ times), with predict(se = TRUE)."""
     data = bandviz.read(shared_data / "files" / "mcycle.csv", "times", "accel")
     fit = bandviz.fit(data, set="loess")
-    at = np.searchsorted(fit.x, [2.4, 14.6, 21.2, 32.0, 57.6])
-    centre = [25.58439, -48.99642, -91.85184, 14.07678, -20.18323]
-    width = [24.46267, 8.52635, 9.96698, 10.75864, 29.51233]
+    at = np.searchsorted(fit.x, [2.4, 14.6, 21.2, 29.4, 57.6])
+    centre = [25.33014, -49.62212, -82.08053, -17.92926, -20.01883]
+    width = [25.66232, 8.92924, 9.59893, 10.36683, 30.96213]
     np.testing.assert_allclose(fit.centre[at], centre, atol=1e-5)
-    np.testing.assert_allclose((fit.upper - fit.centre)[at], width, atol=1e-5)
+    np.testing.assert_allclose((fit.upper - fit.centre)[at], width, rtol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("n", "ties", "span", "weighted", "centre", "width"),
+    [
+        (12, False, 0.75, False, [3.3672, 2.8595, 3.444], [0.3418, 0.2709, 0.2537]),
+        (40, False, 0.2, True, [3.215, 3.3931, 2.7826], [0.3693, 0.2437, 0.4245]),
+        (90, True, 0.75, False, [3.3297, 3.3361, 2.884], [0.35, 0.1705, 0.3055]),
+        (90, True, 0.3, True, [2.9208, 3.4427, 2.5397], [0.2547, 0.1354, 0.3365]),
+        (300, False, 1, False, [3.9235, 3.0076, 3.2767], [0.2233, 0.1074, 0.2116]),
+        (1200, True, 0.1, False, [3.0571, 3.3169, 2.3989], [0.1853, 0.0912, 0.2264]),
+    ],
+)
+def test_loess_is_rs_default(n, ties, span, weighted, centre, width):
+    """R 4.2.2's loess(y ~ x, span = span, weights = 1 / error^2), at three of the rows."""
+    x, y, error = uneven_rows(n, ties)
+    fit = bandviz.fit(x, y, error if weighted else None, set="loess", span=span)
+    at = np.searchsorted(fit.x, x[[0, n // 3, n - 2]])
+    np.testing.assert_allclose(fit.centre[at], centre, atol=1e-4)
+    np.testing.assert_allclose((fit.upper - fit.centre)[at], width, rtol=2e-3)
+
+
+@pytest.mark.parametrize(("n", "named"), [(999, True), (1000, False)])
+def test_loess_has_ggplots_name_below_a_thousand_rows(n, named):
+    x, y, _ = uneven_rows(n, ties=True)
+    fit = bandviz.fit(x, y, set="loess", assume_correlation=0)
+    assert ("ggplot" in f"{fit.band.facts} {fit.origin().title} {fit.claim.text}") == named
+
+
+@pytest.mark.parametrize(("name", "varies"), [("gp", False), ("gam", False), ("posterior", True)])
+def test_gp_and_gam_take_one_noise_level_unless_told(name, varies):
+    x, y, _ = uneven_rows()
+    assert (np.ptp(bandviz.fit(x, y, set=name).sample.sigma) > 0) == varies
+    assert np.ptp(bandviz.fit(x, y, set=name, scatter="local").sample.sigma) > 0
 
 
 def row_smoother(x, error, reach, degree):
@@ -87,21 +121,6 @@ def row_smoother(x, error, reach, degree):
         root = np.maximum(1 - np.abs((x - at) / radius) ** 3, 0) ** 1.5 / error
         matrix.append(np.linalg.pinv(root[:, None] * np.vander(x - at, degree + 1))[-1] * root)
     return np.array(matrix)
-
-
-@pytest.mark.parametrize("span", [0.3, 1])
-def test_loess_on_pooled_ties_is_loess_on_the_rows(span):
-    x, y, error = uneven_rows(ties=True)
-    reach = np.sort(np.abs(x - x[:, None]))[:, round(span * len(x)) - 1]
-    smoother = row_smoother(x, error, reach, 2)
-    maker = np.eye(len(x)) - smoother * error / error[:, None]
-    first, second = np.sum(maker**2), np.sum((maker @ maker.T) ** 2)
-    scale = np.sqrt(np.sum((maker @ (y / error)) ** 2) / first)
-    width = stats.t.ppf(0.975, first**2 / second) * scale * np.sqrt(smoother**2 @ error**2)
-    fit = bandviz.fit(x, y, error, set="loess", span=span)
-    rows = np.searchsorted(fit.x, x)
-    np.testing.assert_allclose(fit.centre[rows], smoother @ y)
-    np.testing.assert_allclose((fit.upper - fit.centre)[rows], width)
 
 
 def test_the_bootstrap_is_a_local_line_with_the_spread_of_its_rows_residuals():

@@ -27,7 +27,7 @@ def sevenfold_coverage(curve, n, reps, **settings):
         x = np.sort(rng.random(n))
         sigma = 0.1 + 0.6 * x
         rows = Observations.of(x, curve(x) + sigma * rng.standard_normal(n))
-        estimator = rows.estimator(scene.scatter == "local")
+        estimator = rows.estimator(scene.scatter != "constant")
         experiment = Experiment(x, Truth(curve), sigma, seed, Observed(), estimator=estimator)
         hits += coverage_of(scene, _REPS_PER_DESIGN, experiment).hits
     return hits / reps

@@ -5,8 +5,8 @@ scenes:
 - title: ggplot's ribbon, counted
   settings: {set: loess, truth: f0, n: 200}
   ask: |
-    This is the 95% ribbon of `geom_smooth`. The truth is a flat line, the easiest curve there is. How
-    often does the ribbon hold **all** of it?
+    This is the 95% ribbon that `geom_smooth` draws below 1,000 rows. The truth is a flat line, the easiest
+    curve there is. How often does the ribbon hold **all** of it?
   choices: [About 95% of the time, About 70% of the time, Almost never]
   answer: 2
   text: Switch the intervals from pointwise to simultaneous, and compare the counts and the widths.

@@ -2,7 +2,7 @@
 
 import threading
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from cachetools import LRUCache, cached
@@ -33,6 +33,8 @@ kept = cached(_kept, key=_by_value, lock=threading.Lock())
 
 class FamiliarBand(MethodAtLevel):
     family = "Bands from other software"
+    # Whether it takes a user's data to have one noise level, unless told otherwise.
+    one_noise_level: ClassVar[bool] = False
 
     intervals: str = Choice(
         "Intervals",

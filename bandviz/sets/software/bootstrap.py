@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from bandviz.arrays import Array
 from bandviz.model.parameters import WHITE_NOISE
 from bandviz.model.sample import Rows, Sample
 from bandviz.sets.classical.tube import BANDWIDTH
 from bandviz.sets.results import Band
-from bandviz.sets.software.base import Canvas
+from bandviz.sets.software.base import Canvas, kept
 from bandviz.sets.software.loess import LocalBand, Smoother, local_fit, reach_of_nearest
 
 RESAMPLES = 499
@@ -14,6 +15,13 @@ RESAMPLES = 499
 _FEWEST_POINTS = 6
 # The fit all but passes through a point whose residual keeps less than this of its variance.
 _LEAST_SHARE = 0.05
+
+
+@kept
+def _local_line(x: Array, weights: Array, points: Array, reach: float) -> Smoother:
+    least = reach_of_nearest(x, _FEWEST_POINTS, points)
+    values, _ = local_fit(x, weights, points, np.maximum(reach, least), 1)
+    return Smoother(values.copy(), weights, bool((reach < least).any()))
 
 
 class WildBootstrap(LocalBand):
@@ -25,10 +33,8 @@ class WildBootstrap(LocalBand):
     bandwidth: float = BANDWIDTH
 
     def smoother(self, sample: Sample, canvas: Canvas) -> Smoother:
-        reach = np.full(len(canvas.points), self.bandwidth * (sample.grid[-1] - sample.grid[0]))
-        least = reach_of_nearest(sample.x, _FEWEST_POINTS, canvas.points)
-        weights = Rows.of(sample.rows, sample.n).weights
-        return local_fit(sample.x, weights, canvas.points, reach, least, 1)
+        reach = self.bandwidth * (sample.grid[-1] - sample.grid[0])
+        return _local_line(sample.x, Rows.of(sample.rows, sample.n).weights, canvas.points, reach)
 
     def build(self, sample: Sample) -> Band:
         canvas, n, rows = Canvas.of(sample), sample.n, Rows.of(sample.rows, sample.n)

@@ -13,6 +13,7 @@ class Gam(FamiliarBand, CredibleBand):
     name = "gam"
     label = "Smoothing spline (mgcv's GAM)"
     may_refuse = True
+    one_noise_level = True
 
     prior: Prior = Spline()
 

@@ -35,6 +35,7 @@ class GaussianProcess(FamiliarBand):
     name = "gp"
     label = "Gaussian process (scikit-learn)"
     under_correlation = UnderCorrelation.WIDENS
+    one_noise_level = True
 
     kernel: str = Choice(
         "Kernel",
