@@ -4,8 +4,9 @@ ENV PYTHONUNBUFFERED=1 \
     WEB_CONCURRENCY=2
 WORKDIR /srv/bandviz
 
-# A PDF embeds its fonts.
-RUN apt-get update && apt-get install -y --no-install-recommends fonts-liberation \
+# A PDF embeds its fonts, and a column's name may be in any script.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends fonts-liberation fonts-noto-core fonts-noto-cjk \
     && rm -rf /var/lib/apt/lists/*
 COPY pyproject.toml README.md /src/
 COPY bandviz /src/bandviz

@@ -1,10 +1,16 @@
 """Running a command's count: over several processes, under a progress bar, until Ctrl-C."""
 
 import argparse
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import contextmanager
 
-from bandviz.coverage.runner import progress_bar, stop_at_ctrl_c
+from bandviz.coverage.runner import progress_bar
 from bandviz.coverage.study import MonteCarlo
 from bandviz.errors import InputError
 
@@ -29,5 +35,32 @@ def count(work: MonteCarlo, options: argparse.Namespace) -> None:
     options.interrupted = work.interrupted
 
 
-def _processes(jobs: int) -> AbstractContextManager[Executor | None]:
-    return ProcessPoolExecutor(jobs, initializer=stop_at_ctrl_c) if jobs > 1 else nullcontext()
+@contextmanager
+def _processes(jobs: int) -> Iterator[Executor | None]:
+    if jobs == 1:
+        yield None
+        return
+    earlier = set(multiprocessing.active_children())
+    executor = ProcessPoolExecutor(jobs, initializer=_start_worker)
+    try:
+        yield executor
+    finally:
+        # After Ctrl-C or an error some jobs are still running, and they may hang.
+        executor.shutdown(wait=False, cancel_futures=True)
+        for worker in set(multiprocessing.active_children()) - earlier:
+            worker.kill()
+            worker.join()
+
+
+def _start_worker() -> None:
+    """A worker leaves Ctrl-C and standard output to the command, and ends if that is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.stdout = sys.stderr
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)

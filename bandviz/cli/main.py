@@ -9,6 +9,7 @@ import re
 import sys
 import warnings
 from collections.abc import Iterable, Sequence
+from contextlib import redirect_stdout
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
@@ -106,11 +107,13 @@ def load_plugins(files: Iterable[str]) -> None:
     owners: dict[str, Path] = {}
     for path in dict.fromkeys(Path(file).resolve() for file in files):
         before = registered()
-        _run(path)
+        with redirect_stdout(sys.stderr):
+            _run(path)
         added = [name for name, kind in registered().items() if kind is not before.get(name)]
         if not added:
             raise InputError(f"{path.name} adds no set: put @bandviz.register above a function.")
         for name in added:
+            registered()[name].prints_to_stderr = True
             if owners.setdefault(name, path) != path:
                 raise InputError(f"{owners[name]} and {path} both register {name}; rename one.")
 

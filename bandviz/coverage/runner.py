@@ -1,9 +1,7 @@
 """The one loop over replicates. Replicate k depends on (seed, k) alone, in any batch or process."""
 
 import pickle
-import signal
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
@@ -25,7 +23,6 @@ _BATCH_VALUES = 2**15
 
 # The work is cut into about this many jobs: enough to balance a cluster, and each worth sending.
 _JOBS = 512
-_INTERRUPTED = threading.Event()
 
 
 @dataclass(frozen=True)
@@ -102,18 +99,8 @@ def run_parts(
 
 def _run_job(recipe: bytes, part: int, replicates: range) -> list[Array]:
     plan, report = _unpacked(recipe)
-    batches = []
     with _blas().limit(limits=1):
-        for found in report(plan(part), replicates):
-            if _INTERRUPTED.is_set():
-                raise KeyboardInterrupt
-            batches.append(found)
-    return batches
-
-
-def stop_at_ctrl_c() -> None:
-    """For a worker process: after Ctrl-C, each job ends with its next batch."""
-    signal.signal(signal.SIGINT, lambda *_: _INTERRUPTED.set())
+        return list(report(plan(part), replicates))
 
 
 # A worker keeps the plan, and with it whatever its tasks have cached.

@@ -54,6 +54,10 @@ class MonteCarlo:
     def task(self, part: int) -> Task:
         raise NotImplementedError
 
+    def give_up(self, part: int, error: InputError) -> None:
+        """A part has failed on some replicate. Only a count that can do without it goes on."""
+        raise error
+
     @cached_property
     def tally(self) -> Array:
         """For each part, its `Task.sums`."""
@@ -74,7 +78,11 @@ class MonteCarlo:
         while (waiting := np.flatnonzero(tally[:, 0] < wanted)).size:
             part = waiting[tally[waiting, -1].argmin()]
             left = range(int(tally[part, 0]), wanted[part])[: self.turn]
-            tally[part] += self.task(part).sums(left, min(seconds, _TURN_SECONDS))
+            try:
+                tally[part] += self.task(part).sums(left, min(seconds, _TURN_SECONDS))
+            except InputError as error:
+                self.give_up(part, error)
+                wanted = self.wanted
             if (seconds := deadline - time.perf_counter()) <= 0:
                 return
 
@@ -98,6 +106,10 @@ class MonteCarlo:
                 for part, sums in run_parts(plan, left, Task.batch_sums, executor):
                     self.tally[part] += sums
                     (progress or bar.update)(int(sums[0]))
+        except InputError as error:
+            # The parts are reported in order, so the first unfinished one has failed.
+            self.give_up(int(np.argmax(self.tally[:, 0] < self.wanted)), error)
+            return self.run(progress, executor=executor)
         except KeyboardInterrupt:
             if not self.done:
                 raise

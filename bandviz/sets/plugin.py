@@ -2,9 +2,10 @@
 
 import inspect
 import math
+import sys
 import traceback
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, redirect_stdout, suppress
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from pathlib import Path
@@ -77,6 +78,8 @@ class Plugin(Method):
     under_correlation = UnderCorrelation.WIDENS
     may_refuse = True
     definition: ClassVar[Definition]
+    # A command sets this, since its standard output holds the result.
+    prints_to_stderr: ClassVar[bool] = False
 
     function: BandFunction = field(compare=False, repr=False)
 
@@ -105,17 +108,22 @@ class Plugin(Method):
         for _, option in self.definition.options:
             arguments[option.parameter] = getattr(self, _field_name(option))
         try:
-            returned = self.function(sample.x.copy(), sample.y.copy(), **arguments)
+            with redirect_stdout(sys.stderr) if self.prints_to_stderr else nullcontext():
+                returned = self.function(sample.x.copy(), sample.y.copy(), **arguments)
         except (Exception, SystemExit) as error:
             code = getattr(self.function, "__code__", None)
             cause = failure(error, code.co_filename if code else "")
-            raise InputError(f"The plug-in {self.name} raised {cause}") from error
+            raise self._fault(f"raised {cause}", sample) from error
         *centre, lower, upper = self._checked(returned, sample)
         return Band(sample.x, centre[0] if centre else (lower + upper) / 2, lower, upper)
 
+    def _fault(self, what: str, sample: Sample) -> InputError:
+        where = f" (replicate {sample.replicate})" if sample.replicate else ""
+        return InputError(f"The plug-in {self.name} {what}{where}")
+
     def _checked(self, returned: Any, sample: Sample) -> list[Array]:
         def refusal(what: str) -> InputError:
-            return InputError(f"The plug-in {self.name} returned {what}.")
+            return self._fault(f"returned {what}.", sample)
 
         wanted = (
             "it must return (lower, upper) or (centre, lower, upper), each with one number for "

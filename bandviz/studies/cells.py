@@ -1,9 +1,9 @@
 """The coverage of each of several setups, on the same replicates."""
 
 from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from bandviz.coverage.rate import MEASURES, Coverage, coverage_task
 from bandviz.coverage.runner import Task
@@ -21,6 +21,8 @@ class Cell:
     setup: Setup
     # Whether a set that may refuse its sample is built once, so that it stops no other cell.
     tried: bool = False
+    # Why its count was given up.
+    failure: str | None = None
 
     @property
     def method(self) -> Method:
@@ -35,7 +37,7 @@ class Cell:
                 self.method.build(self.setup.sample())
         except InputError as error:
             return error.message
-        return None
+        return self.failure
 
     @cached_property
     def claim(self) -> Claim:
@@ -101,6 +103,26 @@ class CellStudy(Study):
     def task(self, part: int) -> Task:
         setup = self.cells[part].setup
         return coverage_task(setup.method, setup.experiment())
+
+    def give_up(self, part: int, error: InputError) -> None:
+        """A count of only the samples on which a set ran would flatter it, so none is kept."""
+        if not self.tries_cells or self.cells[part].unavailable:
+            raise error
+        self.cells[part] = replace(self.cells[part], failure=error.message)
+        self.tally[part] = 0
+
+    def saved(self) -> str:
+        """The tally, and a line for each cell that was given up."""
+        failures = (f"{i} {cell.failure}" for i, cell in enumerate(self.cells) if cell.failure)
+        return "\n".join([super().saved(), *failures])
+
+    def resume(self, saved: str) -> Self:
+        tally, *lines = saved.split("\n")
+        failures = dict(line.partition(" ")[::2] for line in lines)
+        for part, cell in enumerate(self.cells):
+            if failure := failures.get(str(part)):
+                self.cells[part] = replace(cell, failure=failure)
+        return super().resume(tally)
 
     def results(self) -> list[Coverage | None]:
         """For each cell its coverage so far, or None before its first replicate."""

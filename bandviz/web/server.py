@@ -1,5 +1,6 @@
 """Run the dashboard: under gunicorn, or on Windows, which lacks it, in one threaded process."""
 
+import logging
 import socket
 import sys
 from typing import Any
@@ -25,9 +26,10 @@ def serve(application: flask.Flask, listener: socket.socket, workers: int) -> No
     if sys.platform == "win32":
         from werkzeug.serving import make_server
 
+        # As under gunicorn, requests are not logged: a counter makes dozens a second.
+        logging.getLogger("werkzeug").setLevel(logging.WARNING)
         host, port = listener.getsockname()[:2]
-        listener.close()
-        make_server(host, port, application, threaded=True).serve_forever()
+        make_server(host, port, application, threaded=True, fd=listener.fileno()).serve_forever()
         return
 
     from gunicorn.app.base import BaseApplication

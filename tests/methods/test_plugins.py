@@ -4,6 +4,7 @@ import pickle
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
 import cloudpickle
@@ -139,6 +140,32 @@ def test_a_fault_names_the_plugin_and_spares_the_sets_beside_it(function, words)
     faulty, sound = bandviz.SetComparison(Scene(sets="faulty,bonferroni", reps=2)).run().rows()
     assert re.search(words, faulty["unavailable"])
     assert sound["reps"] == 2
+
+
+def test_a_plugin_that_fails_on_a_later_sample_costs_a_comparison_that_set_alone():
+    spoilt = bandviz.simulate(set="bonferroni", replicate=70).sample.y[0]
+
+    @bandviz.register
+    def fickle(x, y):
+        if y[0] == spoilt:
+            raise ValueError("no convergence")
+        return y - 4, y + 4
+
+    scene = Scene(sets="sniekers,fickle,bonferroni", reps=100)
+    first, lost, last = rows = bandviz.SetComparison(scene).run().rows()
+    assert re.search(r"raised ValueError .* \(replicate 70\)", lost["unavailable"])
+    assert lost["reps"] == 0
+    without = bandviz.SetComparison(scene.replace(sets="sniekers,bonferroni"))
+    assert [first, last] == without.run().rows()
+    with ThreadPoolExecutor(2) as executor:
+        assert bandviz.SetComparison(scene).run(executor=executor).rows() == rows
+    # As on a page, where each step starts afresh from the saved progress.
+    study = bandviz.SetComparison(scene)
+    while study.done < study.total:
+        study.advance(0)
+        study = bandviz.SetComparison(scene).resume(study.saved())
+    assert study.rows()[1] == lost
+    assert [row["hits"] for row in study.rows()] == [row["hits"] for row in rows]
 
 
 @pytest.mark.parametrize(

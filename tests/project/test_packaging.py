@@ -73,3 +73,11 @@ def test_the_bare_command_serves_on_loopback_and_opens_the_browser(tmp_path):
         finally:
             process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.communicate(timeout=30)[1]
+
+
+def test_the_server_for_windows_logs_no_request(capfd):
+    code = "import bandviz.web.server as s, types; s.sys = types.SimpleNamespace(platform='win32')"
+    command = (sys.executable, "-c", f"{code}; import bandviz.cli.main as m; m.main()")
+    with serving(command=command) as server, urllib.request.urlopen(server.url) as reply:
+        assert "Werkzeug" in reply.headers["Server"]
+    assert "GET" not in capfd.readouterr().err

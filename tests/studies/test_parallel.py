@@ -1,5 +1,6 @@
 """Counts on several processes equal the serial ones exactly, and Ctrl-C keeps the count so far."""
 
+import json
 import os
 import signal
 import subprocess
@@ -16,8 +17,11 @@ PLUGIN = """
 import pathlib, time
 import bandviz
 
+print("loaded")
+
 @bandviz.register
 def jitter(x, y, level, rng, pause: float = 0.0):
+    print("fitting")
     if pause:
         with pathlib.Path(__file__).with_name("fits").open("a") as fits:
             fits.write(".")
@@ -36,7 +40,8 @@ def test_jobs_change_no_digit_with_a_plug_in_and_a_formula(tmp_path):
     line = "compare --sets sniekers,local,pivot-ball,jitter --formula sin(7*x) --reps 150"
     runs = [command(tmp_path, f"{line} --json --jobs {jobs}") for jobs in (1, 2)]
     serial, parallel = (subprocess.run(run, capture_output=True, check=True).stdout for run in runs)
-    assert b"jitter" in serial
+    # The plug-in's prints are no part of the JSON.
+    assert "jitter" in str(json.loads(serial))
     assert parallel == serial
 
 
@@ -79,6 +84,21 @@ def test_ctrl_c_gives_the_count_so_far(tmp_path):
     assert (running.returncode, "Traceback" in err) == (130, False)
     assert 0 < done < 500
     assert f" of {done} replicates" in out
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends signals")
+@pytest.mark.parametrize(("sent", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
+def test_hanging_workers_end_with_the_command(tmp_path, sent, status):
+    line = command(tmp_path, "coverage --set jitter --pause 100 --jobs 2")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(line, preexec_fn=_heed_ctrl_c, **pipes) as running:
+        fits = tmp_path / "fits"
+        while running.poll() is None and not (fits.exists() and len(fits.read_text()) == 2):
+            time.sleep(0.05)
+        running.send_signal(getattr(signal, sent))
+        # The workers hold the pipes open for as long as they live.
+        _, err = running.communicate(timeout=30)
+    assert (running.returncode, "Traceback" in err) == (status, False)
 
 
 def _heed_ctrl_c():

@@ -5,12 +5,16 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 import urllib.request
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
+from werkzeug.exceptions import NotFound
+from werkzeug.middleware.http_proxy import ProxyMiddleware
+from werkzeug.serving import make_server
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -43,6 +47,20 @@ def serving(
         yield server
     finally:
         server.stop()
+
+
+@contextmanager
+def stripping_proxy(server, prefix):
+    """In front of `server`, as JupyterHub's is: it serves `prefix` alone, and takes that off."""
+    origin = server.url.removesuffix(prefix)
+    proxy = ProxyMiddleware(NotFound(), {prefix: {"target": origin, "remove_prefix": True}})
+    listening = make_server("127.0.0.1", 0, proxy, threaded=True)
+    threading.Thread(target=listening.serve_forever, daemon=True).start()
+    try:
+        yield Server(f"http://127.0.0.1:{listening.port}{prefix}", server.process)
+    finally:
+        listening.shutdown()
+        listening.server_close()
 
 
 def chromium_path():
