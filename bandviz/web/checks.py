@@ -8,7 +8,7 @@ from bandviz.fitting.residuals import residual_checks, residual_figures
 from bandviz.plotting.units import in_user_units
 from bandviz.scene.sources import OwnData
 from bandviz.web.api import Reply, Request, endpoint
-from bandviz.web.parts import line, plot, section
+from bandviz.web.parts import attributes, line, plot, section
 
 _CHECKS = {
     "check-along": "Residuals along x",
@@ -25,7 +25,8 @@ def with_residual_checks(counter: Component) -> list[Component]:
     summary = html.Summary("Simulation around the fit (not coverage)")
     why = html.P(OwnData.caveat, className="quiet")
     fold = html.Details([summary, why, counter], id="simulation", open=True)
-    return [section("Residual checks", parts, id="checks"), fold]
+    deciding = attributes(data_keys=" ".join(OwnData.possible_keys()))
+    return [section("Residual checks", parts, id="checks", **deciding), fold]
 
 
 @endpoint("checks")

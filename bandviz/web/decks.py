@@ -25,7 +25,7 @@ from bandviz.errors import InputError
 from bandviz.scene.setup import simulation_only_keys
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.page import all_pages
-from bandviz.web.parts import button, button_row, link, section
+from bandviz.web.parts import button, button_row, controls_in, link, section
 from bandviz.web.static import vendor_url
 
 
@@ -74,14 +74,9 @@ def deck_config(prefix: str) -> dict[str, Any]:
         "mostControls": MOST_CONTROLS,
         "mostChoices": MOST_CHOICES,
         "mathjax": vendor_url(prefix, "mathjax", "mathjax.js"),
-        "controls": {name: _control_keys(page.layout()) for name, page in all_pages().items()},
+        "controls": {name: list(controls_in(page.layout())) for name, page in all_pages().items()},
         "simulationOnly": sorted(simulation_only_keys()),
     }
-
-
-def _control_keys(layout: Component) -> list[str]:
-    keys = (getattr(part, "data-key", None) for part in layout._traverse())  # type: ignore[no-untyped-call]
-    return [key for key in keys if key]
 
 
 def requested_deck(request: Request) -> Deck:

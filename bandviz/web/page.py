@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -12,8 +12,19 @@ from dash import html
 from dash.development.base_component import Component
 
 from bandviz.scene import Scene
-from bandviz.web import pages
 from bandviz.web.parts import attributes, link
+
+
+@dataclass(frozen=True)
+class Save:
+    """An entry of the Save menu for the main plot: the result that `@saves(name)` gives."""
+
+    name: str
+    label: str
+    # Further items of the menu that apply to it.
+    items: Sequence[str] = ()
+    # It is listed only while this field of the view's `data` is true.
+    when: str | None = None
 
 
 @dataclass(frozen=True)
@@ -28,6 +39,9 @@ class Page:
     defaults: Mapping[str, Any] = field(default_factory=dict)
     # If it shows a user's data only under some settings, those; under others it simulates.
     data_when: Mapping[str, Any] = field(default_factory=dict)
+    # Whether the browser asks the endpoint `name` after each change. If not, a script does.
+    followed: bool = True
+    saves: Sequence[Save] = ()
     # The endpoint behind its counter, if it has one.
     counter: str | None = None
     # An export reads the rest. This is the id of the line of facts about the picture.
@@ -62,6 +76,7 @@ class Page:
 @cache
 def all_pages() -> dict[str, Page]:
     """The `PAGE` of each module in `pages`. Importing one registers its endpoints."""
+    pages = importlib.import_module("bandviz.web.pages")
     found = [
         importlib.import_module(f"{pages.__name__}.{module.name}").PAGE
         for module in pkgutil.iter_modules(pages.__path__)

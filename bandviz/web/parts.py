@@ -75,6 +75,15 @@ def control(key: str, *, optional: bool = False, options: Iterable[str] | None =
     )
 
 
+def controls_in(layout: Component) -> dict[str, list[str]]:
+    """The keys of a layout's controls, each with its `options` if they are narrowed."""
+    return {
+        key: getattr(part, "data-options", "").split()
+        for part in layout._traverse()  # type: ignore[no-untyped-call]
+        if (key := getattr(part, "data-key", None))
+    }
+
+
 def method_keys(names: Iterable[str] = SETS) -> list[str]:
     """The settings that any of these methods can read."""
     return list(dict.fromkeys(key for name in names for key in SETS[name].possible_keys()))
@@ -124,6 +133,7 @@ def source_picker(placed: Iterable[str] = ()) -> Component:
     close = html.Button(name="forget-data", id="source-forget", className="btn-close", title=forget)
     parts = [
         html.Div([html.Strong(), close, html.Span(className="quiet")], id="source-name"),
+        html.Div(button("Back to your data", "back-to-data"), id="source-back", hidden=True),
         button_row(
             button("Your data…", "open-data", symbol="table", id="source-open"), save_menu()
         ),

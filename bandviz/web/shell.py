@@ -1,19 +1,23 @@
 """The frame around every page, and what the browser needs to know to run it."""
 
 import reprlib
-from dataclasses import fields
+from dataclasses import asdict, fields
 from typing import Any
 
 import dash_bootstrap_components as dbc
 from dash import html
 from dash.development.base_component import Component
+from pydantic import ValidationError
 
+from bandviz.catalogs import CATALOGS
+from bandviz.catalogs.base import Example
 from bandviz.decks.files import lessons
+from bandviz.errors import InputError
 from bandviz.model.truths import TRUTHS
 from bandviz.plotting.look import PALETTES, PLOT_CONFIG
 from bandviz.plotting.sheet import SIZES
 from bandviz.scene.link import read_query
-from bandviz.scene.model import DEFAULTS, SETTINGS
+from bandviz.scene.model import DEFAULTS, FRAME_KEYS, SETTINGS
 from bandviz.sets.registry import SETS
 from bandviz.settings.kinds import Choice, Number, Switch, Text
 from bandviz.web.api import Reply, Request, endpoint, on_screen
@@ -21,6 +25,7 @@ from bandviz.web.decks import deck_config, deck_panel
 from bandviz.web.glossary import LABELS, TERMS
 from bandviz.web.page import all_pages, opening
 from bandviz.web.parts import attributes, button, link
+from bandviz.web.scopes import Carried, data_keys, page_keys, shared_keys
 
 # The kinds of control that the browser can build.
 _KINDS = (Number, Choice, Switch, Text)
@@ -67,13 +72,19 @@ def palette_css() -> str:
 def browser_config(prefix: str) -> dict[str, Any]:
     # Finding the pages registers their endpoints.
     all_pages()
+    of_data, of_page = data_keys(), page_keys()
     return {
         "prefix": prefix,
         "plot": PLOT_CONFIG,
         "sizes": [(name, size.label) for name, size in SIZES.items()],
         "deck": deck_config(prefix),
         "glossary": {"terms": TERMS, "labels": LABELS},
-        "settings": {key: _declaration(key) for key in SETTINGS},
+        "frameKeys": FRAME_KEYS,
+        "settings": {
+            key: _declaration(key) | {"ofData": key in of_data, "ofPage": key in of_page}
+            for key in SETTINGS
+        },
+        "catalogs": {name: _example_of(kind.example) for name, kind in CATALOGS.items()},
         "truths": {
             name: {"keys": kind.possible_keys(), "defaults": kind.defaults()}
             for name, kind in TRUTHS.items()
@@ -87,6 +98,13 @@ def browser_config(prefix: str) -> dict[str, Any]:
             for name, kind in SETS.items()
         },
     }
+
+
+def _example_of(example: Example) -> dict[str, Any]:
+    """What the next catalog's example would not set again is this catalog's own."""
+    settings = asdict(example)
+    own = settings.keys() - {part.name for part in fields(Example)}
+    return {"example": settings, "ownKeys": sorted(own)}
 
 
 def _declaration(key: str) -> dict[str, Any]:
@@ -116,6 +134,11 @@ def open_page(request: Request) -> Reply:
         name = "explore"
     page = all_pages()[name]
     layout = page.layout()
+    if carried := request.body.get("carried"):
+        try:
+            settings = Carried.model_validate(carried).settings_for(page, layout) | settings
+        except ValidationError:
+            raise InputError("carried must hold the settings of experiment and pages.") from None
     return Reply(
         data={
             "name": page.name,
@@ -125,6 +148,10 @@ def open_page(request: Request) -> Reply:
             "dataWhen": dict(page.data_when),
             "defaults": dict(page.defaults),
             "settings": settings,
+            "shared": sorted(shared_keys(layout)),
+            "followed": page.followed,
+            "counter": page.counter,
+            "saves": page.saves,
             "complaints": list(map(on_screen, complaints)),
             "layout": [*opening(page), layout],
         }

@@ -318,10 +318,16 @@ def test_an_exported_talk_runs_from_disk_with_no_network(visit, browser, tmp_pat
     page.keyboard.press("PageDown")
     expect(page.locator("#facts")).to_contain_text("Replicate 3: missed")
     assert_fills_screen(page)
+    page.press("#value-alpha", "ArrowRight")
     page.keyboard.press("n")
     expect(page.locator("#facts")).to_contain_text("Replicate 4")
-    page.press("#value-alpha", "ArrowRight")
     expect(page.locator("#claim")).to_contain_text("α = 0.6,")
+    moved = Scene(**read_deck(FIXTURE.read_bytes()).scenes[0].settings)
+    sample = moved.replace(alpha=0.6, replicate=4).setup().sample()
+    page.wait_for_function(
+        "y => bandviz.plot.graph('main-plot').data.some((t) => Math.abs(t.y[9] - y) < 0.002)",
+        arg=sample.y[9],
+    )
     reps, hits = count(page, 50)
     flags = ["--n", 300, "--alpha", 0.6, "--c", "risk", "--seed", 7, "--reps", reps]
     assert hits == cli_json("coverage", *flags)["hits"]

@@ -1,6 +1,7 @@
-"""A method, a truth, a noise law and a prior each take one new file and one line."""
+"""A method, a truth, a noise law and a prior each take one new file; so does a page."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -9,8 +10,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+import bandviz
 from tests.support.live import serving
-from tests.support.pages import choose, count, type_value
+from tests.support.pages import choose, count, save, settle, trace, type_value
 
 ROOT = Path(__file__).resolve().parents[2]
 IMPORTS = """
@@ -85,7 +87,16 @@ def extended(tmp_path_factory):
         (root / "bandviz" / folder / f"new_{name}.py").write_text(IMPORTS + code)
         with (root / "bandviz" / folder / "__init__.py").open("a") as package:
             package.write(f"from bandviz.{folder} import new_{name}\n")
+    manual = (ROOT / "docs/architecture.md").read_text("utf-8")
+    page = re.search(r"## Add a page.*?```py\n(.*?)```", manual, re.DOTALL)[1]
+    (root / "bandviz/web/pages/noise.py").write_text(page)
     return root
+
+
+@pytest.fixture(scope="module")
+def server(extended):
+    with serving(cwd=extended) as running:
+        yield running
 
 
 def run(root, line):
@@ -93,32 +104,51 @@ def run(root, line):
     return json.loads(subprocess.run(command, cwd=root, capture_output=True, check=True).stdout)
 
 
-def test_additions_reach_the_page_the_commands_and_compare(extended, visit):
+def test_additions_reach_the_page_the_commands_and_compare(extended, server, visit):
     scene = "--truth ridge --breadth 0.05 --noise-law laplace --n 60"
-    with serving(cwd=extended) as server:
-        page = visit("/?n=60", at=server)
-        page.get_by_text("More settings").click()
-        for key, value in {"set": "strip", "truth": "ridge", "noise_law": "laplace"}.items():
-            choose(page, key, value)
-        type_value(page, "breadth", 0.05)
-        type_value(page, "margin", 4)
-        reps, hits = count(page, 100)
-        assert (
-            hits == run(extended, f"coverage --set strip --margin 4 {scene} --reps {reps}")["hits"]
-        )
-        expect(page.locator("#assumptions")).to_contain_text("It needs normal noise")
+    page = visit("/?n=60", at=server)
+    page.get_by_text("More settings").click()
+    for key, value in {"set": "strip", "truth": "ridge", "noise_law": "laplace"}.items():
+        choose(page, key, value)
+    type_value(page, "breadth", 0.05)
+    type_value(page, "margin", 4)
+    reps, hits = count(page, 100)
+    assert hits == run(extended, f"coverage --set strip --margin 4 {scene} --reps {reps}")["hits"]
+    expect(page.locator("#assumptions")).to_contain_text("It needs normal noise")
 
-        choose(page, "set", "posterior")
-        brownian = page.locator("#facts").text_content()
-        choose(page, "prior", "exponential")
-        expect(page.locator("#facts")).not_to_have_text(brownian)
-        page.close()
+    choose(page, "set", "posterior")
+    brownian = page.locator("#facts").text_content()
+    choose(page, "prior", "exponential")
+    expect(page.locator("#facts")).not_to_have_text(brownian)
+    page.close()
 
-        page = visit("/compare?sets=strip,posterior&prior=exponential&n=60&reps=5", at=server)
-        for name in ("strip", "posterior"):
-            expect(page.locator(f"#count-{name}")).to_contain_text("covered")
-        page.close()
+    page = visit("/compare?sets=strip,posterior&prior=exponential&n=60&reps=5", at=server)
+    for name in ("strip", "posterior"):
+        expect(page.locator(f"#count-{name}")).to_contain_text("covered")
+    page.close()
 
     rows = run(extended, f"compare --sets all --prior exponential {scene} --reps 3")["rows"]
     assert rows[-1]["set"] == "strip"
     assert not any(row["assumptions_hold"] for row in rows)
+
+
+def test_the_manuals_page_works_with_no_script(server, visit):
+    page = visit("/?sigma=0.5", at=server)
+    page.get_by_role("link", name="Noise", exact=True).click()
+    settle(page)
+    type_value(page, "n", 40)
+    choose(page, "noise_law", "t3")
+    settings = {"set": "bonferroni", "n": 40, "sigma": 0.5, "noise_law": "t3"}
+    fit = bandviz.simulate(**settings)
+    assert trace(page, "data")["y"] == pytest.approx(fit.sample.y, abs=1e-4)
+    assert page.text_content("#sentence") == fit.summary()
+    reps, hits = count(page, 100)
+    assert hits == bandviz.count_coverage(reps=reps, **settings).hits
+    assert save(page, "csv").decode() == fit.csv(scene=True)
+
+    page.click("#source-open")
+    page.click("#read-example")
+    page.click("#read-use")
+    expect(page.locator("#check-along .main-svg").first).to_be_visible()
+    settle(page)
+    assert len(trace(page, "data")["y"]) == 264

@@ -35,12 +35,12 @@ def test_a_frame_holds_the_real_sample_and_the_real_run():
     assert "truth" in names(frame, "shown") - names(frame, "hidden")
 
 
-def test_sliders_move_in_every_combination_and_a_new_sample_moves_alone():
+def test_sliders_and_the_sample_move_in_every_combination():
     step = Step(title="A", slider="n", values=[50], also={"alpha": [0.5]}, settings={"n": 20})
     places = [(s.n, s.alpha, s.replicate) for s in SceneFrames(step, None, "light").scenes]
-    mixes = {(n, alpha, 0) for n in (20, 50) for alpha in (0.5, 1)}
+    mixes = {(n, alpha, k) for n in (20, 50) for alpha in (0.5, 1) for k in range(5)}
     assert places[0] == (20, 1, 0)
-    assert sorted(places) == sorted(mixes | {(20, 1, k) for k in range(5)})
+    assert sorted(places) == sorted(mixes)
 
 
 def test_a_replay_counts_the_probes_too():
@@ -171,7 +171,7 @@ def test_a_catalogs_frame_holds_the_answer_to_its_claim():
 def test_an_export_moves_a_formula_and_gives_each_truth_its_own_start():
     step = {"settings": {"formula": "a + x", "set": "posterior"}}
     frames = SceneFrames(Step(title="A", slider="a", values=[5], **step), None, "light")
-    frame = filmed(len(frames.scenes) - 1, slider="a", values=[5], **step)
+    frame = filmed(frames.changes.index({"a": 5}), slider="a", values=[5], **step)
     y = next(trace["y"] for trace in frame["traces"] if trace["name"] == "data")
     exact = experiment_of(Scene(formula="5 + x", set="posterior")).sample().y
     np.testing.assert_allclose(np.cumsum(y["rises"]) * y["step"], exact, atol=0.01)

@@ -13,36 +13,36 @@ bandviz.address = (() => {
     waiting = null;
   }
 
-  function write(method, url) {
+  function write(method, url, state) {
     cancel();
     times = [...times.filter((time) => time > performance.now() - PERIOD), performance.now()];
     try {
-      history[method](null, "", url);
+      history[method](state, "", url);
     } catch (error) {
       if (error.name !== "SecurityError") throw error;
       // A held key can still open pages too quickly. The page goes on, and the address follows.
-      writeLater(url, SPACING);
+      writeLater(url, state, SPACING);
     }
   }
 
-  function writeLater(url, delay) {
-    waiting = url;
-    timer = setTimeout(() => write("replaceState", url), delay);
+  function writeLater(url, state, delay) {
+    waiting = [url, state];
+    timer = setTimeout(() => write("replaceState", url, state), delay);
   }
 
   /** Change the present entry of the history, now or within a second. The newest address wins. */
-  function replace(url) {
+  function replace(url, state = null) {
     cancel();
-    if (new URL(url, location.href).href === location.href) return;
+    if (new URL(url, location.href).href === location.href && JSON.stringify(state) === JSON.stringify(history.state)) return;
     const delay = times.length < PROMPT_CHANGES ? 0 : times.at(-1) + SPACING - performance.now();
-    if (delay > 0) writeLater(url, delay);
-    else write("replaceState", url);
+    if (delay > 0) writeLater(url, state, delay);
+    else write("replaceState", url, state);
   }
 
   /** Add an entry, after bringing the one that is left up to date. */
-  function push(url) {
-    if (waiting) write("replaceState", waiting);
-    write("pushState", url);
+  function push(url, state) {
+    if (waiting) write("replaceState", ...waiting);
+    write("pushState", url, state);
   }
 
   // After Back or Forward, a waiting address belongs to another entry.

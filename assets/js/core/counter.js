@@ -5,10 +5,9 @@ bandviz.counter = (() => {
   const SLOW_PAUSE = 800;
 
   /**
-   * Drive `counter_card()`. Options: `endpoint`; `ignore`, scene keys that do not reset it;
-   * `onBatch(data)` for each batch that is counted, and `onReset()`.
+   * Drive `counter_card()`. Options: `endpoint`, `onBatch(data)` for each batch that is counted, and `onReset()`.
    */
-  function mount(signal, { endpoint = "coverage", ignore = [], onBatch, onReset } = {}) {
+  function mount(signal, { endpoint, onBatch, onReset }) {
     const { byId, scene } = bandviz;
     const card = byId("coverage");
     const drawReadout = bandviz.readout(byId("coverage-readout"));
@@ -113,7 +112,7 @@ bandviz.counter = (() => {
       if (cell.dataset.replicate) (showSample(Number(cell.dataset.replicate)), draw());
     });
     bandviz.on("scene", ({ keys }) => {
-      const matters = (key) => !bandviz.config.settings[key].displayOnly && !ignore.includes(key);
+      const matters = (key) => !bandviz.config.settings[key].displayOnly;
       if (keys.includes("pace")) carryOn();
       if (keys.includes("replicate")) chosen = !judging && "replicate" in scene.given();
       if (keys.some(matters)) reset();

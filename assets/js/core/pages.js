@@ -1,9 +1,7 @@
 // Opens pages without reloading, and keeps the URL equal to the view.
 bandviz.pages = (() => {
-  const { prefix } = bandviz.config;
-  // What a visitor carries from one page to the next: the simulated experiment, or how their data are taken.
-  const SHARED = ["truth", "n", "sigma", "seed", "level", "alpha", "beta", "formula", "a", "b", "handles", "joins", "log_x", "group_shown"];
-  const FRAME_KEYS = ["deck", "step", "scene", "stage", "mode", "zoom"];
+  const { prefix, frameKeys } = bandviz.config;
+  const { carried } = bandviz;
   const scripts = new Map();
   let current = null;
   let lifetime = new AbortController();
@@ -14,7 +12,7 @@ bandviz.pages = (() => {
   let frame = {};
   let pendingWrite = null;
 
-  const frameOf = (values) => Object.fromEntries(FRAME_KEYS.filter((key) => values[key]).map((key) => [key, values[key]]));
+  const frameOf = (values) => Object.fromEntries(frameKeys.filter((key) => values[key]).map((key) => [key, values[key]]));
 
   function address(extra = frame) {
     const query = new URLSearchParams({ ...bandviz.scene.given(), ...frameOf(extra) }).toString();
@@ -25,19 +23,19 @@ bandviz.pages = (() => {
     clearTimeout(pendingWrite);
     pendingWrite = null;
     // While another page opens, the address may already be that page's.
-    if (shown === opening) bandviz.address.replace(address());
+    if (shown === opening) bandviz.address.replace(address(), carried.memory());
   }
 
   async function until(condition) {
     while (!condition()) await bandviz.sleep(4);
   }
 
-  /** Open the page at `path`; `record` is "push" for a new history entry. */
-  async function open(path, query, record) {
+  /** Open the page at `path`; `record` is "push" for a new history entry. `byTab` takes the settings in `memory` along. */
+  async function open(path, query, record, memory, byTab = false) {
     if (pendingWrite && record === "push") writeAddress();
     const turn = ++opening;
     const wanted = () => turn === opening;
-    const [page] = await Promise.all([bandviz.api.ask("page", { path, query }, wanted), until(() => bandviz.byId("page"))]);
+    const [page] = await Promise.all([bandviz.api.ask("page", { path, query, carried: byTab ? memory : null }, wanted), until(() => bandviz.byId("page"))]);
     await bandviz.kept.restore();
     if (!wanted()) return;
 
@@ -45,13 +43,14 @@ bandviz.pages = (() => {
     lifetime = new AbortController();
     const { signal } = lifetime;
     const asked = frameOf(Object.fromEntries(new URLSearchParams(query)));
+    const settings = carried.open(memory, page.settings);
     await bandviz.player.prepare(asked, wanted);
     if (!wanted()) return;
     bandviz.emit("leave");
     [current, frame, shown] = [page, asked, turn];
     document.documentElement.dataset.mode = frame.mode ?? "";
-    bandviz.scene.open(current);
-    bandviz.address[record === "push" ? "push" : "replace"](address());
+    bandviz.scene.open(asked.deck ? current : { ...current, settings });
+    bandviz.address[record === "push" ? "push" : "replace"](address(), carried.memory());
     document.title = `${current.title} · bandviz`;
     for (const link of document.querySelectorAll(".nav-link")) {
       link.ariaCurrent = link.classList.toggle("active", link.id === `nav-${current.name}`) ? "page" : "false";
@@ -69,32 +68,33 @@ bandviz.pages = (() => {
     bandviz.emit("open", { name: current.name, signal, zoom: frame.zoom });
     if (!wanted()) return;
     for (const mount of scripts.get(current.name) ?? []) mount(signal);
+    bandviz.pageParts(current, signal);
     opened = turn;
   }
 
   /** Go to a page by its path, with these settings and frame keys. The mode stays unless given. */
-  function go(path, settings = {}, record = "push") {
-    return open(path, new URLSearchParams({ mode: frame.mode ?? "", ...settings }).toString(), record);
+  function go(path, settings = {}, record = "push", memory = carried.onward(), byTab = false) {
+    return open(path, new URLSearchParams({ mode: frame.mode ?? "", ...settings }).toString(), record, memory, byTab);
   }
 
-  const openAddress = () => open(location.pathname.slice(prefix.length), location.search);
+  const openAddress = () => open(location.pathname.slice(prefix.length), location.search, "replace", history.state);
 
   document.addEventListener("click", (event) => {
     const link = event.target.closest?.("a[data-page], .nav-link");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
-    const given = Object.entries(bandviz.scene.given());
-    const carried = link.closest("nav") && !frame.deck ? given.filter(([key]) => SHARED.includes(key)) : [];
-    const settings = Object.fromEntries([...carried, ...new URLSearchParams(link.search)]);
+    const byTab = Boolean(link.closest("nav"));
+    const settings = byTab ? {} : Object.fromEntries(new URLSearchParams(link.search));
     const turn = opening + 1;
-    go(link.pathname.slice(prefix.length), settings).then(() => {
+    go(link.pathname.slice(prefix.length), settings, "push", carried.onward(), byTab).then(() => {
       if (link.dataset.action && opened === turn) bandviz.emit(`action:${link.dataset.action}`);
     });
   });
   addEventListener("popstate", openAddress);
   document.addEventListener("DOMContentLoaded", openAddress);
   // A drag changes the scene many times a second.
-  bandviz.on("scene", () => (pendingWrite ??= setTimeout(writeAddress, 200)));
+  for (const change of ["scene", "source"]) bandviz.on(change, () => (pendingWrite ??= setTimeout(writeAddress, 200)));
+  bandviz.on("action:back-to-data", () => go(current.path, {}, "push", carried.toData(), true));
 
   bandviz.on("action:share", async () => {
     // Another browser has a deck of its own, or none.
@@ -118,6 +118,8 @@ bandviz.pages = (() => {
 
   return {
     go,
+    /** Go to a simulation. The user's data wait, with their own settings. */
+    simulate: (path, settings) => go(path, settings, "push", carried.toSimulation()),
     setFrame,
     current: () => current,
     ready: () => opened === opening,

@@ -2,8 +2,6 @@
 // A user's data live in this tab alone: they are in no link, and a worker only borrows them.
 bandviz.source = (() => {
   const { byId } = bandviz;
-  // Settings in the units of the data, which mean nothing once the data change.
-  const IN_DATA_UNITS = ["c", "replicate", "lipschitz", "entries", "frame", "claim_value", "x_from", "x_to", "probes", "windows", "troughs", "log_x", "group_shown"];
   let upload = null;
   // While a deck is open: its `csv` and the `data` made of it, both null for a simulation.
   let lent = null;
@@ -36,8 +34,7 @@ bandviz.source = (() => {
   function use(next, file) {
     [upload, lent] = [next, null];
     remember(file);
-    const stale = [...IN_DATA_UNITS];
-    if (stale.some((key) => bandviz.scene.get("pin").includes(`,${key}=`))) stale.push("pin");
+    const stale = bandviz.carried.changeData();
     if (next?.unavailable[bandviz.scene.get("set")]) stale.push("set");
     bandviz.scene.update(Object.fromEntries(stale.map((key) => [key, null])));
     announce();
@@ -103,6 +100,8 @@ bandviz.source = (() => {
     if (!bar) return;
     bar.firstChild.textContent = bar.firstChild.title = data?.origin.name ?? "";
     bar.lastChild.textContent = data ? rowCount(data) : "";
+    byId("source-back").hidden = !waiting();
+    bandviz.relabel(byId("source-back"), `Back to ${waiting()}`);
     bandviz.relabel(byId("source-open"), data ? "Change…" : "Your data…");
     bandviz.write(byId("coverage-title"), data ? "Fitted-curve simulation" : "Live coverage");
     bandviz.write(byId("log-advice"), data?.logAdvice ? `${data.logAdvice}: try a logarithmic x.` : "");
@@ -130,6 +129,7 @@ bandviz.source = (() => {
     file,
     borrow,
     borrowed: () => lent?.data,
+    uploadKey: () => upload?.key ?? null,
     waiting,
     keep,
     giveBack,

@@ -71,6 +71,7 @@ bandviz.player = (() => {
     if (!wanted()) return;
     place(next, at, frame.stage);
     if (deck) await lendData(step().data, wanted).catch(report);
+    else if (bandviz.carried.simulating()) await bandviz.source.borrow(null);
     else bandviz.source.giveBack();
   }
 
@@ -172,17 +173,13 @@ bandviz.player = (() => {
   });
   bandviz.on("answers-cleared", () => (place(deck, 0), openStep()));
   bandviz.on("action:leave-deck", () => {
-    const { name, takesData } = pages.current();
+    const { name, path, takesData } = pages.current();
     const holder = takesData ? bandviz.source : name === "cmb" && bandviz.spectrum;
     const waiting = holder && holder.waiting();
-    if (holder && step().data) {
-      if (waiting && !confirm(`This scene's data will take the place of “${waiting}”, which you opened in this tab. Go on?`)) return;
-      holder.keep();
-    } else if (takesData && waiting) {
-      const text = `This page now shows “${waiting}”, which you opened in this tab. Close it (✕) to see the scene's simulation.`;
-      bandviz.notices.show("deck", text, { kind: "info", seconds: 8 });
-    }
-    reopen({});
+    if (!holder || !step().data) return pages.simulate(path, bandviz.scene.given());
+    if (waiting && !confirm(`This scene's data will take the place of “${waiting}”, which you opened in this tab. Go on?`)) return;
+    holder.keep();
+    pages.go(path, bandviz.scene.given(), "push", bandviz.carried.toData());
   });
   bandviz.on("action:present", () => {
     if (deck || pages.current().name !== "lessons") return reopen({ ...pages.frame(), mode: "present" });

@@ -1,18 +1,18 @@
 // Fetches a catalog: its current frame first, then the other frames, the answer and the coverage.
 bandviz.pages.register("catalog", (signal) => {
   const { scene, api } = bandviz;
-  const { settings, sets } = bandviz.config;
+  const { settings, sets, catalogs } = bandviz.config;
   const PLAYBACK = ["frame", "speed", "loop"];
   const scheduler = bandviz.progress.newScheduler(signal);
   const charts = bandviz.catalogCharts(signal, (index) => player.pauseAt(index));
   const player = bandviz.catalogPlayer(signal, charts.mark);
   const fillPairs = bandviz.catalogPairs(signal, player.pauseAt);
-  let example = {};
+  // The catalog on show, and the scene before it was chosen.
+  let [chosen, before] = [null, {}];
   // Counts by the entries' values. They outlive a change that moves no replicate's outcome, such as a new sample.
   let counts = {};
   // What the charts beside the player are drawn from, once every entry has come.
   let charted = null;
-  bandviz.saving.offer("catalog", { label: "This entry", main: true, items: ["gif"] }, signal);
   bandviz.saving.offer("catalog-counts", { label: "All entries", when: () => Boolean(charted), fields: () => charted }, signal);
 
   async function load(wanted) {
@@ -55,6 +55,7 @@ bandviz.pages.register("catalog", (signal) => {
   const linked = scene.given();
   const isCatalog = settings.catalog.options.some(([name]) => name === linked.set);
   if (isCatalog && !linked.catalog) scene.update({ catalog: linked.set });
+  chosen = scene.get("catalog");
   matchSet();
 
   bandviz.on("scene", ({ keys, displayOnly }) => {
@@ -62,11 +63,18 @@ bandviz.pages.register("catalog", (signal) => {
     forget(!displayOnly || keys.some((key) => ["catalog", "reps", "x_from", "x_to"].includes(key)));
   }, signal);
   bandviz.on("look", () => forget(false), signal);
-  bandviz.on("source", () => forget(true), signal);
-  bandviz.on("action:example", () => scene.update(example), signal);
+  bandviz.on("source", () => ((before = {}), forget(true)), signal);
+  bandviz.on("action:example", () => {
+    const { example } = catalogs[scene.get("catalog")];
+    if (bandviz.source.current()) bandviz.pages.simulate("catalog", { catalog: scene.get("catalog"), ...example });
+    else scene.update(example);
+  }, signal);
   // Values of one assumption mean nothing for another.
   bandviz.byId("value-catalog").addEventListener("change", () => {
-    scene.update({ entries: null, frame: null });
+    const { example, ownKeys } = catalogs[chosen];
+    const left = ownKeys.filter((key) => !settings[key].ofPage || scene.get(key) === example[key]);
+    scene.update({ entries: null, frame: null, ...Object.fromEntries(left.map((key) => [key, before[key] ?? null])) });
+    [chosen, before] = [scene.get("catalog"), scene.given()];
     matchSet();
   });
   signal.addEventListener("abort", () => bandviz.notices.clear("catalog-frames"));
@@ -74,7 +82,6 @@ bandviz.pages.register("catalog", (signal) => {
   bandviz.view.follow("catalog", signal, {
     ignore: PLAYBACK,
     onReply({ data }, outdated) {
-      example = data.example;
       if (outdated) return;
       player.begin(data.frames, data.frame);
       scheduler.hold().run(load).catch(api.report("catalog-frames"));

@@ -53,7 +53,6 @@
     const fields = () => ({ source: null, file: shown(), ...named() });
     bandviz.saving.offer("cmb", { label: "The answer", main: true, fields }, signal);
     bandviz.saving.offer("cmb-spectrum", { label: "The spectrum", main: true, fields }, signal);
-    bandviz.counter.mount(signal, { endpoint: "cmb-coverage" });
 
     function show(spectrum) {
       notices.clear(TOPIC);

@@ -6,12 +6,8 @@ bandviz.pages.register("compare", (signal) => {
 
   /** Explore, on this page's experiment with `changes`. */
   function explore(changes) {
-    const carried = Object.entries(scene.stated()).filter(([key]) => !settings[key].displayOnly);
-    const simulated = bandviz.source.current() && !bandviz.source.shown();
-    bandviz.pages.go("", { ...Object.fromEntries(carried), ...changes });
-    if (!simulated) return;
-    const text = "Explore shows your own data. Close them (✕) to see this simulation.";
-    bandviz.notices.show("compare", text, { kind: "info", seconds: 8 });
+    const experiment = Object.entries(scene.stated()).filter(([key]) => !settings[key].ofPage);
+    bandviz.pages[bandviz.source.shown() ? "go" : "simulate"]("", { ...Object.fromEntries(experiment), ...changes });
   }
 
   const map = bandviz.compareMap(signal, explore);

@@ -29,8 +29,4 @@ bandviz.pages.register("probes", (signal) => {
     list.focus({ preventScroll: true });
   }, signal);
   bandviz.probeDrag(byId("main-plot"), signal);
-  bandviz.view.follow("probes", signal, { ignore: ["pace"] });
-  bandviz.saving.offer("probes", { label: "The probes", main: true }, signal);
-  bandviz.checks.mount(signal);
-  bandviz.counter.mount(signal, { endpoint: "probe-coverage", ...bandviz.rightTally(byId("probe-coverage"), "probes") });
 });

@@ -19,6 +19,7 @@ _STYLES = ("base", "controls", "counter", "decks", "stage")
 _SCRIPTS = (
     "js/bandviz.js",
     "js/core/address.js",
+    "js/core/touch.js",
     "js/core/dots.js",
     "js/core/plot.js",
     "js/core/tally.js",

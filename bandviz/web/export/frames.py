@@ -4,6 +4,7 @@ import time
 from contextlib import suppress
 from functools import cached_property
 from itertools import product
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,9 @@ from bandviz.web.api import Progress, Reply, Request, call, on_screen
 from bandviz.web.export.packing import pack_frame
 from bandviz.web.page import all_pages
 
-_SAMPLES = 5
+# A scene has as many samples as keep it within this many frames.
+_MOST_FRAMES = 60
+_FEWEST_SAMPLES, _MOST_SAMPLES = 2, 5
 _REPLAY_REPS = 1000
 _REPLAY_SECONDS = 0.3
 # Ten scenes of this size and the player's 3 MB stay under 15 MB.
@@ -32,7 +35,7 @@ _MOST_LISTED = 4
 
 
 class SceneFrames:
-    """Frame 0 is the scene as its author set it; the others change its sliders, or one setting."""
+    """Frame 0 is the scene as its author set it; the others change its sliders and its sample."""
 
     def __init__(self, step: Step, data: Observations | None, theme: str) -> None:
         if step.page == "text":
@@ -60,21 +63,26 @@ class SceneFrames:
     @cached_property
     def tracks(self) -> dict[str, list[Any]]:
         """The settings that can move, with their values."""
-        base, tracks = self.base, {}
-        if self.page.samples(base) and not self.step.data:
-            tracks["replicate"] = list(range(base.replicate, MAX_REPLICATE + 1)[:_SAMPLES])
-        tracks |= self.sliders
+        base, tracks = self.base, dict(self.sliders)
         if self.page.animated:
             entries = self._ask(self.page.name, base).data["frames"]
             tracks["frame"] = slider_values("frame", base, list(range(entries)))
+        if self.page.samples(base) and not self.step.data and "replicate" not in tracks:
+            room = _MOST_FRAMES // prod(map(len, tracks.values()))
+            samples = min(max(room, _FEWEST_SAMPLES), _MOST_SAMPLES)
+            tracks["replicate"] = list(range(base.replicate, MAX_REPLICATE + 1)[:samples])
         return tracks
 
     @cached_property
     def changes(self) -> list[dict[str, Any]]:
-        """What each frame changes of the scene."""
-        keys, mixes = list(self.sliders), product(*self.sliders.values())
-        wishes = [[(key, value)] for key, values in self.tracks.items() for value in values]
-        wishes += [list(zip(keys, mix, strict=True)) for mix in mixes]
+        """What each frame changes of the scene: every combination, so that controls move alone.
+
+        Where that is too many, a catalog's other entries are of the scene's own settings only.
+        """
+        choices = {key: [(key, value) for value in values] for key, values in self.tracks.items()}
+        too_many = prod(map(len, choices.values())) > _MOST_FRAMES
+        entries = choices.pop("frame", []) if too_many else []
+        wishes = [*product(*choices.values()), *((entry,) for entry in entries)]
         moves = (tuple((k, v) for k, v in wish if v != getattr(self.base, k)) for wish in wishes)
         return [dict(move) for move in dict.fromkeys([(), *moves])]
 
@@ -121,14 +129,14 @@ class SceneFrames:
             [self._ask(name, scene.replace(reveal=reveal), study) for name in views]
             for reveal in (True, False)
         )
-        # The other frames of an animation share the answer of frame 0.
+        # An animation's entries share one answer, and all samples share one count.
         answer = self.page.answer if scene.frame == self.base.frame else None
         return {
             "shown": self._picture(scene, shown),
             "hidden": self._picture(scene, hidden),
             "answer": answer and self._ask(answer, scene).text[answer],
             "target": shown[0].data.get("target"),
-            **self._replay(scene),
+            **(self._replay(scene) if scene.replicate == self.base.replicate else {}),
         }
 
     def _picture(self, scene: Scene, replies: list[Reply]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from bandviz.catalogs.result import CatalogFrame, CatalogResult
 from bandviz.errors import InputError
 from bandviz.results.result import Result
 from bandviz.web.api import Progress, Reply, Request, endpoint
-from bandviz.web.page import Page
+from bandviz.web.page import Page, Save
 from bandviz.web.pairs import pairs_card, pairs_work
 from bandviz.web.parts import (
     NOISE_KEYS,
@@ -129,7 +129,7 @@ def view(request: Request) -> Reply:
         text=_words(frame),
         estimates={"assume_correlation": catalog.sample.correlation},
         inactive=_inactive(catalog, frame.entry, request),
-        data={"frames": len(catalog), "frame": frame.index, "example": asdict(catalog.example)},
+        data={"frames": len(catalog), "frame": frame.index},
     )
 
 
@@ -224,6 +224,8 @@ PAGE = Page(
     2,
     layout,
     _OPENING,
+    followed=False,
+    saves=[Save("catalog", "This entry", items=["gif"])],
     facts="catalog-heading",
     animated=True,
     answer="catalog-answer",

@@ -170,6 +170,7 @@ PAGE = Page(
     "CMB",
     4,
     layout,
+    followed=False,
     counter="cmb-coverage",
     samples=lambda scene: scene.spectrum == "simulated",
     question="What does the oldest light say, with no model assumed?",

@@ -128,6 +128,7 @@ PAGE = Page(
     3,
     layout,
     {"n": 512, "set": "sniekers"},
+    followed=False,
     data_when={"study": "sets"},
     work=lambda _: "compare",
     samples=lambda _: False,

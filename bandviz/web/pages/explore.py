@@ -28,7 +28,7 @@ from bandviz.web.counter import (
     target_label,
 )
 from bandviz.web.curve import BAR_KEYS, curve_bar
-from bandviz.web.page import Page
+from bandviz.web.page import Page, Save
 from bandviz.web.panels import panels
 from bandviz.web.parts import (
     NOISE_KEYS,
@@ -83,7 +83,9 @@ def _shown(request: Request) -> Reply:
     if isinstance(fit, GroupFits):
         reply = groups_reply(fit, request)
         reply.text |= {"finding": "", **not_drawn(scene, "Each group has a band already.")}
-        return replace(reply, data={"target": NO_TARGET})
+        return replace(
+            reply, data={"target": NO_TARGET, "countsAnswers": False, "hasAnswers": True}
+        )
     # A pinned band can be slow to judge even where its picture was at hand.
     outcomes = "" if scene.pin else first_outcomes(request, time.perf_counter() - began)
     fit, pinned_words, pinned_target = add_pinned(fit)
@@ -106,6 +108,7 @@ def _shown(request: Request) -> Reply:
             "target": target | pinned_target,
             "firstOutcomes": outcomes,
             "countsAnswers": request.counts_answers,
+            "hasAnswers": isinstance(fit.region, Band) and shows_answers(scene, fit.sample),
         },
     )
 
@@ -130,6 +133,10 @@ PAGE = Page(
     "Explore",
     0,
     layout,
+    saves=[
+        Save("set", "The band or ball", items=["scene"]),
+        Save("answers", "Its answers", when="hasAnswers"),
+    ],
     counter="coverage",
     work=_open_panel,
     question="Does the band contain the whole true curve?",

@@ -55,4 +55,4 @@ def _card(number: int, name: str, lesson: Deck) -> Component:
     return dbc.Card([number_mark, html.Div(words)], class_name="lesson", id=f"lesson-{name}")  # type: ignore[no-any-return]
 
 
-PAGE = Page("lessons", "Lessons", 5, layout)
+PAGE = Page("lessons", "Lessons", 5, layout, followed=False)

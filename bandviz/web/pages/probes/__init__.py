@@ -29,7 +29,7 @@ from bandviz.sets.registry import SETS
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.checks import with_residual_checks
 from bandviz.web.counter import NO_TARGET, count_reply, counter_card, counter_target
-from bandviz.web.page import Page
+from bandviz.web.page import Page, Save
 from bandviz.web.pages.probes.words import in_words
 from bandviz.web.parts import (
     NOISE_KEYS,
@@ -185,6 +185,7 @@ PAGE = Page(
     1,
     layout,
     _OPENING,
+    saves=[Save("probes", "The probes")],
     counter="probe-coverage",
     question="What can I conclude from a confidence ball?",
     setting="Drag to probe the ball. If it covers, all its averages are right at once.",

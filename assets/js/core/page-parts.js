@@ -1,0 +1,33 @@
+// Runs what a page declares in Python: its view, Save menu, residual checks and counter.
+bandviz.pageParts = (page, signal) => {
+  const { byId, view } = bandviz;
+  const rightTally = document.querySelector(".right-tally");
+  // The `data` of the view's latest reply.
+  let latest = {};
+
+  /** On a user's data the residual checks take the counter's place, and the counter folds away. */
+  function mountChecks() {
+    const ownData = () => Boolean(bandviz.source.current());
+    const fold = () => {
+      byId("simulation").open = !ownData();
+    };
+    const matter = byId("checks").dataset.keys.split(" ");
+    const ignore = Object.keys(bandviz.config.settings).filter((key) => !matter.includes(key));
+    view.follow("checks", signal, { when: ownData, ignore });
+    bandviz.on("source", fold, signal);
+    fold();
+  }
+
+  function onReply({ data }) {
+    latest = data;
+    if ("countsAnswers" in data) rightTally.hidden = !data.countsAnswers;
+  }
+
+  const fields = () => ({ dragging: Boolean(bandviz.controls.dragging()) });
+  if (page.followed) view.follow(page.name, signal, { fields, ignore: ["pace"], onReply });
+  for (const save of page.saves) {
+    bandviz.saving.offer(save.name, { ...save, main: true, when: () => !save.when || Boolean(latest[save.when]) }, signal);
+  }
+  if (byId("checks")) mountChecks();
+  if (page.counter) bandviz.counter.mount(signal, { endpoint: page.counter, ...(rightTally && bandviz.rightTally(rightTally)) });
+};
