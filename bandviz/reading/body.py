@@ -225,8 +225,9 @@ def _summary_label(cell: Cell) -> str:
 
 def check_split_numbers(rows: Rows, lines: list[int], last: int, layout: Layout) -> None:
     """An unquoted 1,204.5 up to column `last` pushes a number into a column that has few."""
-    width, places, kept = len(layout.names), set(range(last + 1)), set(lines)
+    width, places = len(layout.names), set(range(last + 1))
     free = next((i for i in range(last + 1, width) if not _holds_own_numbers(layout, i)), 0)
+    kept = set(lines if free else ())
     split: dict[int, Row] = {}
     for line, row in rows():
         if not (free and places):

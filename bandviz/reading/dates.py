@@ -17,6 +17,22 @@ from bandviz.reading.options import ReadOptions
 
 # Hours ahead of UTC.
 _ZONES = {"z": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "bst": 1, "cet": 1, "cest": 2}
+_ZONES |= {"eet": 2, "eest": 3, "jst": 9, "aest": 10, "aedt": 11, "est": -5, "edt": -4}
+_ZONES |= {"cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+_AFTER = rf"""(?:\s?(?P<half>[ap])\.?m\.?)?\ ?(?P<zone>{"|".join(_ZONES)})?
+    \ ?(?:(?P<sign>[-+])(?P<zone_hour>[0-9][0-9]??)(?::?(?P<zone_minute>[0-9]{{2}}))?)?"""
+# Alone, a time needs its colons. A stopwatch's 12:30.5 has no hours.
+_TIME = re.compile(
+    rf"""(?:(?P<days>[0-9]{{1,5}})\ days?,?\ |(?P<minus>[-−]))?
+    (?:(?P<hour>[0-9]{{1,6}}):)?(?P<minute>[0-9]{{1,2}})
+    (?::(?P<second>[0-9]{{2}})(?:[.,](?P<fraction>[0-9]{{1,9}}))?)?{_AFTER}""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# After a date, 16.05.18, 16-05-18 and 160518 are times too.
+_CLOCK = rf"""(?P<hour>[0-9]{{1,2}})(?P<tick>[:.h]|-(?=[0-9]+-)|(?<=[0-9]{{2}}))
+    (?P<minute>[0-9]{{2}})
+    (?:(?P=tick)(?P<second>[0-9]{{2}})(?:[.,:](?P<fraction>[0-9]{{1,9}}))?)?{_AFTER}"""
+_COLON = re.compile(r"[0-9]:[0-9]{2}")
 
 # In English, German, French, Spanish, Italian, Portuguese and Dutch.
 _MONTHS = (
@@ -45,6 +61,12 @@ _CALENDAR = rf"""
     | {_MONTH}[-/\ ]?'?\d\d(?:\d\d)? | {_DAY}[-\ ]{_MONTH}
     | \d{{4}}[-/\ ]{_MONTH}(?:[-/\ ]\d\d?)?
     | \d{{4}}[-\ ]?(?:q\d|w\d\d) | q\d[-\ ]\d{{4}}"""
+_DATE = re.compile(
+    rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?(?P<day>{_CALENDAR})"
+    # The `date` command puts the year last.
+    rf"(?:(?:[t_:]|,?\ +(?:at\ )?){_CLOCK}(?P<year>\ \d{{4}})?)?",
+    re.VERBOSE | re.IGNORECASE,
+)
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _PART = re.compile(rf"\d+|{_WORD.pattern}")
 # "Set 1" is no month.
@@ -54,8 +76,7 @@ _ISO_SHAPE = re.compile(r"(1111-11-11([T ]11:11(:11(\.1{1,6})?)?Z?)?)?")
 
 # Formats of a date's parts once they are joined by spaces.
 _PLAIN = ("%Y %m %d", "%Y %m", "%m %Y", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%b %Y", "%Y %b")
-_NAMED_SHORT = ("%d %b %y", "%b %d %y")
-_OTHERS = ("%Y%m%d", "%G w%V %u")
+_PLAIN_RARER = ("%d %b %y", "%b %d %y", "%Y%m%d", "%G w%V %u")
 _ORDERED = {"dmy": ("%d %m %Y", "%d %m %y"), "mdy": ("%m %d %Y", "%m %d %y"), "ymd": ("%y %m %d",)}
 
 _YEARS = (1800, 2100)
@@ -64,26 +85,6 @@ SERIALS = (10_000, 60_000)
 # Day 0 of a spreadsheet, unless a workbook counts from 1904.
 DAY_ZERO = datetime.datetime(1899, 12, 30)
 _DATE_NAME = re.compile(r"date|date.?time|datum|fecha", re.IGNORECASE)
-
-
-_ZONES |= {"eet": 2, "eest": 3, "jst": 9, "aest": 10, "aedt": 11, "est": -5, "edt": -4}
-
-
-_ZONES |= {"cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
-_AFTER = rf"""(?:\s?(?P<half>[ap])\.?m\.?)?\ ?(?P<zone>{"|".join(_ZONES)})?
-    \ ?(?:(?P<sign>[-+])(?P<zone_hour>[0-9][0-9]??)(?::?(?P<zone_minute>[0-9]{{2}}))?)?"""
-# Alone, a time needs its colons. A stopwatch's 12:30.5 has no hours.
-_TIME = re.compile(
-    rf"""(?:(?P<days>[0-9]{{1,5}})\ days?,?\ |(?P<minus>[-−]))?
-    (?:(?P<hour>[0-9]{{1,6}}):)?(?P<minute>[0-9]{{1,2}})
-    (?::(?P<second>[0-9]{{2}})(?:[.,](?P<fraction>[0-9]{{1,9}}))?)?{_AFTER}""",
-    re.VERBOSE | re.IGNORECASE,
-)
-# After a date, 16.05.18, 16-05-18 and 160518 are times too.
-_CLOCK = rf"""(?P<hour>[0-9]{{1,2}})(?P<tick>[:.h]|-(?=[0-9]+-)|(?<=[0-9]{{2}}))
-    (?P<minute>[0-9]{{2}})
-    (?:(?P=tick)(?P<second>[0-9]{{2}})(?:[.,:](?P<fraction>[0-9]{{1,9}}))?)?{_AFTER}"""
-_COLON = re.compile(r"[0-9]:[0-9]{2}")
 
 
 def is_time(text: str) -> bool:
@@ -144,14 +145,6 @@ def past_midnight(hours: Array) -> Array | None:
     return None if shuffled or not back.any() else later
 
 
-_DATE = re.compile(
-    rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?(?P<day>{_CALENDAR})"
-    # The `date` command puts the year last.
-    rf"(?:(?:[t_:]|,?\ +(?:at\ )?){_CLOCK}(?P<year>\ \d{{4}})?)?",
-    re.VERBOSE | re.IGNORECASE,
-)
-
-
 def is_date(text: str) -> bool:
     return bool(_match(text))
 
@@ -198,7 +191,7 @@ def _calendar_days(texts: list[str], options: ReadOptions, locate: Callable[[str
     spans = (re.fullmatch(r"(\d{4}) (\d\d)", part) for part in parts if part)
     if len(parts) > 2 and all(span and (int(span[1]) + 1) % 100 == int(span[2]) for span in spans):
         return _parse([part[:4] for part in parts], ["%Y"])
-    days = _parse(parts, _PLAIN + _NAMED_SHORT + _OTHERS)
+    days = _parse(parts, _PLAIN + _PLAIN_RARER)
 
     def unread(pattern: str) -> tuple[list[int], list[str], list[str]]:
         rows = [int(i) for i in np.flatnonzero(np.isnan(days)) if re.fullmatch(pattern, parts[i])]

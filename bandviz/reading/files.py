@@ -37,6 +37,17 @@ _GAPS = {
 SPACED = ("space", *_GAPS)
 # In order of precedence.
 _SIGNS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+_SIGNS |= dict.fromkeys(_GAPS, "\t")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# R quotes its row names but no numbers. Printed, it and pandas indent the header alone.
+_ROW_NAMES = re.compile(r'".*\n"[^"]+".*[ ,;\t]-?\d| +\S.*\n\S')
+# A spreadsheet that took each row for one cell saves it in quotes.
+_WRAPPED = re.compile(r'"(?=.*[,;\t])(?:[^"]|"")*+"\n')
+_LONGEST_LINE = 100_000
+# Lines that a file may have besides its rows, before it is refused unread.
+_SPARE_LINES = 1000
+_HEAD_LINES = 1000
+_SCORED_CHARACTERS = 20_000
 
 _FILLED_CELL = re.compile(rb""" r=["']([A-Za-z]+)(\d{1,9})["'][^>/]*>""")
 _SHARED_TEXT = re.compile(rb"<(?:\w+:)?si\b")
@@ -85,19 +96,6 @@ def _unpack(source: Source, limits: Limits) -> bytes:
     if not data or data.isspace():
         raise InputError("The file is empty.")
     return data
-
-
-_SIGNS |= dict.fromkeys(_GAPS, "\t")
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-# R quotes its row names but no numbers. Printed, it and pandas indent the header alone.
-_ROW_NAMES = re.compile(r'".*\n"[^"]+".*[ ,;\t]-?\d| +\S.*\n\S')
-# A spreadsheet that took each row for one cell saves it in quotes.
-_WRAPPED = re.compile(r'"(?=.*[,;\t])(?:[^"]|"")*+"\n')
-_LONGEST_LINE = 100_000
-# Lines that a file may have besides its rows, before it is refused unread.
-_SPARE_LINES = 1000
-_HEAD_LINES = 1000
-_SCORED_CHARACTERS = 20_000
 
 
 class Text:

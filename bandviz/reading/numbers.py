@@ -169,18 +169,14 @@ def _wraps_at_a_thousand(cells: Sequence[Cell]) -> bool:
     """As in 998, 999, 1.000, 1.001: the whole numbers are all above the ones with a point."""
     texts = [cell for cell in cells if isinstance(cell, str)]
     whole = [abs(read_number(text, ".")) for text in texts if "." not in text]
+    pointed = (abs(read_number(text, ".")) for text in texts if "." in text)
     largest = max((value for value in whole if value >= 100), default=0.0)
-    return 0 < largest < 1000 and all(
-        abs(read_number(text, ".")) < largest / 2 for text in texts if "." in text
-    )
+    return 0 < largest < 1000 and all(value < largest / 2 for value in pointed)
 
 
 def _ambiguity_error(cells: Sequence[Cell], lines: Sequence[int], sign: str) -> InputError:
-    line, cell = next(
-        (line, str(cell).strip())
-        for line, cell in zip(lines, cells, strict=True)
-        if sign in DecimalEvidence.of([cell]).ambiguous and sign in str(cell)
-    )
+    row = next(i for i, cell in enumerate(cells) if sign in DecimalEvidence.of([cell]).ambiguous)
+    line, cell = lines[row], str(cells[row]).strip()
     return InputError(
         f"{cell!r} on line {line} is {read_number(cell, '.'):g} with a decimal point and "
         f"{read_number(cell, ','):g} with a decimal comma: set --decimal to point or comma."

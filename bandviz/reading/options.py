@@ -63,9 +63,7 @@ OPTIONS = {
         {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
     ),
     "first_year": Option("First year", "the earliest year that a two-digit year may mean"),
-    "missing": Option(
-        "Missing codes", "numbers that mean missing, such as -1 -9; censored; or none"
-    ),
+    "missing": Option("Missing codes", "numbers that mean missing, as in -1 -9, censored or none"),
 }
 
 
@@ -103,14 +101,12 @@ class ReadOptions:
 
     def missing_codes(self) -> list[float] | None:
         """None where the reader is to look for them."""
+        words = self.missing.replace("censored", "").split()
         try:
-            codes = [
-                float(code) for code in self.missing.split() if code not in ("none", "censored")
-            ]
+            return [float(word) for word in words if word != "none"] if words else None
         except ValueError:
             wanted = "numbers separated by spaces, censored, or none"
             raise InputError(f"--missing must be {wanted}; got {brief(self.missing)}.") from None
-        return codes if self.missing else None
 
 
 def _answer(key: str, value: object) -> str:

@@ -163,7 +163,7 @@ def test_a_last_row_of_sums_without_a_label_is_asked_about():
 
 @pytest.mark.parametrize("cell", ["<2", "< 0.5", ">100", "≤2", "<LOD", "BDL", "n.d.", "ND"])
 def test_censored_values_are_dropped_only_on_request(cell):
-    text = "x,y\n" + rows() + f"8,{cell}\n9,<NA>\n"
+    text = "x,y\n" + rows() + f"8,{cell}\n9,<NA>\n10,-999\n"
     with pytest.raises(InputError, match=r"'y' is censored, .* line 10.*--missing to censored"):
         read(text)
     assert pairs(text, missing="censored") == (X, Y)
