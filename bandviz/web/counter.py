@@ -157,7 +157,10 @@ def first_outcomes(request: Request, build_seconds: float) -> str:
     if request.body.get("dragging") is not True or build_seconds > _FIRST_OUTCOMES_SECONDS:
         return ""
     task = coverage_task(request.setup.method, request.setup.experiment())
-    return _as_digits(task.rows(range(100), _FIRST_OUTCOMES_SECONDS)[:, HIT])
+    # A set that fails on another sample still has its picture; the counter gives the reason.
+    with suppress(InputError):
+        return _as_digits(task.rows(range(100), _FIRST_OUTCOMES_SECONDS)[:, HIT])
+    return ""
 
 
 @endpoint("coverage")
