@@ -21,7 +21,6 @@ from bandviz.web.api import Progress, Reply, Request, call, on_screen
 from bandviz.web.export.packing import pack_frame
 from bandviz.web.page import all_pages
 
-# A scene has as many samples as keep it within this many frames.
 _MOST_FRAMES = 60
 _FEWEST_SAMPLES, _MOST_SAMPLES = 2, 5
 _REPLAY_REPS = 1000
@@ -68,7 +67,7 @@ class SceneFrames:
             entries = self._ask(self.page.name, base).data["frames"]
             tracks["frame"] = slider_values("frame", base, list(range(entries)))
         if self.page.samples(base) and not self.step.data and "replicate" not in tracks:
-            room = _MOST_FRAMES // prod(map(len, tracks.values()))
+            room = self._room // prod(map(len, tracks.values()))
             samples = min(max(room, _FEWEST_SAMPLES), _MOST_SAMPLES)
             tracks["replicate"] = list(range(base.replicate, MAX_REPLICATE + 1)[:samples])
         return tracks
@@ -77,14 +76,29 @@ class SceneFrames:
     def changes(self) -> list[dict[str, Any]]:
         """What each frame changes of the scene: every combination, so that controls move alone.
 
-        Where that is too many, a catalog's other entries are of the scene's own settings only.
+        Where there is no room for that, a catalog's other entries, and then the other samples, are
+        of the scene's own settings only.
         """
         choices = {key: [(key, value) for value in values] for key, values in self.tracks.items()}
-        too_many = prod(map(len, choices.values())) > _MOST_FRAMES
-        entries = choices.pop("frame", []) if too_many else []
-        wishes = [*product(*choices.values()), *((entry,) for entry in entries)]
+        alone: list[tuple[str, Any]] = []
+        for key in ("frame", "replicate"):
+            if key in choices and prod(map(len, choices.values())) > self._room - len(alone):
+                alone += choices.pop(key)
+        wishes = [*product(*choices.values()), *((choice,) for choice in alone)]
         moves = (tuple((k, v) for k, v in wish if v != getattr(self.base, k)) for wish in wishes)
         return [dict(move) for move in dict.fromkeys([(), *moves])]
+
+    @cached_property
+    def _room(self) -> int:
+        """How many frames like the scene's own fit in its bytes, at their coarsest."""
+        try:
+            picture = self._picture(self.base, [self._ask(self.page.name, self.base)])
+        except InputError:
+            # Frame 0 gives the reason.
+            return _MOST_FRAMES
+        size = len(pack_frame({"shown": picture, "hidden": picture}, 0))
+        # A study's charts are too slow to measure here; they take about as much again.
+        return min(_SCENE_BYTES // (size * (2 if self.page.work(self.base) else 1)), _MOST_FRAMES)
 
     @cached_property
     def scenes(self) -> list[Scene]:
