@@ -7,8 +7,12 @@ from bandviz.catalogs.base import Catalog, Entry, Example, Places, descending
 from bandviz.model.experiment import Experiment
 from bandviz.model.parameters import ANY_UNITS
 from bandviz.scene.sources import Simulation
-from bandviz.sets.assuming.lipschitz import Lipschitz, LipschitzBands
-from bandviz.sets.assuming.slopes import lipschitz_lower_bound, true_lipschitz
+from bandviz.sets.assuming.lipschitz import (
+    Lipschitz,
+    LipschitzBands,
+    lipschitz_lower_bound,
+    true_lipschitz,
+)
 from bandviz.settings.kinds import Choice, Number, acts_if
 
 TALK_VALUES = (7.94, 6.31, 5.01, 3.98, 3.16, 2.51, 2, 1.58, 1.26, 1, 0.79, 0.63, 0.5, 0.4)

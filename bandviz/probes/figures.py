@@ -23,7 +23,6 @@ from bandviz.plotting.traces import (
     sample_range,
     truth_curve,
 )
-from bandviz.probes.judging import peak_holds
 from bandviz.probes.linear import (
     Boxcar,
     Interval,
@@ -33,7 +32,7 @@ from bandviz.probes.linear import (
     surface_curves,
 )
 from bandviz.probes.models import ModelCheck
-from bandviz.probes.peaks import Peak, curve_peak
+from bandviz.probes.peaks import Peak, curve_peak, peak_holds
 from bandviz.probes.questions import Question
 from bandviz.probes.tools import Blocks, Boxes, Extremes, Models, Tool
 from bandviz.scene import Scene

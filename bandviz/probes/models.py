@@ -1,7 +1,7 @@
 """Model checks: does any member of a family of curves lie in the ball?"""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 
 import numpy as np
@@ -13,6 +13,9 @@ from bandviz.errors import InputError
 from bandviz.sets.results import Ball
 
 MAX_DEGREE = 20
+
+# A truth this near a family, as a share of its own variation, is a member of it.
+_MEMBER = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +58,17 @@ def check_monotone(ball: Ball) -> ModelCheck:
     """Curves that never fall or never rise."""
     rising, falling = _nearest_rising(ball, ball.centre), -_nearest_rising(ball, -ball.centre)
     return _check(ball, "monotone curve", min(rising, falling, key=ball.distance))
+
+
+def _nearest_rising(ball: Ball, curve: Array) -> Array:
+    metric, n = ball.metric, len(curve)
+    if not metric.correlated:
+        weights = metric.whiten(np.ones(n)) ** 2
+        return np.asarray(optimize.isotonic_regression(curve, weights=weights).x)
+    # A rising curve is a constant of either sign plus upward steps.
+    steps = np.vstack([-np.ones(n), np.triu(np.ones((n, n)))])
+    sizes, _ = optimize.nnls(metric.whiten(steps).T, metric.whiten(curve), maxiter=30 * n)
+    return np.asarray(sizes @ steps)
 
 
 def check_family(
@@ -149,20 +163,21 @@ def _bell(u: Array, middle: float, width: float) -> Array:
     return np.asarray(np.exp(-0.5 * np.minimum(((u - middle) / width) ** 2, 400)))
 
 
-def _nearest_rising(ball: Ball, curve: Array) -> Array:
-    metric, n = ball.metric, len(curve)
-    if not metric.correlated:
-        weights = metric.whiten(np.ones(n)) ** 2
-        return np.asarray(optimize.isotonic_regression(curve, weights=weights).x)
-    # A rising curve is a constant of either sign plus upward steps.
-    steps = np.vstack([-np.ones(n), np.triu(np.ones((n, n)))])
-    sizes, _ = optimize.nnls(metric.whiten(steps).T, metric.whiten(curve), maxiter=30 * n)
-    return np.asarray(sizes @ steps)
-
-
 def _unit(x: Array) -> Array:
     return np.asarray((x - x[0]) / (x[-1] - x[0]))
 
 
 def _check(ball: Ball, family: str, nearest: Array) -> ModelCheck:
     return ModelCheck(family, nearest, ball.distance(nearest), ball.radius)
+
+
+def wronged(check: Callable[[Ball], ModelCheck], ball: Ball, truth: Array) -> bool:
+    """Whether the ball rejects a family to which the truth belongs."""
+    if not check(ball).rejected:
+        return False
+    return is_negligible(check(replace(ball, centre=truth)).distance, ball, truth)
+
+
+def is_negligible(distance: float, ball: Ball, curve: Array) -> bool:
+    variation = ball.metric.norm(curve - curve.mean())
+    return bool(distance <= _MEMBER * variation + 1e-12 * ball.metric.norm(curve))

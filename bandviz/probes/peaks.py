@@ -11,15 +11,20 @@ from numbers import Integral
 
 import numpy as np
 
-from bandviz.arrays import Array
+from bandviz.arrays import Array, Mask, interpolate_rows
 from bandviz.errors import InputError
 from bandviz.probes.linear import Span
+from bandviz.probes.models import is_negligible
 from bandviz.probes.peaks_search import CosineSlice, Region, cosine_slice, curvature_region
+from bandviz.sets.balls.base import Fits, Rows
+from bandviz.sets.balls.cosines import orthonormal_cosines
 from bandviz.sets.results import Ball
 
 _MOST_TERMS = 128
 # Bounds n·J², which is the cost of the QR decomposition.
 _QR_WORK = 2.5e8
+# A witness is the truth, moved sideways by this share of the range of x.
+_NUDGE = 0.002
 
 
 @dataclass(frozen=True)
@@ -123,6 +128,27 @@ def probe_peaks(
     ]
 
 
+def _check_assumption(n: int, terms: object, curvature: float | None) -> None:
+    if (terms is None) == (curvature is None):
+        raise InputError("A peak needs one assumption: give terms or curvature.")
+    if curvature is not None:
+        if not (isfinite(curvature) and curvature >= 0):
+            raise InputError(f"The curvature bound must be finite and at least 0; got {curvature}.")
+    elif not (isinstance(terms, Integral) and 1 <= int(terms) <= most_terms(n)):
+        raise InputError(
+            f"Peak probes on {n:,} points take J from 1 to {most_terms(n)}; got {terms}."
+        )
+
+
+def _search(peak: Peak, region: Region, offset: float, within: CosineSlice | None = None) -> Peak:
+    location, low, high = region.locations(), region.least_height(), region.greatest_height()
+    curves = {}
+    if within:
+        ends = region.witnesses(location, low)
+        curves = {end: offset + within.centre + within.axes @ z for end, z in ends.items()}
+    return replace(peak, location=location, height=(offset + low, offset + high), curves=curves)
+
+
 def probe_troughs(
     ball: Ball, windows: Sequence[Span], *, terms: int | None = None, curvature: float | None = None
 ) -> list[Peak]:
@@ -141,15 +167,6 @@ def probe_troughs(
     ]
 
 
-def _search(peak: Peak, region: Region, offset: float, within: CosineSlice | None = None) -> Peak:
-    location, low, high = region.locations(), region.least_height(), region.greatest_height()
-    curves = {}
-    if within:
-        ends = region.witnesses(location, low)
-        curves = {end: offset + within.centre + within.axes @ z for end, z in ends.items()}
-    return replace(peak, location=location, height=(offset + low, offset + high), curves=curves)
-
-
 def height_ratio(numerator: Peak, denominator: Peak) -> Span:
     """An outer bound on the ratio of two heights.
 
@@ -163,13 +180,45 @@ def height_ratio(numerator: Peak, denominator: Peak) -> Span:
     return min(corners), max(corners)
 
 
-def _check_assumption(n: int, terms: object, curvature: float | None) -> None:
-    if (terms is None) == (curvature is None):
-        raise InputError("A peak needs one assumption: give terms or curvature.")
-    if curvature is not None:
-        if not (isfinite(curvature) and curvature >= 0):
-            raise InputError(f"The curvature bound must be finite and at least 0; got {curvature}.")
-    elif not (isinstance(terms, Integral) and 1 <= int(terms) <= most_terms(n)):
-        raise InputError(
-            f"Peak probes on {n:,} points take J from 1 to {most_terms(n)}; got {terms}."
-        )
+def peak_holds(peak: Peak, x: Array, truth: Array) -> bool:
+    """Whether the true peak's height and location lie in their intervals."""
+    location, height = curve_peak(x, truth, peak.window, peak.sign)
+    return peak.location[0] <= location <= peak.location[1] and (
+        peak.height[0] <= height <= peak.height[1]
+    )
+
+
+def cosine_gap(ball: Ball, curve: Array, terms: int) -> float:
+    """The distance from `curve` to the sums of the first `terms` cosines; 0 if it is one."""
+    columns, whitened = orthonormal_cosines(ball.x, ball.metric, terms), ball.metric.whiten(curve)
+    gap = float(np.sqrt(np.mean((whitened - columns @ (whitened @ columns)) ** 2)))
+    return 0.0 if is_negligible(gap, ball, curve) else gap
+
+
+def witnessed(rows: Rows, fits: Fits, windows: list[Span], terms: int, truth: Array) -> Mask:
+    """Replicates whose peak probes are sure to be right, found without the search.
+
+    They are right if the ball holds two sums of cosines that peak at the true height, one on either
+    side of the true location. The truth, moved a little each way, nearly always gives such a pair.
+    """
+    x, metric, sure = rows.x, rows.metric, np.ones(len(truth), dtype=bool)
+    if not windows:
+        return sure
+    columns = orthonormal_cosines(x, metric, terms)
+    for side in (-1, 1):
+        moved = interpolate_rows(x, truth, x - side * _NUDGE * np.ptp(x))
+        witness = metric.colour(metric.whiten(moved) @ columns @ columns.T)
+        for points in (window_points(x, window) for window in windows):
+            true, found = truth[:, points], witness[:, points]
+            lift = true.max(axis=1, keepdims=True) - found.max(axis=1, keepdims=True)
+            sure &= side * (found.argmax(axis=1) - true.argmax(axis=1)) >= 0
+            sure &= metric.norm(witness + lift - fits.centres) < fits.radii
+    return sure
+
+
+def peaks_right(ball: Ball, windows: list[Span], terms: int, truth: Array) -> bool:
+    peaks = probe_peaks(ball, windows, terms=terms)
+    if peaks[0].refuted:
+        # All that a refuted probe says is that the assumption is false.
+        return cosine_gap(ball, truth, terms) > 0
+    return all(peak_holds(peak, ball.x, truth) for peak in peaks)

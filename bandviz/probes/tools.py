@@ -12,7 +12,6 @@ from bandviz.arrays import Array, Mask
 from bandviz.errors import InputError
 from bandviz.model.axes import Axes
 from bandviz.model.experiment import Batch
-from bandviz.probes.judging import peaks_right, witnessed, wronged
 from bandviz.probes.linear import (
     Boxcar,
     Interval,
@@ -28,8 +27,17 @@ from bandviz.probes.models import (
     check_bump,
     check_monotone,
     check_polynomial,
+    wronged,
 )
-from bandviz.probes.peaks import Peak, most_terms, probe_peaks, probe_troughs, window_points
+from bandviz.probes.peaks import (
+    Peak,
+    most_terms,
+    peaks_right,
+    probe_peaks,
+    probe_troughs,
+    window_points,
+    witnessed,
+)
 from bandviz.probes.questions import (
     MOST_PROBES,
     MOST_WINDOWS,

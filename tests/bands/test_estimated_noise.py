@@ -10,7 +10,7 @@ from bandviz.model.noise_estimate import SecondDifferences
 from bandviz.model.observations import Observations
 from bandviz.model.truths import TRUTHS
 from bandviz.scene import Scene
-from bandviz.sets.assuming.slopes import lipschitz_lower_bound
+from bandviz.sets.assuming.lipschitz import lipschitz_lower_bound
 from bandviz.sets.balls.pivot import simultaneous_z
 from tests.support.bands import assert_at_least
 from tests.support.estimated_noise import hits_on_data

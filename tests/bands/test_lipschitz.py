@@ -10,9 +10,14 @@ from bandviz.model.designs import Observed
 from bandviz.model.sample import Sample
 from bandviz.model.truths import Truth
 from bandviz.scene import Scene
-from bandviz.sets.assuming.lipschitz import Envelope, LipschitzBands, SlopeLimits
+from bandviz.sets.assuming.lipschitz import (
+    Envelope,
+    LipschitzBands,
+    SlopeLimits,
+    lipschitz_lower_bound,
+    true_lipschitz,
+)
 from bandviz.sets.assuming.lipschitz_kernel import RangeTable, range_sums
-from bandviz.sets.assuming.slopes import lipschitz_lower_bound, true_lipschitz
 from bandviz.sets.batched import chain_quantile
 from bandviz.sets.registry import SETS
 from tests.support.bands import assert_at_least, assert_honest, sawtooth, uneven

@@ -12,7 +12,7 @@ from bandviz.decks.model import Step
 from bandviz.errors import InputError, UnusedSettingWarning
 from bandviz.fitting.fit import Fit
 from bandviz.model.drawn import Drawn, parse_handles, trace
-from bandviz.sets.assuming.slopes import true_lipschitz
+from bandviz.sets.assuming.lipschitz import true_lipschitz
 from bandviz.sets.requirements import assess
 
 ZIGZAG = "0_0 0.3_2 0.5_2 0.7_-1 1_0.5"

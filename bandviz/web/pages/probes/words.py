@@ -13,10 +13,9 @@ from dash.development.base_component import Component
 
 from bandviz.model.sample import Sample
 from bandviz.probes.figures import BallPlot
-from bandviz.probes.judging import cosine_gap, peak_holds
 from bandviz.probes.linear import Boxcar, Interval, Span, block_weights
 from bandviz.probes.models import ModelCheck
-from bandviz.probes.peaks import Peak, curve_peak, height_ratio
+from bandviz.probes.peaks import Peak, cosine_gap, curve_peak, height_ratio, peak_holds
 from bandviz.probes.questions import Question, list_items
 from bandviz.probes.tools import (
     MODELS,
