@@ -23,6 +23,22 @@ def share_between_neighbours(x: Array) -> Array:
     return (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
 
 
+def below_chord(x: Array, values: Array) -> Array:
+    """How far each inner value of (..., len(x)) lies below the line through its two neighbours."""
+    left, share = values[..., :-2], share_between_neighbours(x)
+    return left + share * (values[..., 2:] - left) - values[..., 1:-1]
+
+
+def on_unit_interval(points: Array, domain: Array) -> Array:
+    """`points` on the scale that takes the first of `domain` to 0 and the last to 1."""
+    return np.asarray((points - domain[0]) / (domain[-1] - domain[0]))
+
+
+def evenly_spread(count: int, most: int) -> Index:
+    """At most `most` of the indices below `count`, with the first and the last."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
+
+
 def interpolate_rows(x: Array, values: Array, at: Array) -> Array:
     """Join each row of `values` (..., len(x)) by straight lines, constant past the ends."""
     if values.size == len(x):

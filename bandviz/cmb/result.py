@@ -64,11 +64,8 @@ class SpectrumResult(Result):
         return self.options.keys() - (set() if simulated else {"seed", "replicate"})
 
     def origin(self) -> Origin:
-        question, spectrum, asking = (
-            self.options.question,
-            self.study.spectrum,
-            SETTINGS["question"],
-        )
+        question, spectrum = self.options.question, self.study.spectrum
+        asking = SETTINGS["question"]
         assert isinstance(asking, Choice)
         others = {key for key, owner in QUESTION_OF.items() if owner != question}
         return Origin(

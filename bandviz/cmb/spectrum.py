@@ -30,7 +30,7 @@ _COLUMN_NAMES = (
     {"se", "err", "error", "sigma"},
 )
 
-_LAST_MULTIPOLE = 900
+_LAST_SIMULATED = 900
 # Round figures for an instrument of WMAP's kind: white noise in µK² sr behind a Gaussian beam.
 _SKY_FRACTION = 0.8
 _WHITE_NOISE = 0.08
@@ -155,7 +155,7 @@ def simulated_errors(ell: Array) -> Array:
 
 @lru_cache(maxsize=4)
 def simulated_experiment(seed: int) -> Experiment:
-    ell = frozen(np.arange(FIRST_MULTIPOLE, _LAST_MULTIPOLE + 1.0))
+    ell = frozen(np.arange(FIRST_MULTIPOLE, _LAST_SIMULATED + 1.0))
     return Experiment(
         ell, Truth(concordance), frozen(simulated_errors(ell)), seed, design=Observed()
     )

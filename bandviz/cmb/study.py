@@ -115,12 +115,9 @@ class CaseStudy:
         ell = self.spectrum.ell
         return {n: (a, b) for n, (a, b) in WINDOWS.items() if np.sum((ell >= a) & (ell <= b)) >= 3}
 
-    def peaks(self, bound: str, value: float) -> PeakEntry:
-        """The peaks when `bound`, "terms" or "curvature", is `value`."""
-        return self._remembered_peaks(bound, value)
-
     @cached_property
-    def _remembered_peaks(self) -> Callable[[str, float], PeakEntry]:
+    def peaks(self) -> Callable[[str, float], PeakEntry]:
+        """The peaks when a bound, "terms" or "curvature", has a value; each is found once."""
         return lru_cache(maxsize=64)(self._probe_peaks)
 
     def _probe_peaks(self, bound: str, value: float) -> PeakEntry:

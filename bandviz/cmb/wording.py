@@ -3,7 +3,6 @@
 from math import isfinite, isnan
 from typing import Any
 
-from bandviz.cmb import wording
 from bandviz.cmb.options import BARYON_SPAN, CmbOptions
 from bandviz.cmb.spectrum import LAST_MULTIPOLE
 from bandviz.cmb.study import WINDOWS, CaseStudy, PeakEntry, chosen_peaks
@@ -75,9 +74,7 @@ def peak_assumption(bound: str, value: float) -> str:
 
 
 def peak_location(peak: Peak) -> str:
-    if peak.refuted:
-        return "refuted"
-    return peak.place("{:.0f}".format)
+    return "refuted" if peak.refuted else peak.place("{:.0f}".format)
 
 
 def peak_height(peak: Peak) -> str:
@@ -164,14 +161,14 @@ def study_text(study: CaseStudy, options: CmbOptions) -> str:
         for peak in entry.peaks.values()
     ]
     sections = [
-        [f"{study.spectrum.label}: {', '.join(wording.facts(study))}"],
-        [wording.baryon_answer(study), wording.baryon_verdict(study, options.baryon)],
+        [f"{study.spectrum.label}: {', '.join(facts(study))}"],
+        [baryon_answer(study), baryon_verdict(study, options.baryon)],
         [
             *([f"The centre peaks at {' and '.join(tops)}."] if tops else []),
-            wording.peaks_answer(options.peak_bound, entry),
+            peaks_answer(options.peak_bound, entry),
         ],
         _catalog_lines(options.peak_bound, study.catalog(options.peak_bound)),
-        [wording.boxcar_answer(study.boxcar(options.box_width), options.box_width)],
+        [boxcar_answer(study.boxcar(options.box_width), options.box_width)],
         [
             f"{name}, distance {check.distance:.3f}. {check.verdict}"
             for name, check in study.checks.items()
@@ -182,11 +179,7 @@ def study_text(study: CaseStudy, options: CmbOptions) -> str:
 
 
 def _notes(study: CaseStudy) -> list[str]:
-    return [
-        *filter(None, [wording.overlap_note(study)]),
-        wording.claim(study),
-        *wording.ASSUMPTIONS,
-    ]
+    return [note for note in (overlap_note(study), claim(study), *ASSUMPTIONS) if note]
 
 
 def _entry_record(bound: str, entry: PeakEntry) -> dict[str, Any]:
@@ -206,13 +199,13 @@ def _entry_record(bound: str, entry: PeakEntry) -> dict[str, Any]:
 
 
 def _catalog_lines(bound: str, catalog: list[PeakEntry]) -> list[str]:
-    def line(value: str, cells: list[str], ratio: str) -> str:
-        return f"{value:>4}  " + "".join(f"{cell:<18}" for cell in cells) + ratio
+    def line(value: str, cells: list[str], last: str) -> str:
+        return f"{value:>4}  " + "".join(f"{cell:<18}" for cell in cells) + last
 
     heads = [f"{name} {what}" for name in catalog[0].peaks for what in ("peak at ℓ", "height")]
     lines = [line("J" if bound == "terms" else "K", heads, "second/first")]
     for entry in catalog:
-        say = (wording.peak_location, wording.peak_height)
+        say = (peak_location, peak_height)
         cells = [words(peak) for peak in entry.peaks.values() for words in say]
-        lines.append(line(f"{entry.value:g}", cells, wording.ratio(entry)))
+        lines.append(line(f"{entry.value:g}", cells, ratio(entry)))
     return lines

@@ -23,14 +23,8 @@ from bandviz.plotting.traces import (
     sample_range,
     truth_curve,
 )
-from bandviz.probes.linear import (
-    Boxcar,
-    Interval,
-    Span,
-    block_average,
-    block_weights,
-    surface_curves,
-)
+from bandviz.probes import linear
+from bandviz.probes.linear import Boxcar, Interval, Span
 from bandviz.probes.models import ModelCheck
 from bandviz.probes.peaks import Peak, curve_peak, peak_holds
 from bandviz.probes.questions import Question
@@ -92,7 +86,9 @@ class BallPlot:
         traces = [outline(path, look, "averages")]
         if truth is None:
             return traces
-        points = np.array([(np.mean(span), block_weights(x, span) @ truth) for span, _ in probes])
+        points = np.array(
+            [(np.mean(span), linear.block_weights(x, span) @ truth) for span, _ in probes]
+        )
         held = [p[1].holds(value) for p, value in zip(probes, points[:, 1], strict=True)]
         return traces + true_values(points, held, "true value", look)
 
@@ -115,11 +111,11 @@ def ball_figure(sample: Sample, ball: Ball, scene: Scene, look: Look) -> Figure:
     # The blocks hold equal shares of the points, so that none is empty on an irregular design.
     groups = np.array_split(ball.x, min(_BLOCKS, sample.n // 2))
     spans = [(float(group[0]), float(group[-1])) for group in groups]
-    probes = [(span, block_average(ball, span)) for span in spans]
+    probes = [(span, linear.block_average(ball, span)) for span in spans]
     under = []
     if scene.surface:
         rng = sample.rng(Stream.CURVES)
-        rows = surface_curves(ball, scene.surface, rng)
+        rows = linear.surface_curves(ball, scene.surface, rng)
         under = [curves(ball.x, rows, look, "draws", "surface", width=1.1, opacity=0.7)]
     ends = np.array([(interval.low, interval.high) for _, interval in probes])
     figure = picture.figure(under, picture.averages(probes), [ends])
@@ -142,7 +138,7 @@ def _blocks(tool: Blocks, found: list[Interval], picture: BallPlot) -> Figure:
     focus = tool.focused(picture.ball.x)
     ball, shown = picture.ball, answers.get(focus) if focus else None
     spans = dict.fromkeys(span for question in answers for span in question.spans)
-    averages = [(_visible_part(picture, span), block_average(ball, span)) for span in spans]
+    averages = [(_visible_part(picture, span), linear.block_average(ball, span)) for span in spans]
     extremes = {"highest": shown.highest, "lowest": shown.lowest} if shown else {}
     under = [
         curve(ball.x, _off_centre(values, ball), picture.look, "draws", name, width=1.6, dash=dash)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandviz.arrays import Array, Index, Mask
+from bandviz.arrays import Array, Index, on_unit_interval
 from bandviz.errors import InputError
 from bandviz.sets.balls.cosines import cosine_columns
 from bandviz.sets.results import Ball, Metric
@@ -58,17 +58,11 @@ def linear_probe(ball: Ball, weights: Array) -> Interval:
     )
 
 
-def block_points(x: Array, block: Span) -> Mask:
-    """The design points from one end of `block` to the other, both included."""
+def block_weights(x: Array, block: Span, minus: Span | None = None) -> Array:
+    """The weights of the average over `block`, less the average over `minus`; ends included."""
     inside = (x >= min(block)) & (x <= max(block))
     if not inside.any():
         raise InputError("The block holds no design point: widen it.")
-    return inside
-
-
-def block_weights(x: Array, block: Span, minus: Span | None = None) -> Array:
-    """The weights of the average over `block`, less the average over `minus`."""
-    inside = block_points(x, block)
     weights = inside / inside.sum()
     if minus is not None:
         weights -= block_weights(x, minus)
@@ -115,7 +109,7 @@ def surface_curves(ball: Ball, count: int, rng: np.random.Generator) -> Array:
 
     Uniform draws from the surface would all be white noise, and hide what else it holds.
     """
-    u = (ball.x - ball.x[0]) / np.ptp(ball.x)
+    u = on_unit_interval(ball.x, ball.x)
     waves, departures = cosine_columns(ball.x, _TERMS), np.empty((count, len(u)))
     for row in range(count):
         weights, middle = rng.normal(size=_TERMS), u[int(rng.uniform(0.1, 0.9) * len(u))]

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg, optimize
 
-from bandviz.arrays import Array
+from bandviz.arrays import Array, on_unit_interval
 from bandviz.errors import InputError
 from bandviz.sets.results import Ball
 
@@ -31,6 +32,10 @@ class ModelCheck:
     exact: bool = True
     parameters: tuple[float, ...] = ()
 
+    @classmethod
+    def of(cls, ball: Ball, family: str, nearest: Array, **more: Any) -> "ModelCheck":
+        return cls(family, nearest, ball.distance(nearest), ball.radius, **more)
+
     @property
     def rejected(self) -> bool:
         return self.distance > self.radius
@@ -47,17 +52,17 @@ def check_polynomial(ball: Ball, degree: int) -> ModelCheck:
     """Polynomials of at most `degree`: 0 for constants, 1 for straight lines."""
     if not isinstance(degree, Integral) or not 0 <= degree <= MAX_DEGREE:
         raise InputError(f"The degree must be a whole number from 0 to {MAX_DEGREE}.")
-    columns = np.polynomial.legendre.legvander(2 * _unit(ball.x) - 1, degree)
+    columns = np.polynomial.legendre.legvander(2 * on_unit_interval(ball.x, ball.x) - 1, degree)
     whiten = ball.metric.whiten
     coefficients = linalg.lstsq(whiten(columns.T).T, whiten(ball.centre))[0]
     family = {0: "constant", 1: "straight line"}.get(degree, f"polynomial of degree {degree}")
-    return _check(ball, family, columns @ coefficients)
+    return ModelCheck.of(ball, family, columns @ coefficients)
 
 
 def check_monotone(ball: Ball) -> ModelCheck:
     """Curves that never fall or never rise."""
     rising, falling = _nearest_rising(ball, ball.centre), -_nearest_rising(ball, -ball.centre)
-    return _check(ball, "monotone curve", min(rising, falling, key=ball.distance))
+    return ModelCheck.of(ball, "monotone curve", min(rising, falling, key=ball.distance))
 
 
 def _nearest_rising(ball: Ball, curve: Array) -> Array:
@@ -101,15 +106,12 @@ def check_family(
     if not fits:
         raise InputError("The search needs a start at which the family is finite.")
     best = min(fits, key=lambda fit: fit.cost).x
-    nearest = member(best)
-    return ModelCheck(
-        name, nearest, ball.distance(nearest), ball.radius, False, tuple(best.tolist())
-    )
+    return ModelCheck.of(ball, name, member(best), exact=False, parameters=tuple(best.tolist()))
 
 
 def check_bump(ball: Ball) -> ModelCheck:
     """a + b·exp(−(x − m)²/2w²) with b ≥ 0 and m within the design; `parameters` is (a, b, m, w)."""
-    u, whiten = _unit(ball.x), ball.metric.whiten
+    u, whiten = on_unit_interval(ball.x, ball.x), ball.metric.whiten
     level = whiten(np.ones_like(u))
 
     def split(curve: Array) -> tuple[float, Array]:
@@ -140,9 +142,7 @@ def check_bump(ball: Ball) -> ModelCheck:
     (base, height, _), middle, width = profile(best), best[0], np.exp(best[1])
     nearest, span = base + height * _bell(u, middle, width), ball.x[-1] - ball.x[0]
     parameters = (base, height, float(ball.x[0] + middle * span), float(width * span))
-    return ModelCheck(
-        "Gaussian bump", nearest, ball.distance(nearest), ball.radius, False, parameters
-    )
+    return ModelCheck.of(ball, "Gaussian bump", nearest, exact=False, parameters=parameters)
 
 
 def _bump_starts(u: Array, level: Array, target: Array) -> list[Array]:
@@ -161,14 +161,6 @@ def _bump_starts(u: Array, level: Array, target: Array) -> list[Array]:
 
 def _bell(u: Array, middle: float, width: float) -> Array:
     return np.asarray(np.exp(-0.5 * np.minimum(((u - middle) / width) ** 2, 400)))
-
-
-def _unit(x: Array) -> Array:
-    return np.asarray((x - x[0]) / (x[-1] - x[0]))
-
-
-def _check(ball: Ball, family: str, nearest: Array) -> ModelCheck:
-    return ModelCheck(family, nearest, ball.distance(nearest), ball.radius)
 
 
 def wronged(check: Callable[[Ball], ModelCheck], ball: Ball, truth: Array) -> bool:

@@ -17,12 +17,10 @@ from bandviz.probes.linear import Span
 from bandviz.probes.models import is_negligible
 from bandviz.probes.peaks_search import CosineSlice, Region, cosine_slice, curvature_region
 from bandviz.sets.balls.base import Fits, Rows
-from bandviz.sets.balls.cosines import orthonormal_cosines
+from bandviz.sets.balls.cosines import affordable_terms, orthonormal_cosines
 from bandviz.sets.results import Ball
 
 _MOST_TERMS = 128
-# Bounds n·J², which is the cost of the QR decomposition.
-_QR_WORK = 2.5e8
 # A witness is the truth, moved sideways by this share of the range of x.
 _NUDGE = 0.002
 
@@ -65,7 +63,7 @@ class Peak:
 
 def most_terms(n: int) -> int:
     """The largest J that the probes accept on `n` points."""
-    return min(n, _MOST_TERMS, int((_QR_WORK / n) ** 0.5))
+    return affordable_terms(n, min(n, _MOST_TERMS))
 
 
 def window_points(x: Array, window: Span) -> slice:

@@ -54,7 +54,7 @@ def check_peak_count(ball: Ball, peaks: int) -> ModelCheck:
     nearest = np.concatenate([fit(*piece) for piece in best[n][1] if piece[0] < piece[1]])
     count = {0: "no peak", 1: "one peak only"}.get(peaks, f"at most {peaks} peaks")
     exact = max(len(tops), len(bottoms)) <= _MOST_TURNS
-    return ModelCheck(f"curve with {count}", nearest, ball.distance(nearest), ball.radius, exact)
+    return ModelCheck.of(ball, f"curve with {count}", nearest, exact=exact)
 
 
 def _turns(curve: Array) -> Index:

@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import optimize
 
-from bandviz.arrays import Array, Index
+from bandviz.arrays import Array, below_chord, evenly_spread, on_unit_interval
 from bandviz.sets.balls.cosines import orthonormal_cosines
 from bandviz.sets.results import Ball
 
@@ -94,18 +94,17 @@ class Region:
 
     def witnesses(self, location: tuple[float, float], low: float) -> dict[str, Array]:
         """For a region without `rows`, the z nearest 0 that attains each end of the answers."""
-        earliest = np.searchsorted(self.first, location[0])
-        latest = np.searchsorted(self.last, location[1])
         top = np.argmax(self._top + self._reach)
+
+        def peaking_at(node: np.intp) -> Array:
+            return _nearest(self.spread - self.spread[node], self._top[node] - self.centre)
+
         return {
-            "earliest": _nearest(self.spread - self.spread[earliest], self._gaps(earliest)),
-            "latest": _nearest(self.spread - self.spread[latest], self._gaps(latest)),
+            "earliest": peaking_at(np.searchsorted(self.first, location[0])),
+            "latest": peaking_at(np.searchsorted(self.last, location[1])),
             "lowest": _nearest(self.spread, low - self.centre),
             "highest": self.spread[top] / self._reach[top],
         }
-
-    def _gaps(self, node: np.intp) -> Array:
-        return np.asarray(self._top[node] - self.centre)
 
     def _floor(self, base: float, slope: Array) -> tuple[float, Array]:
         """A function base + slope·z that the greatest node never falls below.
@@ -175,7 +174,7 @@ class CosineSlice:
 
     def region(self, window: slice) -> Region:
         x, centre, axes = self.x[window], self.centre[window], self.axes[window]
-        nodes = _spaced(len(x), COSINE_NODES)
+        nodes = evenly_spread(len(x), COSINE_NODES)
         excess = np.zeros(len(x))
         if len(nodes) < len(x):
             # The most that a curve can rise above the chord between two nodes.
@@ -207,9 +206,8 @@ def curvature_region(ball: Ball, window: slice, curvature: float) -> Region:
     With |f″| ≤ K, both K·x²/2 + f and K·x²/2 − f are convex, and so are their block averages.
     """
     x, metric = ball.x[window], ball.metric
-    span = x[-1] - x[0]
-    u, bound = (x - x[0]) / span, curvature * span**2
-    starts = np.append(0, 1 + _spaced(len(x) - 1, CURVATURE_NODES - 1))
+    u, bound = on_unit_interval(x, x), curvature * np.ptp(x) ** 2
+    starts = np.append(0, 1 + evenly_spread(len(x) - 1, CURVATURE_NODES - 1))
     block = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(x)))
 
     errors = (
@@ -231,7 +229,7 @@ def curvature_region(ball: Ball, window: slice, curvature: float) -> Region:
     spread = spread * ball.radius * np.sqrt(len(ball.x))
 
     centre, places, parabola = average(ball.centre[window]), average(u), average(bound * u**2 / 2)
-    sag = _sag(places)
+    sag = below_chord(places, np.eye(len(places))).T
     limits = sag @ np.array([parabola - centre, parabola + centre]).T
     return Region(
         centre,
@@ -240,18 +238,6 @@ def curvature_region(ball: Ball, window: slice, curvature: float) -> Region:
         np.vstack([sag @ spread, -sag @ spread]),
         limits.T.ravel(),
     )
-
-
-def _spaced(count: int, most: int) -> Index:
-    """At most `most` of the indices below `count`, evenly spread, with the first and the last."""
-    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
-
-
-def _sag(places: Array) -> Array:
-    """The matrix that gives how far each inner node lies below its neighbours' chord."""
-    share = ((places[1:-1] - places[:-2]) / (places[2:] - places[:-2]))[:, None]
-    unit = np.eye(len(places))
-    return np.asarray((1 - share) * unit[:-2] + share * unit[2:] - unit[1:-1])
 
 
 def _cells(points: Array, places: Array, excess: Array, x: Array) -> tuple[Array, Array, Array]:

@@ -12,32 +12,10 @@ from bandviz.arrays import Array, Mask
 from bandviz.errors import InputError
 from bandviz.model.axes import Axes
 from bandviz.model.experiment import Batch
-from bandviz.probes.linear import (
-    Boxcar,
-    Interval,
-    Span,
-    block_weights,
-    boxcar_sweep,
-    linear_probe,
-    reach,
-)
-from bandviz.probes.models import (
-    MAX_DEGREE,
-    ModelCheck,
-    check_bump,
-    check_monotone,
-    check_polynomial,
-    wronged,
-)
-from bandviz.probes.peaks import (
-    Peak,
-    most_terms,
-    peaks_right,
-    probe_peaks,
-    probe_troughs,
-    window_points,
-    witnessed,
-)
+from bandviz.probes import linear, models, peaks
+from bandviz.probes.linear import Boxcar, Interval, Span, block_weights
+from bandviz.probes.models import MAX_DEGREE, ModelCheck
+from bandviz.probes.peaks import Peak
 from bandviz.probes.questions import (
     MOST_PROBES,
     MOST_WINDOWS,
@@ -131,7 +109,7 @@ class Blocks(ListTool):
         return np.reshape([block_weights(x, *q.spans) for q in self.answerable(x)], (-1, len(x)))
 
     def answers(self, ball: Ball) -> list[Interval]:
-        return [linear_probe(ball, weights) for weights in self.weights(ball.x)]
+        return [linear.linear_probe(ball, weights) for weights in self.weights(ball.x)]
 
     def columns(self, answers: list[Interval]) -> dict[str, NDArray[Any]]:
         return {"block": np.array(list_items(self.probes))} | {
@@ -141,7 +119,7 @@ class Blocks(ListTool):
 
     def right(self, rows: Rows, fits: Fits, truth: Array) -> Mask:
         weights = self.weights(rows.x)
-        allowed = np.outer(fits.radii, reach(rows.metric, weights))
+        allowed = np.outer(fits.radii, linear.reach(rows.metric, weights))
         return np.asarray(np.all(np.abs((truth - fits.centres) @ weights.T) <= allowed, axis=1))
 
 
@@ -173,7 +151,7 @@ class Boxes(Tool):
     ).default(0.5)
 
     def answers(self, ball: Ball) -> Boxcar:
-        return boxcar_sweep(ball, self.boxcar * np.ptp(ball.x), positions=201)
+        return linear.boxcar_sweep(ball, self.boxcar * np.ptp(ball.x), positions=201)
 
     def drawn(self, answers: Boxcar, x: Array) -> int:
         """The position nearest to `boxcar_at`."""
@@ -194,12 +172,12 @@ class Extremes(ListTool):
 
     def questions(self, x: Array) -> list[Question]:
         def check(window: Span) -> None:
-            if term_count(self.terms, len(x)) > (most := most_terms(len(x))):
+            if term_count(self.terms, len(x)) > (most := peaks.most_terms(len(x))):
                 raise InputError(
                     f"{self.noun.title()} probes on {len(x):,} points take J up to {most}."
                 )
             try:
-                window_points(x, window)
+                peaks.window_points(x, window)
             except InputError:
                 # That message gives x as numbers, which would be days on an axis of dates.
                 raise InputError(
@@ -211,7 +189,7 @@ class Extremes(ListTool):
 
     def answers(self, ball: Ball) -> list[Peak]:
         windows, terms = self._spans(ball.x), term_count(self.terms, len(ball.x))
-        probe = probe_peaks if self.sign > 0 else probe_troughs
+        probe = peaks.probe_peaks if self.sign > 0 else peaks.probe_troughs
         return probe(ball, windows, terms=terms) if windows else []
 
     def columns(self, answers: list[Peak]) -> dict[str, NDArray[Any]]:
@@ -228,9 +206,9 @@ class Extremes(ListTool):
     def right(self, rows: Rows, fits: Fits, truth: Array) -> Mask:
         windows, terms = self._spans(rows.x), term_count(self.terms, rows.n)
         fits, truth = replace(fits, centres=self.sign * fits.centres), self.sign * truth
-        right = witnessed(rows, fits, windows, terms, truth)
+        right = peaks.witnessed(rows, fits, windows, terms, truth)
         for row in np.flatnonzero(~right):
-            right[row] = peaks_right(fits.ball(rows, row), windows, terms, truth[row])
+            right[row] = peaks.peaks_right(fits.ball(rows, row), windows, terms, truth[row])
         return right
 
     def _spans(self, x: Array) -> list[Span]:
@@ -276,11 +254,11 @@ class Models(Tool):
 
     def checks(self) -> dict[str, Callable[[Ball], ModelCheck]]:
         return {
-            "constant": partial(check_polynomial, degree=0),
-            "line": partial(check_polynomial, degree=1),
-            "polynomial": partial(check_polynomial, degree=self.degree),
-            "monotone": check_monotone,
-            "bump": check_bump,
+            "constant": partial(models.check_polynomial, degree=0),
+            "line": partial(models.check_polynomial, degree=1),
+            "polynomial": partial(models.check_polynomial, degree=self.degree),
+            "monotone": models.check_monotone,
+            "bump": models.check_bump,
         }
 
     def answers(self, ball: Ball) -> dict[str, ModelCheck]:
@@ -301,7 +279,7 @@ class Models(Tool):
         for row in np.flatnonzero(~right):
             ball = fits.ball(rows, row)
             right[row] = not any(
-                wronged(check, ball, truth[row]) for check in self.checks().values()
+                models.wronged(check, ball, truth[row]) for check in self.checks().values()
             )
         return right
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandviz.arrays import Array, Index
+from bandviz.arrays import Array, Index, evenly_spread
 from bandviz.sets.batched import chain_quantile, sidak
 
 MOST_KNOTS = 2048
@@ -98,8 +98,7 @@ class Cells:
 
 
 def _knots(x: Array, domain: tuple[float, float]) -> Array:
-    chosen = x[np.linspace(0, len(x) - 1, min(len(x), MOST_KNOTS)).round().astype(int)]
-    knots = np.union1d(chosen, domain)
+    knots = np.union1d(x[evenly_spread(len(x), MOST_KNOTS)], domain)
     gaps = np.diff(knots)
     lattice, step = np.linspace(*domain, _GAP_POINTS, retstep=True)
     inner = lattice[1:-1]

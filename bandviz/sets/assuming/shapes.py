@@ -5,16 +5,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from bandviz.arrays import Array, share_between_neighbours
+from bandviz.arrays import Array, below_chord
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.sample import Sample
 from bandviz.sets.assuming import multiscale
-from bandviz.sets.assuming.multiscale import (
-    Region,
-    confidence_region,
-    convex_envelope,
-    interval_means,
-)
+from bandviz.sets.assuming.multiscale import Region
 from bandviz.sets.base import (
     Assumptions,
     Claim,
@@ -60,6 +55,13 @@ class ShapeBand(MethodAtLevel):
         """At the design points; None if no curve of the shape lies in the region."""
         raise NotImplementedError
 
+    def shape_of(self, experiment: Experiment, curve: Array) -> Assumptions:
+        """Whether the truth, which is `curve` on the experiment's grid, has the shape."""
+        raise NotImplementedError
+
+    def assumptions(self, experiment: Experiment) -> Assumptions:
+        return REDRAWN if experiment.curve is None else self.shape_of(experiment, experiment.curve)
+
     def claim(self, sample: Sample) -> Claim:
         return honest_claim(self.level, sample, f"If f {self.shape_name()}", self.covers)
 
@@ -71,7 +73,7 @@ class ShapeBand(MethodAtLevel):
         return Band(sample.x, (bounds[0] + bounds[1]) / 2, *bounds)
 
     def build(self, sample: Sample) -> Band:
-        return self.band(sample, confidence_region(sample, self.level))
+        return self.band(sample, multiscale.confidence_region(sample, self.level))
 
 
 class Extremes(ShapeBand):
@@ -90,17 +92,15 @@ class Extremes(ShapeBand):
     def shape_name(self) -> str:
         return f"has at most {count(self.extremes, 'local extreme')}"
 
-    def assumptions(self, experiment: Experiment) -> Assumptions:
-        if experiment.curve is None:
-            return REDRAWN
-        own = count_extremes(experiment.curve[experiment.design_index])
+    def shape_of(self, experiment: Experiment, curve: Array) -> Assumptions:
+        own = count_extremes(curve[experiment.design_index])
         return verdict(own <= self.extremes, f"has {count(own, 'extreme')} over the design")
 
     def bounds(self, sample: Sample, region: Region) -> Bounds | None:
         return multiscale.envelope(region, self.extremes)
 
     def build(self, sample: Sample) -> Band:
-        region = confidence_region(sample, self.level)
+        region = multiscale.confidence_region(sample, self.level)
         fewest = multiscale.fewest_extremes(region, MAX_EXTREMES)
         bound = str(fewest) if fewest <= MAX_EXTREMES else f"more than {MAX_EXTREMES}"
         return replace(self.band(sample, region), facts={"Lower confidence bound on k": bound})
@@ -120,10 +120,8 @@ class Monotone(ShapeBand):
     def shape_name(self) -> str:
         return "never rises" if self.mirror else "never falls"
 
-    def assumptions(self, experiment: Experiment) -> Assumptions:
-        if experiment.curve is None:
-            return REDRAWN
-        if (_directions(experiment.curve) == (-1 if self.mirror else 1)).all():
+    def shape_of(self, experiment: Experiment, curve: Array) -> Assumptions:
+        if (_directions(curve) == (-1 if self.mirror else 1)).all():
             return verdict(True, self.shape_name())
         return verdict(False, "rises somewhere" if self.mirror else "falls somewhere")
 
@@ -155,20 +153,16 @@ class Convex(ShapeBand):
     def shape_name(self) -> str:
         return "is concave" if self.mirror else "is convex"
 
-    def assumptions(self, experiment: Experiment) -> Assumptions:
-        if experiment.curve is None:
-            return REDRAWN
-        x, curve = experiment.x, experiment.curve[experiment.design_index]
-        share = share_between_neighbours(x)
-        sag = (1 - share) * curve[:-2] + share * curve[2:] - curve[1:-1]
+    def shape_of(self, experiment: Experiment, curve: Array) -> Assumptions:
+        sag = below_chord(experiment.x, curve[experiment.design_index])
         holds = bool(((-sag if self.mirror else sag) >= -1e-12 * np.abs(curve).max()).all())
         shape = self.shape_name()
         return verdict(holds, shape if holds else shape.replace("is", "is not"))
 
     def bounds(self, sample: Sample, region: Region) -> Bounds | None:
         x = sample.x - sample.x[0]
-        centres = interval_means(sample, x) | {1: x}
+        centres = multiscale.interval_means(sample, x) | {1: x}
         if not self.mirror:
-            return convex_envelope(region, x, centres)
-        flipped = convex_envelope(region.negated(), x, centres)
+            return multiscale.convex_envelope(region, x, centres)
+        flipped = multiscale.convex_envelope(region.negated(), x, centres)
         return None if flipped is None else (-flipped[1], -flipped[0])

@@ -6,13 +6,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from bandviz.arrays import Array, Mask, share_between_neighbours
+from bandviz.arrays import Array, Mask, below_chord, share_between_neighbours
 from bandviz.model.correlation import correlate
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.freedom import KNOWN, DegreesOfFreedom
 from bandviz.model.parameters import WHITE_NOISE, Condition
 from bandviz.model.sample import Sample
-from bandviz.sets.balls.cosines import Cosines
+from bandviz.sets.balls.cosines import Cosines, affordable_terms, orthonormal_cosines
 from bandviz.sets.balls.pivot import Pivot
 from bandviz.sets.base import (
     Assumptions,
@@ -26,6 +26,8 @@ from bandviz.sets.results import Ball, Metric
 from bandviz.settings.kinds import Choice, Number
 from bandviz.wording import percent
 
+# Off the regular design, a centre has at most this many cosines.
+_MOST_TERMS = 512
 FINE_DETAIL = "A ripple as fine as the points' spacing is taken for noise."
 
 
@@ -45,19 +47,22 @@ class Rows:
     def of(cls, sample: Sample) -> "Rows":
         x, y = sample.x, sample.y[None]
         if sample.correlation:
-            factor = correlate(np.eye(sample.n), sample.correlation) * sample.sigma
-            return cls(x, y, Metric(factor.T), np.ones(1), False, sample.freedom)
-        if sample.balanced:
+            scale = (correlate(np.eye(sample.n), sample.correlation) * sample.sigma).T
+        elif sample.balanced:
             return cls(x, y, Metric(), np.array([sample.sigma]), True, sample.freedom)
-        metric = Metric(np.broadcast_to(sample.sigma, x.shape))
-        return cls(x, y, metric, np.ones(1), False, sample.freedom)
+        else:
+            scale = np.broadcast_to(sample.sigma, x.shape)
+        return cls(x, y, Metric(scale), np.ones(1), False, sample.freedom)
 
     @property
     def n(self) -> int:
         return len(self.x)
 
     def cosines(self) -> Cosines:
-        return Cosines.regular(self.n) if self.balanced else Cosines.weighted(self.x, self.metric)
+        if self.balanced:
+            return Cosines(self.n, self.metric)
+        terms = affordable_terms(self.n, min(self.n // 2, _MOST_TERMS))
+        return Cosines(self.n, self.metric, orthonormal_cosines(self.x, self.metric, terms))
 
     def absorbed_bias(self, variance: Array) -> Array:
         """How much of the estimated `variance` (R,) is really the curve's jumps and spikes.
@@ -72,9 +77,8 @@ class Rows:
             y, scale = self.metric.whiten(y - y.mean(axis=1, keepdims=True)), np.ones(1)
         errors = np.broadcast_to(scale, x.shape)
         after = share_between_neighbours(x)
-        residuals = y[:, 1:-1] - y[:, :-2] - after * (y[:, 2:] - y[:, :-2])
         spread = np.hypot(errors[1:-1], np.hypot((1 - after) * errors[:-2], after * errors[2:]))
-        robust = np.pi / 2 * np.mean(np.abs(residuals) / spread, axis=1) ** 2
+        robust = np.pi / 2 * np.mean(np.abs(below_chord(x, y)) / spread, axis=1) ** 2
         return np.asarray(np.maximum(variance - robust, 0))
 
 

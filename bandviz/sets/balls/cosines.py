@@ -9,7 +9,6 @@ from scipy import fft, linalg
 from bandviz.arrays import Array, frozen
 from bandviz.sets.results import Metric
 
-_MOST_TERMS = 512
 # This bounds n·terms², which is the cost of the QR decomposition.
 _QR_WORK = 2.5e8
 
@@ -36,9 +35,9 @@ def _orthonormalise(x: Array, metric: Metric, terms: int) -> Array:
     return np.asarray(q)
 
 
-def leading_terms(n: int) -> int:
-    """How many cosines a centre may use off the regular design."""
-    return max(min(n // 2, _MOST_TERMS, int((_QR_WORK / n) ** 0.5)), 1)
+def affordable_terms(n: int, most: int) -> int:
+    """`most` cosines, or fewer if orthonormalising them on `n` points would take too long."""
+    return min(most, int((_QR_WORK / n) ** 0.5))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +48,6 @@ class Cosines:
     metric: Metric
     # These are the leading whitened columns. None stands for the whole discrete cosine transform.
     columns: Array | None = None
-
-    @classmethod
-    def regular(cls, n: int) -> "Cosines":
-        return cls(n, Metric())
-
-    @classmethod
-    def weighted(cls, x: Array, metric: Metric) -> "Cosines":
-        return cls(len(x), metric, orthonormal_cosines(x, metric, leading_terms(len(x))))
 
     def expand(self, curves: Array) -> tuple[Array, Array]:
         """Coefficients (R, K) of `curves` (R, n), and the sum of squares (R,) of all the rest."""

@@ -78,7 +78,3 @@ class Canvas:
         order = np.argsort(self.points)
         centre, width, claimed = centre[order], width[order], order < len(self.x)
         return Band(self.points[order], centre, centre - width, centre + width, claimed, **more)
-
-
-def on_unit_interval(points: Array, grid: Array) -> Array:
-    return np.asarray((points - grid[0]) / (grid[-1] - grid[0]))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandviz.arrays import Array, Index
+from bandviz.arrays import Array, Index, on_unit_interval
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.freedom import studentised
 from bandviz.model.parameters import ANY_UNITS
@@ -12,7 +12,7 @@ from bandviz.model.sample import Sample
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, UnderCorrelation
 from bandviz.sets.credible.posterior import Pointwise
 from bandviz.sets.results import Band
-from bandviz.sets.software.base import Canvas, FamiliarBand, on_unit_interval
+from bandviz.sets.software.base import Canvas, FamiliarBand
 from bandviz.sets.software.kriging import LOG_RATIOS, Kriging, expansion, likeliest_length
 from bandviz.settings.kinds import Choice, Number
 from bandviz.wording import percent

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline
 
-from bandviz.arrays import Array, Index
+from bandviz.arrays import Array, Index, on_unit_interval
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.freedom import studentised
 from bandviz.model.parameters import WHITE_NOISE, Condition
@@ -139,9 +139,8 @@ def _interpolated_fit(
     )
     values, slopes = local_fit(x, weights, vertices, np.maximum(reach, least), 2)
     # The cubics are built on a unit range, since the cube of a user's x could overflow.
-    extent = x[-1] - x[0]
-    cubics = CubicHermiteSpline((vertices - x[0]) / extent, values, slopes * extent)
-    return Smoother(cubics((points - x[0]) / extent), weights, bool((reach < least).any()))
+    cubics = CubicHermiteSpline(on_unit_interval(vertices, x), values, slopes * np.ptp(x))
+    return Smoother(cubics(on_unit_interval(points, x)), weights, bool((reach < least).any()))
 
 
 def _approximate_deltas(trace: float, n: int) -> tuple[float, float]:
