@@ -66,6 +66,44 @@ def _binned(spectrum: Spectrum, look: Look) -> Trace:
     return means | {"error_y": whiskers}
 
 
+class _Panel:
+    """A further pair of axes, below the spectrum."""
+
+    def __init__(self, figure: Figure, x_axis: Trace, y_axis: Trace, number: int = 2) -> None:
+        self.figure, self.x, self.y = figure, f"x{number}", f"y{number}"
+        below = {"anchor": self.x, "domain": _PANEL, "fixedrange": True}
+        figure["layout"][f"xaxis{number}"] = {"anchor": self.y, "fixedrange": True} | x_axis
+        figure["layout"][f"yaxis{number}"] = y_axis | below
+
+    def draw(self, *traces: Trace) -> None:
+        self.figure["data"] += [trace | {"xaxis": self.x, "yaxis": self.y} for trace in traces]
+
+    def write(self, words: Mark) -> None:
+        self.figure["layout"]["annotations"].append({"xref": self.x, "yref": self.y} | words)
+
+    def tint(self, left: float, right: float, look: Look) -> None:
+        """Shade the stretch that lies in the ball."""
+        place = {"xref": self.x, "yref": f"{self.y} domain"}
+        self.figure["layout"]["shapes"].append(
+            shade(left, right, look.colour("estimate", 0.14)) | place
+        )
+
+
+def _point(x: float, y: float, look: Look, role: str) -> Trace:
+    symbol = "x" if role == "miss" else "circle"
+    return dots([x], [y], look, role, symbol=symbol, size=12) | {"cliponaxis": False}
+
+
+def _bars(x: Array, ends: list[Span], look: Look, role: str, **line: Any) -> Trace:
+    """Upright intervals (len(x), 2). An infinite one runs off the panel, and NaN leaves a gap."""
+    y = np.pad(np.clip(ends, -1e6, 1e6), ((0, 0), (0, 1)), constant_values=np.nan)
+    return curve(np.repeat(x, 3), y.ravel(), look, role, **line)
+
+
+def _concordance(study: CaseStudy, look: Look) -> Trace:
+    return curve(study.overlap, study.model(), look, "model", "concordance", width=1.5, dash="dash")
+
+
 def baryon_answer(figure: Figure, study: CaseStudy, options: CmbOptions, look: Look) -> None:
     radius, distance = study.ball.radius, study.model_distance(options.baryon)
     role = "model" if distance <= radius else "miss"
@@ -204,41 +242,3 @@ ANSWERS = {
     "boxcar": boxcar_answer,
     "models": models_answer,
 }
-
-
-def _concordance(study: CaseStudy, look: Look) -> Trace:
-    return curve(study.overlap, study.model(), look, "model", "concordance", width=1.5, dash="dash")
-
-
-class _Panel:
-    """A further pair of axes, below the spectrum."""
-
-    def __init__(self, figure: Figure, x_axis: Trace, y_axis: Trace, number: int = 2) -> None:
-        self.figure, self.x, self.y = figure, f"x{number}", f"y{number}"
-        below = {"anchor": self.x, "domain": _PANEL, "fixedrange": True}
-        figure["layout"][f"xaxis{number}"] = {"anchor": self.y, "fixedrange": True} | x_axis
-        figure["layout"][f"yaxis{number}"] = y_axis | below
-
-    def draw(self, *traces: Trace) -> None:
-        self.figure["data"] += [trace | {"xaxis": self.x, "yaxis": self.y} for trace in traces]
-
-    def write(self, words: Mark) -> None:
-        self.figure["layout"]["annotations"].append({"xref": self.x, "yref": self.y} | words)
-
-    def tint(self, left: float, right: float, look: Look) -> None:
-        """Shade the stretch that lies in the ball."""
-        place = {"xref": self.x, "yref": f"{self.y} domain"}
-        self.figure["layout"]["shapes"].append(
-            shade(left, right, look.colour("estimate", 0.14)) | place
-        )
-
-
-def _point(x: float, y: float, look: Look, role: str) -> Trace:
-    symbol = "x" if role == "miss" else "circle"
-    return dots([x], [y], look, role, symbol=symbol, size=12) | {"cliponaxis": False}
-
-
-def _bars(x: Array, ends: list[Span], look: Look, role: str, **line: Any) -> Trace:
-    """Upright intervals (len(x), 2). An infinite one runs off the panel, and NaN leaves a gap."""
-    y = np.pad(np.clip(ends, -1e6, 1e6), ((0, 0), (0, 1)), constant_values=np.nan)
-    return curve(np.repeat(x, 3), y.ravel(), look, role, **line)

@@ -36,7 +36,7 @@ QUESTION_OF = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SpectrumResult(Result):
-    """Its table answers the setting `question`; that of `fitted` holds the spectrum itself."""
+    """The table answers the setting `question`; the table of `fitted` holds the spectrum."""
 
     study: CaseStudy
     answering: bool = True
@@ -127,7 +127,7 @@ class SpectrumResult(Result):
 
 
 def find_spectrum(scene: Scene, file: str | os.PathLike[str] | bytes | None) -> Spectrum:
-    """It never downloads one."""
+    """The spectrum from a file, a simulation or the cache. Nothing is downloaded."""
     if isinstance(file, bytes):
         return read_spectrum(file, "Your spectrum")
     if file is not None:

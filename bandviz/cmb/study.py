@@ -50,7 +50,7 @@ class CaseStudy:
 
     @property
     def method(self) -> PivotBall:
-        """The talk's radius covers a smooth spectrum at every multipole, but not a few bins."""
+        """The published radius suffices with every multipole; a binned spectrum needs the guard."""
         binned = bool(np.median(np.diff(self.spectrum.ell)) > 1)
         return PivotBall(level=self.level, radius=self.radius, guarded=binned)
 

@@ -95,6 +95,15 @@ def peaks_answer(bound: str, entry: PeakEntry) -> str:
     return f"{peak_assumption(bound, entry.value)}: {'; '.join(parts)}."
 
 
+def _peak_clause(name: str, peak: Peak | None) -> str:
+    if peak is None:
+        low, high = WINDOWS[name]
+        return f"too few multipoles from ℓ = {low:g} to {high:g} for a {name} peak"
+    if peak.refuted:
+        return f"the data refute that for the {name} peak"
+    return f"{name} peak at ℓ = {peak_location(peak)}, height {peak_height(peak)} µK²"
+
+
 def boxcar_answer(boxcar: Boxcar, width: float) -> str:
     if not len(boxcar.x):
         return f"A box {width:g} multipoles wide does not fit on this spectrum: narrow it."
@@ -115,15 +124,6 @@ def models_answer(study: CaseStudy) -> str:
     if kept:
         parts.append(f"Not rejected, which is no confirmation: {', '.join(kept)}.")
     return " ".join(parts)
-
-
-def _peak_clause(name: str, peak: Peak | None) -> str:
-    if peak is None:
-        low, high = WINDOWS[name]
-        return f"too few multipoles from ℓ = {low:g} to {high:g} for a {name} peak"
-    if peak.refuted:
-        return f"the data refute that for the {name} peak"
-    return f"{name} peak at ℓ = {peak_location(peak)}, height {peak_height(peak)} µK²"
 
 
 def study_record(study: CaseStudy, options: CmbOptions) -> dict[str, Any]:

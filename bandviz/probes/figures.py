@@ -1,4 +1,4 @@
-"""A ball over its sample. It has no edges to draw, so it shows what can be asked of it."""
+"""A ball over its sample. A ball has no edges, so the figure shows probes' answers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,12 +33,12 @@ from bandviz.scene import Scene
 from bandviz.sets.results import Ball
 
 _BLOCKS = 6
-# This point lifts the pen in an `outline`.
+# This point breaks the line in an `outline`.
 GAP = (np.nan, np.nan)
 
 # The share of the plot's height that the boxcar's sweep takes.
 _STRIP = 0.22
-# The share of its width that a letter of a label takes on a phone.
+# The share of the plot's width that one letter of a label takes on a phone.
 _LETTER = 0.03
 
 
@@ -205,7 +205,7 @@ def _model(tool: Models, checks: dict[str, ModelCheck], picture: BallPlot) -> Fi
 
 
 def _off_centre(values: Array, ball: Ball) -> Array:
-    """A curve where it leaves the centre, and one point further: elsewhere it would hide it."""
+    """The part of a curve that differs from the centre, so that the centre stays visible."""
     return np.where(np.convolve(values != ball.centre, np.ones(3), "same") > 0, values, np.nan)
 
 

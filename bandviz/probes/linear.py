@@ -39,7 +39,7 @@ class Boxcar:
     stop: Index
 
 
-def reach(metric: Metric, weights: Array) -> Array:
+def half_range(metric: Metric, weights: Array) -> Array:
     """How far t·f moves over a ball of radius 1, for each row t of `weights` (..., n)."""
     whitened = metric.whiten_functional(weights)
     return np.asarray(np.sqrt(weights.shape[-1] * np.sum(whitened**2, axis=-1)))

@@ -163,7 +163,7 @@ def _bell(u: Array, middle: float, width: float) -> Array:
     return np.asarray(np.exp(-0.5 * np.minimum(((u - middle) / width) ** 2, 400)))
 
 
-def wronged(check: Callable[[Ball], ModelCheck], ball: Ball, truth: Array) -> bool:
+def falsely_rejected(check: Callable[[Ball], ModelCheck], ball: Ball, truth: Array) -> bool:
     """Whether the ball rejects a family to which the truth belongs."""
     if not check(ball).rejected:
         return False

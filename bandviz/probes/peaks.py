@@ -16,12 +16,12 @@ from bandviz.errors import InputError
 from bandviz.probes.linear import Span
 from bandviz.probes.models import is_negligible
 from bandviz.probes.peaks_search import CosineSlice, Region, cosine_slice, curvature_region
-from bandviz.sets.balls.base import Fits, Rows
+from bandviz.sets.balls.base import Balls, Samples
 from bandviz.sets.balls.cosines import affordable_terms, orthonormal_cosines
 from bandviz.sets.results import Ball
 
 _MOST_TERMS = 128
-# A witness is the truth, moved sideways by this share of the range of x.
+# `surely_right` shifts the truth sideways by this share of the range of x.
 _NUDGE = 0.002
 
 
@@ -41,7 +41,7 @@ class Peak:
     refuted: str | None = None
     # Under J, curves in the ball that attain the ends: earliest, latest, lowest and highest.
     curves: Mapping[str, Array] = field(default_factory=dict, compare=False, repr=False)
-    # −1 for a trough, for which all this is said of the least value.
+    # −1 for a trough, where the fields describe the least value.
     sign: int = 1
 
     @property
@@ -150,7 +150,7 @@ def _search(peak: Peak, region: Region, offset: float, within: CosineSlice | Non
 def probe_troughs(
     ball: Ball, windows: Sequence[Span], *, terms: int | None = None, curvature: float | None = None
 ) -> list[Peak]:
-    """The peaks of the ball's mirror image, turned back."""
+    """The trough in each window, found as the peak of −f."""
     mirrored = replace(ball, centre=-ball.centre)
     opposite = {"lowest": "highest", "highest": "lowest"}
     return [
@@ -193,13 +193,15 @@ def cosine_gap(ball: Ball, curve: Array, terms: int) -> float:
     return 0.0 if is_negligible(gap, ball, curve) else gap
 
 
-def witnessed(rows: Rows, fits: Fits, windows: list[Span], terms: int, truth: Array) -> Mask:
+def surely_right(
+    samples: Samples, balls: Balls, windows: list[Span], terms: int, truth: Array
+) -> Mask:
     """Replicates whose peak probes are sure to be right, found without the search.
 
     They are right if the ball holds two sums of cosines that peak at the true height, one on either
     side of the true location. The truth, moved a little each way, nearly always gives such a pair.
     """
-    x, metric, sure = rows.x, rows.metric, np.ones(len(truth), dtype=bool)
+    x, metric, sure = samples.x, samples.metric, np.ones(len(truth), dtype=bool)
     if not windows:
         return sure
     columns = orthonormal_cosines(x, metric, terms)
@@ -210,7 +212,7 @@ def witnessed(rows: Rows, fits: Fits, windows: list[Span], terms: int, truth: Ar
             true, found = truth[:, points], witness[:, points]
             lift = true.max(axis=1, keepdims=True) - found.max(axis=1, keepdims=True)
             sure &= side * (found.argmax(axis=1) - true.argmax(axis=1)) >= 0
-            sure &= metric.norm(witness + lift - fits.centres) < fits.radii
+            sure &= metric.norm(witness + lift - balls.centres) < balls.radii
     return sure
 
 

@@ -59,7 +59,7 @@ def check_peak_count(ball: Ball, peaks: int) -> ModelCheck:
 
 def _turns(curve: Array) -> Index:
     """The local maxima, the most prominent first."""
-    # It is slow to load, and every command imports this module.
+    # scipy.signal is slow to load, and every command imports this module.
     from scipy import signal
 
     where, properties = signal.find_peaks(curve, prominence=0)

@@ -107,9 +107,9 @@ class Region:
         }
 
     def _floor(self, base: float, slope: Array) -> tuple[float, Array]:
-        """A function base + slope·z that the greatest node never falls below.
+        """An affine lower bound, base + slope·z, on the greatest node value.
 
-        It is the one that best contradicts "no node exceeds the given function".
+        The bound is the dual certificate against "no node exceeds the given affine function".
         """
         weights = _multipliers(
             np.vstack([self.spread - slope, self.rows]),
@@ -241,7 +241,7 @@ def curvature_region(ball: Ball, window: slice, curvature: float) -> Region:
 
 
 def _cells(points: Array, places: Array, excess: Array, x: Array) -> tuple[Array, Array, Array]:
-    """Each node's slack, first x and last x: it answers for the points between its neighbours."""
+    """Each node's slack, first x and last x: a node stands for the points around it."""
     first = np.append(0, np.searchsorted(points, places[:-1], side="right"))
     stop = np.append(np.searchsorted(points, places[1:]), len(points))
     slack = np.array([excess[a:b].max(initial=0) for a, b in zip(first, stop, strict=True)])

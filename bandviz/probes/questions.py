@@ -1,4 +1,4 @@
-"""Blocks and windows: the words in which they are listed, and their places on a design."""
+"""Blocks and windows: how they are written, and where they fall on a design."""
 
 import math
 import re
@@ -84,14 +84,14 @@ def parse_place(text: str) -> float | datetime | None:
 class Question:
     """A block, a block less another, or a peak's window."""
 
-    # Its place in the list, from 1.
+    # The position in the list, from 1.
     number: int
     spans: tuple[Span, ...]
-    # Why it has no answer on this design. The other probes are answered all the same.
+    # Why the question has no answer on this design. The other probes are answered all the same.
     problem: str | None = None
 
 
-def lay(
+def place_questions(
     listed: list[list[Stretch]], x: Array, axes: Axes, check: Callable[..., object]
 ) -> list[Question]:
     """`check` takes a question's spans, and raises InputError if it has no answer."""

@@ -20,13 +20,13 @@ from bandviz.probes.questions import (
     MOST_PROBES,
     MOST_WINDOWS,
     Question,
-    lay,
     list_items,
+    place_questions,
     read_probes,
     read_windows,
 )
 from bandviz.sets.assuming.cosine import TERMS, term_count
-from bandviz.sets.balls.base import BallSet, Fits, Rows, split
+from bandviz.sets.balls.base import Balls, BallSet, Samples, split_by_metric
 from bandviz.sets.balls.cosine_ball import PivotBall
 from bandviz.sets.base import Method
 from bandviz.sets.results import Ball
@@ -44,9 +44,9 @@ _ENDS = "whose ends are numbers, dates (2001-06-30) or shares of the range (25%)
 
 
 class Tool(Configurable):
-    # The setting that asks its question.
+    # The key of the setting that holds the tool's question.
     asked_by: ClassVar[str]
-    # The scale on which its places are typed.
+    # The axis on which the user types values of x.
     axes: Axes = Axes()
 
     def answers(self, ball: Ball) -> Any:
@@ -56,10 +56,10 @@ class Tool(Configurable):
         raise NotImplementedError
 
     def condition(self, n: int) -> str:
-        """A sentence on what it assumes beyond the ball, if anything."""
+        """A sentence on what the tool assumes beyond the ball, if anything."""
         return ""
 
-    def right(self, rows: Rows, fits: Fits, truth: Array) -> Mask:
+    def right(self, samples: Samples, balls: Balls, truth: Array) -> Mask:
         """For each sample, whether all its answers hold for the truth."""
         return np.ones(len(truth), dtype=bool)
 
@@ -103,7 +103,7 @@ class Blocks(ListTool):
     ).default("")
 
     def questions(self, x: Array) -> list[Question]:
-        return lay(read_probes(self.probes), x, self.axes, partial(block_weights, x))
+        return place_questions(read_probes(self.probes), x, self.axes, partial(block_weights, x))
 
     def weights(self, x: Array) -> Array:
         return np.reshape([block_weights(x, *q.spans) for q in self.answerable(x)], (-1, len(x)))
@@ -117,10 +117,10 @@ class Blocks(ListTool):
             for end in ("estimate", "low", "high")
         }
 
-    def right(self, rows: Rows, fits: Fits, truth: Array) -> Mask:
-        weights = self.weights(rows.x)
-        allowed = np.outer(fits.radii, linear.reach(rows.metric, weights))
-        return np.asarray(np.all(np.abs((truth - fits.centres) @ weights.T) <= allowed, axis=1))
+    def right(self, samples: Samples, balls: Balls, truth: Array) -> Mask:
+        weights = self.weights(samples.x)
+        allowed = np.outer(balls.radii, linear.half_range(samples.metric, weights))
+        return np.asarray(np.all(np.abs((truth - balls.centres) @ weights.T) <= allowed, axis=1))
 
 
 class Differences(Blocks):
@@ -185,7 +185,7 @@ class Extremes(ListTool):
                 ) from None
 
         windows = read_windows(getattr(self, self.asked_by))
-        return lay([[window] for window in windows], x, self.axes, check)
+        return place_questions([[window] for window in windows], x, self.axes, check)
 
     def answers(self, ball: Ball) -> list[Peak]:
         windows, terms = self._spans(ball.x), term_count(self.terms, len(ball.x))
@@ -203,12 +203,12 @@ class Extremes(ListTool):
             f"{self.label} assume that f is a sum of the first {term_count(self.terms, n)} cosines."
         )
 
-    def right(self, rows: Rows, fits: Fits, truth: Array) -> Mask:
-        windows, terms = self._spans(rows.x), term_count(self.terms, rows.n)
-        fits, truth = replace(fits, centres=self.sign * fits.centres), self.sign * truth
-        right = peaks.witnessed(rows, fits, windows, terms, truth)
+    def right(self, samples: Samples, balls: Balls, truth: Array) -> Mask:
+        windows, terms = self._spans(samples.x), term_count(self.terms, samples.n)
+        balls, truth = replace(balls, centres=self.sign * balls.centres), self.sign * truth
+        right = peaks.surely_right(samples, balls, windows, terms, truth)
         for row in np.flatnonzero(~right):
-            right[row] = peaks.peaks_right(fits.ball(rows, row), windows, terms, truth[row])
+            right[row] = peaks.peaks_right(balls.ball(samples, row), windows, terms, truth[row])
         return right
 
     def _spans(self, x: Array) -> list[Span]:
@@ -273,13 +273,13 @@ class Models(Tool):
             "status": np.array(["rejected" if c.rejected else "not rejected" for c in checks]),
         }
 
-    def right(self, rows: Rows, fits: Fits, truth: Array) -> Mask:
+    def right(self, samples: Samples, balls: Balls, truth: Array) -> Mask:
         # A ball that holds the truth cannot reject the truth's family.
-        right = fits.cover(rows, truth)
+        right = balls.cover(samples, truth)
         for row in np.flatnonzero(~right):
-            ball = fits.ball(rows, row)
+            ball = balls.ball(samples, row)
             right[row] = not any(
-                models.wronged(check, ball, truth[row]) for check in self.checks().values()
+                models.falsely_rejected(check, ball, truth[row]) for check in self.checks().values()
             )
         return right
 
@@ -298,8 +298,8 @@ def as_ball(method: Method) -> BallSet:
 def judge_probes(ball: BallSet, tools: Sequence[Tool], batch: Batch) -> Array:
     """For each replicate, whether the ball covered, and whether every probe was right."""
     outcomes = []
-    for rows, truth in split(batch):
-        fits = ball.fit(rows)
-        right = np.all([tool.right(rows, fits, truth) for tool in tools], axis=0)
-        outcomes.append(np.column_stack([fits.cover(rows, truth), right]))
+    for samples, truth in split_by_metric(batch):
+        balls = ball.fit(samples)
+        right = np.all([tool.right(samples, balls, truth) for tool in tools], axis=0)
+        outcomes.append(np.column_stack([balls.cover(samples, truth), right]))
     return np.concatenate(outcomes).astype(float)

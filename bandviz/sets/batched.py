@@ -68,7 +68,7 @@ class Edges:
 
 class BatchedBand(MethodAtLevel):
     under_correlation = UnderCorrelation.WIDENS
-    # What it means when the edges cross.
+    # The message for a band whose edges cross.
     refutation: ClassVar[str] = "No curve that meets the assumption fits these data."
 
     def edges(self, y: Array, sigma: Array) -> Edges:
@@ -76,7 +76,7 @@ class BatchedBand(MethodAtLevel):
         raise NotImplementedError
 
     def normal_quantile(self, n: int) -> float:
-        """How many standard deviations of noise the band allows for; by default, about the most."""
+        """How many standard deviations of noise the band allows for; by default Bonferroni's."""
         return bonferroni(1 - self.level, n)
 
     def critical_value(self, sample: Sample) -> float:

@@ -5,12 +5,12 @@ from scipy import fft, optimize, stats
 from bandviz.model.experiment import Experiment
 from bandviz.model.truths import Truth
 from bandviz.scene import Scene
-from bandviz.sets.balls.baraud import ladder, squared_radius
+from bandviz.sets.balls.baraud import squared_radius, subspace_radii
 from tests.support.scenes import coverage_of, experiment_of, method_of
 
 
 def test_baraud_radii_match_the_reference_tables():
-    dimensions, radii = ladder(1024, 512, 0.95)
+    dimensions, radii = subspace_radii(1024, 512, 0.95)
     assert list(dimensions) == [2**k for k in range(11)]
     table = [192.4, 192.3, 192.3, 193.7, 198.6, 210.8, 238.1, 295.9, 415.2, 657.7, 1145.9]
     assert 1024 * radii**2 == pytest.approx(table, abs=0.05)
@@ -34,7 +34,7 @@ def test_baraud_radius_spends_its_error_and_no_more(n, dimension):
 @pytest.mark.parametrize("dimension", [1, 8, 64])
 def test_baraud_covers_the_least_favourable_functions(dimension):
     n = 256
-    dimensions, radii = ladder(n, n // 2, 0.95)
+    dimensions, radii = subspace_radii(n, n // 2, 0.95)
     rho2 = n * radii[list(dimensions).index(dimension)] ** 2
     biases = np.linspace(1e-9, rho2, 2000)
     worst = biases[accept_and_miss(n, dimension, rho2, biases).argmax()]
@@ -52,7 +52,7 @@ def test_baraud_takes_the_smallest_accepted_ball(truth, sigma):
     n, scene = 128, Scene(set="baraud-ball", n=128, truth=truth, sigma=sigma)
     sample = experiment_of(scene).sample()
     ball = method_of(scene).build(sample)
-    dimensions, radii = ladder(n, n // 2, 0.95)
+    dimensions, radii = subspace_radii(n, n // 2, 0.95)
     basis = np.cos(np.pi * np.outer(np.arange(n) + 0.5, np.arange(n)) / n)
     fits = {d: basis[:, :d] @ optimize.lsq_linear(basis[:, :d], sample.y).x for d in dimensions}
     accepted = {

@@ -7,7 +7,7 @@ from scipy import optimize, stats
 
 from bandviz.errors import InputError
 from bandviz.scene import Scene
-from bandviz.sets.balls.base import split
+from bandviz.sets.balls.base import split_by_metric
 from bandviz.sets.balls.cosine_ball import modulate, monotone_shrinkage, nested_shrinkage
 from bandviz.sets.balls.pivot import selection_optimism
 from bandviz.sets.balls.wavelet_ball import wavelet_levels
@@ -161,7 +161,7 @@ def test_published_ball_covers_exactly_when_the_pivot_is_below_z(name):
 def test_corrected_ball_misses_when_the_pivot_passes_its_critical_value(settings, noise):
     scene = Scene(truth="blocks", n=256, noise=noise, level=0.8, **settings)
     method, batch = method_of(scene), experiment_of(scene).batch(range(300))
-    ((rows, _),) = split(batch)
+    ((rows, _),) = split_by_metric(batch)
     pivot, outcomes = method.shrink(rows)[0], method.judge(batch)
     passed = method.pivot_values(batch) > pivot.critical_value(0.8)
     at_floor = np.isclose(outcomes.sizes**2, pivot.floor(0.8))

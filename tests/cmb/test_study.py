@@ -17,7 +17,7 @@ from bandviz.cmb.study import WINDOWS, CaseStudy, model_curvatures
 from bandviz.coverage.rate import HIT, SIZE, coverage_task
 from bandviz.errors import InputError
 from bandviz.probes.peaks import curve_peak
-from bandviz.sets.balls.base import Rows
+from bandviz.sets.balls.base import Samples
 from bandviz.sets.balls.cosine_ball import PivotBall
 from bandviz.sets.balls.weighted import weighted_ball
 from bandviz.sets.results import Metric
@@ -59,7 +59,7 @@ def test_coverage_with_correlated_errors(correlation):
     covariance = np.outer(ERRORS, ERRORS) * correlation ** np.abs(np.subtract.outer(ELL, ELL))
     y = np.random.default_rng(0).multivariate_normal(TRUTH, covariance, 4000, method="eigh")
     # `weighted_ball`'s steps, on all replicates at once.
-    rows = Rows(ELL, y, Metric.from_errors(covariance, n), np.ones(len(y)), balanced=False)
+    rows = Samples(ELL, y, Metric.from_errors(covariance, n), np.ones(len(y)), balanced=False)
     fits = PivotBall(guarded=False).fit(rows)
     centres, radii = fits.centres, fits.radii
     ball = weighted_ball(ELL, y[0], covariance, guarded=False)

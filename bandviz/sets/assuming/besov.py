@@ -63,7 +63,7 @@ class WaveletBasis:
         return np.asarray(half_lengths[..., :1] + fft.irfft(spectrum, self.n))
 
     def projected_noise(self, kept_levels: int) -> ProjectedNoise:
-        """Under the projection on the mean and the levels below `kept_levels`."""
+        """The noise's covariance once projected on the mean and the levels below `kept_levels`."""
         scaling = np.eye(1, 1 << kept_levels)[0]
         for _ in range(kept_levels, self.depth):
             scaling = pywt.idwt(scaling, None, self._wavelet, _MODE)
@@ -94,7 +94,7 @@ def _noise_widths(name: str, n: int, level: float) -> Array:
 
 @lru_cache(maxsize=2)
 def _bias_widths(name: str, n: int, order: float) -> Array:
-    """Likewise the most that the dropped levels can add up to, for C = 1."""
+    """For J = 0, …, K kept levels, the worst bias from the dropped levels, for C = 1."""
     basis = wavelet_basis(name, n)
     each = _decay(np.arange(basis.depth), order)[:, None] * basis.level_reach()
     return frozen(np.pad(np.cumsum(each[::-1], axis=0)[::-1], ((0, 1), (0, 0))))
@@ -108,6 +108,16 @@ def _margins(basis: WaveletBasis, level: float) -> Array:
 
 
 class Besov(BatchedBand):
+    """PY ± (qσ√Pᵢᵢ + C·Σ 2^(−j(s+½))|ψ_jk|): P keeps the coarse levels, and the sum has the rest.
+
+    The rule "coefficients" instead cuts each coefficient's simultaneous interval to the bound.
+
+    References
+    ----------
+    Genovese and Wasserman, Uniform Confidence Sets for Nonparametric Regression (talk), which only
+    names this catalog.
+    """
+
     name = "besov"
     label = "Limited roughness (Besov)"
     conditions = BALANCED

@@ -106,6 +106,13 @@ def span_assumption(terms: int, experiment: Experiment) -> Assumptions:
 
 
 class Cosine(BatchedBand):
+    """PY ± qσ√Pᵢᵢ, with P the projection on J cosines and q the Hunter–Worsley quantile.
+
+    References
+    ----------
+    Genovese and Wasserman, Uniform Confidence Sets for Nonparametric Regression (talk).
+    """
+
     name = "cosine"
     label = "A few cosines"
     conditions = BALANCED

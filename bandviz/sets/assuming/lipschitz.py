@@ -129,7 +129,7 @@ class KnotFit:
         freedom: DegreesOfFreedom,
     ) -> "KnotFit":
         offset = y[..., :1]
-        centre = smoother.estimate(y - offset) + offset - limits.middle * smoother.lean
+        centre = smoother.estimate(y - offset) + offset - limits.middle * smoother.line_bias
         q = float(freedom.critical_value(smoother.q))
         width = smoother.width(limits.half_range, sigma * (q / smoother.q))
         envelope = Envelope.through(smoother.cells.knots, limits, centre - width, centre + width)
@@ -137,7 +137,7 @@ class KnotFit:
 
     @property
     def typical_width(self) -> float:
-        """The catalog's w: the median over the knots, the interior's on a regular design."""
+        """The catalog's w: the median over the knots, which ignores the wider ends."""
         return float(np.median(self.width))
 
 
@@ -273,6 +273,17 @@ def true_lipschitz(experiment: Experiment) -> float:
 
 
 class Lipschitz(MethodAtLevel):
+    """The highest and lowest L-Lipschitz curves through f̂(t) ± w at the knots t.
+
+    w solves Σ (w − L|xᵢ − t|)₊²/σᵢ² = q², and f̂(t) weights Yᵢ by (w − L|xᵢ − t|)₊/σᵢ². So w is the
+    worst bias plus q standard deviations, where q is the Hunter–Worsley quantile.
+
+    References
+    ----------
+    Genovese and Wasserman, Uniform Confidence Sets for Nonparametric Regression (talk). The formula
+    is ours.
+    """
+
     name = "lipschitz"
     label = "Limited slope (Lipschitz)"
     under_correlation = UnderCorrelation.WIDENS

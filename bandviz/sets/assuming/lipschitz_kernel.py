@@ -9,7 +9,7 @@ from bandviz.sets.batched import chain_quantile, sidak
 
 MOST_KNOTS = 2048
 _GAP_POINTS = 257
-# Beyond these multiples of the mean's standard error over the span, the weights stop changing.
+# The weights stop changing outside this range of L·span over the mean's standard error.
 _SLOPE_RANGE = (1e-9, 1e10)
 
 
@@ -151,7 +151,7 @@ class Smoother:
     q: float
     bias: Array
     # The weighted mean of x − t, which is the estimate's error on a line of slope 1.
-    lean: Array
+    line_bias: Array
     sd: Array
     # Each side of each triangle weights a cell by level + tilt·(u − pivot).
     sides: Ranges
@@ -189,7 +189,7 @@ def optimal_smoother(cells: Cells, slope: float, level: float) -> Smoother:
         cells,
         q,
         bias=cells.span * np.maximum(triangles.h - squares / total, 0),
-        lean=cells.span * (triangles.distances[1] - triangles.distances[0]) / total,
+        line_bias=cells.span * (triangles.distances[1] - triangles.distances[0]) / total,
         sd=np.sqrt(squares) / total,
         sides=triangles.sides,
         level=triangles.heights / total,

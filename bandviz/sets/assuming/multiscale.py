@@ -13,8 +13,9 @@ from bandviz.model.freedom import KNOWN, DegreesOfFreedom
 from bandviz.model.sample import Sample
 from bandviz.sets.batched import chain_quantile
 
+# The search for a monotone run's end starts with this many points.
 _FIRST_WINDOW = 1024
-
+# The convex band's lower edge is found for this many points at a time.
 _BLOCK = 32
 
 
@@ -126,7 +127,7 @@ def longest_run(region: Region, start: int, rising: bool) -> Run:
 
 
 def _alternating_runs(region: Region, rising: bool) -> Iterator[Run]:
-    """Each piece turns as late as it can. Neighbours share an end point."""
+    """Rising and falling runs in turn, each as long as possible. Neighbours share an end point."""
     start = 0
     while True:
         run = longest_run(region, start, rising)
@@ -157,7 +158,7 @@ def envelope(
             islice(_alternating_runs(region.reversed(), not forward[-1].rising), extremes + 1)
         )
         for ahead, behind in zip(forward, reversed(backward), strict=True):
-            # Wherever it turns, this piece starts by `ahead.start` and lasts until `behind` starts.
+            # Wherever f turns, this piece starts by `ahead.start` and lasts until `behind` starts.
             first = n - behind.stop
             low, high = region.low[1].copy(), region.high[1].copy()
             after, before = (low, high) if ahead.rising else (high, low)

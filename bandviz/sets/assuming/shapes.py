@@ -41,6 +41,17 @@ def count_extremes(curve: Array) -> int:
 
 
 class ShapeBand(MethodAtLevel):
+    """The envelope of the curves of a shape that keep within bounds on their local means.
+
+    On every run of 1, 2, 4, … or n adjacent points, f's weighted mean lies within q standard errors
+    of Y's. q is the Hunter–Worsley quantile at α/M, where M counts the lengths.
+
+    References
+    ----------
+    Genovese and Wasserman, Uniform Confidence Sets for Nonparametric Regression (talk). The
+    construction is ours.
+    """
+
     under_correlation = UnderCorrelation.WIDENS
     family = "Bands under an assumption"
     # The region holds n log n numbers.
@@ -77,6 +88,8 @@ class ShapeBand(MethodAtLevel):
 
 
 class Extremes(ShapeBand):
+    """The union of the monotone bounds over all cuts of the design into k + 1 pieces."""
+
     name = "extremes"
     label = "Few turns (k extremes)"
 
@@ -111,6 +124,8 @@ class Extremes(ShapeBand):
 
 
 class Monotone(ShapeBand):
+    """A rising f is above every lower bound to its left and below every upper one to its right."""
+
     name = "monotone"
     label = "Rising or falling (monotone)"
     covers = "the whole curve from the first design point to the last"
@@ -144,6 +159,8 @@ class Monotone(ShapeBand):
 
 
 class Convex(ShapeBand):
+    """Above, the convex hull of the upper bounds; below, lines from it through the lower bounds."""
+
     name = "convex"
     label = "Bending one way (convex)"
     max_n = 20_000

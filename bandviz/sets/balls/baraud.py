@@ -10,7 +10,7 @@ from scipy import special
 from bandviz.arrays import Array, Index, Mask, frozen
 from bandviz.model.freedom import KNOWN, DegreesOfFreedom
 from bandviz.model.sample import Sample
-from bandviz.sets.balls.base import ExactBall, Fits, Rows
+from bandviz.sets.balls.base import Balls, ExactBall, Samples
 from bandviz.sets.results import Ball
 
 # The level γ of the tests changes the radius, but not the coverage.
@@ -24,12 +24,19 @@ def chi2_radius(n: int, level: float, noise_freedom: DegreesOfFreedom = KNOWN) -
 
 
 class Chi2Ball(ExactBall):
+    """The ball around Y with r² = σ²·χ²ₙ(1 − α)/n.
+
+    References
+    ----------
+    Genovese and Wasserman, Uniform Confidence Sets for Nonparametric Regression (talk).
+    """
+
     name = "chi2-ball"
     label = "Raw-data ball (χ²)"
     smooths = False
 
-    def fit(self, rows: Rows) -> Fits:
-        return Fits(rows.y, rows.sigma * chi2_radius(rows.n, self.level, rows.freedom))
+    def fit(self, samples: Samples) -> Balls:
+        return Balls(samples.y, samples.sigma * chi2_radius(samples.n, self.level, samples.freedom))
 
 
 def squared_radius(n: int, dimension: int, miss: float, test_level: float = TEST_LEVEL) -> float:
@@ -52,7 +59,7 @@ def squared_radius(n: int, dimension: int, miss: float, test_level: float = TEST
 
 
 @lru_cache(maxsize=64)
-def ladder(
+def subspace_radii(
     n: int, most: int, level: float, noise_freedom: DegreesOfFreedom = KNOWN
 ) -> tuple[Index, Array]:
     """The dimensions 1, 2, 4, … ≤ `most`, then n, and each one's radius over σ."""
@@ -67,43 +74,53 @@ def ladder(
 
 
 @dataclass(frozen=True, eq=False)
-class Pretests(Fits):
+class Pretests(Balls):
     dimensions: Index
-    # Each sample accepts some dimensions (R, len(dimensions)), and takes the ball of one (R,).
+    # Each sample accepts some dimensions (R, len(dimensions)), and uses one of them (R,).
     accepted: Mask
     chosen: Index
 
 
 class BaraudBall(ExactBall):
+    """The smallest ball around a projection on D = 1, 2, 4, … cosines that a χ² test accepts.
+
+    With b the squared bias over σ², nr²/σ² = sup_b [b + χ²_D(1 − α_D/P(accept | b))].
+
+    References
+    ----------
+    Baraud (2004), as given in Genovese and Wasserman, Uniform Confidence Sets for Nonparametric
+    Regression (talk).
+    """
+
     name = "baraud-ball"
     label = "Tested-fit ball (Baraud)"
 
-    def fit(self, rows: Rows) -> Pretests:
-        basis, n = rows.cosines(), rows.n
-        z, rest = basis.expand(rows.y)
-        dimensions, radii = ladder(n, min(n // 2, z.shape[1]), self.level, rows.freedom)
+    def fit(self, samples: Samples) -> Pretests:
+        basis, n = samples.cosines(), samples.n
+        z, rest = basis.expand(samples.y)
+        dimensions, radii = subspace_radii(n, min(n // 2, z.shape[1]), self.level, samples.freedom)
         tails = np.pad(np.cumsum(z[:, ::-1] ** 2, axis=1)[:, ::-1], ((0, 0), (0, 1)))
-        statistics = n * (tails[:, dimensions[:-1]] + rest[:, None]) / rows.sigma[:, None] ** 2
+        statistics = n * (tails[:, dimensions[:-1]] + rest[:, None]) / samples.sigma[:, None] ** 2
         passed = statistics <= special.chdtri(n - dimensions[:-1], TEST_LEVEL)
         accepted = np.pad(passed, ((0, 0), (0, 1)), constant_values=True)
         best = np.where(accepted, radii, np.inf).argmin(axis=1)
         chosen = dimensions[best]
         projections = basis.curves(z * (np.arange(z.shape[1]) < chosen[:, None]))
-        centres = np.where(chosen[:, None] == n, rows.y, projections)
-        absorbed_bias = rows.absorbed_bias(rows.sigma**2) * (chosen < n)
-        sizes = np.hypot(rows.sigma * radii[best], np.sqrt(absorbed_bias))
+        centres = np.where(chosen[:, None] == n, samples.y, projections)
+        absorbed_bias = samples.absorbed_bias(samples.sigma**2) * (chosen < n)
+        sizes = np.hypot(samples.sigma * radii[best], np.sqrt(absorbed_bias))
         return Pretests(centres, sizes, dimensions, accepted, chosen)
 
     def build(self, sample: Sample) -> Ball:
-        rows = Rows.of(sample)
-        tests = self.fit(rows)
+        samples = Samples.of(sample)
+        tests = self.fit(samples)
         accepted, chosen = tests.accepted[0], tests.chosen.item()
         facts = {
             "dimension": str(chosen),
             "accepted": _listed(tests.dimensions[accepted]),
             "rejected": _listed(tests.dimensions[~accepted]),
         }
-        return replace(tests.ball(rows, 0), facts=facts, terms=chosen)
+        return replace(tests.ball(samples, 0), facts=facts, terms=chosen)
 
 
 def _listed(dimensions: Iterable[int]) -> str:

@@ -32,19 +32,19 @@ FINE_DETAIL = "A ripple as fine as the points' spacing is taken for noise."
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class Samples:
     """R samples `y` (R, n) that share a design and a metric."""
 
     x: Array
     y: Array
     metric: Metric
-    # The metric sees this noise level (R,), which is σ in a balanced sample and otherwise 1.
+    # The noise level (R,) in the metric's units: σ in a balanced sample, and otherwise 1.
     sigma: Array
     balanced: bool
     freedom: DegreesOfFreedom = KNOWN
 
     @classmethod
-    def of(cls, sample: Sample) -> "Rows":
+    def of(cls, sample: Sample) -> "Samples":
         x, y = sample.x, sample.y[None]
         if sample.correlation:
             scale = (correlate(np.eye(sample.n), sample.correlation) * sample.sigma).T
@@ -67,8 +67,8 @@ class Rows:
     def absorbed_bias(self, variance: Array) -> Array:
         """How much of the estimated `variance` (R,) is really the curve's jumps and spikes.
 
-        They inflate the mean square of the residuals from the neighbours' line far more than their
-        mean size, which for Gaussian noise estimates the same σ.
+        Such features inflate the mean square of the residuals from the neighbours' line far
+        more than their mean absolute value, which for Gaussian noise estimates the same σ.
         """
         if self.freedom.known:
             return np.zeros(len(self.y))
@@ -82,29 +82,29 @@ class Rows:
         return np.asarray(np.maximum(variance - robust, 0))
 
 
-def split(batch: Batch) -> Iterator[tuple[Rows, Array]]:
+def split_by_metric(batch: Batch) -> Iterator[tuple[Samples, Array]]:
     """The batch in order, in groups that share a metric, each with its truth."""
     x, y = batch.x, batch.y
     if batch.balanced and not batch.correlation.any():
-        yield Rows(x, y, Metric(), batch.sigma[:, 0], True, batch.freedom), batch.truth
+        yield Samples(x, y, Metric(), batch.sigma[:, 0], True, batch.freedom), batch.truth
     elif batch.same_noise:
-        yield replace(Rows.of(batch.sample(0)), y=y, sigma=np.ones(len(y))), batch.truth
+        yield replace(Samples.of(batch.sample(0)), y=y, sigma=np.ones(len(y))), batch.truth
     else:
-        yield from zip(map(Rows.of, batch.samples()), batch.truth[:, None], strict=True)
+        yield from zip(map(Samples.of, batch.samples()), batch.truth[:, None], strict=True)
 
 
 @dataclass(frozen=True, eq=False)
-class Fits:
+class Balls:
     """R balls: `centres` (R, n) and `radii` (R,)."""
 
     centres: Array
     radii: Array
 
-    def cover(self, rows: Rows, truth: Array) -> Mask:
-        return rows.metric.norm(truth - self.centres) <= self.radii
+    def cover(self, samples: Samples, truth: Array) -> Mask:
+        return samples.metric.norm(truth - self.centres) <= self.radii
 
-    def ball(self, rows: Rows, row: int | np.intp) -> Ball:
-        return Ball(rows.x, self.centres[row], float(self.radii[row]), metric=rows.metric)
+    def ball(self, samples: Samples, row: int | np.intp) -> Ball:
+        return Ball(samples.x, self.centres[row], float(self.radii[row]), metric=samples.metric)
 
 
 RADIUS = Choice(
@@ -118,7 +118,7 @@ RADIUS = Choice(
 class BallSet(MethodAtLevel):
     shape = "ball"
     under_correlation = UnderCorrelation.MODELS
-    # It whitens correlated noise by a dense Cholesky factor.
+    # Correlated noise is whitened by a dense Cholesky factor.
     max_correlated_n = 1000
     family = "Confidence balls"
     # An exact ball holds its level at every n when the noise is known.
@@ -155,19 +155,19 @@ class BallSet(MethodAtLevel):
             text += f" {FINE_DETAIL}"
         return Claim(text, guarantee, self.level)
 
-    def fit(self, rows: Rows) -> Fits:
+    def fit(self, samples: Samples) -> Balls:
         raise NotImplementedError
 
     def build(self, sample: Sample) -> Ball:
-        rows = Rows.of(sample)
-        return self.fit(rows).ball(rows, 0)
+        samples = Samples.of(sample)
+        return self.fit(samples).ball(samples, 0)
 
     def judge(self, batch: Batch) -> Outcomes:
         hits, sizes = [], []
-        for rows, truth in split(batch):
-            fits = self.fit(rows)
-            hits.append(fits.cover(rows, truth))
-            sizes.append(fits.radii)
+        for samples, truth in split_by_metric(batch):
+            balls = self.fit(samples)
+            hits.append(balls.cover(samples, truth))
+            sizes.append(balls.radii)
         return Outcomes(np.concatenate(hits), np.concatenate(sizes))
 
 
@@ -196,37 +196,37 @@ class PivotSet(BallSet):
             return "The level is a limit, and at this n the published radius may fall short."
         return "The level is proved only as n grows; for small n it rests on simulations."
 
-    def estimate(self, rows: Rows) -> tuple[Pivot, Array]:
+    def estimate(self, samples: Samples) -> tuple[Pivot, Array]:
         """The pivot without a finite-sample correction, and the centres (R, n)."""
         raise NotImplementedError
 
-    def correct(self, pivot: Pivot, rows: Rows) -> Pivot:
+    def correct(self, pivot: Pivot, samples: Samples) -> Pivot:
         """The pivot of the corrected radius."""
         raise NotImplementedError
 
-    def shrink(self, rows: Rows) -> tuple[Pivot, Array]:
+    def shrink(self, samples: Samples) -> tuple[Pivot, Array]:
         """The pivot of the chosen radius, and the centres (R, n)."""
-        pivot, centres = self.estimate(rows)
+        pivot, centres = self.estimate(samples)
         if self.radius == "published":
             return replace(pivot, optimism=0.0), centres
-        return self.correct(pivot, rows), centres
+        return self.correct(pivot, samples), centres
 
     def pivot(self, sample: Sample) -> Pivot:
         """One sample's coefficients, shrinkage and risk estimate, with R = 1."""
-        return self.shrink(Rows.of(sample))[0]
+        return self.shrink(Samples.of(sample))[0]
 
     def pivot_values(self, batch: Batch) -> Array:
         """(loss − S)/√V for each replicate. The ball misses only above the critical value."""
         values = []
-        for rows, truth in split(batch):
-            pivot, centres = self.shrink(rows)
-            loss = rows.metric.norm(truth - centres) ** 2
+        for samples, truth in split_by_metric(batch):
+            pivot, centres = self.shrink(samples)
+            loss = samples.metric.norm(truth - centres) ** 2
             values.append(pivot.standardise(loss))
         return np.concatenate(values)
 
-    def fit(self, rows: Rows) -> Fits:
-        pivot, centres = self.shrink(rows)
-        return Fits(centres, self.radii(pivot))
+    def fit(self, samples: Samples) -> Balls:
+        pivot, centres = self.shrink(samples)
+        return Balls(centres, self.radii(pivot))
 
     def radii(self, pivot: Pivot) -> Array:
         floor = pivot.floor(self.level) if self.radius == "corrected" else 0

@@ -9,7 +9,7 @@ from bandviz.arrays import Array
 from bandviz.model.experiment import Experiment
 from bandviz.model.freedom import DegreesOfFreedom
 from bandviz.model.sample import Sample
-from bandviz.sets.balls.base import PivotSet, Rows
+from bandviz.sets.balls.base import PivotSet, Samples
 from bandviz.sets.balls.pivot import FiniteSampleCorrection, Pivot, selection_optimism
 from bandviz.sets.base import Assumptions
 from bandviz.sets.results import Ball
@@ -19,7 +19,7 @@ from bandviz.settings.kinds import Choice
 def monotone_shrinkage(squares: Array, noise: Array) -> Array:
     """The weighted isotonic regression of 1 − s²/Z², clipped.
 
-    It pools the same blocks as the plain one of Z², which is safe where Z = 0.
+    The unweighted isotonic regression of Z² pools the same blocks, and is safe where Z = 0.
     """
     pooled = np.array([optimize.isotonic_regression(row, increasing=False).x for row in squares])
     return np.asarray(1 - noise[:, None] / np.maximum(pooled, noise[:, None]))
@@ -33,7 +33,7 @@ def nested_shrinkage(squares: Array, noise: Array) -> Array:
 
 
 def modulate(z: Array, rest: Array, n: int, noise: Array | None, monotone: bool) -> Pivot:
-    """Shrink the leading coefficients `z` (R, K); the other n − K, with sum of squares `rest`, go.
+    """Shrink the leading coefficients `z` (R, K); drop the others, whose squares sum to `rest`.
 
     `noise` is s² (R,). None estimates it from the upper half of the coefficients, and needs K = n.
     """
@@ -60,6 +60,17 @@ def modulate(z: Array, rest: Array, n: int, noise: Array | None, monotone: bool)
 
 
 class PivotBall(PivotSet):
+    """The ball around the coefficients bⱼZⱼ, where b minimises the risk estimate S.
+
+    With s² = σ²/n and B = Σ (1 − bⱼ)²(Zⱼ² − s²), S = s²Σ bⱼ² + B. The published radius has r² = S +
+    z√V, for V = 2s⁴Σ (2bⱼ − 1)² + 4s²B₊. `Pivot` has the corrected one.
+
+    References
+    ----------
+    Beran and Dümbgen (1998), as given in Genovese and Wasserman, Uniform Confidence Sets for
+    Nonparametric Regression (talk).
+    """
+
     name = "pivot-ball"
     label = "Smooth-fit ball (cosine pivot)"
 
@@ -79,42 +90,46 @@ class PivotBall(PivotSet):
             return Assumptions(None, note)
         return Assumptions(True, f"It assumes no smoothness. {note}")
 
-    def estimate(self, rows: Rows) -> tuple[Pivot, Array]:
-        basis = rows.cosines()
-        z, rest = basis.expand(rows.y)
-        noise = None if rows.balanced and not rows.freedom.known else rows.sigma**2 / rows.n
-        pivot = modulate(z, rest, rows.n, noise, self._monotone(rows))
+    def estimate(self, samples: Samples) -> tuple[Pivot, Array]:
+        basis = samples.cosines()
+        z, rest = basis.expand(samples.y)
+        noise = (
+            None if samples.balanced and not samples.freedom.known else samples.sigma**2 / samples.n
+        )
+        pivot = modulate(z, rest, samples.n, noise, self._monotone(samples))
         return pivot, basis.curves(pivot.estimate)
 
-    def correct(self, pivot: Pivot, rows: Rows) -> Pivot:
+    def correct(self, pivot: Pivot, samples: Samples) -> Pivot:
         if not self.guarded:
             return pivot
-        n, z, noise_freedom = rows.n, pivot.coefficients, rows.freedom
-        if rows.balanced and not noise_freedom.known:
+        n, z, noise_freedom = samples.n, pivot.coefficients, samples.freedom
+        if samples.balanced and not noise_freedom.known:
             noise_freedom = DegreesOfFreedom(n - n // 2, n - n // 2)
-        optimism, candidates = pivot.optimism + rows.absorbed_bias(n * pivot.noise), 1
+        optimism, candidates = pivot.optimism + samples.absorbed_bias(n * pivot.noise), 1
         # The optimism of monotone shrinkage already allows for the choice that the data made.
-        if not self._monotone(rows):
-            if rows.balanced and noise_freedom.known:
+        if not self._monotone(samples):
+            if samples.balanced and noise_freedom.known:
                 optimism += pivot.noise * selection_optimism(z / np.sqrt(pivot.noise)[:, None])
             else:
                 candidates = z.shape[1]
-        # S bounds the squared bias. Off the regular design the larger z leaves room enough.
-        squared_bias = pivot.risk if rows.balanced else pivot.squared_bias
+        # S bounds the squared bias. Off the regular design, the simultaneous z is margin enough.
+        squared_bias = pivot.risk if samples.balanced else pivot.squared_bias
         correction = FiniteSampleCorrection(n, squared_bias, candidates, noise_freedom)
         return replace(pivot, optimism=optimism, correction=correction)
 
     def build(self, sample: Sample) -> Ball:
-        return self.ball(Rows.of(sample))
+        return self.ball(Samples.of(sample))
 
-    def ball(self, rows: Rows) -> Ball:
-        pivot, centres = self.shrink(rows)
+    def ball(self, samples: Samples) -> Ball:
+        pivot, centres = self.shrink(samples)
         radius, freedom = self.radii(pivot).item(), pivot.freedom.item()
-        if self._monotone(rows):
-            return Ball(rows.x, centres[0], radius, {"effective terms": f"{freedom:.1f}"})
+        if self._monotone(samples):
+            return Ball(samples.x, centres[0], radius, {"effective terms": f"{freedom:.1f}"})
         terms = round(freedom)
-        return Ball(rows.x, centres[0], radius, {"terms kept": str(terms)}, rows.metric, terms)
+        return Ball(
+            samples.x, centres[0], radius, {"terms kept": str(terms)}, samples.metric, terms
+        )
 
-    def _monotone(self, rows: Rows) -> bool:
+    def _monotone(self, samples: Samples) -> bool:
         # Under unequal errors the monotone centre is jagged.
-        return self.modulator == "monotone" and rows.balanced
+        return self.modulator == "monotone" and samples.balanced

@@ -11,7 +11,7 @@ from bandviz.model.experiment import Experiment
 from bandviz.model.freedom import DegreesOfFreedom
 from bandviz.model.parameters import BALANCED
 from bandviz.model.sample import Sample
-from bandviz.sets.balls.base import PivotSet, Rows
+from bandviz.sets.balls.base import PivotSet, Samples
 from bandviz.sets.balls.pivot import FiniteSampleCorrection, Pivot
 from bandviz.sets.base import Assumptions, UnderCorrelation
 from bandviz.sets.results import Ball
@@ -27,7 +27,7 @@ _LOWEST_SHARE = 0.72
 def wavelet_levels(curves: Array) -> list[Array]:
     """The orthonormal transform of rows over √n: scaling coefficients, then ever finer details."""
     smooth, details = curves / np.sqrt(curves.shape[1]), []
-    # We take single steps, since `wavedec` warns of the wrapping that this basis is meant to have.
+    # One level at a time, since `wavedec` warns of the wrap-around that a periodic basis has.
     while smooth.shape[1] > _COARSE:
         smooth, detail = pywt.dwt(smooth, _WAVELET, mode="periodization")
         details.append(detail)
@@ -60,7 +60,7 @@ def soft_threshold(levels: list[Array], noise: Array, rule: str) -> Pivot:
         kept.append(z - np.clip(z, -threshold, threshold))
         risk = risk + group_risk
     estimate = np.hstack(kept)
-    # S is unbiased at a fixed threshold, so what tuning takes off it counts as optimism.
+    # S is unbiased at a fixed threshold, so the drop in S from tuning counts as optimism.
     untuned = _COARSE * noise + sure_threshold(np.hstack(details), noise, low, low)[1]
     return Pivot(
         coefficients=np.hstack(levels),
@@ -76,6 +76,15 @@ def soft_threshold(levels: list[Array], noise: Array, rule: str) -> Pivot:
 
 
 class WaveletBall(PivotSet):
+    """The ball around soft-thresholded wavelet coefficients, with Stein's risk estimate S.
+
+    The published radius has r² = S + σ²z/√(n/2). `Pivot` has the corrected one.
+
+    References
+    ----------
+    Genovese and Wasserman, Uniform Confidence Sets for Nonparametric Regression (talk).
+    """
+
     name = "wavelet-ball"
     label = "Spiky-fit ball (wavelet pivot)"
     conditions = BALANCED
@@ -93,15 +102,19 @@ class WaveletBall(PivotSet):
         note = self.level_caveat(experiment)
         return Assumptions(None, f"It assumes sparse wavelet coefficients (a Besov ball). {note}")
 
-    def estimate(self, rows: Rows) -> tuple[Pivot, Array]:
-        levels = wavelet_levels(rows.y)
-        noise = rows.sigma**2 / rows.n if rows.freedom.known else np.mean(levels[-1] ** 2, axis=1)
+    def estimate(self, samples: Samples) -> tuple[Pivot, Array]:
+        levels = wavelet_levels(samples.y)
+        noise = (
+            samples.sigma**2 / samples.n
+            if samples.freedom.known
+            else np.mean(levels[-1] ** 2, axis=1)
+        )
         pivot = soft_threshold(levels, noise[:, None], self.thresholds)
         shrunk = np.hsplit(pivot.estimate, [level.shape[1] for level in levels[1:]])
-        return pivot, pywt.waverec(shrunk, _WAVELET, mode="periodization") * np.sqrt(rows.n)
+        return pivot, pywt.waverec(shrunk, _WAVELET, mode="periodization") * np.sqrt(samples.n)
 
-    def correct(self, pivot: Pivot, rows: Rows) -> Pivot:
-        n, optimism, noise_freedom = rows.n, pivot.optimism, rows.freedom
+    def correct(self, pivot: Pivot, samples: Samples) -> Pivot:
+        n, optimism, noise_freedom = samples.n, pivot.optimism, samples.freedom
         if not noise_freedom.known:
             # The finest level's median ignores the few coefficients that belong to the curve.
             median = np.median(np.abs(pivot.coefficients[:, n // 2 :]), axis=1)
@@ -111,6 +124,6 @@ class WaveletBall(PivotSet):
         return replace(pivot, optimism=optimism, correction=correction)
 
     def build(self, sample: Sample) -> Ball:
-        pivot, centres = self.shrink(Rows.of(sample))
+        pivot, centres = self.shrink(Samples.of(sample))
         facts = {"coefficients kept": f"{pivot.freedom.item():,.0f} of {sample.n:,}"}
         return Ball(sample.x, centres[0], self.radii(pivot).item(), facts)

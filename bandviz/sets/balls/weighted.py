@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from bandviz.arrays import Array
 from bandviz.errors import InputError
-from bandviz.sets.balls.base import Rows
+from bandviz.sets.balls.base import Samples
 from bandviz.sets.balls.cosine_ball import PivotBall
 from bandviz.sets.results import Ball, Metric
 
@@ -29,5 +29,5 @@ def weighted_ball(
     if n < 4 or np.shape(y) != (n,) or not np.isfinite([x, y]).all() or (np.diff(x) <= 0).any():
         raise InputError("A ball needs at least 4 finite points (x, y), with x strictly ascending.")
     radius = "corrected" if corrected else "published"
-    rows = Rows(x, y[None], Metric.from_errors(errors, n), np.ones(1), balanced=False)
-    return PivotBall(level=level, radius=radius, guarded=guarded).ball(rows)
+    samples = Samples(x, y[None], Metric.from_errors(errors, n), np.ones(1), balanced=False)
+    return PivotBall(level=level, radius=radius, guarded=guarded).ball(samples)

@@ -13,6 +13,13 @@ from bandviz.sets.results import Band
 
 
 class Bonferroni(BatchedBand):
+    """Yᵢ ± σᵢ·Φ⁻¹(1 − α/2n), by the union bound.
+
+    References
+    ----------
+    Genovese and Wasserman, Uniform Confidence Sets for Nonparametric Regression (talk).
+    """
+
     name = "bonferroni"
     label = "Raw-data band (Bonferroni)"
     family = "Classical bands"

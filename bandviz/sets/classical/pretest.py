@@ -27,7 +27,7 @@ class Subspace:
     """The first `terms` cosines. All arrays are (n,), for σ = 1."""
 
     terms: int
-    # It is accepted if its fit is everywhere within this of the fit with all J terms.
+    # Accepted if its fit is everywhere within this of the fit with all J terms.
     tolerance: Array
     width: Array
     # What the width would be if passing the test meant that there is no bias.
@@ -66,9 +66,19 @@ def _subspace(
 
 
 class Pretest(BatchedBand):
+    """The intersection of f̂_d ± w_d over the dimensions d that a test accepts.
+
+    f̂_d is the projection on d cosines, and w_d allows for any bias that the test may let through.
+
+    References
+    ----------
+    Genovese and Wasserman, Uniform Confidence Sets for Nonparametric Regression (talk). The bound
+    on the bias is ours.
+    """
+
     name = "pretest"
     label = "Tested-fit band (pretest)"
-    # An overstated σ would make its tests accept too much.
+    # An overstated σ would make the tests accept too often.
     under_correlation = UnderCorrelation.WITHHELD
     conditions = BALANCED
     family = "Classical bands"
@@ -127,7 +137,7 @@ class Pretest(BatchedBand):
         return cosine.term_count(self.terms, n, automatic=n)
 
     def _tests(self, y: Array, sigma: Array) -> Iterator[tuple[Subspace, Array, Mask]]:
-        """From the largest space down: the space, its fit (R, n) and who accepts it (R, 1)."""
+        """From the largest space down: the space, its fit (R, n) and its acceptance (R, 1)."""
         n = y.shape[1]
         spectrum = cosine.coefficients(y)
         full = cosine.partial_sum(spectrum, self._terms(n))

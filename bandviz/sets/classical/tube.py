@@ -71,6 +71,16 @@ def local_polynomial(n: int, bandwidth: float, degree: int) -> LocalPolynomial:
 
 
 class Tube(BatchedBand):
+    """lᵢ·Y ± qσ‖lᵢ‖, where lᵢ holds the smoother's weights at xᵢ.
+
+    q solves (κ/π)·exp(−q²/2) + 2Φ(−q) = α, with κ the length of the path of lᵢ/‖lᵢ‖.
+
+    References
+    ----------
+    Sun and Loader's formula, as given in Genovese and Wasserman, Uniform Confidence Sets for
+    Nonparametric Regression (talk).
+    """
+
     name = "tube"
     label = "Smoother's band (volume of tube)"
     conditions = BALANCED

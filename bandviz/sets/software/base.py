@@ -1,4 +1,4 @@
-"""What the familiar bands share: pointwise or simultaneous intervals, and kept matrices."""
+"""What other software's bands share: the two kinds of interval, and cached matrices."""
 
 import threading
 from dataclasses import dataclass
@@ -18,9 +18,9 @@ from bandviz.settings.kinds import Choice
 
 # No gap between the points at which a band is drawn is much above this share of the domain.
 _WIDEST_GAP = 1 / 200
-_KEPT_BYTES = 128 * 2**20
+_CACHE_BYTES = 128 * 2**20
 
-_kept: LRUCache[Any, Any] = LRUCache(_KEPT_BYTES, getsizeof=lambda value: value.nbytes)
+_cache: LRUCache[Any, Any] = LRUCache(_CACHE_BYTES, getsizeof=lambda value: value.nbytes)
 
 
 def _by_value(*arguments: Any) -> tuple[Any, ...]:
@@ -28,12 +28,12 @@ def _by_value(*arguments: Any) -> tuple[Any, ...]:
 
 
 # For matrices that depend on the design and not on y, so that all replicates share them.
-kept = cached(_kept, key=_by_value, lock=threading.Lock())
+shared_by_design = cached(_cache, key=_by_value, lock=threading.Lock())
 
 
 class FamiliarBand(MethodAtLevel):
     family = "Bands from other software"
-    # Whether it takes a user's data to have one noise level, unless told otherwise.
+    # Whether the noise in a user's data is taken as constant when `scatter` is auto.
     one_noise_level: ClassVar[bool] = False
 
     intervals: str = Choice(
@@ -54,14 +54,14 @@ class FamiliarBand(MethodAtLevel):
 
 
 @dataclass(frozen=True, eq=False)
-class Canvas:
+class PlotPoints:
     """The design points, at which a band is judged, and points that fill its wider gaps."""
 
     x: Array
     fill: Array
 
     @classmethod
-    def of(cls, sample: Sample) -> "Canvas":
+    def of(cls, sample: Sample) -> "PlotPoints":
         x, grid = sample.x, sample.grid
         even = np.linspace(x[0], x[-1], round(1 / _WIDEST_GAP) + 1)[1:-1]
         fill = np.setdiff1d(grid[np.searchsorted(grid, even)], x)
@@ -70,7 +70,7 @@ class Canvas:
 
     @property
     def points(self) -> Array:
-        """The design first."""
+        """The design points, then the fill points."""
         return np.concatenate([self.x, self.fill])
 
     def band(self, centre: Array, width: Array, **more: Any) -> Band:

@@ -7,7 +7,7 @@ from bandviz.model.parameters import WHITE_NOISE
 from bandviz.model.sample import Rows, Sample
 from bandviz.sets.classical.tube import BANDWIDTH
 from bandviz.sets.results import Band
-from bandviz.sets.software.base import Canvas, kept
+from bandviz.sets.software.base import PlotPoints, shared_by_design
 from bandviz.sets.software.loess import LocalBand, Smoother, local_fit, reach_of_nearest
 
 RESAMPLES = 499
@@ -17,7 +17,7 @@ _FEWEST_POINTS = 6
 _LEAST_SHARE = 0.05
 
 
-@kept
+@shared_by_design
 def _local_line(x: Array, weights: Array, points: Array, reach: float) -> Smoother:
     least = reach_of_nearest(x, _FEWEST_POINTS, points)
     values, _ = local_fit(x, weights, points, np.maximum(reach, least), 1)
@@ -25,23 +25,32 @@ def _local_line(x: Array, weights: Array, points: Array, reach: float) -> Smooth
 
 
 class WildBootstrap(LocalBand):
+    """f̂ ± q·se, where q is a quantile of |f̂* − f̂|/se* over resamples with random signs.
+
+    A simultaneous band takes the quantile of that ratio's maximum over x.
+
+    References
+    ----------
+    R's `npregfast` draws a band of this kind.
+    """
+
     name = "bootstrap"
     label = "Bootstrap (wild, like R's npregfast)"
-    # The spread may vary. Random signs cannot imitate skew, so no other law is vouched for.
+    # The spread may vary. Random signs cannot imitate skew, so only normal noise is claimed.
     conditions = WHITE_NOISE
 
     bandwidth: float = BANDWIDTH
 
-    def smoother(self, sample: Sample, canvas: Canvas) -> Smoother:
+    def smoother(self, sample: Sample, plotted: PlotPoints) -> Smoother:
         reach = self.bandwidth * (sample.grid[-1] - sample.grid[0])
-        return _local_line(sample.x, Rows.of(sample.rows, sample.n).weights, canvas.points, reach)
+        return _local_line(sample.x, Rows.of(sample.rows, sample.n).weights, plotted.points, reach)
 
     def build(self, sample: Sample) -> Band:
-        canvas, n, rows = Canvas.of(sample), sample.n, Rows.of(sample.rows, sample.n)
-        smoother = self.smoother(sample, canvas)
+        plotted, n, rows = PlotPoints.of(sample), sample.n, Rows.of(sample.rows, sample.n)
+        smoother = self.smoother(sample, plotted)
         centre = smoother.matrix @ sample.y
-        # A point's variance is estimated by its squared residual, raised by what the fit took
-        # from it, and pooled with the scatter of the rows that share its x.
+        # A point's variance is estimated by its squared residual, corrected for leverage,
+        # and pooled with the scatter of the rows that share its x.
         # A lone point's residual says nothing, so the sample's noise level stands in for it.
         share = smoother.residual_share
         lone = share < _LEAST_SHARE
@@ -66,6 +75,6 @@ class WildBootstrap(LocalBand):
         rank = min(int(np.ceil(self.level * (RESAMPLES + 1))), RESAMPLES) - 1
         facts = {"resamples": str(RESAMPLES)} | self.facts(smoother)
         if not self.simultaneous:
-            return canvas.band(centre, np.sort(t)[:, rank] * sd, facts=facts)
+            return plotted.band(centre, np.sort(t)[:, rank] * sd, facts=facts)
         q = float(np.sort(t[:n].max(axis=0))[rank])
-        return canvas.band(centre, q * sd, critical_value=q, facts=facts)
+        return plotted.band(centre, q * sd, critical_value=q, facts=facts)

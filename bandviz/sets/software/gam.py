@@ -10,6 +10,13 @@ from bandviz.sets.software.base import FamiliarBand
 
 
 class Gam(FamiliarBand, CredibleBand):
+    """The posterior mean ± q·sd, where the mean minimises Σ (Yᵢ − f(xᵢ))²/σᵢ² + λ∫f″².
+
+    References
+    ----------
+    R's `mgcv::gam`, which uses a smaller basis.
+    """
+
     name = "gam"
     label = "Smoothing spline (mgcv's GAM)"
     may_refuse = True

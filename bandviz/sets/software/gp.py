@@ -12,7 +12,7 @@ from bandviz.model.sample import Sample
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, UnderCorrelation
 from bandviz.sets.credible.posterior import Pointwise
 from bandviz.sets.results import Band
-from bandviz.sets.software.base import Canvas, FamiliarBand
+from bandviz.sets.software.base import FamiliarBand, PlotPoints
 from bandviz.sets.software.kriging import LOG_RATIOS, Kriging, expansion, likeliest_length
 from bandviz.settings.kinds import Choice, Number
 from bandviz.wording import percent
@@ -32,6 +32,15 @@ class _Fits:
 
 
 class GaussianProcess(FamiliarBand):
+    """The posterior mean ± q·sd, under a flat level plus a process with covariance v·k(|s − t|/ℓ).
+
+    Unless given, v and ℓ maximise the marginal likelihood.
+
+    References
+    ----------
+    scikit-learn's `GaussianProcessRegressor`, with `ConstantKernel(v) * RBF(ℓ)` or `Matern`.
+    """
+
     name = "gp"
     label = "Gaussian process (scikit-learn)"
     under_correlation = UnderCorrelation.WIDENS
@@ -82,10 +91,10 @@ class GaussianProcess(FamiliarBand):
         )
 
     def build(self, sample: Sample) -> Band:
-        canvas = Canvas.of(sample)
-        fits = self._fit(sample, sample.y[None], np.atleast_2d(sample.sigma), canvas.fill)
+        plotted = PlotPoints.of(sample)
+        fits = self._fit(sample, sample.y[None], np.atleast_2d(sample.sigma), plotted.fill)
         used = {"length_scale": fits.length_scale.item(), "variance": fits.variance.item()}
-        return canvas.band(
+        return plotted.band(
             fits.centre[0],
             fits.width[0],
             critical_value=fits.critical_value.item(),
@@ -115,7 +124,7 @@ class GaussianProcess(FamiliarBand):
         standard = (y - level) / unit[:, None]
 
         def solved(length: float, rows: Index) -> tuple[Kriging, Array, Array]:
-            """The model of these samples, with the ratio of each and its deviance."""
+            """The model, and each sample's ratio of kernel to noise variance and deviance."""
             model = Kriging(expansion(self.kernel, length, t, weights), weights, standard[rows])
             if isinstance(self.variance, str):
                 return model, *model.best_ratio()
@@ -123,7 +132,7 @@ class GaussianProcess(FamiliarBand):
             return model, ratio, model.deviance(ratio[:, None])[:, 0]
 
         if isinstance(self.length_scale, str):
-            # A Matérn rung costs more, and its likelihood is flatter.
+            # A Matérn kernel costs more at each length, and its likelihood is flatter.
             steps = (1, 4) if self.kernel == "rbf" else (2, 3)
             lengths = likeliest_length(lambda *at: solved(*at)[2], count, *steps)
         else:

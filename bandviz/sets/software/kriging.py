@@ -8,7 +8,7 @@ import numpy as np
 from scipy import linalg
 
 from bandviz.arrays import Array, Index
-from bandviz.sets.software.base import kept
+from bandviz.sets.software.base import shared_by_design
 
 # Eigenvalues below this share of the largest are rounding error.
 _NEGLIGIBLE = 1e-14
@@ -26,7 +26,7 @@ CORRELATIONS: dict[str, Callable[[Array], Array]] = {
 
 # Length scales, as shares of the domain, are powers of two between these.
 SHORTEST_POWER, LONGEST_POWER = -8, 2
-# Past the last of these, the noise is lost in rounding the kernel.
+# Logs of kernel variance over noise variance. Past the last, the noise is lost in rounding.
 LOG_RATIOS = np.linspace(np.log(1e-6), np.log(1e10), 149)
 
 
@@ -41,12 +41,12 @@ class Expansion:
     functions: Array
     # Their weighted sums of squares, (r,).
     eigenvalues: Array
-    # It takes other points to φ_j there.
+    # Evaluates every φ_j at other points.
     at: Callable[[Array], Array]
     nbytes: int
 
 
-@kept
+@shared_by_design
 def expansion(kernel: str, length: float, t: Array, weights: Array) -> Expansion:
     """On the points `t` in [0, 1]."""
     margin = _BUMP_MARGIN * length
@@ -164,8 +164,8 @@ def likeliest_length(
 ) -> Array:
     """For each of `count` samples; `deviance` takes a length and the numbers of some samples.
 
-    It tries every `coarse` power of two, and then halves the step about the best. All samples
-    thus draw their lengths from one short ladder, and share the expansion at each rung.
+    The search tries every `coarse` power of two, then halves the step about the best. All samples
+    thus take their lengths from one short grid, and share the expansion at each length.
     """
     everyone = np.arange(count)
     powers = np.arange(SHORTEST_POWER, LONGEST_POWER + 1, coarse, dtype=float)

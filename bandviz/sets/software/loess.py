@@ -13,7 +13,7 @@ from bandviz.model.parameters import WHITE_NOISE, Condition
 from bandviz.model.sample import Rows, Sample
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes
 from bandviz.sets.results import Band
-from bandviz.sets.software.base import Canvas, FamiliarBand, kept
+from bandviz.sets.software.base import FamiliarBand, PlotPoints, shared_by_design
 from bandviz.settings.kinds import Number
 from bandviz.wording import percent
 
@@ -33,7 +33,7 @@ _DELTA_CORRECTION = [-0.02, 0.11, 0.027, -0.038, -0.061, -0.063, -0.051, -0.025,
 class Smoother:
     """A linear fit to points whose noise has variance in proportion to 1/`weights`."""
 
-    # It takes y to the fit at the design points, and then at any others.
+    # The smoother matrix: rows for the design points, then for any other points.
     matrix: Array
     weights: Array
     # Whether some window held too few points, and was made wider than asked.
@@ -78,7 +78,7 @@ def local_fit(x: Array, weights: Array, points: Array, reach: Array, degree: int
     def mean(a: Array, b: Array) -> Array:
         return np.asarray(np.einsum("ij,ij,ij->i", local, a, b)[:, None])
 
-    # Polynomials that are orthogonal in each window stay accurate where its points huddle.
+    # Polynomials that are orthogonal in each window stay accurate where its points cluster.
     # Each is kept with its value and slope at the window's centre, and its mean square.
     one, zero = np.ones((len(u), 1)), np.zeros((len(u), 1))
     values, at_centre = np.broadcast_to(1.0, u.shape), np.stack([one, zero])
@@ -125,7 +125,7 @@ def _cut_between_ties(x: Array, first: int, last: int) -> int:
     return middle
 
 
-@kept
+@shared_by_design
 def _interpolated_fit(
     x: Array, counts: Index, weights: Array, points: Array, span: float
 ) -> Smoother:
@@ -158,11 +158,11 @@ def _approximate_deltas(trace: float, n: int) -> tuple[float, float]:
 
 
 class LocalBand(FamiliarBand):
-    """A band around a local fit. It finds the noise from its own residuals, and ignores bias."""
+    """A band around a local fit, which estimates the noise from residuals and ignores bias."""
 
     max_n = 2000
 
-    def smoother(self, sample: Sample, canvas: Canvas) -> Smoother:
+    def smoother(self, sample: Sample, plotted: PlotPoints) -> Smoother:
         raise NotImplementedError
 
     def claim(self, sample: Sample) -> Claim:
@@ -181,7 +181,7 @@ class LocalBand(FamiliarBand):
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
         sample = experiment.sample()
-        smoother, truth = self.smoother(sample, Canvas.of(sample)), sample.truth_at(sample.x)
+        smoother, truth = self.smoother(sample, PlotPoints.of(sample)), sample.truth_at(sample.x)
         matrix = smoother.matrix[: sample.n]
         error = np.sqrt(matrix**2 @ np.broadcast_to(experiment.sigma**2, sample.n))
         bias = float(np.max(np.abs(matrix @ truth - truth) / error))
@@ -218,23 +218,23 @@ class Loess(LocalBand):
         1,
     ).default(0.75)
 
-    def smoother(self, sample: Sample, canvas: Canvas) -> Smoother:
+    def smoother(self, sample: Sample, plotted: PlotPoints) -> Smoother:
         rows = Rows.of(sample.rows, sample.n)
-        return _interpolated_fit(sample.x, rows.counts, rows.weights, canvas.points, self.span)
+        return _interpolated_fit(sample.x, rows.counts, rows.weights, plotted.points, self.span)
 
     def build(self, sample: Sample) -> Band:
-        canvas = Canvas.of(sample)
-        smoother = self.smoother(sample, canvas)
+        plotted = PlotPoints.of(sample)
+        smoother = self.smoother(sample, plotted)
         centre, scale, q = self._fit(smoother, sample, sample.y[None])
         facts = {"residual standard error": f"{scale.item():.3g}"} | self.facts(smoother)
         rows = Rows.of(sample.rows, sample.n).counts.sum()
         if rows < _GGPLOT_ROWS and not (self.simultaneous or smoother.widened):
             facts["same as"] = "ggplot's ribbon for these rows"
-        return canvas.band(centre[0], q * scale * smoother.sd, critical_value=q, facts=facts)
+        return plotted.band(centre[0], q * scale * smoother.sd, critical_value=q, facts=facts)
 
     def judge(self, batch: Batch) -> Outcomes:
         first = batch.sample(0)
-        smoother = self.smoother(first, Canvas.of(first))
+        smoother = self.smoother(first, PlotPoints.of(first))
         centre, scale, q = self._fit(smoother, first, batch.y)
         width = q * np.outer(scale, smoother.sd[: first.n])
         hits = (np.abs(centre[:, : first.n] - batch.truth) <= width).all(axis=1)
