@@ -215,7 +215,7 @@ def test_probes_speak_in_the_users_units():
     ]
     assert 0 < result.answers[0].low < inside[0] - inside[1] < result.answers[0].high
     assert bandviz.probe(X, Y, model="line").answers["line"].rejected
-    with pytest.raises(InputError, match="no design point"):
+    with pytest.raises(InputError, match="outside the data"):
         bandviz.probe(X, Y, probes="5 to 6")
 
 
