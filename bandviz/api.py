@@ -94,6 +94,7 @@ def read(
     y: Pick = None,
     error: Pick = None,
     group: Pick = None,
+    subject: Pick = None,
     **options: object,
 ) -> Loaded:
     """Read a CSV, TSV, whitespace, gzip or .xlsx file.
@@ -106,6 +107,9 @@ def read(
         Columns by name, or by position from 0. By default x and y are the first that fit.
     group : str or int, optional
         A column of up to eight labels. `fit` then gives a band for each.
+    subject : str or int, optional
+        The column that says whose row it is, or "none". By default a column is taken if its labels
+        recur along x and clearly explain the residuals.
     **options
         Those of `bandviz fit`: sheet, header, delimiter, decimal, date_order, first_year, missing.
 
@@ -114,7 +118,7 @@ def read(
     Loaded
         To pass in place of x and y. Its `remarks()` list the choices made and the rows dropped.
     """
-    return load(read_table(source, ReadOptions.of(options)), x, y, error, group)
+    return load(read_table(source, ReadOptions.of(options)), x, y, error, group, subject)
 
 
 def example() -> Loaded:
@@ -128,6 +132,7 @@ def fit(
     error: ArrayLike | None = None,
     *,
     group: ArrayLike | None = None,
+    subject: ArrayLike | None = None,
     log_x: bool = False,
     set: str | BandFunction | None = None,
     level: float = 0.95,
@@ -146,6 +151,8 @@ def fit(
         The standard deviation of each y, or of all. Without it the noise is estimated.
     group : array_like, optional
         A label for each row, for one band in each of up to eight groups.
+    subject : array_like, optional
+        A label for each row that says whose it is. The set is then for the population's mean curve.
     log_x : bool, default False
         Fit against log x. The result is still in x.
     set : str or callable, default "local"
@@ -168,7 +175,8 @@ def fit(
     ['x', 'centre', 'lower', 'upper']
     """
     settings = with_non_defaults(settings, level=level, prior=prior, log_x=log_x)
-    scene, rows = on_data(rows_of(x, y, error, group), settings | ({"set": set} if set else {}))
+    rows = rows_of(x, y, error, group, subject)
+    scene, rows = on_data(rows, settings | ({"set": set} if set else {}))
     if rows.groups and "group_shown" not in settings:
         return GroupFits.of(scene, scene.setup(rows)).warn_of_unused()
     return Fit.of(scene, scene.setup(rows)).with_pinned().warn_of_unused()

@@ -56,7 +56,7 @@ class PeakCatalog(Catalog, Places):
         return self._ball(self.sample)
 
     def _ball(self, sample: Sample) -> Ball:
-        ball = self.setup.method.build(sample)
+        ball = self.setup.method.set_for(sample)
         assert isinstance(ball, Ball)
         return ball
 

@@ -127,7 +127,9 @@ class CatalogResult(Result):
         setup = replace(self.setup, method=self.catalog.method_at(value))
         found = self.catalog.entry(value).result
         return Fit(
-            self.scene, setup, found if isinstance(found, Band) else setup.method.build(self.sample)
+            self.scene,
+            setup,
+            found if isinstance(found, Band) else setup.method.set_for(self.sample),
         )
 
     def frame(self, index: int) -> CatalogFrame:

@@ -17,6 +17,7 @@ _COLUMNS = {
     "y": "the column of y (default: the next of numbers)",
     "error": "the column of y's standard errors (default: they are estimated)",
     "group": "a column of up to eight labels, for one band each",
+    "subject": "the column that says whose row it is, or none (default: one that clearly does)",
 }
 
 

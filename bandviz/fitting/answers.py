@@ -1,11 +1,13 @@
 """What any band says of the curve's shape. All of it is right whenever the band covers."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bandviz.arrays import Array, Index, Mask
+from bandviz.errors import InputError
 from bandviz.model.axes import Axes
 from bandviz.model.sample import Sample
 from bandviz.plotting.look import Figure, Look, Trace
@@ -15,18 +17,55 @@ from bandviz.probes.linear import Span
 from bandviz.results.origin import Origin
 from bandviz.results.result import Result
 from bandviz.results.tables import Columns
-from bandviz.sets.base import Claim
+from bandviz.scene.setup import Setup
+from bandviz.scene.sources import OwnData
 from bandviz.sets.results import Band
+from bandviz.wording import range_text
 
 # On more than twice as many points, the search for rises keeps the best two of each block.
 _BLOCKS = 1024
 _LISTED = 3
+# A sentence places a peak or a trough only within this share of the range.
+_WIDEST_PLACE = 0.5
+# A finding is tried under these correlations, on series of up to so many points.
+_CORRELATIONS_TRIED = tuple(tenths / 10 for tenths in range(1, 10))
+_LONGEST_TRIED = 200
 
 _STRIP = 0.19
 _ROLES = {"rises": "model", "falls": "probe", "peak": "draws", "trough": "draws"}
 
 # For each kind of answer, its stretches of x.
 Stretches = Mapping[str, list[Span]]
+
+
+@dataclass(frozen=True)
+class Change:
+    """The curve at `x_to` less the curve at the earlier `x_from` lies from `low` to `high`."""
+
+    x_from: float
+    x_to: float
+    low: float
+    high: float
+
+    @property
+    def rises(self) -> bool:
+        return self.low > 0
+
+    def in_own_x(self, axes: Axes) -> "Change":
+        x_from, x_to = axes.own([self.x_from, self.x_to]).tolist()
+        return replace(self, x_from=x_from, x_to=x_to)
+
+    def words(self, sample: Sample) -> str:
+        """As in "0.7 to 1.3 higher in 2020 than in 1910"."""
+        axes, later, earlier = sample.axes, *map(sample.point_text, (self.x_to, self.x_from))
+        size = range_text(*sorted([abs(self.low), abs(self.high)]))
+        if axes.counts_years(sample.x[0], sample.x[-1]):
+            places = f"in {later} than in {earlier}"
+        elif axes.dates:
+            places = f"on {later} than on {earlier}"
+        else:
+            places = f"at {axes.x} = {later} than at {earlier}"
+        return f"{size} {'higher' if self.rises else 'lower'} {places}"
 
 
 @dataclass(frozen=True)
@@ -41,12 +80,15 @@ class Answers:
     trough: Span
     # The first and the last point of the band's claim.
     extent: Span
+    # The rise or fall whose least size is largest; None if the band holds a flat line.
+    lead: Change | None
 
     @classmethod
     def of(cls, band: Band) -> "Answers | None":
         """None for a refuted band, which is empty."""
         if band.refuted:
             return None
+        band = band.shape or band
         x, lower, upper = (values[band.judged] for values in (band.x, band.lower, band.upper))
         return cls(
             _rises(x, lower, upper),
@@ -54,6 +96,7 @@ class Answers:
             _highest(x, lower, upper),
             _highest(x, -upper, -lower),
             (float(x[0]), float(x[-1])),
+            _largest_change(x, lower, upper),
         )
 
     def by_kind(self) -> dict[str, list[Span]]:
@@ -65,7 +108,7 @@ class Answers:
         }
 
     def verdicts(self, band: Band, sample: Sample) -> dict[str, list[bool]]:
-        """Whether each of `by_kind` holds for the sample's truth."""
+        """Whether each of `by_kind`, and the lead, holds for the sample's truth."""
         x = band.x[band.judged]
         truth = sample.truth_at(x)
 
@@ -75,44 +118,78 @@ class Answers:
         def within(span: Span) -> Array:
             return truth[(span[0] <= x) & (x <= span[1])]
 
+        leads = [self.lead] if self.lead else []
         return {
+            "lead": [c.low <= change((c.x_from, c.x_to)) <= c.high for c in leads],
             "rises": [change(span) > 0 for span in self.rises],
             "falls": [change(span) < 0 for span in self.falls],
             "peak": [bool(within(self.peak).max() == truth.max())],
             "trough": [bool(within(self.trough).min() == truth.min())],
         }
 
-    def sentence(self, sample: Sample) -> str:
-        axes, write = sample.axes, sample.x_text
-        moves = {"rises": self.rises, "falls": self.falls}
-        order = sorted(filter(moves.__getitem__, moves), key=moves.__getitem__)
-        trend = ", and ".join(f"{verb} within {listed(moves[verb], write)}" for verb in order)
-        name = "the curve" if axes.y == "y" else axes.y
-        if not trend:
-            return (
-                f"The band holds a flat line, so it shows no rise, fall, peak or trough in {name}."
-            )
-        along = "" if axes.x == "x" or axes.dates else f"then as {axes.x} grows, "
-        part = "" if self.extent[0] <= sample.x[0] else f"from {write(self.extent[0])} on, "
-        return (
-            f"If the band covers, {along}{name} {trend}; {part}its peak "
-            f"{self._place(self.peak, write)}, and its trough {self._place(self.trough, write)}."
-        )
+    def sentence(self, sample: Sample, doubt: str = "") -> str:
+        """The lead, with any clause of `doubt`; or else with the peak and trough that it places."""
+        name = "the curve" if sample.axes.y == "y" else sample.axes.y
+        band = "band for the shape" if sample.subjects else "band"
+        if not self.lead:
+            return f"The {band} holds a flat line, so it shows no rise or fall in {name}."
+        subject = "The curve" if sample.axes.y == "y" else name
+        lead = f"{subject} is {self.lead.words(sample)}, if the {band} covers"
+        if doubt:
+            return f"{lead}; {doubt}."
+        places = [
+            f"{kind} lies between {sample.x_text(span[0])} and {sample.x_text(span[1])}"
+            for kind, span in (("peak", self.peak), ("trough", self.trough))
+            if self._is_placed(span)
+        ]
+        if not places:
+            return f"{lead}."
+        whole = self.extent[0] <= sample.x[0]
+        its = "Its" if whole else f"From {sample.x_text(self.extent[0])} on, its"
+        return f"{lead}. {its} {', and its '.join(places)}."
 
-    def _place(self, span: Span, write: Callable[[float], str]) -> str:
-        if span == self.extent:
-            return "may be anywhere"
-        start = "the start" if span[0] == self.extent[0] else write(span[0])
-        end = "the end" if span[1] == self.extent[1] else write(span[1])
-        return f"lies between {start} and {end}"
+    def _is_placed(self, span: Span) -> bool:
+        """A highest point that may be at an end is no peak."""
+        (start, end), (first, last) = span, self.extent
+        return first < start and end < last and end - start <= _WIDEST_PLACE * (last - first)
 
 
-def answer_sentence(answers: Answers | None, sample: Sample, claim: Claim) -> str:
+def answer_sentence(answers: Answers | None, setup: Setup, sample: Sample) -> str:
     if answers is None:
         return "A refuted band gives no answers."
-    unsafe = claim.target is None and (answers.rises or answers.falls)
+    if not answers.lead:
+        return answers.sentence(sample)
+    unsafe = setup.method.claim(sample).target is None
     caveat = " These intervals are not made to cover the whole curve." if unsafe else ""
-    return answers.sentence(sample) + caveat
+    return answers.sentence(sample, _doubt(answers.lead, setup, sample)) + caveat
+
+
+def _doubt(lead: Change, setup: Setup, sample: Sample) -> str:
+    """Where the data leave ρ open: a clause with the least ρ at which the lead is lost."""
+    source, method = setup.source, setup.method
+    by_ties = sample.freedom.from_ties > 0.5 or sample.subjects
+    if by_ties or sample.n > _LONGEST_TRIED or not isinstance(source, OwnData):
+        return ""
+    if not sample.correlation_estimated:
+        return ""
+    largest = source.observations.correlation.largest
+    tried = [rho for rho in _CORRELATIONS_TRIED if sample.correlation < rho <= largest]
+
+    def is_lost(rho: float) -> bool:
+        told = replace(source, assume_correlation=rho)
+        told.check(method)
+        found = Answers.of(method.build_band(told.sample(method)))
+        return not (found and (found.rises if lead.rises else found.falls))
+
+    try:
+        if tried and is_lost(tried[-1]):
+            rho = tried[bisect_left(tried[:-1], True, key=is_lost)]
+            return f"noise correlated by ρ = {rho:g} would erase that"
+    except InputError:
+        return "that rests on ρ = 0, as this band cannot allow for correlated noise"
+    if _CORRELATIONS_TRIED[-1] not in tried:
+        return ""
+    return f"noise correlated by up to ρ = {tried[-1]:g} would not erase that"
 
 
 def listed(spans: list[Span], write: Callable[[float], str]) -> str:
@@ -137,6 +214,17 @@ def _highest(x: Array, lower: Array, upper: Array) -> Span:
     """It reaches one point further each way, since the top may lie between two points."""
     possible = np.flatnonzero(upper >= lower.max())
     return float(x[max(possible[0] - 1, 0)]), float(x[min(possible[-1] + 1, len(x) - 1)])
+
+
+def _largest_change(x: Array, lower: Array, upper: Array) -> Change | None:
+    # For each point, the least rise from the best earlier point, and the least fall.
+    sizes = np.stack([lower - np.minimum.accumulate(upper), np.maximum.accumulate(lower) - upper])
+    falls, end = divmod(int(sizes.argmax()), len(x))
+    if not sizes[falls, end] > 0:
+        return None
+    start = lower[:end].argmax() if falls else upper[:end].argmin()
+    low, high = lower[end] - upper[start], upper[end] - lower[start]
+    return Change(float(x[start]), float(x[end]), float(low), float(high))
 
 
 def _rises(x: Array, lower: Array, upper: Array) -> list[Span]:

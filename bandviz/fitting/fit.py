@@ -1,13 +1,15 @@
 """A set together with the data and the settings that it came from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from importlib.metadata import version
 
 import numpy as np
 
-from bandviz.arrays import Array, Index
+from bandviz.arrays import Array
 from bandviz.errors import InputError
-from bandviz.fitting.answers import Answers, AnswerTable, answer_sentence, in_own_x
+from bandviz.fitting.answers import Answers, AnswerTable, Change, answer_sentence, in_own_x
 from bandviz.fitting.figures import set_figure, shows_answers, with_pinned
 from bandviz.fitting.slope import SlopeBand, SlopeFit
 from bandviz.model.sample import Sample
@@ -19,8 +21,20 @@ from bandviz.results.tables import Columns
 from bandviz.scene import Scene
 from bandviz.scene.pin import Pinned, pin_label
 from bandviz.scene.setup import Setup
-from bandviz.sets.base import Claim
+from bandviz.scene.sources import OwnData, noise_text
+from bandviz.sets.base import Claim, Guarantee
 from bandviz.sets.results import Ball, Band
+from bandviz.wording import percent
+
+_SUPPORT = {
+    Guarantee.FINITE_SAMPLE: "whose coverage is guaranteed under its assumptions",
+    Guarantee.APPROXIMATE: "whose coverage holds approximately under its assumptions",
+    Guarantee.ASYMPTOTIC: "whose coverage holds in large samples under its assumptions",
+    Guarantee.POSTERIOR_MASS: "whose level is a posterior probability and not a coverage",
+    Guarantee.SIMULATED: "which aims to cover the curve at all observed x at once, as checked by "
+    "simulation",
+    Guarantee.NONE: "which promises no coverage of the whole curve",
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,7 +47,7 @@ class Fit(Result):
 
     @classmethod
     def of(cls, scene: Scene, setup: Setup) -> "Fit":
-        return cls(scene, setup, setup.method.build(setup.sample()))
+        return cls(scene, setup, setup.method.set_for(setup.sample()))
 
     def with_pinned(self) -> "Fit":
         """With the band that the scene's `pin` describes, if there is one."""
@@ -47,11 +61,11 @@ class Fit(Result):
     @property
     def x(self) -> Array:
         """Ascending; dates are days since 1970."""
-        return self.sample.axes.own(self.region.x[self._reported])
+        return self.sample.axes.own(self._reported)
 
     @property
     def centre(self) -> Array:
-        return self.region.centre[self._reported]
+        return self._report(self.region.centre)
 
     @property
     def lower(self) -> Array:
@@ -105,9 +119,9 @@ class Fit(Result):
     @cached_property
     def answers(self) -> AnswerTable:
         """`rises`, `falls`, `peak` and `trough` as a table, and as a sentence."""
-        found, sample = Answers.of(self.band), self.sample
+        found, sample = self._found, self.sample
         stretches = {"": in_own_x(found.by_kind(), sample.axes) if found else {}}
-        sentence = answer_sentence(found, sample, self.claim)
+        sentence = answer_sentence(found, self.setup, sample)
         draw = partial(set_figure, sample, self.band, self.scene.replace(show_answers=True))
         return AnswerTable(self.scene, self.setup, stretches, sentence, draw, self)
 
@@ -116,6 +130,17 @@ class Fit(Result):
         """A band for f′ at this fit's level. It always comes from the smooth local band."""
         band = SlopeBand(self.setup)
         return SlopeFit(self.scene, band.setup, band, self)
+
+    @property
+    def lead(self) -> Change | None:
+        """The largest rise or fall that the band shows: its two places, and limits for its size."""
+        found = self._found
+        return found.lead.in_own_x(self.sample.axes) if found and found.lead else None
+
+    @property
+    def method_text(self) -> str:
+        """Two sentences for a paper's methods: the set, and the noise that it allows for."""
+        return method_text([self])
 
     @property
     def rises(self) -> list[Span]:
@@ -161,7 +186,7 @@ class Fit(Result):
             axes = self.sample.axes
             rows = (
                 f"{axes.y!r} against {'log ' * axes.log}{axes.x!r}, {self.rows_used:,} rows used "
-                f"({self.sample.n:,} distinct x), {self.rows_dropped:,} dropped"
+                f"({len(self.observations.distinct_x):,} distinct x), {self.rows_dropped:,} dropped"
             )
         facts.append(f"guarantee: {self.claim.guarantee}")
         lines = [f"{self.setup.method.name} on {rows}", "; ".join(facts), self.claim.text]
@@ -236,11 +261,40 @@ class Fit(Result):
         return with_pinned(figure, self.pinned.sample, self.pinned.band, look, self.scene.reveal)
 
     def _edge(self, values: Array) -> Array:
-        return np.full(len(self.x), np.nan) if self.refuted else values[self._reported]
+        return np.full(len(self.x), np.nan) if self.refuted else self._report(values)
 
     @cached_property
-    def _reported(self) -> slice | Index:
-        return np.searchsorted(self.region.x, self.sample.x) if self.observations else slice(None)
+    def _found(self) -> Answers | None:
+        return Answers.of(self.band)
+
+    @cached_property
+    def _reported(self) -> Array:
+        """A band is given at each x of a burst, though it was fitted to the burst's mean."""
+        rows = self.observations
+        if rows and rows.bursts and isinstance(self.region, Band):
+            return rows.distinct_x
+        return self.sample.x if rows else self.region.x
+
+    def _report(self, values: Array) -> Array:
+        return np.asarray(np.interp(self._reported, self.region.x, values))
+
+
+def method_text(fits: Sequence[Fit]) -> str:
+    """For one fit, or those of all groups."""
+    first = fits[0]
+    method, axes, settings = first.setup.method, first.sample.axes, first.origin().settings
+    keys = [key for key in settings if key in method.keys() - {"level", "draws"}]
+    stated = ", ".join([f"set={method.name}", *(f"{key}={settings[key]}" for key in keys)])
+    level = f"{percent(settings['level'])} " if "level" in settings else ""
+    groups = f" in each of {len(fits)} groups" if len(fits) > 1 else ""
+    sources = [fit.setup.source for fit in fits if isinstance(fit.setup.source, OwnData)]
+    noise = noise_text(sources, method) if sources else f"taken as {first.sample.noise_words}"
+    return (
+        f"We estimated {axes.y} as a function of {'log ' * axes.log}{axes.x}{groups}, from "
+        f"{sum(fit.rows_used for fit in fits):,} observations, with a {level}{method.shape} of "
+        f"bandviz {version('bandviz')} ({stated}), {_SUPPORT[first.claim.guarantee]}. "
+        f"The noise was {noise}."
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)

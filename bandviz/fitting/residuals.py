@@ -115,7 +115,7 @@ def residual_checks(data: OwnData) -> ResidualChecks:
     sample, batch = data.sample(method), data.experiment(method).batch(range(_SIMULATIONS))
     own = (sample.y - method.fit(sample).posterior.mean) / sample.sigma
     simulated = (batch.y - local_fit(batch, method.prior.name).posterior.mean) / batch.sigma
-    return ResidualChecks(sample, np.vstack([own, simulated]), partial, rows.correlation)
+    return ResidualChecks(sample, np.vstack([own, simulated]), partial, rows.correlation.value)
 
 
 def residual_figures(checks: ResidualChecks, look: Look) -> list[Figure]:

@@ -1,6 +1,7 @@
 """What x and y are called, and whether x counts days or decades."""
 
 import math
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,6 +11,7 @@ from bandviz.arrays import Array
 from bandviz.wording import rounded
 
 _MICROSECONDS_A_DAY = 86_400_000_000
+_YEAR_NAME = re.compile(r"(decimal.?)?(year|yr|date|time|jahr|ann[ée]e|a[ñn]n?o)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Axes:
     dates: bool = False
     # Where x is held as its logarithm to base 10: the ascending values that it was taken from.
     written: Array | None = field(default=None, compare=False, repr=False)
+    # On a logarithmic axis with a control at x = 0: where that is held, left of all other x.
+    zero_at: float | None = None
 
     @property
     def log(self) -> bool:
@@ -41,18 +45,29 @@ class Axes:
         held = np.asarray(x, dtype=float)
         if self.written is None:
             return held
-        logs = np.log10(self.written)
+        logs = self.logarithms(self.written)
         nearest = np.minimum(np.searchsorted(logs, held), len(logs) - 1)
         return np.where(logs[nearest] == held, self.written[nearest], 10.0**held)
 
+    def logarithms(self, x: Array) -> Array:
+        """Of x from 0 up, as they are held."""
+        return np.where(x > 0, np.log10(np.where(x > 0, x, 1)), self.zero_at or 0.0)
+
     def held(self, x: float) -> float:
-        """The inverse of `own`. On a logarithmic axis, 0 and less lie to the left of all data."""
+        """The inverse of `own`. On a logarithmic axis, less than 0 lies left of all data."""
+        if x == 0 and self.zero_at is not None:
+            return self.zero_at
         return float(np.log10(max(x, 1e-300))) if self.log else x
+
+    def counts_years(self, first: float, last: float) -> bool:
+        """Whether x that run from `first` to `last` are years of the calendar."""
+        plain = not (self.dates or self.log)
+        return plain and bool(_YEAR_NAME.fullmatch(self.x)) and first >= 1000 and last < 2500
 
     def x_text(self, x: float) -> str:
         """One x as its owner would write it."""
         if self.log:
-            return f"{10**x:.6g}"
+            return f"{self._raised(x):.6g}"
         return str(date_texts(np.array([x]), "s")[0]) if self.dates else f"{x:.10g}"
 
     def x_rounded(self, x: float, span: float) -> str:
@@ -61,9 +76,14 @@ class Axes:
             # A typed end may lie beyond any calendar.
             x = min(max(x, -700_000), 2_900_000)
             return self.x_text(math.floor(x) if span > 200 else x)
-        value = round(10**x, 200) if self.log else x
+        value = self._raised(x) if self.log else x
+        if not value:
+            return "0"
         text = rounded(value, value * min(span, 1) if self.log else span / 2)
         return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+    def _raised(self, x: float) -> float:
+        return 0.0 if self.zero_at is not None and x <= self.zero_at else round(10**x, 200)
 
 
 def to_days(moments: ArrayLike) -> Array:

@@ -11,6 +11,7 @@ import numpy as np
 from bandviz.arrays import Array, Index
 from bandviz.errors import InputError
 from bandviz.model.axes import to_days
+from bandviz.model.subjects import Subjects
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d")
 
@@ -122,21 +123,26 @@ class Groups:
 class Labels:
     """A label for each row, as it was given."""
 
-    def __init__(self, name: object, given: Any) -> None:
+    def __init__(self, name: object, given: Any, role: str = "group") -> None:
         import pandas as pd
 
         array = np.asarray(given, dtype=object)
         if array.ndim != 1:
-            raise InputError(f"group must be one label for each row; its shape is {array.shape}.")
+            raise InputError(f"{role} must be one label for each row; its shape is {array.shape}.")
         pairs = zip(array, pd.isna(array) | _masked(given), strict=True)
         self.texts = ["" if missing else label_text(value) for value, missing in pairs]
         present = np.array([0.0 if text else np.nan for text in self.texts])
         rows = given.index if hasattr(given, "iloc") else None
         # It is NaN where a row has no label, so that such a row is dropped like any other.
-        self.column = Column("group", str(name), present, False, rows)
+        self.column = Column(role, str(name), present, False, rows)
 
     def groups(self, rows: Index) -> Groups:
         return Groups.of(self.column.name, [self.texts[row] for row in rows.tolist()])
+
+    def subjects(self, rows: Index) -> Subjects:
+        numbers: dict[str, int] = {}
+        index = [numbers.setdefault(self.texts[row], len(numbers)) for row in rows.tolist()]
+        return Subjects(self.column.name, np.array(index, np.intp))
 
 
 def label_text(value: object) -> str:

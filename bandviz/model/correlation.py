@@ -155,9 +155,29 @@ def estimate_correlation(x: Array, y: Array, sigma: Array) -> Array:
     `sigma` (R, n) says how the noise's size varies along x; its overall size does not matter.
     The estimate is 0 unless correlation is clear, and then the `_LEAN` quantile of ρ's likelihood.
     """
+    return _estimate(_profile(x, y, sigma))
+
+
+@dataclass(frozen=True)
+class CorrelationEstimate:
+    """Of one series: the estimate of ρ, and the largest ρ that the data leave open."""
+
+    value: float
+    largest: float
+
+    @classmethod
+    def of(cls, x: Array, y: Array, sigma: Array) -> "CorrelationEstimate":
+        """`y` and `sigma` are (1, n)."""
+        deviance = _profile(x, y, sigma)
+        left_open = CORRELATIONS[deviance[0] <= _CORRELATION_EVIDENCE]
+        return cls(_estimate(deviance).item(), float(left_open[-1]))
+
+
+def _profile(x: Array, y: Array, sigma: Array) -> Array:
+    """The deviance (R, correlations), less its minimum. It is flat where nothing can be learnt."""
     n = len(x)
     if n < _FEWEST_ROWS:
-        return np.zeros(len(y))
+        return np.zeros((len(y), len(CORRELATIONS)))
     count = -(-n // _LONGEST_STRETCH)
     length = n // count
     starts = np.linspace(0, n - length, min(count, _MOST_STRETCHES)).astype(int)
@@ -165,7 +185,10 @@ def estimate_correlation(x: Array, y: Array, sigma: Array) -> Array:
     deviance = np.sum(
         [_deviance(_evened(x[rows], y[:, rows], sigma[:, rows])) for rows in stretches], axis=0
     )
-    deviance -= deviance.min(axis=1, keepdims=True)
+    return np.asarray(deviance - deviance.min(axis=1, keepdims=True))
+
+
+def _estimate(deviance: Array) -> Array:
     mass = np.cumsum(np.exp(-deviance / 2), axis=1)
     estimate = CORRELATIONS[(mass < _LEAN * mass[:, -1:]).sum(axis=1)]
     return np.where(deviance[:, 0] > _CORRELATION_EVIDENCE, estimate, 0.0)

@@ -11,14 +11,14 @@ from bandviz.arrays import Array, Index, Mask, frozen
 from bandviz.errors import InputError
 from bandviz.model.axes import Axes
 from bandviz.model.columns import Groups, Labels, as_column
-from bandviz.model.correlation import NoiseAssumption, estimate_correlation
+from bandviz.model.correlation import CorrelationEstimate, NoiseAssumption
 from bandviz.model.designs import Observed
-from bandviz.model.freedom import KNOWN
+from bandviz.model.freedom import DegreesOfFreedom
 from bandviz.model.noise_estimate import NeighbourResiduals
-from bandviz.model.sample import Rows, Sample, grid_around
-from bandviz.model.ties import shared_variance
+from bandviz.model.sample import Sample, grid_around
+from bandviz.model.subjects import FEWEST_SUBJECTS, SubjectModel, Subjects
+from bandviz.model.ties import FEWEST_DISTINCT, ErrorScale, Pooled, burst_starts
 
-FEWEST_DISTINCT = 5
 # Squares and their reciprocals must stay within floating point.
 _LARGEST = 1e100
 # Past this ratio between neighbours, the smaller variance is lost in rounding the larger.
@@ -36,6 +36,7 @@ class Observations:
     axes: Axes
     rows_dropped: int
     groups: Groups | None = None
+    subjects: Subjects | None = None
 
     @classmethod
     def of(
@@ -46,6 +47,7 @@ class Observations:
         axes: Axes | None = None,
         rows_dropped: int = 0,
         labels: Labels | None = None,
+        subjects: Labels | None = None,
     ) -> "Observations":
         """Check the columns, and leave out the rows that lack a finite value in one of them."""
         across, up = as_column(x, "x", dates=True), as_column(y, "y")
@@ -53,7 +55,7 @@ class Observations:
         if error is not None:
             errors = np.full(len(up.values), error) if _is_one(error) else error
             columns.append(as_column(errors, "error"))
-        columns += [labels.column] if labels else []
+        columns += [given.column for given in (labels, subjects) if given]
         for column in columns:
             column.check_aligned(across)
         table = np.stack([column.values for column in columns])
@@ -72,6 +74,7 @@ class Observations:
             axes or Axes(across.name, up.name, across.dates),
             rows_dropped + usable.size - kept.size,
             labels.groups(kept) if labels else None,
+            subjects.subjects(kept) if subjects else None,
         )
         observations._check()
         return observations
@@ -79,7 +82,17 @@ class Observations:
     def only(self, kept: Mask) -> "Observations":
         """These rows as one curve's data, checked anew."""
         error = None if self.error is None else self.error[kept]
-        return Observations.of(self.x[kept], self.y[kept], error, self.axes)
+        subjects = self.subjects.only(kept) if self.subjects else None
+        x, y = frozen(self.x[kept]), frozen(self.y[kept])
+        rows = Observations(x, y, error, self.axes, 0, subjects=subjects)
+        rows._check()
+        return rows
+
+    def against(self, x: Array, axes: Axes) -> "Observations":
+        """The same rows on another ascending scale of x, checked anew."""
+        rows = replace(self, x=frozen(x), axes=axes)
+        rows._check()
+        return rows
 
     def with_error(self, sigma: float | str) -> "Observations":
         """The same rows, all with one standard deviation."""
@@ -97,14 +110,31 @@ class Observations:
 
     @property
     def has_ties(self) -> bool:
-        return len(self._starts) < self.rows_used
+        """Whether any rows are pooled, at one x or in a burst."""
+        return len(self._pooled.x) < self.rows_used
 
-    def sample(self, estimator: NeighbourResiduals | None, assumed: NoiseAssumption) -> Sample:
-        """With ties pooled by precision. There is no `estimator` where the errors are given."""
-        x, y, weights = self._pooled
-        sigma = estimator(y[None]) if estimator else weights[None] ** -0.5
-        (sigma,), (rho,) = assumed.sigma_and_rho(x, y[None], sigma, estimated=bool(estimator))
-        freedom = estimator.freedom if estimator else KNOWN
+    @property
+    def distinct_x(self) -> Array:
+        return self.x[self._starts]
+
+    @property
+    def bursts(self) -> int:
+        """Into how many bursts rows that nearly tie were pooled; 0 if they were not."""
+        return len(self._bursts.x) if self._bursts else 0
+
+    def sample(
+        self, estimator: NeighbourResiduals | None, assumed: NoiseAssumption, scale: ErrorScale
+    ) -> Sample:
+        """With ties pooled by precision. Given errors have a `scale`, and no `estimator`."""
+        x, y, rows = self._pooled.x, self._pooled.y, self._pooled.rows
+        model = self.subject_model
+        if estimator:
+            sigma = estimator(y[None]) * (model.noise_factor if model else 1.0)
+            freedom = estimator.freedom
+        else:
+            sigma = scale.factor * rows.weights[None] ** -0.5
+            freedom = DegreesOfFreedom(scale.freedom, scale.freedom)
+        (sigma,), (rho,) = assumed.sigma_and_rho(x, y[None], sigma, estimated=not freedom.known)
         return Sample(
             x,
             y,
@@ -114,7 +144,8 @@ class Observations:
             freedom,
             axes=self.axes,
             correlation=float(rho),
-            rows=self._rows,
+            rows=rows,
+            subjects=model.error if model else None,
         )
 
     def estimator(self, correlated: bool) -> NeighbourResiduals | None:
@@ -136,16 +167,26 @@ class Observations:
         """The variance of an error that tied rows share, over that of their own; 0 unless clear."""
         if self.error is not None or not self.has_ties:
             return 0.0
-        (x, y, counts), ties = self._pooled, self._local_estimator
-        own = max(ties.within.sum() / (counts - 1).sum(), ties.rounding)
-        return shared_variance(x, y, counts, own)
+        return self._pooled.shared_variance(max(self._pooled.within, self._rounding))
 
     @cached_property
-    def correlation(self) -> float:
-        """The estimate of the correlation between neighbours' noise; 0 unless it is clear."""
-        estimator, (x, y, weights) = self.estimator(correlated=True), self._pooled
-        sigma = replace(estimator, shrunk=True)(y[None]) if estimator else weights[None] ** -0.5
-        return estimate_correlation(x, y[None], sigma).item()
+    def error_scale(self) -> ErrorScale:
+        """By how much the scatter exceeds the given errors; 1 unless that is clear."""
+        return ErrorScale() if self.error is None else self._pooled.error_scale()
+
+    @cached_property
+    def correlation(self) -> CorrelationEstimate:
+        """What the rows say of the correlation between neighbours' noise."""
+        estimator, x, y = self.estimator(correlated=True), self._pooled.x, self._pooled.y[None]
+        given = self._pooled.rows.weights[None] ** -0.5
+        sigma = replace(estimator, shrunk=True)(y) if estimator else given
+        return CorrelationEstimate.of(x, y, sigma)
+
+    @cached_property
+    def subject_model(self) -> SubjectModel | None:
+        if not self.subjects:
+            return None
+        return SubjectModel(self.x, self.y, self._weights, self.subjects)
 
     def _check(self) -> None:
         distinct = len(self._starts) if self.rows_used else 0
@@ -153,6 +194,11 @@ class Observations:
             raise InputError(
                 f"A curve needs at least {FEWEST_DISTINCT} distinct values of {self.axes.x!r}; "
                 f"the {self.rows_used:,} usable rows have {distinct}."
+            )
+        if self.subjects and self.subjects.count < FEWEST_SUBJECTS:
+            raise InputError(
+                f"A mean over subjects needs at least {FEWEST_SUBJECTS}, and "
+                f"{self.subjects.column!r} names one: for its own curve, choose no subjects."
             )
         if self.y.min() == self.y.max():
             raise InputError(
@@ -176,37 +222,42 @@ class Observations:
         """Where each run of equal x begins."""
         return np.flatnonzero(np.concatenate([[True], self.x[1:] != self.x[:-1]]))
 
-    @cached_property
-    def _pooled(self) -> tuple[Array, Array, Array]:
-        """Distinct x, the weighted mean of y at each, and its total weight."""
-        weights = np.ones(self.rows_used) if self.error is None else self.error**-2.0
-        totals = np.add.reduceat(weights, self._starts)
-        # Measured from each run's first value, the mean of equal values is exact.
-        first = self.y[self._starts]
-        offsets = np.add.reduceat(weights * (self.y - self._each_row(first)), self._starts)
-        return frozen(self.x[self._starts]), frozen(first + offsets / totals), totals
+    @property
+    def _weights(self) -> Array:
+        return np.ones(self.rows_used) if self.error is None else self.error**-2.0
 
     @cached_property
-    def _rows(self) -> Rows:
-        _, y, weights = self._pooled
-        residuals = (self.y - self._each_row(y)) / (1.0 if self.error is None else self.error)
-        counts = np.diff(self._starts, append=self.rows_used)
-        return Rows(counts, weights, np.add.reduceat(residuals**2, self._starts))
+    def _pooled(self) -> Pooled:
+        return self._bursts or self._pool(self._starts)
+
+    @cached_property
+    def _bursts(self) -> Pooled | None:
+        """Rows that nearly tie are pooled only if they share an error; else nothing is gained."""
+        if (starts := burst_starts(self.distinct_x)) is None:
+            return None
+        pooled = self._pool(self._starts[starts])
+        own = max(pooled.within, self._rounding if self.error is None else 1.0)
+        return pooled if pooled.shared_variance(own) else None
+
+    def _pool(self, starts: Index) -> Pooled:
+        offsets = self.subject_model.offsets if self.subject_model else 0.0
+        return Pooled.of(self.x, self.y - offsets, self._weights, starts)
+
+    @cached_property
+    def _rounding(self) -> float:
+        """The variance of rounding y to its finest step."""
+        steps = np.diff(np.sort(self.y))
+        # A step far below the rest is floating-point dust, not the resolution of the instrument.
+        return float(steps[steps > 1e-9 * steps.max()].min() ** 2 / 12)
 
     @cached_property
     def _local_estimator(self) -> NeighbourResiduals:
-        x, _, counts = self._pooled
-        steps = np.diff(np.sort(self.y))
-        # A step far below the rest is floating-point dust, not the resolution of the instrument.
-        finest = steps[steps > 1e-9 * steps.max()].min()
-        return NeighbourResiduals(x, counts, self._rows.scatter, finest**2 / 12, local=True)
+        x, rows = self._pooled.x, self._pooled.rows
+        return NeighbourResiduals(x, rows.weights, rows.scatter, self._rounding, local=True)
 
     @cached_property
     def _grid(self) -> Array:
-        return grid_around(self._pooled[0], Observed().domain(self.x))
-
-    def _each_row(self, pooled: Array) -> Array:
-        return np.repeat(pooled, np.diff(self._starts, append=self.rows_used))
+        return grid_around(self._pooled.x, Observed().domain(self._pooled.x))
 
 
 def _is_one(value: object) -> bool:

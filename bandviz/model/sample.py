@@ -11,8 +11,13 @@ from bandviz.model.axes import Axes
 from bandviz.model.designs import Design, Regular
 from bandviz.model.freedom import KNOWN, DegreesOfFreedom
 from bandviz.model.streams import Stream, generator
+from bandviz.model.subjects import SubjectError
 
 _UNIFORM_POINTS = 4097
+# An x is written to suit the spacing of the nearest one in this many design points.
+_CROWD = 20
+# On a span of this many gaps, the last digit written is no coarser than one gap.
+_NEIGHBOUR_SPAN = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +63,8 @@ class Sample:
     correlation_estimated: bool = False
     # Of a user's data, for methods that work from the rows as they came.
     rows: Rows | None = None
+    # Where rows belong to subjects, `y` is without their offsets, and a set is widened by this.
+    subjects: SubjectError | None = None
 
     @property
     def n(self) -> int:
@@ -101,8 +108,19 @@ class Sample:
         return self.axes.dates and not (self.x % 1).any()
 
     def x_text(self, x: float) -> str:
-        """A computed x, with no more digits than a reader can use."""
+        """A computed x, with no more digits than a reader can use: more where the design crowds."""
+        return self._x_within(x, max(self.n // _CROWD, 1), 2 * _CROWD)
+
+    def point_text(self, x: float) -> str:
+        """A design point, with the digits that tell it from its neighbours."""
+        return self._x_within(x, 1, _NEIGHBOUR_SPAN)
+
+    def _x_within(self, x: float, points: int, multiple: float) -> str:
+        """As if the data spanned `multiple` times the nearest so many `points`, if that is less."""
+        at = min(int(np.searchsorted(self.x, x)), self.n - 1)
+        reaches = np.abs(self.x[np.clip([at - points, at + points], 0, self.n - 1)] - self.x[at])
         span = float(self.grid[-1] - self.grid[0])
+        span = min(span, multiple * reaches[reaches > 0].min(initial=span))
         return self.axes.x_rounded(float(np.round(x)) if self.daily else x, span)
 
     def rng(self, stream: Stream = Stream.METHOD) -> np.random.Generator:

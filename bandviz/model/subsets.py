@@ -7,6 +7,7 @@ import numpy as np
 
 from bandviz.errors import InputError
 from bandviz.model.observations import Observations
+from bandviz.model.subjects import evidence
 
 # Log x is suggested from this many decades on, if half of x lies in this share of the axis.
 _DECADES, _CROWDED = 2, 0.15
@@ -28,9 +29,11 @@ _logarithms: WeakKeyDictionary[Observations, Observations] = WeakKeyDictionary()
 def subset(rows: Observations, group: int, log_x: bool) -> Observations:
     if log_x:
         _check_logarithm(rows)
-    if rows.groups:
-        rows = split(rows).parts[group_name(rows, group)]
-    return on_log_x(rows) if log_x else rows
+    part = split(rows).parts[group_name(rows, group)] if rows.groups else rows
+    if log_x and part not in _logarithms:
+        axes = replace(part.axes, written=part.x, zero_at=_place_of_zero(rows))
+        _logarithms[part] = part.against(axes.logarithms(part.x), axes)
+    return _logarithms[part] if log_x else part
 
 
 def group_name(rows: Observations, group: int) -> str:
@@ -57,21 +60,27 @@ def split(rows: Observations) -> Split:
     return _splits[rows]
 
 
-def on_log_x(rows: Observations) -> Observations:
-    """The same rows against log₁₀ x."""
-    if rows not in _logarithms:
-        axes = replace(rows.axes, written=rows.x)
-        _logarithms[rows] = Observations.of(
-            np.log10(rows.x), rows.y, rows.error, axes, rows.rows_dropped
-        )
-    return _logarithms[rows]
+def subject_evidence(rows: Observations) -> float:
+    """How clearly the rows' subjects explain the residuals from each group's curve; 0 if not."""
+    parts = split(rows).parts.values() if rows.groups else [rows]
+    if rows.groups and split(rows).left_out:
+        return 0.0
+    return evidence([part.subject_model for part in parts if part.subject_model])
+
+
+def _place_of_zero(rows: Observations) -> float | None:
+    """In decades: a control at x = 0 is set apart from the other x, alike in every group."""
+    if rows.x[0] > 0:
+        return None
+    logs = np.log10(rows.distinct_x[1:])
+    return float(logs[0] - max(2 * np.median(np.diff(logs)), np.ptp(logs) / 8))
 
 
 def log_x_advice(rows: Observations) -> str:
     """A sentence if x spans decades and crowds at the left of a plain axis; else empty."""
-    first, last = rows.x[0], rows.x[-1]
-    if rows.axes.dates or first <= 0:
+    if rows.axes.dates or rows.x[0] < 0:
         return ""
+    first, last = rows.x[rows.x > 0][[0, -1]]
     decades = np.log10(last) - np.log10(first)
     if decades < _DECADES or np.median(np.unique(rows.x)) - first > _CROWDED * (last - first):
         return ""
@@ -81,8 +90,8 @@ def log_x_advice(rows: Observations) -> str:
 def _check_logarithm(rows: Observations) -> None:
     if rows.axes.dates:
         raise InputError("A logarithmic x is for numbers, and these x are dates.")
-    if rows.x[0] <= 0:
+    if rows.x[0] < 0:
         raise InputError(
-            f"A logarithmic x needs every x above 0, but {rows.axes.x!r} is 0 or less in "
-            f"{np.count_nonzero(rows.x <= 0):,} of {rows.rows_used:,} rows."
+            f"A logarithmic x needs every x to be 0 or more, but {rows.axes.x!r} is negative in "
+            f"{np.count_nonzero(rows.x < 0):,} of {rows.rows_used:,} rows."
         )

@@ -27,7 +27,7 @@ def in_user_units(figure: Figure, axes: Axes) -> Figure:
         # Values with a large offset have long labels.
         layout[key] = axis | {"title": title, "automargin": True, "exponentformat": "power"}
     if axes.log:
-        return _on_log_axis(figure["data"], layout)
+        return _on_log_axis(figure["data"], _with_control(layout, axes))
     if not axes.dates:
         return {"data": figure["data"], "layout": layout}
     layout["xaxis"] = _dated(layout["xaxis"], "range") | {"type": "date"}
@@ -43,17 +43,37 @@ def in_user_units(figure: Figure, axes: Axes) -> Figure:
 def of_observations(figure: Figure, observations: Observations) -> Figure:
     """`in_user_units`, with the rows themselves in place of the means of tied rows."""
     traces, layout = list(figure["data"]), figure["layout"]
+    altered = observations.has_ties or observations.subjects
     for i, trace in enumerate(traces):
-        if trace.get("name") not in ("data", "data density") or not observations.has_ties:
+        if trace.get("name") not in ("data", "data density") or not altered:
             continue
         if observations.rows_used > MOST_MARKERS:
-            traces[i] = trace | {"name": f"{trace['name']} (ties averaged)"}
+            how = "less subjects' offsets" if observations.subjects else "ties averaged"
+            traces[i] = trace | {"name": f"{trace['name']} ({how})"}
             continue
         traces[i] = trace | {"x": observations.x, "y": observations.y}
         (low, high), pad = layout["yaxis"]["range"], 0.04 * np.ptp(observations.y)
         held = [min(low, observations.y.min() - pad), max(high, observations.y.max() + pad)]
         layout = layout | {"yaxis": layout["yaxis"] | {"range": held}}
     return in_user_units({"data": traces, "layout": layout}, observations.axes)
+
+
+def _with_control(layout: dict[str, Any], axes: Axes) -> dict[str, Any]:
+    """A control at x = 0 gets its own tick, and a dotted line marks the break in the axis."""
+    if axes.zero_at is None or axes.written is None:
+        return layout
+    first, last = np.log10(axes.written[axes.written > 0][[0, -1]])
+    gap = (axes.zero_at + first) / 2
+    decades = np.arange(np.floor(first), last + 1)
+    ticks = np.outer(10**decades, [1, 2, 5] if last - first <= 3 else [1]).ravel()
+    ticks = ticks[ticks > 10**gap][:: len(decades) // 10 + 1]
+    texts = ["0", *(f"{tick:g}" for tick in ticks)]
+    line = {"type": "line", "x0": gap, "x1": gap, "yref": "paper", "y0": 0, "y1": 1}
+    line["line"] = {"color": "grey", "width": 1, "dash": "dot"}
+    return layout | {
+        "xaxis": layout["xaxis"] | {"tickvals": [10**axes.zero_at, *ticks], "ticktext": texts},
+        "shapes": [*layout.get("shapes", []), line],
+    }
 
 
 def _on_log_axis(traces: list[Trace], layout: dict[str, Any]) -> Figure:

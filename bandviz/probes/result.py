@@ -26,7 +26,8 @@ class ProbeResult(Result):
     @classmethod
     def of(cls, scene: Scene, setup: Setup, kind: type[Tool]) -> "ProbeResult":
         sample = setup.sample()
-        ball, tool = as_ball(setup.method).build(sample), scene.build(kind, axes=sample.axes)
+        ball, tool = as_ball(setup.method).set_for(sample), scene.build(kind, axes=sample.axes)
+        assert isinstance(ball, Ball)
         return cls(scene, setup, ball, tool, tool.answers(ball))
 
     def picture(self, look: Look) -> BallPlot:

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -11,15 +12,19 @@ from bandviz.arrays import Array
 from bandviz.errors import InputError
 from bandviz.model.axes import Axes
 from bandviz.model.columns import MOST_GROUPS, Labels, label_text
-from bandviz.model.observations import FEWEST_DISTINCT, Observations
-from bandviz.model.subsets import split
+from bandviz.model.observations import Observations
+from bandviz.model.subsets import split, subject_evidence
+from bandviz.model.ties import FEWEST_DISTINCT
 from bandviz.reading.body import REPEATED_HEADER
 from bandviz.reading.cells import VALUES, Kind
 from bandviz.reading.dates import are_short_dates, coded_dates, past_midnight
 from bandviz.reading.layout import SHORTEST_TABLE, YEAR, is_date_part
+from bandviz.reading.numbers import Cell
 from bandviz.reading.table import Dropped, Selection, Table
 
-ROLES = ("x", "y", "error", "group")
+ROLES = ("x", "y", "error", "group", "subject")
+# As the subject, it says that rows are independent, whatever labels they have.
+NO_SUBJECT = "none"
 # A column's position from 0, or its name.
 Pick = int | str | None
 
@@ -30,7 +35,15 @@ _ROW_LABEL = re.compile(
 _DECIMAL_DATE = re.compile(r"decimal.?(date|year)", re.IGNORECASE)
 _CLOCK_NAME = re.compile(r"^$|time|zeit|heure|hora|tijd|hour|clock|utc|gmt", re.IGNORECASE)
 
+_WHOLE = re.compile(r"(\d+(\.0+)?)?")
+_SUBJECT_NAME = re.compile(r"^id|id$|subj|patient|person|particip|indiv|animal", re.IGNORECASE)
+_CALENDAR_NAME = re.compile(r"week.?day|day.of.week|dow|season|month.?name", re.IGNORECASE)
+
 _MOST_CANDIDATES = 4
+# In a longer file, subjects are looked for in so many blocks of so many rows, spread along it.
+_BLOCKS, _BLOCK_ROWS = 20, 1000
+# Kish's effective number of labels over their number. A rounded measurement's is lower.
+_EVEN_COUNTS = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +61,11 @@ class Loaded:
 
 
 def choose_columns(
-    table: Table, x: Pick, y: Pick, error: Pick, group: Pick = None
+    table: Table, x: Pick, y: Pick, error: Pick, group: Pick = None, subject: Pick = None
 ) -> dict[str, int]:
     """Role to position. An x or y not given is the column of that name, or the first that fits."""
-    given = dict(zip(ROLES, (x, y, error, group), strict=True))
+    picks = x, y, error, group, None if subject == NO_SUBJECT else subject
+    given = dict(zip(ROLES, picks, strict=True))
     chosen = {role: table.find(pick) for role, pick in given.items() if pick is not None}
     for role in ("x", "y"):
         named = [i for i in _candidates(table, role) if table.names[i].casefold() == role]
@@ -73,22 +87,30 @@ def choose_columns(
         chosen["x"] = _whole_date(table, chosen)
     if len(set(chosen.values())) < len(chosen):
         raise InputError(
-            "One column is chosen twice: x, y, the error and the group must all differ."
+            "One column is chosen twice: x, y, the error, group and subject must all differ."
         )
     return {role: chosen[role] for role in given if role in chosen}
 
 
 def load(
-    table: Table, x: Pick = None, y: Pick = None, error: Pick = None, group: Pick = None
+    table: Table,
+    x: Pick = None,
+    y: Pick = None,
+    error: Pick = None,
+    group: Pick = None,
+    subject: Pick = None,
 ) -> Loaded:
-    chosen = choose_columns(table, x, y, error, group)
+    chosen = choose_columns(table, x, y, error, group, subject)
     columns = {role: table.columns[position] for role, position in chosen.items()}
-    labels = _label_columns(table) if group is None else [chosen.pop("group")]
+    labels = _label_columns(table) if group is None else [chosen["group"]]
+    possible = _subject_columns(table, chosen) if subject is None else []
+    possible += [chosen.pop("subject")] if "subject" in chosen else []
+    chosen.pop("group", None)
     clock = _clock_beside(table, chosen)
-    selection = table.select([*chosen.values(), *clock], labels=labels)
+    selection = table.select([*chosen.values(), *clock], labels=[*labels, *possible])
     # Each group may have the header again, above the same x.
     if group is None and (end := _second_start(selection)):
-        selection = table.select([*chosen.values(), *clock], end, labels)
+        selection = table.select([*chosen.values(), *clock], end, [*labels, *possible])
     if not table.options.missing:
         _check_most_are_used(selection)
     names, count = selection.names, len(chosen)
@@ -100,14 +122,26 @@ def load(
     if None in (x, y) and sum(kind in VALUES for kind in table.layout.kinds) > len(names):
         choices.append(f"x is {names[0]!r} and y is {names[1]!r}; choose others with --x and --y.")
     errors = selection.values[2] if "error" in chosen else None
+    texts = dict(zip([*labels, *possible], selection.labels, strict=True))
+    groups, subjects, unlabelled, grouping = None, None, list[Dropped](), list[str]()
+    if group is not None:
+        groups, unlabelled, grouping = _labels("group", columns, texts[labels[0]], selection)
+    if "subject" in columns:
+        subjects, lost, merged = _labels("subject", columns, texts[possible[0]], selection)
+        unlabelled, grouping = unlabelled + lost, grouping + merged
+    elif possible:
+        candidates = [(table.columns[i], table.layout.kinds[i], texts[i]) for i in possible]
+        if subjects := _guess_subjects(candidates, across, selection.values[1], errors, groups):
+            columns["subject"] = subjects.column.name
+            grouping.append(
+                f"Rows with the same {columns['subject']!r} are alike, so that column is taken as "
+                "the subject; to take the rows as independent, set --subject to none."
+            )
     if group is None:
-        groups, unlabelled = None, list[Dropped]()
-        grouping = _pooling_note([table.names[i] for i in labels], selection)
-    else:
-        groups, unlabelled, grouping = _groups(columns["group"], selection)
+        grouping += _pooling_note({table.names[i]: texts[i] for i in labels})
     try:
         found = Observations.of(
-            across, selection.values[1], errors, axes, selection.rows_dropped, groups
+            across, selection.values[1], errors, axes, selection.rows_dropped, groups, subjects
         )
         if found.groups:
             split(found)
@@ -272,9 +306,9 @@ def _label_columns(table: Table) -> list[int]:
     return [i for i in texts if len(set(layout.first_cells(i))) <= MOST_GROUPS][:_MOST_CANDIDATES]
 
 
-def _pooling_note(names: list[str], selection: Selection) -> list[str]:
-    """A sentence, if one of the selection's columns of labels looks like groups."""
-    for name, cells in zip(names, selection.labels, strict=True):
+def _pooling_note(columns: dict[str, list[Cell]]) -> list[str]:
+    """A sentence, if one of these columns of labels looks like groups."""
+    for name, cells in columns.items():
         values = len(set(map(label_text, set(cells))) - {""})
         if 2 <= values <= min(MOST_GROUPS, len(cells) // FEWEST_DISTINCT):
             return [
@@ -284,14 +318,75 @@ def _pooling_note(names: list[str], selection: Selection) -> list[str]:
     return []
 
 
-def _groups(name: str, selection: Selection) -> tuple[Labels, list[Dropped], list[str]]:
-    """The labels, the rows without one, and notes. "none" and "NA" may well be groups."""
-    labels = list(map(label_text, selection.labels[0]))
+def _subject_columns(table: Table, chosen: dict[str, int]) -> list[int]:
+    """The unchosen columns of text or whole numbers that are likeliest to name subjects."""
+    layout, names = table.layout, table.names
+    found = [
+        i
+        for i, kind in enumerate(layout.kinds)
+        if i not in chosen.values()
+        and not (is_date_part(names[i]) or _CALENDAR_NAME.fullmatch(names[i]))
+        and (kind == Kind.TEXT or all(map(_WHOLE.fullmatch, layout.first_cells(i))))
+    ]
+    found.sort(key=lambda i: (not _SUBJECT_NAME.search(names[i]), layout.kinds[i] != Kind.TEXT))
+    return found[:_MOST_CANDIDATES]
+
+
+def _guess_subjects(
+    candidates: list[tuple[str, Kind, list[Cell]]],
+    x: Array,
+    y: Array,
+    errors: Array | None,
+    groups: Labels | None,
+) -> Labels | None:
+    """Of these named columns, the one whose labels best explain the residuals, if any does."""
+    firsts = np.linspace(0, max(len(x) - _BLOCK_ROWS, 0), _BLOCKS).astype(int)
+    tried = np.unique(np.add.outer(firsts, np.arange(min(len(x), _BLOCK_ROWS))))
+    in_groups = groups and Labels("group", [groups.texts[row] for row in tried])
+    numbers = x[tried], y[tried], None if errors is None else errors[tried]
+    best, most = None, 0.0
+    for name, kind, cells in candidates:
+        texts = [label_text(cells[row]) for row in tried]
+        if not _could_name_subjects(name, kind, texts):
+            continue
+        try:
+            rows = Observations.of(*numbers, labels=in_groups, subjects=_one_each(name, texts))
+            evidence = subject_evidence(rows)
+        except InputError:
+            continue
+        if evidence > most:
+            best, most = (name, cells), evidence
+    return best and _one_each(*best)
+
+
+def _could_name_subjects(name: str, kind: Kind, texts: list[str]) -> bool:
+    counts = Counter(texts)
+    if not 1 < len(counts) < len(texts) or 2 * counts[""] > len(texts):
+        return False
+    if kind == Kind.TEXT or _SUBJECT_NAME.search(name):
+        return True
+    # Other whole numbers may be a measurement, unless they come in blocks or about equally often.
+    in_blocks = sum(1 for _ in groupby(texts)) == len(counts)
+    effective = len(texts) ** 2 / sum(count**2 for count in counts.values())
+    return in_blocks or effective >= _EVEN_COUNTS * len(counts)
+
+
+def _one_each(name: str, cells: Sequence[Cell]) -> Labels:
+    """A guess must drop no row, so a row without a label is a subject of its own."""
+    labels = [label_text(cell) or f"unlabelled row {row}" for row, cell in enumerate(cells)]
+    return Labels(name, labels, "subject")
+
+
+def _labels(
+    role: str, columns: dict[str, str], cells: list[Cell], selection: Selection
+) -> tuple[Labels, list[Dropped], list[str]]:
+    """The labels, the rows without one, and notes. "none" and "NA" may well be labels."""
+    name, labels = columns[role], list(map(label_text, cells))
     empty = [int(line) for line, label in zip(selection.lines, labels, strict=True) if not label]
     if 2 * len(empty) > len(labels):
         raise InputError(
             f"{name!r} is empty in {len(empty):,} of {len(labels):,} rows, the first on line "
-            f"{empty[0]}: write the group in every row."
+            f"{empty[0]}: write the {role} in every row."
         )
     # A word is one group in any case. Short codes, such as the genotypes AA and Aa, are not.
     words = [label for label, _ in Counter(labels).most_common() if len(label) > 2]
@@ -299,4 +394,4 @@ def _groups(name: str, selection: Selection) -> tuple[Labels, list[Dropped], lis
     merged = {word: usual[word.casefold()] for word in words if usual[word.casefold()] != word}
     notes = [f"In {name!r}, {rare!r} is read as {common!r}." for rare, common in merged.items()]
     dropped = [Dropped(f"{name!r} is missing", empty)] if empty else []
-    return Labels(name, [merged.get(label, label) for label in labels]), dropped, notes
+    return Labels(name, [merged.get(label, label) for label in labels], role), dropped, notes

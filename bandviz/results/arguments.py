@@ -9,7 +9,7 @@ from bandviz.model.columns import Labels
 from bandviz.model.observations import Observations
 from bandviz.model.own_truth import OwnFunction, OwnTruth
 from bandviz.model.subsets import split
-from bandviz.reading.loading import Loaded
+from bandviz.reading.loading import NO_SUBJECT, Loaded
 from bandviz.scene.model import DEFAULTS, PLUGINS, Data, Scene
 from bandviz.scene.setup import simulation_only_keys
 
@@ -41,7 +41,7 @@ def resolve(
         return Scene(**settings), OwnFunction.of(truth)
     if x is None or truth is not None:
         raise InputError("Give data, or a truth to simulate from.")
-    rows = rows_of(x, y, error)
+    rows = rows_of(x, y, error, subject=settings.pop("subject", None))
     if rows.groups and "group_shown" not in settings:
         raise InputError("This is about one curve: choose a group with group_shown, from 1.")
     return on_data(rows, settings)
@@ -52,13 +52,20 @@ def rows_of(
     y: ArrayLike | None,
     error: ArrayLike | None,
     group: ArrayLike | None = None,
+    subject: ArrayLike | None = None,
 ) -> Observations:
-    if isinstance(x, Loaded) and y is None and error is None and group is None:
+    if isinstance(x, Loaded) and all(part is None for part in (y, error, group, subject)):
         return x.observations
     if isinstance(x, Loaded) or y is None:
         raise InputError("Give x and y, or what bandviz.read returned and nothing else.")
-    labels = None if group is None else Labels(getattr(group, "name", None) or "group", group)
-    return Observations.of(x, y, error, labels=labels)
+    labels, subjects = _labels(group, "group"), _labels(subject, "subject")
+    return Observations.of(x, y, error, labels=labels, subjects=subjects)
+
+
+def _labels(given: ArrayLike | None, role: str) -> Labels | None:
+    if given is None or (role == "subject" and isinstance(given, str) and given == NO_SUBJECT):
+        return None
+    return Labels(getattr(given, "name", None) or role, given, role)
 
 
 def on_data(observations: Observations, settings: dict[str, Any]) -> tuple[Scene, Observations]:

@@ -1,5 +1,6 @@
 """Where samples come from: a simulation, or a user's own data."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, ClassVar
@@ -17,6 +18,7 @@ from bandviz.model.observations import Observations
 from bandviz.model.parameters import REPLICATE, SEED, SIGMA, Condition
 from bandviz.model.sample import Sample
 from bandviz.model.subsets import group_name, subset
+from bandviz.model.ties import ErrorScale
 from bandviz.model.truths import TRUTHS, PriorTruth, SeriesWithCusp, Truth, TruthFamily
 from bandviz.sets.base import Method, UnderCorrelation
 from bandviz.sets.credible.local import Local
@@ -25,6 +27,7 @@ from bandviz.sets.requirements import check, check_correlation
 from bandviz.sets.software.base import FamiliarBand
 from bandviz.settings.configurable import Configurable, Menu
 from bandviz.settings.kinds import Choice, Number, Switch, acts_if
+from bandviz.wording import rounded
 
 MOST_CORRELATION = 0.95
 
@@ -196,6 +199,14 @@ class OwnData(Source):
             {"auto": "Automatic", "local": "May vary", "constant": "Constant"},
         ).default("auto"),
     )
+    errors: str = acts_if(
+        lambda data: data.given.error is not None,
+        Choice(
+            "Given errors",
+            "Checked errors are scaled up where your data clearly scatter more than they allow.",
+            {"checked": "Checked against the scatter", "exact": "Exact"},
+        ).default("checked"),
+    )
     seed: int = SEED
 
     @property
@@ -215,13 +226,34 @@ class OwnData(Source):
     def correlation(self) -> float:
         """The ρ that sets assume."""
         given = self.assume_correlation
-        return self.observations.correlation if isinstance(given, str) else given
+        return self.observations.correlation.value if isinstance(given, str) else given
+
+    @property
+    def error_scale(self) -> ErrorScale:
+        return self.observations.error_scale if self.errors == "checked" else ErrorScale()
 
     def remarks(self) -> list[str]:
-        remarks, rho = [], self.correlation
-        if self.observations.shared_error:
+        remarks, rho, rows = [], self.correlation, self.observations
+        if rows.subjects:
+            remarks.append(
+                f"The set is for the mean curve of the population behind the {rows.subjects.count:,} "
+                f"subjects in {rows.subjects.column!r}. Answers rest on the narrower band for that "
+                "curve's shape, from which the subjects' levels cancel."
+            )
+        if rows.bursts:
+            remarks.append(
+                f"The rows come in {rows.bursts:,} bursts that each share an error, so each burst "
+                "counts as one x."
+            )
+        elif rows.shared_error:
             remarks.append(
                 "Rows with the same x share an error, so their means set the noise level."
+            )
+        if (factor := self.error_scale.factor) > 1:
+            remarks.append(
+                f"The data scatter more than their errors allow, so the errors were multiplied by "
+                f"{rounded(factor, 10 * factor)}. If the scatter is part of the curve, set errors "
+                "to exact."
             )
         if rho and isinstance(self.assume_correlation, str):
             remarks.append(
@@ -246,9 +278,9 @@ class OwnData(Source):
     def sample(self, method: Method) -> Sample:
         assumed, kept = self.assumed(method), _samples.get(self.observations, {})
         local = self._noise_varies(method)
-        key = local, self.seed, self.assume_correlation, assumed, method.shrunk_noise
+        key = local, self.seed, self.assume_correlation, self.errors, assumed, method.shrunk_noise
         if key not in kept:
-            sample = self.observations.sample(self.estimator(method), assumed)
+            sample = self.observations.sample(self.estimator(method), assumed, self.error_scale)
             estimated = isinstance(self.assume_correlation, str)
             sample = replace(sample, seed=self.seed, correlation_estimated=estimated)
             kept = _samples[self.observations] = dict(
@@ -269,6 +301,36 @@ class OwnData(Source):
         if self.scatter == "auto":
             return not (isinstance(method, FamiliarBand) and method.one_noise_level)
         return self.scatter == "local"
+
+
+def noise_text(groups: list[OwnData], method: Method) -> str:
+    """How the noise of each group was read, to follow "The noise was"."""
+    first, rows = groups[0], [data.observations for data in groups]
+    factors = [data.error_scale.factor for data in groups]
+    if estimator := first.estimator(method):
+        varies = estimator.local and not first.assumed(method).pooled
+        size = "a size that may vary along x" if varies else "one size for all x"
+        text = f"estimated from the data, with {size}"
+    elif max(factors) > 1:
+        text = f"that of the given errors times {_each(factors)}, to match the scatter"
+    else:
+        text = "that of the given errors"
+    correlations = [data.correlation for data in groups]
+    how = "an estimated " if isinstance(first.assume_correlation, str) else ""
+    text += ", and taken as "
+    text += f"AR(1) with {how}ρ = {_each(correlations)}" if any(correlations) else "independent"
+    if any(part.bursts or part.shared_error for part in rows):
+        text += ", apart from an error shared by rows at or near one x"
+    if subjects := [part.subjects.count for part in rows if part.subjects]:
+        text += (
+            f"; differences between the {_each(subjects)} subjects were allowed for by random "
+            "offsets and a jackknife over subjects"
+        )
+    return text
+
+
+def _each(values: Sequence[float]) -> str:
+    return " and ".join(f"{round(value, 2):,g}" for value in values)
 
 
 @lru_cache(maxsize=2)

@@ -1,7 +1,7 @@
 """The interface that every set type meets."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 from typing import ClassVar, Literal
 
@@ -11,6 +11,7 @@ from bandviz.arrays import Array, Mask
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.parameters import LEVEL, WHITE_NOISE, Condition
 from bandviz.model.sample import Sample
+from bandviz.model.subjects import Part
 from bandviz.sets.results import Ball, Band
 from bandviz.settings.configurable import Configurable
 
@@ -24,6 +25,12 @@ class Guarantee(StrEnum):
     # Simulations support the level, and no theorem does.
     SIMULATED = "by simulation"
     NONE = "none"
+
+
+# These bands are multiples of a posterior's standard deviation.
+CREDIBLE = (Guarantee.POSTERIOR_MASS, Guarantee.SIMULATED)
+# For a set that has no level of its own.
+_USUAL_LEVEL = 0.95
 
 
 class UnderCorrelation(Enum):
@@ -125,9 +132,31 @@ class Method(Configurable):
         """The set. It never reads the sample's truth, and draws at random from `sample.rng()`."""
         raise NotImplementedError
 
+    def set_for(self, sample: Sample) -> Band | Ball:
+        """`build`, widened for the subjects that a user's rows may have."""
+        found, subjects = self.build(sample), sample.subjects
+        if not subjects:
+            return found
+        level = getattr(self, "level", _USUAL_LEVEL)
+        if isinstance(found, Ball):
+            margin = found.metric.norm(subjects.margin("curve", found.x, level))
+            return replace(found, radius=found.radius + float(margin))
+        credible = self.claim(sample).guarantee in CREDIBLE
+
+        def widened(band: Band, part: Part) -> Band:
+            margin, centre = subjects.margin(part, band.x, level), band.centre
+            # Standard deviations add in squares; a width that allows for a bias adds in full.
+            add = np.hypot if credible else np.add
+            below, above = add(centre - band.lower, margin), add(band.upper - centre, margin)
+            return replace(band, lower=centre - below, upper=centre + above)
+
+        shape = widened(found, "shape")
+        outlines = {**found.outlines, "band for the shape": shape}
+        return replace(widened(found, "curve"), shape=shape, outlines=outlines)
+
     def build_band(self, sample: Sample) -> Band:
-        """`build`, for a caller that has already ruled out a ball."""
-        band = self.build(sample)
+        """`set_for`, for a caller that has already ruled out a ball."""
+        band = self.set_for(sample)
         assert isinstance(band, Band)
         return band
 

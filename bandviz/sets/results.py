@@ -96,6 +96,9 @@ class Band:
     outlines: Mapping[str, "Band"] = field(default_factory=dict)
     # Takes a count and a generator to that many posterior curves on `x`.
     draw: Callable[[int, np.random.Generator], Array] | None = None
+    # Where the curve's level is less sure than its shape: a band that holds the curve once that
+    # is shifted up or down. Answers are read from it.
+    shape: "Band | None" = None
 
     @property
     def size(self) -> float:

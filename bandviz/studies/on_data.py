@@ -61,7 +61,7 @@ def _built(setup: Setup) -> Entry:
     method = setup.method
     try:
         sample = setup.sample()
-        result, claim = method.build(sample), method.claim(sample)
+        result, claim = method.set_for(sample), method.claim(sample)
     except InputError as error:
         return Entry(method, withheld=error.message)
     refuted = result.refuted if isinstance(result, Band) else None
@@ -162,7 +162,7 @@ class ComparisonResult(Study):
     def fits(self) -> dict[str, Fit]:
         """The sets that are not withheld, by name."""
         return {
-            setup.method.name: Fit(self.scene, setup, setup.method.build(setup.sample()))
+            setup.method.name: Fit(self.scene, setup, setup.method.set_for(setup.sample()))
             for setup, entry in zip(self.setups, self.entries(), strict=True)
             if not entry.withheld
         }

@@ -10,7 +10,7 @@ from bandviz.model.observations import Observations
 from bandviz.model.subsets import log_x_advice, split
 from bandviz.reading import example
 from bandviz.reading.cells import text_of
-from bandviz.reading.loading import ROLES, Pick, choose_columns, load
+from bandviz.reading.loading import NO_SUBJECT, ROLES, Pick, choose_columns, load
 from bandviz.reading.options import OPTIONS, UPLOAD_LIMITS, ReadOptions, flag
 from bandviz.reading.snapshot import read_snapshot, snapshot_reading, write_snapshot
 from bandviz.reading.table import Table, read_table
@@ -27,6 +27,7 @@ _LABELS = {flag(key): option.label for key, option in OPTIONS.items()} | {
     "--x": "x",
     "--y": "y",
     "--group": "Groups",
+    "--subject": "Subjects",
 }
 
 
@@ -50,13 +51,15 @@ def read_upload(request: Request) -> Reply:
         picks, options = reading_of(request)
         table = read_table(request.file("file"), options, UPLOAD_LIMITS)
         found |= _preview(table)
-        found["picks"] = chosen = choose_columns(table, *picks)
-        loaded = load(table, *map(chosen.get, ROLES))
+        chosen = choose_columns(table, *picks)
+        declined = {"subject": NO_SUBJECT} if picks[ROLES.index("subject")] == NO_SUBJECT else {}
+        found["picks"] = chosen | declined
+        loaded = load(table, *map(found["picks"].get, ROLES))
     except InputError as error:
         return Reply(data=found | {"problem": _in_dialog_words(str(error))})
     stated = asdict(replace(options, sheet=table.sheet))
     reading = {role: table.reference(position) for role, position in chosen.items()}
-    found["reading"] = reading | {key: value for key, value in stated.items() if value}
+    found["reading"] = reading | declined | {key: value for key, value in stated.items() if value}
     found["remarks"] = [_in_dialog_words(sentence) for sentence in loaded.remarks()]
     return Reply(data=found | {"upload": _for_browser(loaded.observations)})
 

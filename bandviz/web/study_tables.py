@@ -141,5 +141,5 @@ def _terms(cell: Cell, result: Coverage | None) -> str:
 def small_plot(request: Request) -> Reply:
     scene, setup = request.scene, request.setup
     sample = setup.sample()
-    figure = thumbnail(sample, setup.method.build(sample), scene, request.look)
+    figure = thumbnail(sample, setup.method.set_for(sample), scene, request.look)
     return Reply(figures={f"plot-{scene.set}": request.in_own_units(figure)})

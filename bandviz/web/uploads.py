@@ -13,6 +13,7 @@ from typing import Any
 
 import flask
 import numpy as np
+from numpy.typing import NDArray
 
 from bandviz.errors import InputError
 from bandviz.model.axes import Axes
@@ -32,7 +33,7 @@ def hand_over(observations: Observations) -> dict[str, Any]:
     key = secrets.token_hex(16)
     _keep(key, observations)
     columns = [observations.x, observations.y, observations.error]
-    texts = [base64.b64encode(c.astype("<f8").tobytes()).decode() for c in columns if c is not None]
+    texts = [_encode(c) for c in columns if c is not None]
     axes = observations.axes
     copy: dict[str, Any] = {
         "columns": texts,
@@ -41,6 +42,8 @@ def hand_over(observations: Observations) -> dict[str, Any]:
     if groups := observations.groups:
         digits = "".join(map(str, groups.index.tolist()))
         copy["groups"] = {"column": groups.column, "names": groups.names, "index": digits}
+    if subjects := observations.subjects:
+        copy["subjects"] = {"column": subjects.column, "index": _encode(subjects.index)}
     return {"key": key, "copy": copy}
 
 
@@ -53,6 +56,10 @@ def take_back(payload: object) -> Observations:
     if observations is None and "copy" not in payload:
         flask.abort(flask.jsonify(resend=True))
     return _keep(key, observations or _unpack(payload["copy"]))
+
+
+def _encode(column: NDArray[Any]) -> str:
+    return base64.b64encode(column.astype("<f8").tobytes()).decode()
 
 
 def decode(text: str) -> bytes:
@@ -68,7 +75,11 @@ def _unpack(copy: Any) -> Observations:
         axes = copy["axes"]
         names = (str(axes[role])[:_LONGEST_NAME] for role in "xy")
         axes = Axes(next(names), next(names), axes["dates"] is True)
-        labels = None
+        labels = subjects = None
+        if named := copy.get("subjects"):
+            index = np.frombuffer(decode(named["index"]), "<f8")
+            UPLOAD_LIMITS.check_rows(len(index))
+            subjects = Labels(label_text(named["column"]), index, "subject")
         if groups := copy.get("groups"):
             UPLOAD_LIMITS.check_rows(len(groups["index"]))
             given = [label_text(name) for name in groups["names"][:MOST_GROUPS]]
@@ -76,7 +87,9 @@ def _unpack(copy: Any) -> Observations:
     except (LookupError, TypeError, ValueError):
         raise InputError("The copy of the upload is damaged: open the file again.") from None
     UPLOAD_LIMITS.check_rows(len(x))
-    return Observations.of(x, y, errors[0] if errors else None, axes, labels=labels)
+    return Observations.of(
+        x, y, errors[0] if errors else None, axes, labels=labels, subjects=subjects
+    )
 
 
 def _keep(key: str, observations: Observations) -> Observations:

@@ -58,7 +58,7 @@ def test_nothing_is_read_where_the_band_claims_nothing():
 def test_each_wrong_answer_is_caught():
     band, x = band_of([0, 2, 4, 6, 8, 6], [1, 3, 5, 7, 9, 7]), np.arange(6.0)
     verdicts = Answers.of(band).verdicts(band, Sample(x, x, 1.0, x, truth=-band.lower))
-    assert verdicts == {kind: [False] for kind in ("rises", "falls", "peak", "trough")}
+    assert verdicts == {kind: [False] for kind in ("lead", "rises", "falls", "peak", "trough")}
 
 
 def test_the_count_is_that_of_judging_every_sample(cli_json):

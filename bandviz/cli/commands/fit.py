@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from bandviz.api import fit, simulate
 from bandviz.cli.files import add_file_flags, read_file, report_reading
 from bandviz.cli.flags import (
@@ -94,6 +96,7 @@ def _record(result: Fit) -> dict[str, Any]:
         record["radius"] = result.radius
     else:
         record |= {kind: getattr(result, kind) for kind in ("rises", "falls", "peak", "trough")}
+        record["lead"] = result.lead and vars(result.lead)
         record["answer"] = result.answers.sentence
     optional = {"c": result.c, "refuted": result.refuted}
     record |= {key: value for key, value in optional.items() if value is not None}
@@ -102,7 +105,9 @@ def _record(result: Fit) -> dict[str, Any]:
     if result.pinned:
         record["pinned"] = {"set": result.pinned.setup.method.name} | _record(result.pinned)
     if result.observations:
-        record["sigma"] = result.sample.sigma
+        sample = result.sample
+        record["sigma"] = np.interp(result.x, sample.axes.own(sample.x), sample.sigma)
+        record["method_text"] = result.method_text
         record["notes"] = result.setup.source.remarks()
     if result.sample.axes.dates:
         record["dates"] = date_texts(result.x).tolist()

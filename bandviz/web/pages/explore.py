@@ -7,17 +7,16 @@ from dash import html
 from dash.development.base_component import Component
 
 from bandviz.errors import InputError
-from bandviz.fitting.answers import Answers, span_words
+from bandviz.fitting.answers import span_words
 from bandviz.fitting.figures import shows_answers
 from bandviz.fitting.fit import Fit
 from bandviz.fitting.groups import Group, GroupFits, fit_of
-from bandviz.model.sample import Sample
 from bandviz.results.result import Result
 from bandviz.scene import Scene
 from bandviz.scene.pin import pin_label
 from bandviz.scene.setup import Explanation
 from bandviz.sets.requirements import assess
-from bandviz.sets.results import Ball, Band
+from bandviz.sets.results import Ball
 from bandviz.web.api import Refusal, Reply, Request, endpoint
 from bandviz.web.checks import with_residual_checks
 from bandviz.web.counter import (
@@ -95,7 +94,7 @@ def _shown(request: Request) -> Reply:
         figures={"main-plot": fit.draw(request.look)},
         text={
             **pinned_words,
-            "answer": band_answer(request, fit.sample, fit.region),
+            "answer": band_answer(request, fit),
             "finding": fit.finding(),
             "claim": fit.claim.text,
             "assumptions": " ".join(setup.source.remarks()) if request.data else explanation.text,
@@ -204,11 +203,11 @@ def groups_card() -> Component:
     return section("Answers for each group", None, "offstage", id="group-answers", tabIndex=0)
 
 
-def band_answer(request: Request, sample: Sample, result: Band | Ball) -> str:
-    if isinstance(result, Ball):
+def band_answer(request: Request, fit: Fit) -> str:
+    if isinstance(fit.region, Ball):
         return "A ball is of one curve, so this is the chosen group's." if request.grouped else ""
-    answers = Answers.of(result) if shows_answers(request.scene, sample) else None
-    return answers.sentence(sample) if answers else ""
+    shown = shows_answers(request.scene, fit.sample) and not fit.refuted
+    return fit.answers.sentence if shown else ""
 
 
 def groups_reply(fits: GroupFits, request: Request) -> Reply:
