@@ -39,7 +39,9 @@ class StudyCommand:
         add_json_flag(parser)
         add_jobs_flag(parser)
         add_output_flags(parser)
-        add_scene_flags(parser, [*self.keys, "reps", *experiment_keys([*self.without, "scatter"])])
+        add_scene_flags(
+            parser, [*self.keys, "reps", *experiment_keys([*self.without, "scatter", "errors"])]
+        )
 
     def run(self, options: argparse.Namespace) -> None:
         result = (self.study or DIAGNOSTICS[options.panel])(read_scene(options))
@@ -72,7 +74,7 @@ STUDY_COMMANDS = {
     "compare": CompareCommand(
         "Compare sets on the same replicates, or on your data.",
         SetComparison,
-        ["sets", "scatter"],
+        ["sets", "scatter", "errors"],
         without=["set"],
     ),
     "map": StudyCommand(

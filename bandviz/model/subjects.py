@@ -27,8 +27,8 @@ _MARGIN_POINTS = 200
 _FEWEST_GUESSED = 3
 # at this many distinct x each on average,
 _LEAST_RECURRENCE = 1.3
-# and if its F statistic is this large, with less than this chance.
-_LEAST_F, _CHANCE = 1.2, 0.005
+# and if its F statistic is this large.
+_LEAST_F = 1.2
 
 # The curve, the curve less its own mean, or its slope.
 Part = Literal["curve", "shape", "slope"]
@@ -257,8 +257,8 @@ class SubjectModel:
         return 1e-12 * float(self._totals.sum())
 
 
-def evidence(models: list[SubjectModel]) -> float:
-    """Akaike's gain from the offsets of all `models`; 0 unless the labels clearly explain y."""
+def evidence(models: list[SubjectModel], chance: float) -> float:
+    """Akaike's gain from the offsets of all `models`; 0 unless their F test is below `chance`."""
     if not all(m.subjects.count >= _FEWEST_GUESSED and m.subjects.recur_along(m.x) for m in models):
         return 0.0
     (pooled, pooled_freedom), (within, freedom) = np.sum([m.sums_of_squares for m in models], 0)
@@ -266,7 +266,7 @@ def evidence(models: list[SubjectModel]) -> float:
         return 0.0
     offsets = pooled_freedom - freedom
     ratio = (pooled - within) / offsets / (within / freedom)
-    if ratio < _LEAST_F or special.fdtrc(offsets, freedom, ratio) > _CHANCE:
+    if ratio < _LEAST_F or special.fdtrc(offsets, freedom, ratio) > chance:
         return 0.0
     return max(float(pooled_freedom * np.log(pooled / within) - 2 * offsets), 1.0)
 

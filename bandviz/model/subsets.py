@@ -60,12 +60,12 @@ def split(rows: Observations) -> Split:
     return _splits[rows]
 
 
-def subject_evidence(rows: Observations) -> float:
+def subject_evidence(rows: Observations, chance: float) -> float:
     """How clearly the rows' subjects explain the residuals from each group's curve; 0 if not."""
     parts = split(rows).parts.values() if rows.groups else [rows]
     if rows.groups and split(rows).left_out:
         return 0.0
-    return evidence([part.subject_model for part in parts if part.subject_model])
+    return evidence([part.subject_model for part in parts if part.subject_model], chance)
 
 
 def _place_of_zero(rows: Observations) -> float | None:

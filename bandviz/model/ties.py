@@ -30,7 +30,7 @@ _EXCESS_WITH_A_SHAPE = 4.0
 
 # Given errors are scaled up if the excess has less than this chance, and is at least this factor.
 _CHANCE_OF_ERRORS = 0.005
-_LEAST_FACTOR = 1.1
+_LEAST_FACTOR = 1.2
 # A squared residual counts for at most this many times the variance, so that features do not.
 _CLIP = 9.0
 # Fewer means leave too few residuals from cubics to give a size.
@@ -147,7 +147,7 @@ class Pooled:
         for k in range(order + 1):
             apart = (near - near[:, k, None]) / width
             apart[:, k] = 1
-            weights = weights / apart
+            weights = np.asarray(weights / apart, float)
         differences = np.vecdot(weights, values - values[:, :1])
         return np.asarray(differences / np.sqrt(np.vecdot(weights, weights / totals)))
 

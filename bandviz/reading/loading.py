@@ -40,6 +40,8 @@ _SUBJECT_NAME = re.compile(r"^id|id$|subj|patient|person|particip|indiv|animal",
 _CALENDAR_NAME = re.compile(r"week.?day|day.of.week|dow|season|month.?name", re.IGNORECASE)
 
 _MOST_CANDIDATES = 4
+# The level of the test for subjects, and that for a column whose name suggests them.
+_CHANCE, _CHANCE_IF_NAMED = 0.005, 0.05
 # In a longer file, subjects are looked for in so many blocks of so many rows, spread along it.
 _BLOCKS, _BLOCK_ROWS = 20, 1000
 # Kish's effective number of labels over their number. A rounded measurement's is lower.
@@ -351,7 +353,9 @@ def _guess_subjects(
             continue
         try:
             rows = Observations.of(*numbers, labels=in_groups, subjects=_one_each(name, texts))
-            evidence = subject_evidence(rows)
+            evidence = subject_evidence(
+                rows, _CHANCE_IF_NAMED if _SUBJECT_NAME.search(name) else _CHANCE
+            )
         except InputError:
             continue
         if evidence > most:

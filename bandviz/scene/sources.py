@@ -236,9 +236,8 @@ class OwnData(Source):
         remarks, rho, rows = [], self.correlation, self.observations
         if rows.subjects:
             remarks.append(
-                f"The set is for the mean curve of the population behind the {rows.subjects.count:,} "
-                f"subjects in {rows.subjects.column!r}. Answers rest on the narrower band for that "
-                "curve's shape, from which the subjects' levels cancel."
+                f"This is the population's mean curve, from {rows.subjects.count:,} subjects "
+                f"({rows.subjects.column!r}). Its shape is surer than its level."
             )
         if rows.bursts:
             remarks.append(

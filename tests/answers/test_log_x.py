@@ -48,7 +48,7 @@ def test_it_is_suggested_only_where_x_crowds_at_the_left(cli, cli_json, tmp_path
 
 
 def test_what_has_no_logarithm_is_refused():
-    with pytest.raises(bandviz.InputError, match="0 or less in 1 of 150 rows"):
-        bandviz.fit(X - X[0], Y, log_x=True)
+    with pytest.raises(bandviz.InputError, match="negative in 1 of 150 rows"):
+        bandviz.fit(X - X[1], Y, log_x=True)
     with pytest.raises(bandviz.InputError, match="these x are dates"):
         bandviz.fit(bandviz.example(), log_x=True)

@@ -16,7 +16,7 @@ from bandviz.scene import Scene
 from bandviz.scene.pin import pin_label
 from bandviz.scene.setup import Explanation
 from bandviz.sets.requirements import assess
-from bandviz.sets.results import Ball
+from bandviz.sets.results import Ball, Band
 from bandviz.web.api import Refusal, Reply, Request, endpoint
 from bandviz.web.checks import with_residual_checks
 from bandviz.web.counter import (
