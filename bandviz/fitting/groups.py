@@ -9,7 +9,7 @@ import numpy as np
 from bandviz.arrays import Array
 from bandviz.errors import InputError
 from bandviz.fitting.answers import Answers, AnswerTable, in_own_x, listed, runs, stretch_bars
-from bandviz.fitting.fit import Fit
+from bandviz.fitting.fit import Fit, method_text
 from bandviz.model.axes import Axes
 from bandviz.model.sample import Sample
 from bandviz.model.subsets import split
@@ -24,12 +24,10 @@ from bandviz.results.tables import Columns
 from bandviz.scene import Scene
 from bandviz.scene.setup import Setup
 from bandviz.scene.sources import OwnData
-from bandviz.sets.base import Guarantee, Method
+from bandviz.sets.base import CREDIBLE, Guarantee, Method
 from bandviz.sets.results import Band
 from bandviz.wording import percent
 
-# These bands are multiples of a posterior's standard deviation.
-_CREDIBLE = (Guarantee.POSTERIOR_MASS, Guarantee.SIMULATED)
 _PROVED = (Guarantee.FINITE_SAMPLE, Guarantee.APPROXIMATE, Guarantee.ASYMPTOTIC)
 
 _ROLES = ("estimate", "probe", "model", "draws", "rose", "olive", "cyan", "muted")
@@ -112,7 +110,15 @@ class Comparison:
 
     def remarks(self) -> list[str]:
         """How each group's noise was read, where that is worth a word."""
-        return [f"In {g.name!r}: {text}" for g in self.groups for text in g.setup.source.remarks()]
+        said = {group.name: group.setup.source.remarks() for group in self.groups}
+        first = next(iter(said.values()))
+        common = [text for text in first if all(text in texts for texts in said.values())]
+        return [f"In each group: {text}" for text in common] + [
+            f"In {name!r}: {text}"
+            for name, texts in said.items()
+            for text in texts
+            if text not in common
+        ]
 
     def claim(self) -> str:
         first = self.groups[0]
@@ -153,7 +159,7 @@ def difference_band(method: Method, first: Sample, second: Sample) -> Band:
             "The two groups share no stretch of x, so they have no difference to show."
         )
     guarantee = method.claim(first).guarantee
-    if guarantee not in _CREDIBLE and (level := getattr(method, "level", None)):
+    if guarantee not in CREDIBLE and (level := getattr(method, "level", None)):
         # Each band takes half of the risk.
         halved: dict[str, Any] = {"level": (1 + level) / 2}
         method = replace(method, **halved)
@@ -169,7 +175,7 @@ def difference_band(method: Method, first: Sample, second: Sample) -> Band:
         )
     (low_1, centre_1, high_1), (low_2, centre_2, high_2) = (_at(band, x) for band in bands)
     centre = centre_2 - centre_1
-    if guarantee not in _CREDIBLE:
+    if guarantee not in CREDIBLE:
         # Such a width may allow for a bias, and two biases may add in full.
         return Band(x, centre, low_2 - high_1, high_2 - low_1)
     # Independent standard deviations add in squares.
@@ -284,6 +290,11 @@ class GroupFits(Result):
             stretches[found.name] = {"above zero": found.above, "below zero": found.below}
         sentence = "\n".join(filter(None, [*lines, self.comparison.sentence()]))
         return AnswerTable(self.scene, self.setup, stretches, sentence, self._draw, self)
+
+    @property
+    def method_text(self) -> str:
+        """Two sentences for a paper's methods."""
+        return method_text(list(self.groups.values()))
 
     def columns(self) -> Columns:
         bands: dict[str, Fit | Difference] = dict(self.groups)

@@ -32,6 +32,10 @@ class SlopeBand:
         self.setup = replace(setup, method=Local(prior=Spline(), level=self.level))
         self.sample = self.setup.sample()
         (self.centre,), (self.lower,), (self.upper,) = self.limits(self.sample)
+        if subjects := self.sample.subjects:
+            margin = subjects.margin("slope", self.sample.x, self.level)
+            self.lower = self.centre - np.hypot(self.centre - self.lower, margin)
+            self.upper = self.centre + np.hypot(self.upper - self.centre, margin)
 
     def limits(self, data: Sample | Batch) -> Limits:
         allowance = partial(studentised, freedom=data.freedom.overall)

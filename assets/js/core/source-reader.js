@@ -1,8 +1,12 @@
 // The dialog that takes a file or pasted cells, previews them and asks for the columns.
 bandviz.reader = (() => {
   const { element, byId } = bandviz;
-  const ROLES = { x: "x", y: "y", error: "Error of y", group: "Groups" };
-  const UNCHOSEN = { error: "None: estimate it", group: "None: one curve" };
+  const ROLES = { x: "x", y: "y", error: "Error of y", group: "Groups", subject: "Subjects" };
+  const UNCHOSEN = {
+    error: [["", "None: estimate it"]],
+    group: [["", "None: one curve"]],
+    subject: [["", "Automatic"], ["none", "None: independent rows"]],
+  };
   let opened = null;
   let limits = null;
   // The file on show: its `origin`, base64 `content`, the user's `reading` and what was `found`.
@@ -18,7 +22,7 @@ bandviz.reader = (() => {
     const input = choices
       ? element("select", { id, class: "form-select form-select-sm" }, ...choices.map((c) => new Option(c[1], c[0])))
       : element("input", { id, class: "form-control form-control-sm", placeholder: "Automatic" });
-    input.onchange = () => answer(key, key in ROLES && input.value ? Number(input.value) : input.value.trim?.());
+    input.onchange = () => answer(key, key in ROLES && /^\d+$/.test(input.value) ? Number(input.value) : input.value.trim?.());
     return element("div", { id: `field-${key}` }, element("label", { for: id }, label), input);
   }
 
@@ -150,7 +154,7 @@ bandviz.reader = (() => {
     byId("field-sheet").hidden = sheets.length < 2;
     fill("sheet", sheets.map((name) => [name, name]), found.sheet);
     for (const role of Object.keys(ROLES)) {
-      fill(role, role in UNCHOSEN ? [["", UNCHOSEN[role]], ...columns] : columns, picks[role]);
+      fill(role, [...(UNCHOSEN[role] ?? []), ...columns], picks[role]);
     }
     byId("read-preview").replaceChildren(preview(found, picks));
     const last = [...byId("read-preview").querySelectorAll("th.picked")].at(-1);

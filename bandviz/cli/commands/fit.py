@@ -80,6 +80,7 @@ def _groups_record(result: GroupFits) -> dict[str, Any]:
         "answer": result.comparison.sentence(),
         "claim": result.comparison.claim(),
         "guarantee": result.claim.guarantee,
+        "method_text": result.method_text,
         "rows_used": sum(fit.rows_used for fit in result.groups.values()),
     }
     if found := result.difference:
