@@ -146,7 +146,8 @@ def test_it_works_on_a_users_file_in_their_units(visit, tmp_path):
     expect(page.locator("#main-plot .xtitle")).to_have_text("day")
     loaded(page)
     expect(page.locator("#catalog-count")).to_contain_text("no coverage claim")
-    values = [float(frame["label"][4:]) for frame in record_frames(page, 13)]
+    labels = [frame["label"] for frame in record_frames(page, 13)]
+    values = [float(label.removeprefix("L = ").removesuffix(" per day")) for label in labels]
     assert values[-1] < 30 / 700 < values[0]
     assert all(before > after for before, after in pairwise(values))
     choose(page, "catalog", "cosine")

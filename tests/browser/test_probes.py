@@ -99,7 +99,7 @@ def test_peaks_boxcar_and_messages(visit):
     expected = [second.location, second.height, height_ratio(second, first)]
     assert np.array(shown) == pytest.approx(np.array(expected), abs=0.005)
     type_value(page, "windows", "5 to 6")
-    expect(page.locator("#answer")).to_contain_text("three design points")
+    expect(page.locator("#answer")).to_contain_text("outside the data")
 
     pick(page, "Boxcar")
     drag_plot(page, 0.6, 0.85)

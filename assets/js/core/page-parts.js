@@ -1,5 +1,6 @@
 // Runs what a page declares in Python: its view, Save menu, residual checks and counter.
-bandviz.pageParts = (page, signal) => {
+// The page's script may add `fields()` to the requests of the first two, and act `onReply(reply)`.
+bandviz.pageParts = (page, signal, script) => {
   const { byId, view } = bandviz;
   const rightTally = document.querySelector(".right-tally");
   // The `data` of the view's latest reply.
@@ -18,15 +19,16 @@ bandviz.pageParts = (page, signal) => {
     fold();
   }
 
-  function onReply({ data }) {
-    latest = data;
-    if ("countsAnswers" in data) rightTally.hidden = !data.countsAnswers;
+  function onReply(reply) {
+    latest = reply.data;
+    if ("countsAnswers" in latest) rightTally.hidden = !latest.countsAnswers;
+    script.onReply?.(reply);
   }
 
-  const fields = () => ({ dragging: Boolean(bandviz.controls.dragging()) });
+  const fields = () => ({ dragging: Boolean(bandviz.controls.dragging()), ...script.fields?.() });
   if (page.followed) view.follow(page.name, signal, { fields, ignore: ["pace"], onReply });
   for (const save of page.saves) {
-    bandviz.saving.offer(save.name, { ...save, main: true, when: () => !save.when || Boolean(latest[save.when]) }, signal);
+    bandviz.saving.offer(save.name, { ...save, main: true, fields, when: () => !save.when || Boolean(latest[save.when]) }, signal);
   }
   if (byId("checks")) mountChecks();
   if (page.counter) bandviz.counter.mount(signal, { endpoint: page.counter, ...(rightTally && bandviz.rightTally(rightTally)) });

@@ -67,8 +67,8 @@ bandviz.pages = (() => {
     bandviz.controls.mount();
     bandviz.emit("open", { name: current.name, signal, zoom: frame.zoom });
     if (!wanted()) return;
-    for (const mount of scripts.get(current.name) ?? []) mount(signal);
-    bandviz.pageParts(current, signal);
+    const additions = (scripts.get(current.name) ?? []).map((mount) => mount(signal));
+    bandviz.pageParts(current, signal, Object.assign({}, ...additions));
     opened = turn;
   }
 

@@ -38,27 +38,19 @@
     const fromDeck = bandviz.source.borrowed();
     lent = fromDeck ? fromSnapshot(fromDeck.origin) : null;
 
-    const refresh = bandviz.view.follow("cmb", signal, {
-      ignore: ["pace"],
-      fields: () => ({ source: null, file: shown() }),
-      onReply({ data }) {
-        page.classList.toggle("cmb-real", scene.get("spectrum") !== "simulated");
-        const offers = [...page.querySelectorAll("[name=cmb-download]")];
-        for (const offer of offers) offer.hidden = data.downloaded.includes(offer.value);
-        page.classList.toggle("cmb-complete", offers.every((offer) => offer.hidden));
-      },
-    });
+    function onReply({ data }) {
+      page.classList.toggle("cmb-real", scene.get("spectrum") !== "simulated");
+      const offers = [...page.querySelectorAll("[name=cmb-download]")];
+      for (const offer of offers) offer.hidden = data.downloaded.includes(offer.value);
+      page.classList.toggle("cmb-complete", offers.every((offer) => offer.hidden));
+    }
     // No file on the user's disk holds a deck's spectrum, so saved code carries its numbers.
     const named = () => shown() && { name: shown().name, ...(lent && { text: bandviz.spectrum.snapshot().csv }) };
-    const fields = () => ({ source: null, file: shown(), ...named() });
-    bandviz.saving.offer("cmb", { label: "The answer", main: true, fields }, signal);
-    bandviz.saving.offer("cmb-spectrum", { label: "The spectrum", main: true, fields }, signal);
 
     function show(spectrum) {
       notices.clear(TOPIC);
-      bandviz.plot.forget("main-plot");
-      if (scene.get("spectrum") === spectrum) refresh();
-      else scene.update({ spectrum });
+      scene.update({ spectrum });
+      bandviz.emit("source");
     }
 
     async function read(chosen) {
@@ -95,5 +87,6 @@
       }, { signal, capture: true });
     }
     signal.addEventListener("abort", () => notices.clear(TOPIC));
+    return { onReply, fields: () => ({ source: null, file: shown(), ...named() }) };
   });
 })();

@@ -19,7 +19,7 @@ from bandviz.coverage.rate import coverage_task
 from bandviz.errors import InputError
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.counter import count_reply, counter_card, counter_target
-from bandviz.web.page import Page
+from bandviz.web.page import Page, Save
 from bandviz.web.parts import (
     attributes,
     button,
@@ -170,7 +170,7 @@ PAGE = Page(
     "CMB",
     4,
     layout,
-    followed=False,
+    saves=[Save("cmb", "The answer"), Save("cmb-spectrum", "The spectrum")],
     counter="cmb-coverage",
     samples=lambda scene: scene.spectrum == "simulated",
     question="What does the oldest light say, with no model assumed?",
