@@ -33,7 +33,7 @@ from bandviz.reading.files import Source
 from bandviz.reading.loading import Loaded, Pick, load
 from bandviz.reading.options import ReadOptions
 from bandviz.reading.table import read_table
-from bandviz.results.arguments import Curve, on_data, resolve, rows_of, with_non_defaults
+from bandviz.results.arguments import Curve, Table, on_data, resolve, rows_of, with_non_defaults
 from bandviz.results.result import Result
 from bandviz.scene import Scene
 from bandviz.scene.model import PLUGINS
@@ -127,10 +127,11 @@ def example() -> Loaded:
 
 
 def fit(
-    x: ArrayLike | Loaded,
+    x: ArrayLike | Loaded | None = None,
     y: ArrayLike | None = None,
     error: ArrayLike | None = None,
     *,
+    data: Table | None = None,
     group: ArrayLike | None = None,
     subject: ArrayLike | None = None,
     log_x: bool = False,
@@ -149,6 +150,8 @@ def fit(
         One value for each x. Rows with a missing value are dropped and counted.
     error : array_like, optional
         The standard deviation of each y, or of all. Without it the noise is estimated.
+    data : data frame or dict, optional
+        With it, x, y and the other columns may be given by name.
     group : array_like, optional
         A label for each row, for one band in each of up to eight groups.
     subject : array_like, optional
@@ -175,7 +178,7 @@ def fit(
     ['x', 'centre', 'lower', 'upper']
     """
     settings = with_non_defaults(settings, level=level, prior=prior, log_x=log_x)
-    rows = rows_of(x, y, error, group, subject)
+    rows = rows_of(x, y, error, group, subject, data)
     scene, rows = on_data(rows, settings | ({"set": set} if set else {}))
     if rows.groups and "group_shown" not in settings:
         return GroupFits.of(scene, scene.setup(rows)).warn_of_unused()
@@ -286,10 +289,11 @@ def count_coverage(
 
 
 def compare(
-    x: ArrayLike | Loaded,
+    x: ArrayLike | Loaded | None = None,
     y: ArrayLike | None = None,
     error: ArrayLike | None = None,
     *,
+    data: Table | None = None,
     sets: str | Iterable[str] = "all",
     level: float = 0.95,
     **settings: Any,
@@ -298,7 +302,7 @@ def compare(
 
     Parameters
     ----------
-    x, y, error
+    x, y, error, data
         The data, as `fit` takes them.
     sets : str or list of str, default "all"
         The sets to build.
@@ -316,8 +320,8 @@ def compare(
     >>> list(bandviz.compare(bandviz.example(), sets="local,sniekers").fits)
     ['local']
     """
-    scene, data = resolve(x, y, error, None, with_non_defaults(settings, sets=sets, level=level))
-    return ComparisonResult.of(scene, data).warn_of_unused().run()
+    settings = with_non_defaults(settings, sets=sets, level=level)
+    return ComparisonResult.of(*resolve(x, y, error, None, settings, data)).warn_of_unused().run()
 
 
 def catalog(
@@ -325,6 +329,7 @@ def catalog(
     y: ArrayLike | None = None,
     error: ArrayLike | None = None,
     *,
+    data: Table | None = None,
     truth: Curve | None = None,
     catalog: str = "lipschitz",
     entries: str | Sequence[float] | None = None,
@@ -335,12 +340,8 @@ def catalog(
 
     Parameters
     ----------
-    x : array_like or Loaded
-        Numbers or dates, in any order and with any ties; or what `read` returned.
-    y : array_like, optional
-        One value for each x. Rows with a missing value are dropped and counted.
-    error : array_like, optional
-        The standard deviation of each y, or of all. Without it the noise is estimated.
+    x, y, error, data
+        The data, as `fit` takes them.
     truth : str or callable, optional
         A built-in truth's name, or a function on [0, 1], to simulate from in place of data.
     catalog : str, default "lipschitz"
@@ -362,7 +363,7 @@ def catalog(
     ['L = 8', 'L = 2']
     """
     settings = with_non_defaults(settings, catalog=catalog, entries=entries, level=level)
-    return CatalogResult.of(*resolve(x, y, error, truth, settings)).warn_of_unused()
+    return CatalogResult.of(*resolve(x, y, error, truth, settings, data)).warn_of_unused()
 
 
 def probe(
@@ -370,6 +371,7 @@ def probe(
     y: ArrayLike | None = None,
     error: ArrayLike | None = None,
     *,
+    data: Table | None = None,
     truth: Curve | None = None,
     probes: str | None = None,
     windows: str | None = None,
@@ -384,12 +386,8 @@ def probe(
 
     Parameters
     ----------
-    x : array_like or Loaded
-        Numbers or dates, in any order and with any ties; or what `read` returned.
-    y : array_like, optional
-        One value for each x. Rows with a missing value are dropped and counted.
-    error : array_like, optional
-        The standard deviation of each y, or of all. Without it the noise is estimated.
+    x, y, error, data
+        The data, as `fit` takes them.
     truth : str or callable, optional
         A built-in truth's name, or a function on [0, 1], to simulate from in place of data.
     probes : str, optional
@@ -430,9 +428,9 @@ def probe(
         raise InputError(f"Ask one kind of question, with one of {', '.join(questions)}.")
     ball_name = set or ("baraud-ball" if truth is None else "pivot-ball")
     settings = with_non_defaults(settings, level=level) | asked | {"set": ball_name}
-    scene, data = resolve(x, y, error, truth, settings)
+    scene, source = resolve(x, y, error, truth, settings, data)
     kind = next(kind for kind in TOOLS.values() if kind.asked_by in asked)
-    result = ProbeResult.of(scene, scene.setup(data), kind)
+    result = ProbeResult.of(scene, scene.setup(source), kind)
     result.refuse_unanswered()
     return result.warn_of_unused()
 

@@ -28,6 +28,10 @@ class InputError(ValueError):
         return in_keys(self.message)
 
 
+class MissingPartError(InputError, AttributeError):
+    """A ball was asked for its edges, or a band for its radius. `hasattr` then says False."""
+
+
 class UnusedSettingWarning(UserWarning):
     """A setting was given that cannot affect the result."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from bandviz.errors import InputError
 from bandviz.fitting.fit import Fit
 from bandviz.model.sample import Sample
 from bandviz.plotting.look import Figure, Look
-from bandviz.plotting.sheet import Size, steady
+from bandviz.plotting.sheet import Captions, Size, steady
 from bandviz.results.origin import Origin
 from bandviz.results.result import FORMATS, Result
 from bandviz.results.tables import Columns, rows_columns
@@ -81,6 +82,12 @@ class CatalogFrame(Result):
 
     def _draw(self, look: Look) -> Figure:
         return self.whole.frames(look).figure(self.entry)
+
+    def _plot(self, ax: Any, line: dict[str, Any]) -> None:
+        if isinstance(self.entry.result, Band):
+            self._plot_band(ax, line)
+        else:
+            super()._plot(ax, line)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -166,12 +173,12 @@ class CatalogResult(Result):
             page="catalog",
         )
 
-    def sheets(self, kind: str, look: Look, size: Size) -> list[Figure]:
+    def sheets(self, kind: str, look: Look, size: Size, own: Captions) -> list[Figure]:
         """A GIF shows every entry in turn, and any other image the one that `frame` names."""
         if kind == "html":
-            return super().sheets(kind, look, size)
+            return super().sheets(kind, look, size, own)
         shown = range(len(self)) if kind == "gif" else [min(self.scene.frame, len(self) - 1)]
-        return steady([self.frame(index).sheets("png", look, size)[0] for index in shown])
+        return steady([self.frame(index).sheets("png", look, size, own)[0] for index in shown])
 
     def columns(self) -> Columns:
         entries = self._study.entries
@@ -211,6 +218,9 @@ class CatalogResult(Result):
         slider = {"steps": steps, "pad": {"t": 45}, "len": 0.96}
         return {"data": traces, "layout": figures[0]["layout"] | {"sliders": [slider]}}
 
+    def _plot(self, ax: Any, line: dict[str, Any]) -> None:
+        self.frame(min(self.scene.frame, len(self) - 1)).plot(ax, **line)
+
     @cached_property
     def _study(self) -> CatalogCount:
         return CatalogCount(self, 0)
@@ -243,9 +253,9 @@ class PairCatalogResult(CatalogResult):
     def origin(self) -> Origin:
         return replace(super().origin(), varied={"assume_correlation"})
 
-    def sheets(self, kind: str, look: Look, size: Size) -> list[Figure]:
+    def sheets(self, kind: str, look: Look, size: Size, own: Captions) -> list[Figure]:
         drawn = CatalogResult if kind == "gif" else Result
-        return drawn.sheets(self, kind, look, size)
+        return drawn.sheets(self, kind, look, size, own)
 
     def _in_own_units(self, figure: Figure) -> Figure:
         # Neither axis is the data's x, so dates and column names stay off them.
@@ -253,3 +263,6 @@ class PairCatalogResult(CatalogResult):
 
     def _draw(self, look: Look) -> Figure:
         return pairs_figure(self.catalog, [pair.verdict for pair in self.catalog.pairs()], look)
+
+    def _plot(self, ax: Any, line: dict[str, Any]) -> None:
+        Result._plot(self, ax, line)

@@ -11,6 +11,8 @@ from bandviz.errors import InputError
 from bandviz.plotting.sheet import SIZES
 from bandviz.results.result import FORMATS, Result, file_format
 
+_CAPTIONS = {"title": "title", "xlabel": "name for x", "ylabel": "name for y"}
+
 
 def add_output_flags(parser: argparse.ArgumentParser, formats: Sequence[str] = FORMATS) -> None:
     figures = ", ".join(f".{ending}" for ending in formats if ending != "csv")
@@ -25,6 +27,8 @@ def add_output_flags(parser: argparse.ArgumentParser, formats: Sequence[str] = F
         default="slide",
         help="what an image is for (default: slide)",
     )
+    for name, part in _CAPTIONS.items():
+        parser.add_argument(f"--{name}", metavar="TEXT", help=f"a figure's {part}; '' for none")
     parser.set_defaults(formats=formats)
 
 
@@ -38,9 +42,10 @@ def write_outputs(
     result: Result, options: argparse.Namespace, table: Result | None = None, scene: bool = True
 ) -> None:
     """`table` gives the CSV, if `result` does not."""
+    captions = {name: text for name in _CAPTIONS if (text := getattr(options, name)) is not None}
     for path in options.output:
         chosen = table if table and file_format(path, options.formats) == "csv" else result
-        chosen.save(path, options.figure_size, scene)
+        chosen.save(path, options.figure_size, scene, **captions)
 
 
 def check_output(path: Path, endings: Sequence[str], source: str | None = None) -> None:

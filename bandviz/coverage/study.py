@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -18,8 +18,7 @@ from bandviz.model.own_truth import OwnFunction, OwnTruth
 from bandviz.model.parameters import MAX_REPLICATE
 from bandviz.plotting.charts import in_a_row
 from bandviz.plotting.look import Figure, Look
-from bandviz.reading.loading import Loaded
-from bandviz.results.arguments import resolve
+from bandviz.results.arguments import Table, resolve
 from bandviz.results.origin import Origin
 from bandviz.results.result import Result
 from bandviz.results.tables import Columns, Row, rows_columns
@@ -151,8 +150,10 @@ class Study(MonteCarlo, Result, HasSettings):
         The settings. One that cannot affect the result gets a warning.
     truth : callable, optional
         A function on [0, 1], in place of the scene's truth.
-    data : Loaded, optional
-        For a diagnostic, what `read` returned, in place of a simulation.
+    data : data frame or Loaded, optional
+        For a diagnostic, in place of a simulation.
+    x, y : str, optional
+        The names of a data frame's columns.
     """
 
     # The page that shows it, and the setting whose value there is its `name`.
@@ -185,15 +186,17 @@ class Study(MonteCarlo, Result, HasSettings):
         scene: Scene,
         truth: OwnTruth | None = None,
         *,
-        data: Loaded | None = None,
+        data: Table | None = None,
+        x: str | None = None,
+        y: str | None = None,
         setup: Setup | None = None,
     ) -> None:
         """Pages and commands give the `setup` that they have built, in place of truth and data."""
         given: Data = None if truth is None else OwnFunction.of(truth)
-        if data and (given or not self.takes_data):
+        if data is not None and (given or not self.takes_data):
             raise InputError("Only a diagnostic takes data, and then no truth.")
-        if data:
-            scene, given = resolve(data, None, None, None, scene.given())
+        if data is not None:
+            scene, given = resolve(x, y, None, None, scene.given(), data)
         super().__init__(scene, setup or scene.setup(given))
         vars(self).update(scene.with_defaults(self.setup.source.defaults()).fields_of(type(self)))
         self.check()
@@ -274,6 +277,11 @@ class Study(MonteCarlo, Result, HasSettings):
     def draw_charts(self, look: Look) -> list[Figure]:
         """`charts`, in the user's own units."""
         return list(map(self._in_own_units, self.charts(look)))
+
+    def _repr_mimebundle_(self, **options: object) -> dict[str, Any]:
+        """Showing it must not start a long count."""
+        ready = self.done == self.total or self.interrupted
+        return super()._repr_mimebundle_(**options) if ready else {"text/plain": self.summary()}
 
     def _finished(self) -> Self:
         return self if self.interrupted else self.run()

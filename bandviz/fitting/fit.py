@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bandviz.arrays import Array
-from bandviz.errors import InputError
+from bandviz.errors import InputError, MissingPartError
 from bandviz.fitting.answers import Answers, AnswerTable, Change, answer_sentence, in_own_x
 from bandviz.fitting.figures import set_figure, shows_answers, with_pinned
 from bandviz.fitting.slope import SlopeBand, SlopeFit
+from bandviz.model.columns import as_column
 from bandviz.model.sample import Sample
 from bandviz.plotting.look import Figure, Look
 from bandviz.probes.linear import Span
@@ -35,6 +38,9 @@ _SUPPORT = {
     "simulation",
     Guarantee.NONE: "which promises no coverage of the whole curve",
 }
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -105,13 +111,15 @@ class Fit(Result):
     @property
     def band(self) -> Band:
         if not isinstance(self.region, Band):
-            raise InputError(f"{self.setup.method.name} is a ball: it has a radius, and no edges.")
+            raise MissingPartError(
+                f"{self.setup.method.name} is a ball: it has a radius, and no edges."
+            )
         return self.region
 
     @property
     def ball(self) -> Ball:
         if not isinstance(self.region, Ball):
-            raise InputError(
+            raise MissingPartError(
                 f"{self.setup.method.name} is a band; fit a ball, such as set='pivot-ball'."
             )
         return self.region
@@ -159,6 +167,27 @@ class Fit(Result):
     @property
     def trough(self) -> Span | None:
         return next(iter(self._stretches("trough")), None)
+
+    def at(self, x: ArrayLike) -> "pd.DataFrame":
+        """The band at these x, as a table of `x`, `centre`, `lower` and `upper`.
+
+        A band that exists only at the data's own x has NaN between them.
+        """
+        band, axes, wanted = self.band, self.sample.axes, as_column(np.atleast_1d(x), "x", True)
+        if wanted.dates != axes.dates:
+            raise InputError(f"x must hold {'dates' if axes.dates else 'numbers'}, as the data do.")
+        held = np.array([axes.held(value) for value in wanted.values])
+        if not ((band.x[0] <= held) & (held <= band.x[-1])).all():
+            start, end = map(axes.x_text, band.x[[0, -1]])
+            raise InputError(f"x must lie within the band, which runs from {start} to {end}.")
+        exists = np.isin(held, band.x) | (len(band.x) > self.sample.n)
+        curves = {
+            name: np.where(exists, np.interp(held, band.x, getattr(band, name)), np.nan)
+            for name in ("centre", "lower", "upper")
+        }
+        if self.refuted:
+            curves["lower"][:] = curves["upper"][:] = np.nan
+        return self._frame({"x": wanted.values} | curves)
 
     def columns(self) -> Columns:
         columns = {"x": self.x, "centre": self.centre}
@@ -259,6 +288,9 @@ class Fit(Result):
         if not self.pinned:
             return figure
         return with_pinned(figure, self.pinned.sample, self.pinned.band, look, self.scene.reveal)
+
+    def _plot(self, ax: Any, line: dict[str, Any]) -> None:
+        self._plot_band(ax, line)
 
     def _edge(self, values: Array) -> Array:
         return np.full(len(self.x), np.nan) if self.refuted else self._report(values)

@@ -15,6 +15,7 @@ from bandviz.model.sample import Sample
 from bandviz.model.subsets import split
 from bandviz.plotting.look import Figure, Look, Trace
 from bandviz.plotting.marks import add_lower_panel
+from bandviz.plotting.on_matplotlib import as_label
 from bandviz.plotting.traces import MOST_MARKERS, curve, data_points, drawable, level_line, ribbon
 from bandviz.plotting.units import as_plotly_text
 from bandviz.probes.linear import Span
@@ -325,6 +326,10 @@ class GroupFits(Result):
 
     def _draw(self, look: Look) -> Figure:
         return groups_figure(self.comparison, look)
+
+    def _plot(self, ax: Any, line: dict[str, Any]) -> None:
+        for name, fit in self.groups.items():
+            fit.plot(ax, **{"label": as_label(name)} | line)
 
     @property
     def _axes_of_two(self) -> Axes:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -116,3 +117,6 @@ class SlopeFit(Result):
 
     def _draw(self, look: Look) -> Figure:
         return slope_figure(self.band, look)
+
+    def _plot(self, ax: Any, line: dict[str, Any]) -> None:
+        self._plot_band(ax, line, self.band.unit)

@@ -34,15 +34,31 @@ SIZES = {
 }
 
 
+@dataclass(frozen=True)
+class Captions:
+    """An author's own words for a figure. None keeps ours, and empty text leaves it bare."""
+
+    title: str | None = None
+    xlabel: str | None = None
+    ylabel: str | None = None
+
+
 def size_of(name: object) -> Size:
     if not isinstance(name, str) or name not in SIZES:
         raise InputError(f"size must be {' or '.join(SIZES)}; got {name!r:.40}.")
     return SIZES[name]
 
 
-def standalone(figure: Figure, title: str, facts: str, look: Look, size: Size) -> Figure:
+def standalone(
+    figure: Figure, title: str, facts: str, look: Look, size: Size, own: Captions
+) -> Figure:
     """With plain-text `title` and `facts` above, and a key below in place of coloured words."""
     layout = dict(figure["layout"])
+    if own.title is not None:
+        title, facts = own.title, ""
+    for axis, text in (("xaxis", own.xlabel), ("yaxis", own.ylabel)):
+        if text is not None:
+            layout[axis] = layout[axis] | {"title": {"text": as_plotly_text(text), "standoff": 8}}
     lines, small = _wrapped(title, size, 17), _wrapped(facts, size, 12)
     layout["title"] = {
         "text": "<br>".join(lines),
@@ -52,7 +68,7 @@ def standalone(figure: Figure, title: str, facts: str, look: Look, size: Size) -
     }
     margin = layout["margin"]
     # A figure's own top margin may hold a gauge, so the heading goes above it.
-    heading = 26 + 22 * len(lines) + 16 * len(small)
+    heading = 26 + 22 * len(lines) + 16 * len(small) if lines else 0
     layout["margin"] = margin | {"t": margin["t"] + heading, "r": max(margin["r"], 24)}
     for name, axis in layout.items():
         if name.startswith(("xaxis", "yaxis")):

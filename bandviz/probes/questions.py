@@ -111,5 +111,5 @@ def place_questions(
 
 def _check_within(spans: Iterable[Span], x: Array, axes: Axes) -> None:
     if any(end < x[0] or start > x[-1] for start, end in spans):
-        extent = f"from {axes.x_text(x[0])} to {axes.x_text(x[-1])}"
-        raise InputError(f"It lies outside the data, which run {extent}.")
+        first, last = (axes.x_rounded(end, x[-1] - x[0]) for end in (x[0], x[-1]))
+        raise InputError(f"It lies outside the data, which run from {first} to {last}.")

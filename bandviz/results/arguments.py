@@ -15,6 +15,8 @@ from bandviz.scene.setup import simulation_only_keys
 
 # A built-in truth's name, or the user's function.
 Curve = str | OwnTruth
+# A data frame, a dictionary of columns, or what `read` returned.
+Table = Any
 
 
 def with_non_defaults(settings: dict[str, Any], **named: Any) -> dict[str, Any]:
@@ -26,46 +28,69 @@ def with_non_defaults(settings: dict[str, Any], **named: Any) -> dict[str, Any]:
     }
 
 
+def _column(data: Table | None, name: Any) -> Any:
+    """`name` itself, unless it is the name of a column of `data`."""
+    if not isinstance(name, str):
+        return name
+    if data is None or isinstance(data, Loaded):
+        raise InputError(f"{name!r} can name a column only of a data frame, given as data=.")
+    import pandas as pd
+
+    frame = data if isinstance(data, pd.DataFrame) else pd.DataFrame(data)
+    if name in frame.columns:
+        return frame[name]
+    if name in frame.index.names:
+        return pd.Series(frame.index.get_level_values(name), frame.index, name=name)
+    raise InputError(f"There is no column {name!r}; try {', '.join(map(repr, frame.columns))}.")
+
+
 def resolve(
     x: ArrayLike | Loaded | None,
     y: ArrayLike | None,
     error: ArrayLike | None,
     truth: Curve | None,
     settings: dict[str, Any],
+    data: Table | None = None,
 ) -> tuple[Scene, Data]:
     """The user's data if there are any, and else a simulation from `truth`."""
     settings = PLUGINS.named(settings)
-    if x is None and y is None and error is None and truth is not None:
+    if all(part is None for part in (x, y, error, data)) and truth is not None:
         if isinstance(truth, str):
             return Scene(**with_non_defaults(settings, truth=truth)), None
         return Scene(**settings), OwnFunction.of(truth)
-    if x is None or truth is not None:
+    if (x is None and data is None) or truth is not None:
         raise InputError("Give data, or a truth to simulate from.")
-    rows = rows_of(x, y, error, subject=settings.pop("subject", None))
+    rows = rows_of(x, y, error, subject=settings.pop("subject", None), data=data)
     if rows.groups and "group_shown" not in settings:
         raise InputError("This is about one curve: choose a group with group_shown, from 1.")
     return on_data(rows, settings)
 
 
 def rows_of(
-    x: ArrayLike | Loaded,
+    x: ArrayLike | Loaded | None,
     y: ArrayLike | None,
     error: ArrayLike | None,
     group: ArrayLike | None = None,
     subject: ArrayLike | None = None,
+    data: Table | None = None,
 ) -> Observations:
+    """Each of the five may be the name of a column of `data`."""
+    if isinstance(data, Loaded) and x is None:
+        x = data
+    elif data is not None and (x is None or y is None):
+        raise InputError("With data, name its columns: x='…', y='…'.")
+    subject = None if isinstance(subject, str) and subject == NO_SUBJECT else subject
+    x, y, error, group, subject = (_column(data, part) for part in (x, y, error, group, subject))
     if isinstance(x, Loaded) and all(part is None for part in (y, error, group, subject)):
         return x.observations
-    if isinstance(x, Loaded) or y is None:
+    if isinstance(x, Loaded) or x is None or y is None:
         raise InputError("Give x and y, or what bandviz.read returned and nothing else.")
     labels, subjects = _labels(group, "group"), _labels(subject, "subject")
     return Observations.of(x, y, error, labels=labels, subjects=subjects)
 
 
 def _labels(given: ArrayLike | None, role: str) -> Labels | None:
-    if given is None or (role == "subject" and isinstance(given, str) and given == NO_SUBJECT):
-        return None
-    return Labels(getattr(given, "name", None) or role, given, role)
+    return None if given is None else Labels(getattr(given, "name", None) or role, given, role)
 
 
 def on_data(observations: Observations, settings: dict[str, Any]) -> tuple[Scene, Observations]:

@@ -2,19 +2,20 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from bandviz.errors import InputError
 from bandviz.model.axes import to_moments
 from bandviz.model.observations import Observations
 from bandviz.model.sample import Sample
 from bandviz.plotting.files import figure_html, figure_images, image_file, packed
-from bandviz.plotting.look import PALETTES, Figure, Look
-from bandviz.plotting.sheet import SIZES, Size, size_of, standalone
+from bandviz.plotting.look import PALETTES, PLOT_CONFIG, Figure, Look
+from bandviz.plotting.on_matplotlib import as_label, new_axes, plot_band, plot_chart
+from bandviz.plotting.sheet import SIZES, Captions, Size, size_of, standalone
 from bandviz.plotting.units import of_observations
 from bandviz.results.origin import Origin
 from bandviz.results.tables import Columns, Row, along_x, csv_parts, rows_csv
@@ -26,6 +27,7 @@ from bandviz.sets.base import Claim
 if TYPE_CHECKING:
     import pandas as pd
     import plotly.graph_objects as go
+    from matplotlib.axes import Axes
 
 
 FORMATS = ("csv", "pdf", "svg", "png", "html")
@@ -83,9 +85,11 @@ class Result(ABC):
 
     def table(self) -> "pd.DataFrame":
         """`columns()` as a data frame, with dates as dates."""
+        return self._frame(self.columns())
+
+    def _frame(self, columns: Columns) -> "pd.DataFrame":
         import pandas as pd
 
-        columns = self.columns()
         if self._dated:
             columns |= {name: to_moments(c) for name, c in columns.items() if along_x(name)}
         return pd.DataFrame(columns)
@@ -94,30 +98,72 @@ class Result(ABC):
         """With `scene`, a last column holds the link to the settings, in its first row."""
         return b"".join(self._csv(scene)).decode()
 
-    def figure(self, theme: str = "light") -> "go.Figure":
-        """A Plotly figure; `theme` is "light" or "dark"."""
+    def figure(self, theme: str = "light", **captions: str | None) -> "go.Figure":
+        """A Plotly figure; `theme` is "light" or "dark". For the `captions`, see `save`."""
         import plotly.graph_objects as go
 
         if theme not in PALETTES:
             raise InputError(f"theme must be {' or '.join(PALETTES)}; got {theme!r}.")
-        figure = go.Figure(packed(self.sheets("html", Look(theme), SIZES["slide"])[0]))
+        (sheet,) = self.sheets("html", Look(theme), SIZES["slide"], _captions(captions))
+        figure = go.Figure(packed(sheet))
         # Plotly's toolbar would offer to upload the data.
         return figure.update_layout(template="none", modebar_remove=["sendChartToCloud"])
 
-    def save(self, path: str | os.PathLike[str], size: str = "slide", scene: bool = False) -> None:
+    def plot(self, ax: "Axes | None" = None, **line: Any) -> "Axes":
+        """Draw on Matplotlib's `ax`, or on new axes: the data, the band and the axes' names.
+
+        Keywords such as `color` and `label` go to the line.
+        """
+        ax = ax or new_axes()
+        self._plot(ax, line)
+        return ax
+
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        size: str = "slide",
+        scene: bool = False,
+        **captions: str | None,
+    ) -> None:
         """Write the table (.csv) or the figure (.pdf, .svg, .png, .html).
 
-        An image's `size` is "slide" or "paper". For `scene`, see `csv`.
+        Parameters
+        ----------
+        path : str or path
+            Its ending chooses the format.
+        size : {"slide", "paper"}
+            What an image is for.
+        scene : bool, default False
+            Give a table a last column with the link to the settings.
+        **captions
+            `title`, `xlabel` and `ylabel` replace a figure's own; "" or None leaves one out.
         """
-        kind, chosen = file_format(path, self.formats), size_of(size)
-        save_file(path, self._csv(scene) if kind == "csv" else [self._image(kind, chosen)])
+        kind, chosen, own = file_format(path, self.formats), size_of(size), _captions(captions)
+        save_file(path, self._csv(scene) if kind == "csv" else [self._image(kind, chosen, own)])
 
-    def sheets(self, kind: str, look: Look, size: Size) -> list[Figure]:
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        """In a notebook it shows its figure, with the viewer that comes with Plotly."""
+        figure = self.figure().to_plotly_json() | {"config": PLOT_CONFIG}
+        return {"application/vnd.plotly.v1+json": figure, "text/plain": self.summary()}
+
+    def _plot(self, ax: "Axes", line: dict[str, Any]) -> None:
+        plot_chart(ax, self.draw(Look()), **line)
+
+    def _plot_band(self, ax: "Axes", line: dict[str, Any], y_name: str = "") -> None:
+        """For a table of a band. It comes with the data, unless its y has a name of its own."""
+        rows, axes = self.observations or self.sample, self.sample.axes
+        x = to_moments(rows.x) if axes.dates else axes.own(rows.x)
+        plot_band(ax, self.table(), None if y_name else (x, rows.y), **line)
+        ax.set(xlabel=as_label(axes.x), ylabel=as_label(y_name or axes.y))
+        if axes.log:
+            ax.set_xscale("log")
+
+    def sheets(self, kind: str, look: Look, size: Size, own: Captions) -> list[Figure]:
         """The figure for a file of this `kind`, or an animation's frames, with title and key."""
         if kind not in self.formats:
             raise InputError(f"This cannot be saved as .{kind}.")
         figure, origin = self.draw(look), self.origin()
-        return [standalone(figure, origin.title, origin.facts(), look, size)]
+        return [standalone(figure, origin.title, origin.facts(), look, size, own)]
 
     def _in_own_units(self, figure: Figure) -> Figure:
         return of_observations(figure, self.observations) if self.observations else figure
@@ -139,11 +185,15 @@ class Result(ABC):
         record = self.origin().record() if scene else {}
         return rows_csv(rows, record) if rows else csv_parts(self.columns(), self._dated, record)
 
-    def _image(self, kind: str, size: Size) -> bytes:
-        figures = self.sheets(kind, Look(), size)
+    def _image(self, kind: str, size: Size, own: Captions) -> bytes:
+        figures = self.sheets(kind, Look(), size, own)
         if kind == "html":
             return figure_html(figures[0]).encode()
         return image_file(figure_images(figures, kind, size), kind, size, float(self.scene.speed))
+
+
+def _captions(given: Mapping[str, str | None]) -> Captions:
+    return Captions(**{name: str(text or "") for name, text in given.items()})
 
 
 def file_format(path: str | os.PathLike[str], endings: Sequence[str] = FORMATS) -> str:

@@ -1,6 +1,5 @@
 """A method together with the source of its samples."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 from bandviz.model.experiment import Experiment
@@ -10,16 +9,8 @@ from bandviz.scene.sources import OwnData, Simulation, Source
 from bandviz.sets.base import Method
 from bandviz.sets.credible.sniekers import Sniekers
 from bandviz.sets.registry import SETS
-from bandviz.sets.requirements import assess
 from bandviz.settings.configurable import Configurable, Menu
 from bandviz.settings.kinds import Declaration, Number
-
-
-@dataclass(frozen=True)
-class Explanation:
-    text: str
-    shortfall: str = ""
-    expected: float = 0.0
 
 
 class Setup(Configurable):
@@ -42,9 +33,6 @@ class Setup(Configurable):
     def experiment(self) -> Experiment:
         self.source.check(self.method)
         return self.source.experiment(self.method)
-
-    def explain(self, sample: Sample, result: object = None) -> Explanation:
-        return Explanation(self.source.caveat or assess(self.method, self.experiment()).text)
 
     @property
     def overridden(self) -> set[str]:

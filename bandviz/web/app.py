@@ -33,12 +33,15 @@ _INDEX = """<!DOCTYPE html>
 </html>"""
 
 
-def create_app(prefix: str | None = None) -> Dash:
-    """The dashboard at the public path `prefix`, which a proxy may pass on or strip."""
+def create_app(prefix: str | None = None, upload: dict[str, Any] | None = None) -> Dash:
+    """The dashboard at the public path `prefix`, which a proxy may pass on or strip.
+
+    Every visitor opens on the `upload`, if there is one.
+    """
     prefix = url_prefix(prefix)
     # Workers that each run several BLAS threads are many times slower.
     threadpool_limits(1)
-    config = script_json(browser_config(prefix))
+    config = script_json(browser_config(prefix) | {"upload": upload})
     # Dash refuses a mixture of these two ways to give the path, also from its environment.
     paths: dict[str, Any] = {"requests_pathname_prefix": prefix, "routes_pathname_prefix": prefix}
     if "DASH_URL_BASE_PATHNAME" in os.environ:

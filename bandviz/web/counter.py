@@ -9,12 +9,12 @@ from dash import html
 from dash.development.base_component import Component
 
 from bandviz.arrays import Array, Mask
+from bandviz.coverage.causes import cause_of_shortfall, expected_rate
 from bandviz.coverage.count import answers_task, with_pinned_hits
 from bandviz.coverage.rate import HIT, coverage_task, replicate_range
 from bandviz.coverage.runner import Task
 from bandviz.errors import InputError
 from bandviz.scene import SETTINGS
-from bandviz.scene.setup import Explanation
 from bandviz.sets.base import Claim, Guarantee
 from bandviz.web.api import Progress, Reply, Request, endpoint
 from bandviz.web.parts import button, button_row, control, section
@@ -114,11 +114,18 @@ def target_label(claim: Claim) -> str:
 NO_TARGET = {"value": None, "label": "Around the fitted curve: no coverage claim"}
 
 
-def counter_target(claim: Claim, explanation: Explanation | None = None) -> dict[str, object]:
-    """What the counter compares its rate with; a view's reply carries it as `data["target"]`."""
-    explanation = explanation or Explanation("")
-    verdict = {"shortfall": explanation.shortfall, "expected": explanation.expected}
+def counter_target(claim: Claim, explained: bool = False) -> dict[str, object]:
+    """What the counter compares its rate with; a view's reply carries it as `data["target"]`.
+
+    Where a shortfall is to be `explained`, the counter then asks the endpoint "cause".
+    """
+    verdict = {"expected": expected_rate(claim) if explained else 0}
     return {"value": claim.target, "label": target_label(claim), "verdict": verdict}
+
+
+@endpoint("cause")
+def cause(request: Request) -> Reply:
+    return Reply(data={"cause": cause_of_shortfall(request.setup.changed(replicate=0))})
 
 
 def count_reply(request: Request, task: Task, *names: str) -> Reply:

@@ -61,7 +61,7 @@ def read_upload(request: Request) -> Reply:
     reading = {role: table.reference(position) for role, position in chosen.items()}
     found["reading"] = reading | declined | {key: value for key, value in stated.items() if value}
     found["remarks"] = [_in_dialog_words(sentence) for sentence in loaded.remarks()]
-    return Reply(data=found | {"upload": _for_browser(loaded.observations)})
+    return Reply(data=found | {"upload": for_browser(loaded.observations)})
 
 
 @endpoint("snapshot")
@@ -73,10 +73,10 @@ def take_snapshot(request: Request) -> Reply:
 @endpoint("borrow")
 def open_snapshot(request: Request) -> Reply:
     rows = read_snapshot(request.text("csv"))
-    return Reply(data=_for_browser(rows) | {"reading": snapshot_reading(rows)})
+    return Reply(data=for_browser(rows) | {"reading": snapshot_reading(rows)})
 
 
-def _for_browser(observations: Observations) -> dict[str, Any]:
+def for_browser(observations: Observations) -> dict[str, Any]:
     needs = {
         name: missing_from(Observed(), Scene(set=name).setup(observations).method) for name in SETS
     }

@@ -10,7 +10,7 @@ from bandviz.catalogs.base import MAX_ENTRIES
 from bandviz.errors import InputError
 from bandviz.plotting.files import DRAWN_AS, figure_html, image_file, image_options, packed
 from bandviz.plotting.look import Figure, Look
-from bandviz.plotting.sheet import size_of, sized
+from bandviz.plotting.sheet import Captions, size_of, sized
 from bandviz.results.result import Result
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.own_data import reading_of
@@ -54,7 +54,7 @@ def save(request: Request) -> Reply:
         return Reply(data={"name": name, "text": code})
     purpose = request.text("size")
     size, look = size_of(purpose), Look("light" if purpose == "paper" else request.look.theme)
-    figures = [_zoomed(figure, request) for figure in result.sheets(kind, look, size)]
+    figures = [_zoomed(figure, request) for figure in result.sheets(kind, look, size, Captions())]
     if kind == "html":
         return Reply(data={"name": name, "text": figure_html(figures[0])})
     drawing = {"figures": packed([sized(figure, size) for figure in figures])}

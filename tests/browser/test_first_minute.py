@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from bandviz.coverage.causes import cause_of_shortfall
 from bandviz.scene import SETTINGS, Scene
 from bandviz.web.glossary import TERMS
 from bandviz.web.page import EXAMPLES
@@ -64,3 +65,12 @@ def test_a_link_opens_on_a_size_that_its_set_takes_and_a_refusal_shows_its_field
     settle(page)
     expect(page.locator("#notices")).to_contain_text("“To x (there)” must lie within the data")
     expect(page.locator("#value-x_to")).to_be_visible()
+
+
+def test_a_count_that_falls_short_names_its_cause_and_no_other(visit):
+    page = visit("/?ell=0.1")
+    verdict = page.locator("#count-verdict")
+    expect(verdict).to_contain_text(cause_of_shortfall(Scene(ell=0.1).setup()))
+    expect(verdict).to_contain_text("ℓₙ = 0.1 makes the band too narrow: with ℓₙ = 1 it covers")
+    page.evaluate("bandviz.scene.update({ell: 4})")
+    expect(verdict).to_have_text("Coverage so far is 100.0% at this n.")

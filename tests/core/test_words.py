@@ -118,7 +118,9 @@ def test_a_catalog_gives_its_units_where_x_is_dated_or_logarithmic(unit):
 
 @pytest.mark.parametrize("question", ["probes", "windows"])
 def test_a_stretch_outside_the_data_is_not_told_to_widen(question):
-    with pytest.raises(bandviz.InputError, match=r"outside the data, which run from 0\.002 to 1"):
+    with pytest.raises(
+        bandviz.InputError, match=r"outside the data, which run from 0\.002 to 1\.$"
+    ):
         bandviz.probe(truth="f1", **{question: "2 to 3"})
 
 

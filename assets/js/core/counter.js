@@ -41,9 +41,21 @@ bandviz.counter = (() => {
       card.dataset.state = running() ? "running" : resting() ? "resting" : "paused";
       drawReadout(glimpse && !tally.reps && running() && bandviz.controls.dragging() ? glimpse : tally, target, hindrance());
       bandviz.write(byId("count-verdict"), tally.verdict(target));
+      askForCause();
       const label = running() ? "Pause" : resting() ? "Count more" : "Play";
       bandviz.relabel(byId("counter-play"), label, running() ? "pause-fill" : "play-fill");
       byId("last-miss").disabled = tally.lastMiss === null;
+    }
+
+    /** The server tries each suspected cause, which is worth it only once the count falls short. */
+    function askForCause() {
+      if (!tally.fallsShort(target) || "cause" in target.verdict || bandviz.controls.dragging() || bandviz.view.busy()) return;
+      const { verdict } = target;
+      verdict.cause = "";
+      bandviz.api.post("cause", {}).then(({ data }) => {
+        verdict.cause = data.cause;
+        if (!signal.aborted) draw();
+      }, () => {});
     }
 
     function reset() {

@@ -7,7 +7,7 @@ bandviz.source = (() => {
   let lent = null;
   let loans = 0;
 
-  bandviz.kept.onRestore("upload", (kept) => (upload = kept));
+  bandviz.kept.onRestore("upload", (kept) => (upload = bandviz.config.upload ?? kept));
 
   const current = () => (lent ? lent.data : upload);
 

@@ -38,6 +38,10 @@ bandviz.Tally = class {
     return `${(100 * rate).toFixed(digits)}%`;
   }
 
+  fallsShort(target) {
+    return this.reps >= 20 && this.constructor.interval(this.hits, this.reps)[1] < target?.verdict?.expected;
+  }
+
   /** What the count shows, in a sentence. */
   verdict(target) {
     const { interval, percent } = this.constructor;
@@ -45,7 +49,7 @@ bandviz.Tally = class {
     const count = `Coverage so far is ${percent(this.hits / this.reps)}`;
     if (target.value === null) return `${count}.`;
     const [low, high] = interval(this.hits, this.reps);
-    const cause = high < target.verdict.expected ? ` ${target.verdict.shortfall}` : "";
+    const cause = this.fallsShort(target) && target.verdict.cause ? ` ${target.verdict.cause}` : "";
     if (target.value === 1) return `${count} at this n.${cause}`;
     const relation = high < target.value ? "below" : low > target.value ? "above" : "in line with";
     return `${count}, ${relation} ${Number((100 * target.value).toFixed(1))}%.${cause}`;

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from bandviz.coverage.rate import wilson_interval
 from bandviz.decks.model import MOST_SLIDER_VALUES, Step
 from bandviz.errors import InputError
 from bandviz.model.observations import Observations
@@ -145,12 +146,17 @@ class SceneFrames:
         )
         # An animation's entries share one answer, and all samples share one count.
         answer = self.page.answer if scene.frame == self.base.frame else None
+        replay = self._replay(scene) if scene.replicate == self.base.replicate else {}
+        target, outcomes = shown[0].data.get("target"), replay.get("outcomes", "")
+        if outcomes and (verdict := (target or {}).get("verdict")):
+            short = wilson_interval(outcomes.count("1"), len(outcomes))[1] < verdict["expected"]
+            verdict |= self._ask("cause", scene).data if short else {}
         return {
             "shown": self._picture(scene, shown),
             "hidden": self._picture(scene, hidden),
             "answer": answer and self._ask(answer, scene).text[answer],
-            "target": shown[0].data.get("target"),
-            **(self._replay(scene) if scene.replicate == self.base.replicate else {}),
+            "target": target,
+            **replay,
         }
 
     def _picture(self, scene: Scene, replies: list[Reply]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from dash import html
 from dash.development.base_component import Component
 
+from bandviz.coverage.causes import explanation
 from bandviz.errors import InputError
 from bandviz.fitting.answers import span_words
 from bandviz.fitting.figures import shows_answers
@@ -14,7 +15,6 @@ from bandviz.fitting.groups import Group, GroupFits, fit_of
 from bandviz.results.result import Result
 from bandviz.scene import Scene
 from bandviz.scene.pin import pin_label
-from bandviz.scene.setup import Explanation
 from bandviz.sets.requirements import assess
 from bandviz.sets.results import Ball, Band
 from bandviz.web.api import Refusal, Reply, Request, endpoint
@@ -88,8 +88,8 @@ def _shown(request: Request) -> Reply:
     # A pinned band can be slow to judge even where its picture was at hand.
     outcomes = "" if scene.pin else first_outcomes(request, time.perf_counter() - began)
     fit, pinned_words, pinned_target = add_pinned(fit)
-    explanation = setup.explain(fit.sample, fit.region) if scene.reveal else Explanation("")
-    target = NO_TARGET if request.data else counter_target(fit.claim, explanation)
+    conditions = explanation(setup, None) if scene.reveal else ""
+    target = NO_TARGET if request.data else counter_target(fit.claim, scene.reveal)
     return Reply(
         figures={"main-plot": fit.draw(request.look)},
         text={
@@ -97,7 +97,7 @@ def _shown(request: Request) -> Reply:
             "answer": band_answer(request, fit),
             "finding": fit.finding(),
             "claim": fit.claim.text,
-            "assumptions": " ".join(setup.source.remarks()) if request.data else explanation.text,
+            "assumptions": " ".join(setup.source.remarks()) if request.data else conditions,
             "facts": " · ".join(fit.facts()),
         },
         props={"group-answers": {"children": None}} if request.data else {},
