@@ -200,7 +200,8 @@ class LocalScale(Diagnostic):
 
     @property
     def x(self) -> Array:
-        return (self.sample.x[:-1] + self.sample.x[1:]) / 2
+        x = self._fit.posterior.data.x
+        return (x[:-1] + x[1:]) / 2
 
     @property
     def scales(self) -> Array:

@@ -5,9 +5,11 @@ from functools import cached_property
 from typing import Protocol
 
 import numpy as np
+from scipy import ndimage
 
-from bandviz.arrays import Array, share_between_neighbours
+from bandviz.arrays import Array, Mask
 from bandviz.model.freedom import DegreesOfFreedom
+from bandviz.model.outliers import MEDIAN_SQUARE, tall_features, widened, wild_excess, wild_square
 
 # The window reaches this share of the points to either side,
 _WINDOW_SHARE = 1 / 12
@@ -17,6 +19,21 @@ _FEWEST_EACH_SIDE = 10
 _QUIETEST = 1e-6
 # Neighbouring residuals share points: each is worth this much of an independent one.
 _LINE_FREEDOM = 18 / 35
+# The weight of a row on a tall feature. It is not 0, so that no window is empty.
+_LEFT_OUT = 1e-6
+# Under heavy tails the estimate moves towards that of a window this many times as wide.
+_WIDER = 4
+# The excess kurtosis that normal noise can show by chance.
+_CHANCE_KURTOSIS = 0.5
+# Fewer rows cannot tell curvature from chance, and more lie too close for it to matter.
+_ROWS_FOR_HIGHER_ORDERS = range(25, 20_000)
+# Higher differences count in full where their mean square is under the first of these shares of
+# the second differences', and not at all over the second. AR(1) noise leaves at least 0.8.
+_CLEAR_SHARE, _UNCLEAR_SHARE = 0.25, 0.5
+# The level of counts is their mean under these weights.
+_LEVEL_WEIGHTS = np.array([1, 2, 3, 2, 1]) / 9
+# A surge with a larger relative error than this would itself pass for noise.
+_MOST_RELATIVE = 0.3
 
 
 class NoiseEstimator(Protocol):
@@ -59,23 +76,15 @@ class NeighbourResiduals:
     local: bool
     # Whether a local estimate is drawn towards the overall one, as far as it could vary by chance.
     shrunk: bool = False
+    # Whether to allow for what real data bring: tall features, wild values and heavy tails.
+    robust: bool = True
 
     def __call__(self, y: Array) -> Array:
         """The standard deviation (R, n) of each mean in `y` (R, n)."""
-        before, after, spread = self._line
-        residuals = y[:, 1:-1] - before * y[:, :-2] - after * y[:, 2:]
-        from_line = np.pad(residuals**2 / spread, ((0, 0), (1, 1)))
-        squares = np.where(self.within > 0, self.within, from_line)
-        variance = squares.sum(axis=1, keepdims=True) / self._freedom.sum()
-        if self.local:
-            local = self._window_sums(squares) / self._window_freedom
-            variance = np.maximum(local, _QUIETEST * variance)
-        variance = np.maximum(variance, self.rounding)
-        chance = 2 / self.freedom.local - 2 / self.freedom.overall
-        if self.shrunk and chance > 0:
-            spread = np.log(variance).var(axis=1, keepdims=True)
-            overall = variance.mean(axis=1, keepdims=True)
-            variance *= (overall / variance) ** (chance / np.maximum(spread, chance))
+        if self.robust:
+            variance = self._robust_variance(y - wild_excess(y, self.rounding))
+        else:
+            variance = self._shrunk(self._average(self._squares(y, 2), self._freedom[None]))
         return np.asarray(np.sqrt(variance / self.counts))
 
     @cached_property
@@ -89,32 +98,125 @@ class NeighbourResiduals:
         from_ties = self._freedom @ (self.within > 0) / self._freedom.sum()
         return DegreesOfFreedom(overall, local, float(from_ties))
 
+    def _robust_variance(self, y: Array) -> Array:
+        squares, tied = self._squares(y, 2), self.within > 0
+        each = squares / np.maximum(self._freedom, 1)
+        tall = tall_features(y, each, self.rounding) & ~tied
+        wild_ties = tied & (each > wild_square(each, self.rounding))
+        left_out = tall | wild_ties
+        squares = np.where(left_out, 0.0, squares)
+        weights = self._freedom * np.where(left_out, _LEFT_OUT, 1.0)
+        variance = self._average(squares, weights)
+
+        kurtosis = np.mean((each * ~left_out / variance) ** 2, axis=1, keepdims=True)
+        # Heavy tails make a mean of squares this many times as variable as normal noise does.
+        heaviness = np.maximum((kurtosis - _CHANCE_KURTOSIS - 1) / 2, 1)
+        if self.local and (heaviness > 1).any():
+            wide = self._average(squares, weights, _WIDER)
+            variance = wide + (variance - wide) / heaviness**2
+
+        variance = self._shrunk(self._without_curvature(variance, y, left_out))
+        variance = np.maximum(variance, self._variance_of_surges(variance, y, tall))
+        return np.where(wild_ties, each, variance)
+
+    def _without_curvature(self, variance: Array, y: Array, left_out: Mask) -> Array:
+        """`variance`, lowered where the curve bends so fast that higher differences are smaller."""
+        if len(self.x) not in _ROWS_FOR_HIGHER_ORDERS:
+            return variance
+        kept = ~widened(left_out, 2) / variance
+        kept[:, :3] = kept[:, -3:] = 0
+        squares = np.stack([self._squares(y, order) for order in (2, 4, 6)]) * kept
+        sums = self._window_sums(squares) if self.local else squares.sum(axis=2, keepdims=True)
+        second, *higher = sums + _LEFT_OUT
+        share = np.minimum(*higher) / second
+        weight = np.clip((_UNCLEAR_SHARE - share) / (_UNCLEAR_SHARE - _CLEAR_SHARE), 0, 1)
+        return np.asarray(np.maximum(variance * share**weight, self.rounding))
+
+    def _variance_of_surges(self, variance: Array, y: Array, tall: Mask) -> Array:
+        """The variance where amounts rise too briefly for the window to follow, and 0 elsewhere.
+
+        It is φ·level for counts, plus (r·level)² on a tall feature, as in a negative binomial.
+        The relative error r is no more than the rows around have, nor than the feature's own show.
+        """
+        amounts = (y >= 0).all(axis=1, keepdims=True)
+        counted = amounts & (y == np.round(y)).all(axis=1, keepdims=True)
+        if not (self.local and (counted | (amounts & tall)).any()):
+            return np.zeros_like(variance)
+        y, weights = np.abs(y) + np.sqrt(self.rounding), np.where(tall, _LEFT_OUT, 1.0)
+        usual = self._window_sums(weights * y) / self._window_sums(weights)
+        # A row that fell low by chance is no less noisy than its neighbours.
+        own = np.minimum(ndimage.maximum_filter1d(y, 3), 2 * y + 2 * usual)
+        level = np.where(tall, own, ndimage.convolve1d(y, _LEVEL_WEIGHTS, mode="nearest"))
+
+        dispersion = variance / usual
+        dispersion = np.maximum(dispersion, np.minimum(dispersion.mean(axis=1, keepdims=True), 1))
+        relative = np.zeros((len(y), 1))
+        high = amounts & tall & (ndimage.minimum_filter1d(y, 3) > 3 * usual)
+        if high.any():
+            scatter = np.minimum(self._squares(np.log(y), 2), self._squares(np.log(y), 4))
+            # Both terms are generous, since a median of a few squares is a poor estimate.
+            scatter = 3 * scatter / MEDIAN_SQUARE - 8 * counted / level
+            for row in np.flatnonzero(high.any(axis=1)):
+                relative[row] = np.clip(np.median(scatter[row, high[row]]), 0, _MOST_RELATIVE**2)
+        relative = np.minimum(relative, variance / usual**2)
+        grown = counted * dispersion * level + tall * relative * level**2
+        return np.where(level > usual + np.sqrt(variance), grown, 0.0)
+
+    def _squares(self, y: Array, order: int) -> Array:
+        """(R, n): the scatter of tied rows, or else a squared difference of an even `order`."""
+        weights, half = _difference_weights(self.x, self.counts, order), order // 2
+        runs, squares = len(self.x) - order, np.zeros_like(y)
+        middle = y[:, half:-half]
+        others = (k for k in range(order + 1) if k != half)
+        squares[:, half:-half] = (
+            sum(weights[k] * (y[:, k : k + runs] - middle) for k in others) ** 2
+        )
+        return np.where(self.within > 0, self.within, squares)
+
+    def _average(self, squares: Array, weights: Array, widening: int = 1) -> Array:
+        variance = squares.sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True)
+        if self.local:
+            # Where every row nearby was left out, the overall variance is all that remains.
+            sums = self._window_sums(squares + (weights < 1) * weights * variance, widening)
+            variance = np.maximum(sums / self._window_sums(weights, widening), _QUIETEST * variance)
+        return np.asarray(np.maximum(variance, self.rounding))
+
+    def _shrunk(self, variance: Array) -> Array:
+        chance = 2 / self.freedom.local - 2 / self.freedom.overall
+        if not self.shrunk or chance <= 0:
+            return variance
+        spread = np.log(variance).var(axis=1, keepdims=True)
+        overall = variance.mean(axis=1, keepdims=True)
+        return np.asarray(variance * (overall / variance) ** (chance / np.maximum(spread, chance)))
+
     @cached_property
     def _worth(self) -> Array:
         return self._freedom * np.where(self.within > 0, 1, _LINE_FREEDOM)
 
     @cached_property
-    def _line(self) -> tuple[Array, Array, Array]:
-        """Weights of the two neighbours, and the residual's variance for noise 1."""
-        x, counts = self.x, self.counts
-        after = share_between_neighbours(x)
-        before = 1 - after
-        return before, after, 1 / counts[1:-1] + before**2 / counts[:-2] + after**2 / counts[2:]
-
-    @cached_property
     def _freedom(self) -> Array:
         return np.where(self.within > 0, self.counts - 1, np.pad(np.ones(len(self.x) - 2), 1))
 
-    @cached_property
-    def _window_freedom(self) -> Array:
-        return self._window_sums(self._freedom[None])
-
-    def _window_sums(self, values: Array) -> Array:
+    def _window_sums(self, values: Array, widening: int = 1) -> Array:
         """Sums of each row under a tapered window: a box, then one of half its reach."""
         n = len(self.x)
-        reach = np.ceil(max(n * _WINDOW_SHARE, _FEWEST_EACH_SIDE / self._freedom.mean()))
+        reach = widening * np.ceil(max(n * _WINDOW_SHARE, _FEWEST_EACH_SIDE / self._freedom.mean()))
         for side in (int(reach), int(reach) // 2):
-            running = np.pad(np.cumsum(values, axis=1), ((0, 0), (1, 0)))
-            running = np.pad(running, ((0, 0), (side, side)), mode="edge")
-            values = running[:, 2 * side + 1 :] - running[:, :n]
+            running = np.zeros((*values.shape[:-1], n + 2 * side + 1))
+            running[..., side + 1 : side + 1 + n] = values
+            np.cumsum(running, axis=-1, out=running)
+            values = running[..., 2 * side + 1 :] - running[..., :n]
         return values
+
+
+def _difference_weights(x: Array, counts: Array, order: int) -> Array:
+    """(order + 1, n − order): divided differences, scaled to have the variance of one row."""
+    runs = len(x) - order
+    near = np.stack([x[k : k + runs] for k in range(order + 1)])
+    width, weights = near[-1] - near[0], np.ones(near.shape)
+    for k in range(order + 1):
+        apart = (near - near[k]) / width
+        apart[k] = 1
+        weights /= apart + np.copysign(1e-20, apart)
+    rows = np.stack([counts[k : k + runs] for k in range(order + 1)])
+    return np.asarray(weights / np.sqrt((weights**2 / rows).sum(axis=0)))

@@ -64,7 +64,11 @@ class Origin:
         """Every setting that acts, whether it was given or not."""
         scene = self.scene.with_defaults(self.setup.source.defaults())
         keys = self.keys - ({"truth"} if self._own_function else set())
-        keys -= _OF_SIMULATIONS if self.setup.observations else set()
+        if rows := self.setup.observations:
+            scene, keys = scene.on(rows), keys - _OF_SIMULATIONS
+            if "set" not in keys:
+                # Of several sets each has its own default, and no one value can state them all.
+                keys -= self.setup.method.defaults_on_data.keys() - self.scene.given().keys()
         return {key: getattr(scene, key) for key in SETTINGS if key in keys}
 
     def facts(self) -> str:

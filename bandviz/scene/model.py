@@ -15,6 +15,7 @@ from bandviz.scene.pin import Pinned, parse_pin, pin_text
 from bandviz.scene.plugins import Plugins, holds_function
 from bandviz.scene.setup import Setup
 from bandviz.scene.sources import OwnData, Simulation, Source, defaults_on
+from bandviz.sets.registry import SETS
 from bandviz.settings.configurable import HasSettings, Kind, Menu, MenuList
 from bandviz.settings.kinds import Declaration, Setting
 
@@ -83,6 +84,8 @@ class Scene:
     """
 
     _given: dict[str, Any]
+    # Whether `on` has given it the defaults for a user's data.
+    _on_data = False
 
     def __init__(self, /, **settings: Any) -> None:
         self.__dict__["_given"] = with_implied(_checked(settings))
@@ -90,7 +93,7 @@ class Scene:
     def __getattr__(self, key: str) -> Any:
         if key not in _declarations():
             raise AttributeError(f"A scene has no setting {key!r}.")
-        return self._given.get(key, _declarations()[key].default)
+        return self._value_for(SETS[self._given.get("set", DEFAULTS["set"])], key)
 
     def __setattr__(self, key: str, value: object) -> None:
         raise AttributeError("A scene cannot be changed; use replace().")
@@ -105,7 +108,7 @@ class Scene:
         return f"Scene({', '.join(f'{key}={value!r}' for key, value in self.given().items())})"
 
     def replace(self, /, **changes: Any) -> "Scene":
-        return self._of_checked(with_implied(self._given | _checked(changes)))
+        return self._of_checked(with_implied(self._given | _checked(changes)), self._on_data)
 
     def given(self) -> dict[str, Any]:
         """The settings that were stated, as opposed to left at their defaults."""
@@ -122,7 +125,7 @@ class Scene:
     def fields_of(self, kind: type[HasSettings], without: Container[str] = ()) -> dict[str, Any]:
         """The value of each field that `kind` declares as a setting."""
         return {
-            name: self._value(key, setting)
+            name: self._built(setting, self._value_for(kind, key))
             for key, (name, setting, _) in kind.declared().items()
             if name not in without
         }
@@ -138,11 +141,11 @@ class Scene:
     def on(self, data: Data) -> "Scene":
         """With the defaults that suit these data."""
         if isinstance(data, Observations):
-            return self.with_defaults(defaults_on(data))
+            return self._of_checked(defaults_on(data) | self._given, on_data=True)
         return self.with_defaults((data or TRUTHS[self.truth]).defaults())
 
     def with_defaults(self, defaults: dict[str, Any]) -> "Scene":
-        return self._of_checked(defaults | self._given)
+        return self._of_checked(defaults | self._given, self._on_data)
 
     def setup(self, data: Data = None) -> Setup:
         scene = self.on(data)
@@ -152,13 +155,14 @@ class Scene:
         """The band that `pin` describes. Settings that it leaves out have their defaults."""
         if not (own := parse_pin(self.pin)):
             return None
-        scene = self._of_checked(shown.source.defaults() | own)
+        scene = self._of_checked(shown.source.defaults() | own, bool(shown.observations))
         return scene.build(Pinned, source=shown.source, shown=shown)
 
     def as_pin(self, data: Data = None) -> str:
         """The value of `pin` that keeps this scene's band."""
         scene, setup = self.on(data), self.setup(data)
         usual, keys = setup.source.defaults(), setup.method.keys()
+        usual |= setup.method.defaults_on_data if setup.observations else {}
         own = {
             key: value
             for key, value in scene.given().items()
@@ -169,16 +173,20 @@ class Scene:
         return str(SETTINGS["pin"].checked("pin", pin_text({"set": scene.set} | own)))
 
     @classmethod
-    def _of_checked(cls, settings: dict[str, Any]) -> "Scene":
+    def _of_checked(cls, settings: dict[str, Any], on_data: bool = False) -> "Scene":
         scene = cls.__new__(cls)
-        scene.__dict__["_given"] = settings
+        scene.__dict__.update(_given=settings, _on_data=on_data)
         return scene
 
     def _in_effect(self) -> dict[str, Any]:
         return {**DEFAULTS, **self.on(None)._given}
 
-    def _value(self, key: str, setting: Setting) -> Any:
-        value = getattr(self, key)
+    def _value_for(self, kind: type[HasSettings], key: str) -> Any:
+        if self._on_data and key in kind.defaults_on_data:
+            return self._given.get(key, kind.defaults_on_data[key])
+        return self._given.get(key, _declarations()[key].default)
+
+    def _built(self, setting: Setting, value: Any) -> Any:
         if isinstance(setting, MenuList):
             return tuple(self.build(setting.kinds[name]) for name in setting.parse(value))
         return self.build(setting.kinds[value]) if isinstance(setting, Menu) else value

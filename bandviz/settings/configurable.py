@@ -15,6 +15,10 @@ class HasSettings:
     menu: ClassVar[str]
     name: ClassVar[str]
     label: ClassVar[str]
+    # Defaults that differ, for this option alone, on a user's data.
+    defaults_on_data: ClassVar[Mapping[str, Any]] = {}
+    # Words for the choices of its settings, by key, where they say more than the usual ones.
+    own_words: ClassVar[Mapping[str, Mapping[str, str]]] = {}
 
     _declared_here: ClassVar[dict[str, Declared]] = {}
 

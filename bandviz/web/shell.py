@@ -94,6 +94,8 @@ def browser_config(prefix: str) -> dict[str, Any]:
                 "family": kind.family,
                 "shape": kind.shape,
                 "powerOfTwo": kind.needs_power_of_two,
+                "defaultsOnData": kind.defaults_on_data,
+                "ownWords": kind.own_words,
             }
             for name, kind in SETS.items()
         },

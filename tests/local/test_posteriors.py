@@ -6,14 +6,20 @@ from scipy import optimize
 
 from bandviz.priors.empirical import choose_scale
 from bandviz.priors.local.brownian import BrownianSteps
-from bandviz.priors.local.envelope import RECIPES, LocalFit
+from bandviz.priors.local.envelope import RoughFit, window_sums
 from bandviz.priors.local.integrated import IntegratedSteps
 from bandviz.priors.local.likelihood import Likelihood
-from bandviz.priors.local.scales import window_sums
 from bandviz.priors.spline import SplinePosterior
 
-PRIORS = {BrownianSteps: 20.0, IntegratedSteps: 3000.0}
 N = 30
+JUMPS = np.exp(2 * np.random.default_rng(3).standard_normal(N - 1))
+
+
+def with_jumps(data, c):
+    return IntegratedSteps(data, c, JUMPS)
+
+
+PRIORS = {BrownianSteps: 20.0, IntegratedSteps: 3000.0, with_jumps: 3000.0}
 
 
 def sample(rho, gap=None):
@@ -37,7 +43,7 @@ class Dense:
     """
 
     def __init__(self, prior, data, c, row, points=()):
-        self.smooth = prior is IntegratedSteps
+        self.smooth, self.jumps = prior is not BrownianSteps, prior is with_jumps
         self.data, self.row = data, row
         x = self.unit(data.x)
         cuts = np.union1d(x, self.unit(np.asarray(points)))
@@ -47,6 +53,7 @@ class Dense:
         ).ravel()
         self.step = np.clip(np.searchsorted(x, self.nodes) - 1, 0, N - 2)
         self.size = np.sqrt(np.broadcast_to(c, N - 1)[self.step] * np.repeat(cells, 2) / 2)
+        self.jump_size = np.sqrt(JUMPS[self.step] * np.repeat(cells, 2) / 2)
         sd, lags = np.sqrt(data.variance[row]), np.abs(np.subtract.outer(range(N), range(N)))
         noise = np.outer(sd, sd) * data.rho[row] ** lags
         design, self.free = self.design(data.x), 1 + self.smooth
@@ -66,7 +73,8 @@ class Dense:
         if slope:
             return np.hstack([0 * t, t**0, (t > self.nodes) * self.size]) / np.ptp(self.data.x)
         if self.smooth:
-            return np.hstack([t**0, t, np.maximum(t - self.nodes, 0) * self.size])
+            jumps = [(t > self.nodes) * self.jump_size] if self.jumps else []
+            return np.hstack([t**0, t, np.maximum(t - self.nodes, 0) * self.size, *jumps])
         return np.hstack([t**0, (t > self.nodes) * self.size])
 
     def moments(self, points, slope=False):
@@ -77,7 +85,17 @@ class Dense:
     def roughness(self):
         squares = self.shocks[self.free :] ** 2
         freedom = 1 - np.diag(self.covariance)[self.free :]
-        return np.bincount(self.step, squares), np.bincount(self.step, freedom)
+        # The steps of the slope come first, and then any of the level.
+        parts = np.reshape([squares, freedom], (2, -1, len(self.step)))
+        return np.array([[np.bincount(self.step, part) for part in each] for each in parts])
+
+
+def roughness(fast):
+    """(2, parts, R, n − 1), as `Dense.roughness` has it for one sample."""
+    if isinstance(fast, BrownianSteps):
+        return np.array(fast.roughness())[:, None]
+    level = [fast.jumps * fast.level_scores] if np.any(fast.jumps) else []
+    return np.stack([fast.c * fast.slope_scores, *level], axis=1)
 
 
 @pytest.mark.parametrize("prior", PRIORS)
@@ -88,7 +106,9 @@ def test_moments_roughness_and_evidence(prior, gap):
     points = np.concatenate([np.linspace(2, 11, 41), [data.x[11:13].mean()]])
     for row in range(2):
         dense = Dense(prior, data, c[row], row, points)
-        for part, slope in [(fast, False)] + ([(fast.slope, True)] if dense.smooth else []):
+        for part, slope in [(fast, False)] + (
+            [(fast.slope, True)] if prior is IntegratedSteps else []
+        ):
             for at, mean, sd in [
                 (data.x, part.mean, part.sd),
                 (points, part.mean_at(points), part.sd_at(points)),
@@ -96,7 +116,7 @@ def test_moments_roughness_and_evidence(prior, gap):
                 expected, covariance = dense.moments(at, slope)
                 np.testing.assert_allclose(mean[row], expected, atol=1e-4)
                 np.testing.assert_allclose(sd[row], np.sqrt(np.diag(covariance)), rtol=1e-4)
-        np.testing.assert_allclose(np.array(fast.roughness())[:, row], dense.roughness(), atol=1e-4)
+        np.testing.assert_allclose(roughness(fast)[:, :, row], dense.roughness(), atol=1e-4)
         change = (sum(other.evidence()) - sum(fast.evidence()))[row]
         expected = Dense(prior, data, 5 * c[row], row).deviance - dense.deviance
         assert change == pytest.approx(expected, abs=1e-4)
@@ -114,7 +134,7 @@ def test_draws_and_the_simultaneous_quantile(prior):
         np.linalg.cholesky(covariance), (fast.draws_at(points, 20_000, rng) - mean).T
     )
     np.testing.assert_allclose(whitened @ whitened.T / 20_000, np.eye(60), atol=0.04)
-    for part, slope in [(fast, False)] + ([(fast.slope, True)] if dense.smooth else []):
+    for part, slope in [(fast, False)] + ([(fast.slope, True)] if prior is IntegratedSteps else []):
         draws = rng.multivariate_normal(np.zeros(N), dense.moments(data.x, slope)[1], 20_000)
         held = (np.abs(draws) <= part.simultaneous_quantile(0.95) * part.sd).all(axis=1).mean()
         # The tube formula is a bound, and is loose where the design is as coarse as this.
@@ -130,28 +150,27 @@ def test_window_sums():
     np.testing.assert_allclose(window_sums(values, lengths), expected, rtol=1e-9)
 
 
-@pytest.mark.parametrize("name", RECIPES)
-def test_the_whole_fit(name):
-    data, recipe = sample([0, 0.4]), RECIPES[name]
-    rule, fit = recipe.scales, LocalFit.of(data, name)
+def test_the_whole_brownian_fit():
+    data = sample([0, 0.4])
+    fit = RoughFit.of(data)
     centre, lower, upper = fit.band(0.9)
     for row, lift in enumerate([1, 1.4 / 0.6]):
 
         def dense(c, data=data, row=row):
-            return Dense(rule.prior, data, c, row)
+            return Dense(BrownianSteps, data, c, row)
 
         start = optimize.minimize_scalar(lambda t: dense(np.exp(t)).deviance, bounds=(0, 16)).x
         c = np.full(N - 1, np.exp(start))
-        for _ in range(rule.rounds):
-            squares, freedom = dense(c).roughness()
+        for _ in range(8):
+            squares, freedom = dense(c).roughness()[:, 0]
             typical, middles = freedom.sum() / (freedom / c).sum(), np.cumsum(freedom) - freedom / 2
-            kernel = np.exp(-np.abs(middles[:, None] - middles) / rule.window)
-            c = (kernel @ (squares * c) + rule.pull * typical) / (kernel @ freedom + rule.pull)
-            c = np.maximum(c, lift * rule.prior.scale_range(data)[0])
+            kernel = np.exp(-np.abs(middles[:, None] - middles) / 0.7)
+            c = (kernel @ (squares * c) + 0.5 * typical) / (kernel @ freedom + 0.5)
+            c = np.maximum(c, lift * 20 / N)
         # The fast fit starts from a rough global scale, which the rounds nearly forget.
         np.testing.assert_allclose(fit.scales[row], c, rtol=0.05)
 
-        c, factor = fit.scales[row], {"brownian": 1.5 ** (1 / lift), "spline": 4}[name]
+        c, factor = fit.scales[row], 1.5 ** (1 / lift)
         mean, covariance = dense(factor * c).moments(data.x)
         plain, plain_covariance = dense(factor * np.minimum(c, fit.typical[row])).moments(data.x)
         sd, plain_sd = np.sqrt(np.diag(covariance)), np.sqrt(np.diag(plain_covariance))
@@ -161,7 +180,7 @@ def test_the_whole_fit(name):
         q = fit.posterior.simultaneous_quantile(0.9)[row]
         np.testing.assert_allclose(centre[row], mean, atol=1e-5)
         for side, limit in [(-1, lower), (1, upper)]:
-            reach = np.clip(recipe.reach * (side * missed / sd - recipe.chance), 0, 2)
+            reach = np.clip(7 * (side * missed / sd - 0.25), 0, 2)
             expected = np.maximum(side * mean + (q + reach) * sd, side * plain + q * plain_sd)
             np.testing.assert_allclose(side * limit[row], expected, atol=1e-4)
 

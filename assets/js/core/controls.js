@@ -4,6 +4,8 @@ bandviz.controls = (() => {
   const { element } = bandviz;
   const { settings, sets, truths } = bandviz.config;
   const mounted = new Map();
+  // The settings whose choices some set words in its own way.
+  const reworded = Object.values(sets).flatMap((set) => Object.keys(set.ownWords));
   let dragged = null;
 
   function choice(key, setting, host) {
@@ -19,7 +21,14 @@ bandviz.controls = (() => {
       (groups.get(family) ?? field).append(new Option(label, value));
     }
     field.onchange = () => bandviz.scene.update({ [key]: field.value });
-    return { field, show: () => (field.value = bandviz.scene.get(key)) };
+    function show() {
+      if (reworded.includes(key)) {
+        const words = { ...Object.fromEntries(setting.options), ...sets[bandviz.scene.get("set")].ownWords[key] };
+        for (const option of field.options) option.text = words[option.value];
+      }
+      field.value = bandviz.scene.get(key);
+    }
+    return { field, show };
   }
 
   function toggle(key) {
@@ -124,7 +133,7 @@ bandviz.controls = (() => {
     }
   }
 
-  bandviz.on("scene", ({ keys }) => refresh(keys.includes("set") ? [...keys, "n"] : keys));
+  bandviz.on("scene", ({ keys }) => refresh(keys.includes("set") ? [...keys, "n", ...reworded] : keys));
   bandviz.on("open", offerTruthControls);
   bandviz.on("scene", ({ keys }) => keys.some((key) => key === "truth" || key === "formula") && offerTruthControls());
   bandviz.on("source", () => refresh([...mounted.keys()]));

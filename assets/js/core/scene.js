@@ -7,9 +7,10 @@ bandviz.scene = (() => {
   let unsnapped = null;
 
   const defaults = () => ({ ...bandviz.source.defaults(), ...pageDefaults });
-  // The server applies a truth's defaults itself, so no request or saved view carries them.
+  // The server applies a truth's and a set's defaults itself, so no request or saved view carries them.
   const ofTruth = (key) => (key === "truth" ? undefined : truths[get("truth")].defaults[key]);
-  const get = (key) => given[key] ?? defaults()[key] ?? ofTruth(key) ?? settings[key].default;
+  const ofSet = (key) => (key !== "set" && bandviz.source.shown() ? sets[get("set")].defaultsOnData[key] : undefined);
+  const get = (key) => given[key] ?? defaults()[key] ?? ofSet(key) ?? ofTruth(key) ?? settings[key].default;
 
   /** The n nearest to `n` that the chosen set type accepts. */
   function acceptedSize(n) {

@@ -1,8 +1,9 @@
-"""The smoothing spline's posterior: a free line plus integrated Brownian motion.
+"""The posterior under a local linear trend: a free line, integrated Brownian motion, and jumps.
 
-The state is the curve's value and slope at each x. Over a gap h with scale c, two things are new
-and independent: the turn of the slope, with variance c·h, and the bulge, by which the rise departs
-from h times the mean of the two slopes, with variance c·h³/12.
+The state is the curve's value and slope at each x. Over a gap h, two things are new and
+independent: the turn of the slope, with variance c·h, and the bulge, by which the rise departs from
+h times the mean of the two slopes, with variance c·h³/12 + a·h. With one c and a = 0, the mean is
+the cubic smoothing spline.
 """
 
 from dataclasses import dataclass
@@ -21,21 +22,25 @@ LEAST_SCALE = 1000
 
 @dataclass(frozen=True, eq=False)
 class IntegratedSteps:
-    """Step i of f′ has prior variance c_i·gap_i in standard units. `c` is (R, n − 1) or (R, 1)."""
+    """Over gap i, the slope steps with variance c_i·gap_i and the level with jumps_i·gap_i.
+
+    Both are in standard units, and (R, n − 1) or (R, 1).
+    """
 
     data: Likelihood
     c: Array
+    jumps: Array | float = 0.0
 
     @staticmethod
     def scale_range(data: Likelihood) -> tuple[float, float]:
         """From nearly a line to a curve through every point."""
         return LEAST_SCALE / len(data.x), 1e6 * len(data.x) ** 3
 
-    @property
+    @cached_property
     def mean(self) -> Array:
         return self.data.level + self.data.unit * (self.data.y - self.residuals)
 
-    @property
+    @cached_property
     def sd(self) -> Array:
         return np.asarray(self.data.unit * np.sqrt(self._chain.covariance[0]))
 
@@ -54,25 +59,27 @@ class IntegratedSteps:
     def sd_at(self, points: Array) -> Array:
         """(R, len(points)), from the cubic's variance plus the bridge's."""
         step, t, beyond = self.data.locate(points)
-        length = self.data.gaps[step] * t * (1 - t) + np.abs(beyond)
+        gap, outside = self.data.gaps[step], np.abs(beyond)
+        length, jumps = gap * t * (1 - t) + outside, self._jumps[:, step]
         variance = self._chain.variance_of(*self._cubic(points))
-        return np.asarray(
-            self.data.unit * np.sqrt(variance + self._scales[:, step] * length**3 / 3)
-        )
+        variance += self._scales[:, step] * length**3 / 3 + jumps * length
+        # It is not known how much of the bulge was a jump, and how much a bend.
+        variance += jumps * gap * self._bending[:, step] * (t * (1 - t) * (1 - 2 * t)) ** 2
+        return np.asarray(self.data.unit * np.sqrt(variance))
 
     def draws_at(self, points: Array, count: int, rng: np.random.Generator) -> Array:
         """`count` curves from a single sample's posterior, at any `points`."""
         gaps, step, at_x, at_points = self.data.refine(points)
         # One row of normals for each curve, so that asking for more keeps the earlier ones.
-        normals = rng.standard_normal((count, len(at_x) + len(gaps), 2))
-        turns, bulges = np.moveaxis(normals[:, len(at_x) :], -1, 0) * np.sqrt(
-            self._scales[:, step] * gaps
-        )
-        slopes = np.cumsum(turns, axis=1)
-        values = np.cumsum(gaps * (slopes - turns / 2 + bulges / np.sqrt(12)), axis=1)
+        normals = rng.standard_normal((count, len(at_x) + len(gaps), 3))
+        turns, bulges, jumps = np.moveaxis(normals[:, len(at_x) :], -1, 0) * np.sqrt(gaps)
+        scale = np.sqrt(self._scales[:, step])
+        slopes = np.cumsum(scale * turns, axis=1)
+        rises = gaps * (slopes + scale * (bulges / np.sqrt(12) - turns / 2))
+        values = np.cumsum(rises + np.sqrt(self._jumps[:, step]) * jumps, axis=1)
         free = np.pad(np.stack([values, slopes], axis=-1), ((0, 0), (1, 0), (0, 0)))
         # A free path, moved to pass through a draw of the states at the design points.
-        shift = self._chain.deviations(normals[:, : len(at_x)]) - free[:, at_x]
+        shift = self._chain.deviations(normals[:, : len(at_x), :2]) - free[:, at_x]
         deviations = free[:, at_points, 0] + _combine(shift, *self._cubic(points))
         return np.asarray(self.mean_at(points) + self.data.unit * deviations)
 
@@ -82,24 +89,48 @@ class IntegratedSteps:
         determinant = self._chain.log_determinant - np.log(turning * bulging).sum(axis=1)
         return determinant, np.vecdot(bulging * self.data.rises, self._bulges)
 
-    def roughness(self) -> tuple[Array, Array]:
-        """Each step's squared means over their prior variances, and its degrees of freedom."""
-        (turning, bulging), half = self._stiffness, self.data.gaps / 2
-        turn = self._chain.variance_of((0.0, -1.0), (0.0, 1.0), slice(None))
-        bulge = self._chain.variance_of((-1.0, -half), (1.0, -half), slice(None))
-        squares = turning * np.diff(self._slopes) ** 2 + bulging * self._bulges**2
-        return squares, 2 - turning * turn - bulging * bulge
+    @cached_property
+    def level_scores(self) -> Array:
+        """(2, R, n − 1): the squared score of each step of the level, and the score's variance.
+
+        Times that step's `jumps`, they are its squared mean over its prior variance, and its
+        degrees of freedom.
+        """
+        half = self.data.gaps / 2
+        variance = self._chain.variance_of((-1.0, -half), (1.0, -half), slice(None))
+        return self.data.gaps * _scores(self._bulges, variance, self._stiffness[1])
+
+    @cached_property
+    def slope_scores(self) -> Array:
+        """The same for each step of the slope, and its `c`."""
+        variance = self._chain.variance_of((0.0, -1.0), (0.0, 1.0), slice(None))
+        turns = _scores(np.diff(self._slopes), variance, self._stiffness[0])
+        return self.data.gaps * turns + self.data.gaps**2 / 12 * self.level_scores
 
     def _cubic(self, points: Array) -> tuple[Weights, Weights, Index]:
-        """Hermite's weights on the states at either end of each point's step, and that step."""
+        """The weights on the states at either end of each point's step, and that step.
+
+        They are Hermite's, but for the share of the bulge that is a jump: that rises evenly.
+        """
         step, t, beyond = self.data.locate(points)
-        arch, rise = self.data.gaps[step] * t * (1 - t), t * t * (3 - 2 * t)
-        this = 1 - rise, arch * (1 - t) + np.minimum(beyond, 0)
-        return this, (rise, np.maximum(beyond, 0) - arch * t), step
+        rise = t + self._bending[:, step] * (t * (1 - t) * (2 * t - 1))
+        half = self.data.gaps[step] / 2
+        this = 1 - rise, half * (t * (2 - t) - rise) + np.minimum(beyond, 0)
+        return this, (rise, half * (t * t - rise) + np.maximum(beyond, 0)), step
 
     @property
     def _scales(self) -> Array:
         return np.broadcast_to(self.c, self.data.rises.shape)
+
+    @property
+    def _jumps(self) -> Array:
+        return np.broadcast_to(self.jumps, self.data.rises.shape)
+
+    @cached_property
+    def _bending(self) -> Array:
+        """The share of each bulge's prior variance that is no jump."""
+        bend = self._scales * self.data.gaps**2 / 12 + 1e-300
+        return bend / (bend + self.jumps)
 
     @property
     def _state(self) -> Array:
@@ -111,7 +142,8 @@ class IntegratedSteps:
         """The prior precisions of the turns and of the bulges."""
         data = self.data
         turns = self.c * np.maximum(data.gaps, data.resolution)
-        return 1 / turns, 1 / np.maximum(self.c * (data.gaps**3 / 12), data.least_variance)
+        bulges = (self.c * (data.gaps**2 / 12) + self.jumps) * data.gaps
+        return 1 / turns, 1 / np.maximum(bulges, data.least_variance)
 
     @cached_property
     def _chain(self) -> PairChain:
@@ -190,6 +222,12 @@ class Slope:
         share = (self.curve._stiffness[1] * self.curve.c)[:, step] * gap**3 / 12
         arch = 6 * t * (1 - t) * share
         return (-arch / gap, 1 - t - arch / 2), (arch / gap, t - arch / 2), step
+
+
+def _scores(mean: Array, variance: Array, precision: Array) -> Array:
+    """A step's squared score and its variance, from its posterior moments and prior precision."""
+    freedom = np.maximum(1 - variance * precision, 1e-15)
+    return np.stack([(mean * precision) ** 2, freedom * precision])
 
 
 def _combine(states: Array, this: Weights, following: Weights, step: Index) -> Array:

@@ -5,9 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from bandviz.arrays import Array, Index
+from bandviz.arrays import Array, Index, Mask
 from bandviz.model.correlation import variance_inflation
+from bandviz.model.outliers import LONE, beyond_neighbours
 from bandviz.priors.empirical import standardise
+
+# A design with more rows than this is pooled into runs of neighbours, at first about half as many.
+MOST_UNPOOLED = 4000
+# A run is split in this many where the sum of some of its residuals is so many deviations from 0.
+_SPLIT, _HIDDEN_DETAIL = 8, 5.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +32,8 @@ class Likelihood:
     unit: Array
     # The length of x that counts as 1.
     span: float
+    # The number of rows that each point stands for, (n,).
+    counts: Array
     # Whether the first point is no observation, but the prior's f = 0 at the start of the domain.
     zero_start: bool = False
 
@@ -34,7 +42,7 @@ class Likelihood:
         """`y` is (R, n) or (n,), `sigma` is one point's standard deviation, `rho` () or (R,)."""
         scaled, variance, level, unit = standardise(np.atleast_2d(y), sigma)
         each_rho = np.zeros_like(unit) + np.reshape(rho, (-1, 1))
-        return cls(x, scaled, variance, each_rho, level, unit, float(x[-1] - x[0]))
+        return cls(x, scaled, variance, each_rho, level, unit, float(x[-1] - x[0]), np.ones(len(x)))
 
     def on_domain(self, start: float, end: float, zero_start: bool) -> "Likelihood":
         """With this domain scaled to [0, 1]. A zero start is a 0 seen with next to no noise."""
@@ -44,6 +52,72 @@ class Likelihood:
         variance = np.pad(self.variance, ((0, 0), (1, 0)), constant_values=1e-14)
         x = np.append(start, self.x)
         return replace(self, x=x, y=y, variance=variance, span=end - start, zero_start=True)
+
+    def with_values(self, y: Array) -> "Likelihood":
+        """The same noise around other values, in standard units about 0."""
+        return replace(self, y=y, level=np.zeros_like(self.level))
+
+    def discounting_outliers(self) -> "Likelihood":
+        """With the variance raised to d² where a point lies far beyond both neighbours, by d."""
+        squares = beyond_neighbours(self.y) ** 2
+        lone = squares > LONE**2 * self.variance
+        return replace(self, variance=np.where(lone, squares, self.variance))
+
+    def pooled(self) -> "Likelihood":
+        """A single large sample as means of runs of rows, which are short where it has detail."""
+        n = len(self.x)
+        if n <= MOST_UNPOOLED or len(self.y) > 1:
+            return self
+        # Cuts that are even in x keep a run from spanning a gap; the two end rows stay alone.
+        even = np.linspace(self.x[0], self.x[-1], MOST_UNPOOLED // 4, endpoint=False)
+        cuts = np.arange(0, n, 4 * n // MOST_UNPOOLED), np.searchsorted(self.x, even), [1, n - 1]
+        starts = np.unique(np.concatenate(cuts))
+        while True:
+            runs = self._means_of_runs(starts)
+            split = np.logical_or.reduceat(self._detail_lost_by(runs), starts) & (runs.counts > 1)
+            if not split.any():
+                return runs
+            parts = starts[split, None] + runs.counts[split, None] * np.arange(_SPLIT) / _SPLIT
+            starts = np.union1d(starts, parts.astype(np.intp))
+
+    def _means_of_runs(self, starts: Index) -> "Likelihood":
+        """They count as independent, with the most variance that the correlation could give."""
+        weights, counts = 1 / self.variance[0], np.diff(starts, append=len(self.x))
+        totals = np.add.reduceat(weights, starts)
+        # Measured from each run's first x, the means stay distinct in rounding.
+        offsets = self.x - np.repeat(self.x[starts], counts)
+        x, y = (np.add.reduceat(weights * each, starts) / totals for each in (offsets, self.y[0]))
+        return replace(
+            self,
+            x=self.x[starts] + x,
+            y=y[None],
+            variance=self.inflation / totals,
+            rho=np.zeros_like(self.rho),
+            counts=counts.astype(float),
+        )
+
+    def _detail_lost_by(self, runs: "Likelihood") -> Mask:
+        """The rows (n,) that lie clearly off the lines between the means of `runs`."""
+        residuals = (self.y[0] - np.interp(self.x, runs.x, runs.y[0])) / np.sqrt(self.variance[0])
+        # Clipping keeps a lone outlier from passing for detail.
+        totals = np.append(0, np.cumsum(np.clip(residuals, -4, 4)))
+        lost, rows = np.zeros(len(self.x), dtype=bool), 3
+        while rows <= max(runs.counts.max(), 3):
+            limit = _HIDDEN_DETAIL * np.sqrt(rows * min(self.inflation.item(), rows))
+            first = np.flatnonzero(np.abs(totals[rows:] - totals[:-rows]) > limit)
+            lost[first] = lost[first + rows - 1] = True
+            rows *= 4
+        return lost
+
+    @property
+    def inflation(self) -> Array:
+        """The factor (R, 1) by which the correlation raises the variance of a long mean."""
+        return variance_inflation(self.rho)
+
+    @cached_property
+    def information(self) -> Array:
+        """The precision (R, 1) of the mean of all the points."""
+        return np.asarray((1 / self.variance).sum(axis=1, keepdims=True) / self.inflation)
 
     @cached_property
     def gaps(self) -> Array:
@@ -80,7 +154,7 @@ class Likelihood:
         Where two x nearly tie, the prior's precision would swamp the data's in rounding.
         """
         quieter = np.minimum(self.variance[:, :-1], self.variance[:, 1:])
-        return self.resolution * variance_inflation(self.rho) * quieter
+        return self.resolution * self.inflation * quieter
 
     def locate(self, points: Array) -> tuple[Index, Array, Array]:
         """For each of `points`: the nearest step, the share of that step which lies before it, and

@@ -1,16 +1,24 @@
-"""`local`: a band whose prior scale follows the curve along x. Simulations are its only support."""
+"""`local`: a band whose prior scale follows the curve along x. Simulations are its only support.
 
+Under the spline prior it is `SmoothFit`, and under the Brownian prior `RoughFit`. Each gives its
+formula and its source.
+"""
+
+from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
+from typing import Any, ClassVar, Literal, overload
 
 import numpy as np
 
-from bandviz.arrays import Array
+from bandviz.arrays import Array, interpolate_rows
 from bandviz.errors import InputError
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.freedom import studentised
+from bandviz.model.outliers import wild_excess
 from bandviz.model.sample import Sample
-from bandviz.priors.local.envelope import RECIPES, Limits, LocalFit
-from bandviz.priors.local.likelihood import Likelihood
+from bandviz.priors.local.envelope import Limits, LocalFit, RoughFit
+from bandviz.priors.local.likelihood import MOST_UNPOOLED, Likelihood
+from bandviz.priors.local.smooth import SmoothFit
 from bandviz.priors.prior import Prior
 from bandviz.priors.registry import PRIOR
 from bandviz.sets.base import (
@@ -25,16 +33,32 @@ from bandviz.sets.credible.posterior import DRAWS
 from bandviz.sets.results import Band
 from bandviz.wording import percent
 
+_FITS: dict[str, type[RoughFit | SmoothFit]] = {"spline": SmoothFit, "brownian": RoughFit}
+# The band reaches this many of the noise's standard deviations past a wild value.
+_PAST_WILD = 3
 
+
+@overload
+def local_fit(data: Sample | Batch, prior: Literal["spline"]) -> SmoothFit: ...
+@overload
+def local_fit(data: Sample | Batch, prior: str) -> LocalFit: ...
 def local_fit(data: Sample | Batch, prior: str) -> LocalFit:
-    if prior not in RECIPES:
-        raise InputError(f"local takes the prior {' or '.join(RECIPES)}; got {prior}.")
-    likelihood = Likelihood.of(data.x, data.y, data.sigma, data.correlation)
-    return LocalFit.of(likelihood, prior, outliers=not data.freedom.known)
+    if prior not in _FITS:
+        raise InputError(f"local takes the prior {' or '.join(_FITS)}; got {prior}.")
+    likelihood = Likelihood.of(data.x, data.y - _wild(data), data.sigma, data.correlation)
+    return _FITS[prior].of(likelihood, outliers=not data.freedom.known)
+
+
+def _wild(data: Sample | Batch) -> Array:
+    """How far wild values lie beyond their neighbours, (R, n). Given errors vouch for every row."""
+    y = np.atleast_2d(data.y)
+    if data.freedom.known:
+        return np.zeros_like(y)
+    return wild_excess(y, np.atleast_2d(data.sigma).min(axis=1, keepdims=True) ** 2)
 
 
 # The level moves without changing the fit, and the panels and the residuals ask for it again.
-_kept_fit = lru_cache(maxsize=2)(local_fit)
+_kept_fit: Callable[[Sample, str], LocalFit] = lru_cache(maxsize=2)(local_fit)
 
 
 class Local(MethodAtLevel):
@@ -48,15 +72,24 @@ class Local(MethodAtLevel):
     may_refuse = True
     # Its start is always free.
     overridden = frozenset({"start"})
+    defaults_on_data: ClassVar[Mapping[str, Any]] = {"prior": "spline"}
+    own_words: ClassVar[Mapping[str, Mapping[str, str]]] = {
+        "prior": {
+            "spline": "Smooth, except where the data show otherwise",
+            "brownian": "Rough everywhere",
+        }
+    }
 
     prior: Prior = PRIOR
     draws: int = DRAWS
 
     def claim(self, sample: Sample) -> Claim:
+        hidden = "a feature only a few points wide"
+        if self.prior.name == "spline":
+            hidden = "a small jump, or a spike or ripple no taller than the scatter,"
         text = (
             f"The band aims to hold the whole curve, at all design points, {percent(self.level)} "
-            "of the time. That rests on simulations, not a theorem: a feature only a few points "
-            "wide can escape it."
+            f"of the time. That rests on simulations, not a theorem: {hidden} can escape it."
         )
         return Claim(text, Guarantee.SIMULATED, self.level)
 
@@ -73,9 +106,33 @@ class Local(MethodAtLevel):
         return Band(grid, centre, lower, upper, sample.on_design, c=fit.typical.item(), draw=draw)
 
     def judge(self, batch: Batch) -> Outcomes:
+        if self.prior.name == "spline" and len(batch.x) > MOST_UNPOOLED:
+            # Each sample pools its rows in its own way.
+            return super().judge(batch)
         _, lower, upper = self._limits(local_fit(batch, self.prior.name), batch)
         hits = ((lower <= batch.truth) & (batch.truth <= upper)).all(axis=1)
         return Outcomes(np.asarray(hits), (upper - lower).mean(axis=1) / 2)
 
     def _limits(self, fit: LocalFit, data: Sample | Batch, points: Array | None = None) -> Limits:
-        return fit.band(self.level, points, partial(studentised, freedom=data.freedom.overall))
+        limits = fit.band(self.level, points, partial(studentised, freedom=data.freedom.overall))
+        if (wild := _wild(data)).any():
+            # A wild value may be a slip or a true spike, so the band holds both readings.
+            reach = wild + np.sign(wild) * _PAST_WILD * data.sigma
+            reach = reach if points is None else interpolate_rows(data.x, reach, points)
+            lower, upper = limits.lower + np.minimum(reach, 0), limits.upper + np.maximum(reach, 0)
+            limits = Limits(limits.centre, lower, upper)
+        if self.prior.name == "spline":
+            bounds = _natural_range(np.atleast_2d(data.y))
+            # A centre that is moved into the range takes its band along.
+            shift = np.clip(limits.centre, *bounds) - limits.centre
+            limits = Limits(*(np.clip(edge + shift, *bounds) for edge in limits))
+        return limits
+
+
+def _natural_range(y: Array) -> tuple[Array, Array]:
+    """Bounds (R, 1) on the mean: 0 for amounts that often are 0, and 1 too for such shares."""
+    amounts, shares = (
+        (end == bound) & ((y == bound).sum(axis=1, keepdims=True) > 1)
+        for end, bound in ((y.min(axis=1, keepdims=True), 0), (y.max(axis=1, keepdims=True), 1))
+    )
+    return np.where(amounts, 0.0, -np.inf), np.where(amounts & shares, 1.0, np.inf)
