@@ -7,6 +7,7 @@ import numpy as np
 from scipy import fft, linalg, ndimage
 
 from bandviz.arrays import Array, Index, frozen, share_between_neighbours
+from bandviz.model.outliers import widened
 
 CORRELATIONS = frozen(np.arange(39) / 40)
 # Frequencies are pooled where they differ by less than this share.
@@ -36,6 +37,8 @@ _FEATURE_EVIDENCE = 2.0
 _CORRELATION_EVIDENCE = 4.0
 # The rows over which the slope is measured, on an uneven design.
 _SLOPE_ROWS = 17
+# A row this many deviations of a step off its neighbours' line is on a tall feature, or wild.
+_TALL_BEND = 8.0
 
 
 def variance_inflation(rho: float | Array) -> Array:
@@ -209,10 +212,15 @@ def line_residual_share(x: Array, rho: Array) -> Array:
 def _evened(x: Array, y: Array, sigma: Array) -> Array:
     """The series as it would be with even gaps and noise of one size."""
     rises, gaps = np.diff(y), np.diff(x)
+    noise, after = np.hypot(sigma[:, :-1], sigma[:, 1:]), share_between_neighbours(x)
+    # No simple shape fits a tall feature closely enough, so its steps are left out altogether.
+    bends = (1 - after) * rises[:, :-1] - after * rises[:, 1:]
+    tall = np.abs(bends) > _TALL_BEND * np.minimum(noise[:, :-1], noise[:, 1:])
+    rises[widened(np.pad(tall, ((0, 0), (0, 1))), 3)] = 0
     box = np.ones(_SLOPE_ROWS)
     rise, gap = (ndimage.convolve1d(steps, box) for steps in (rises, gaps))
     rises -= rise * (gaps / gap - 1 / _SLOPE_ROWS)
-    steps = rises / np.hypot(sigma[:, :-1], sigma[:, 1:])
+    steps = rises / noise
     return np.pad(np.cumsum(steps, axis=1), ((0, 0), (1, 0)))
 
 

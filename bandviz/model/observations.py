@@ -15,6 +15,7 @@ from bandviz.model.correlation import CorrelationEstimate, NoiseAssumption
 from bandviz.model.designs import Observed
 from bandviz.model.freedom import DegreesOfFreedom
 from bandviz.model.noise_estimate import NeighbourResiduals
+from bandviz.model.outliers import wild_excess
 from bandviz.model.sample import Sample, grid_around
 from bandviz.model.subjects import FEWEST_SUBJECTS, SubjectModel, Subjects
 from bandviz.model.ties import FEWEST_DISTINCT, ErrorScale, Pooled, burst_starts
@@ -168,6 +169,13 @@ class Observations:
         if self.error is not None or not self.has_ties:
             return 0.0
         return self._pooled.shared_variance(max(self._pooled.within, self._rounding))
+
+    @cached_property
+    def wild_rows(self) -> Index:
+        """The rows whose y is too far from its neighbours' to be noise. Errors vouch for all."""
+        if self.error is not None:
+            return np.empty(0, dtype=np.intp)
+        return np.flatnonzero(wild_excess(self.y[None], self._rounding))
 
     @cached_property
     def error_scale(self) -> ErrorScale:

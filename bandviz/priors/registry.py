@@ -1,5 +1,7 @@
 """Every prior."""
 
+from typing import ClassVar, Literal
+
 import numpy as np
 
 from bandviz.arrays import Array
@@ -57,7 +59,7 @@ class Brownian(Prior):
 class Spline(Prior):
     """Integrated Brownian motion with a free line. Its variance is c²n, where another's is c."""
 
-    name = "spline"
+    name: ClassVar[Literal["spline"]] = "spline"
     label = "Cubic spline"
     max_n = None
     everywhere = True

@@ -145,7 +145,7 @@ def _simulated(
     estimator: NoiseEstimator | None = None
     if simulation.noise == "estimated":
         local = rising and not assumed.pooled
-        anywhere = NeighbourResiduals(x, np.ones(n), np.zeros(n), 0.0, local, shrunk)
+        anywhere = NeighbourResiduals(x, np.ones(n), np.zeros(n), 0.0, local, shrunk, robust=False)
         estimator = anywhere if local or not design.equally_spaced else SecondDifferences(n)
     return Experiment(
         x,
@@ -247,6 +247,14 @@ class OwnData(Source):
         elif rows.shared_error:
             remarks.append(
                 "Rows with the same x share an error, so their means set the noise level."
+            )
+        if len(wild := rows.wild_rows):
+            axes, first = rows.axes, wild[0]
+            others = f" So do {len(wild) - 1:,} more." if len(wild) > 1 else ""
+            remarks.append(
+                f"The row with {axes.x} = {axes.x_rounded(rows.x[first], np.ptp(rows.x))} and "
+                f"{axes.y} = {rows.y[first]:g} lies very far from its neighbours.{others} Such a "
+                "value is not counted as noise: check that it is no slip."
             )
         if (factor := self.error_scale.factor) > 1:
             remarks.append(

@@ -272,7 +272,7 @@ class SmoothFit:
         data, sd = self.data, self.posterior.sd
         widths = interpolate_rows(data.x, multiples * sd, points)
         around = np.pad(data.gaps, 1, mode="reflect")
-        # A gap is long beside the range, the usual gap and the next one; doses that double have none.
+        # Long means beside the range, the usual gap and the next. Doses that double have none.
         usual = np.maximum(4 * np.minimum(around[:-2], around[2:]), 2 * np.median(data.gaps))
         long = np.clip(data.gaps / np.maximum(usual, 0.02) - 1, 0, 1)
         step, _, beyond = data.locate(points)
