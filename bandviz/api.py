@@ -137,7 +137,7 @@ def fit(
     log_x: bool = False,
     set: str | BandFunction | None = None,
     level: float = 0.95,
-    prior: str = "brownian",
+    prior: str | None = None,
     **settings: Any,
 ) -> Fit | GroupFits:
     """Fit a band or a ball to y against x.
@@ -162,8 +162,9 @@ def fit(
         The band or ball to build, or a function of the kind that `register` takes.
     level : float, default 0.95
         The confidence or credibility.
-    prior : {"brownian", "spline"}
-        The spline is smoother and narrower, and misses kinks more often.
+    prior : {"spline", "brownian"}, optional
+        The default band is smooth except where the data show otherwise; with "brownian" it is
+        rough everywhere. Other sets that have a prior take "brownian" by default.
     **settings
         Any other key of links and flags. One that cannot affect the result gets a warning.
 
@@ -177,7 +178,8 @@ def fit(
     >>> band.table().columns.tolist()
     ['x', 'centre', 'lower', 'upper']
     """
-    settings = with_non_defaults(settings, level=level, prior=prior, log_x=log_x)
+    settings = with_non_defaults(settings, level=level, log_x=log_x)
+    settings |= {"prior": prior} if prior else {}
     rows = rows_of(x, y, error, group, subject, data)
     scene, rows = on_data(rows, settings | ({"set": set} if set else {}))
     if rows.groups and "group_shown" not in settings:

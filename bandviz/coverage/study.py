@@ -198,7 +198,7 @@ class Study(MonteCarlo, Result, HasSettings):
         if data is not None:
             scene, given = resolve(x, y, None, None, scene.given(), data)
         super().__init__(scene, setup or scene.setup(given))
-        vars(self).update(scene.with_defaults(self.setup.source.defaults()).fields_of(type(self)))
+        vars(self).update(scene.with_defaults_of(self.setup.source).fields_of(type(self)))
         self.check()
         if truth is not None and "truth" not in self.acting():
             raise InputError(f"{type(self).__name__} has truths of its own, and takes no function.")

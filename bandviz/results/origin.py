@@ -62,10 +62,10 @@ class Origin:
     @cached_property
     def settings(self) -> dict[str, Any]:
         """Every setting that acts, whether it was given or not."""
-        scene = self.scene.with_defaults(self.setup.source.defaults())
+        scene = self.scene.with_defaults_of(self.setup.source)
         keys = self.keys - ({"truth"} if self._own_function else set())
-        if rows := self.setup.observations:
-            scene, keys = scene.on(rows), keys - _OF_SIMULATIONS
+        if self.setup.observations:
+            keys -= _OF_SIMULATIONS
             if "set" not in keys:
                 # Of several sets each has its own default, and no one value can state them all.
                 keys -= self.setup.method.defaults_on_data.keys() - self.scene.given().keys()

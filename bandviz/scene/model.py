@@ -142,10 +142,10 @@ class Scene:
         """With the defaults that suit these data."""
         if isinstance(data, Observations):
             return self._of_checked(defaults_on(data) | self._given, on_data=True)
-        return self.with_defaults((data or TRUTHS[self.truth]).defaults())
+        return self._of_checked((data or TRUTHS[self.truth]).defaults() | self._given)
 
-    def with_defaults(self, defaults: dict[str, Any]) -> "Scene":
-        return self._of_checked(defaults | self._given, self._on_data)
+    def with_defaults_of(self, source: Source) -> "Scene":
+        return self._of_checked(source.defaults() | self._given, isinstance(source, OwnData))
 
     def setup(self, data: Data = None) -> Setup:
         scene = self.on(data)
@@ -155,7 +155,7 @@ class Scene:
         """The band that `pin` describes. Settings that it leaves out have their defaults."""
         if not (own := parse_pin(self.pin)):
             return None
-        scene = self._of_checked(shown.source.defaults() | own, bool(shown.observations))
+        scene = self._of_checked(own).with_defaults_of(shown.source)
         return scene.build(Pinned, source=shown.source, shown=shown)
 
     def as_pin(self, data: Data = None) -> str:

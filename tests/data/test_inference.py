@@ -135,8 +135,10 @@ def test_repeated_rows_do_not_narrow_the_band():
 )
 def test_data_without_noise_still_get_a_band(y, prior):
     fit = bandviz.fit(np.arange(80), y, prior=prior)
-    assert (fit.lower < fit.centre).all()
-    assert (fit.centre < fit.upper).all()
+    # The mean of 0/1 outcomes lies from 0 to 1, so there the band may end at its centre.
+    assert ((fit.lower < fit.centre) | (fit.centre == 0)).all()
+    assert ((fit.centre < fit.upper) | (fit.centre == 1)).all()
+    assert (fit.lower < fit.upper).all()
 
 
 @pytest.mark.parametrize("name", SETS)
