@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from bandviz.cmb import wording
 from bandviz.cmb.download import cached
 from bandviz.cmb.figures import cmb_figure
 from bandviz.cmb.options import CmbOptions
 from bandviz.cmb.spectrum import Spectrum, read_spectrum, simulated_spectrum
 from bandviz.cmb.study import CaseStudy, case_study, chosen_peaks
-from bandviz.cmb.wording import study_text
 from bandviz.errors import InputError
 from bandviz.model.sample import Sample
 from bandviz.plotting.look import Figure, Look
@@ -106,7 +106,19 @@ class SpectrumResult(Result):
         return Models().columns(study.checks)
 
     def summary(self) -> str:
-        return study_text(self.study, self.options)
+        return wording.study_text(self.study, self.options)
+
+    def finding(self) -> tuple[str, str]:
+        """The answer to its question, and the verdict on the chosen model if there is one."""
+        study, options = self.study, self.options
+        match options.question:
+            case "baryon":
+                return wording.baryon_answer(study), wording.baryon_verdict(study, options.baryon)
+            case "peaks":
+                return wording.peaks_answer(options.peak_bound, chosen_peaks(options, study)), ""
+            case "boxcar":
+                return wording.boxcar_answer(study.boxcar(options.box_width), options.box_width), ""
+        return wording.models_answer(study), ""
 
     def _draw(self, look: Look) -> Figure:
         return cmb_figure(self.study, self.options, look)

@@ -7,6 +7,7 @@ from bandviz.errors import InputError
 from bandviz.plotting.look import Figure, Look
 from bandviz.probes.figures import BallPlot, probe_figure
 from bandviz.probes.questions import list_items
+from bandviz.probes.sentences import Finding, ball_facts, finding_of
 from bandviz.probes.tools import ListTool, Tool, as_ball
 from bandviz.results.origin import Origin
 from bandviz.results.result import Result
@@ -32,6 +33,12 @@ class ProbeResult(Result):
 
     def picture(self, look: Look) -> BallPlot:
         return BallPlot(self.sample, self.ball, look, self.scene.reveal)
+
+    def finding(self) -> Finding:
+        return finding_of(self.tool, self.answers, self.picture(Look()))
+
+    def facts(self) -> str:
+        return ball_facts(self.picture(Look()))
 
     def refuse_unanswered(self) -> None:
         """A page lists a probe that has no answer, with the reason; a call raises it."""

@@ -50,7 +50,7 @@ def test_a_ball_of_radius_zero_can_be_probed(ask, tool):
 @pytest.mark.parametrize(
     ("scene", "words"),
     [
-        ({"probes": "0 to 1, 0.0001 to 0.0002"}, "holds no design point"),
+        ({"probes": "0 to 1, 0.0001 to 0.0002"}, "lies outside the data"),
         ({"probes": "0 to 1 minus -1 to 2"}, "same points"),
         ({"probes": "0.2 to 0.4 minus 0.45 to 0.55"}, "the first is higher"),
         ({"probes": "0 to 0.1 minus 0.9 to 1"}, "they may be equal"),

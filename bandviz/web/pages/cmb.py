@@ -14,7 +14,7 @@ from bandviz.cmb.spectrum import (
     simulated_experiment,
     simulated_spectrum,
 )
-from bandviz.cmb.study import CaseStudy, case_study, chosen_peaks
+from bandviz.cmb.study import case_study
 from bandviz.coverage.rate import coverage_task
 from bandviz.errors import InputError
 from bandviz.web.api import Reply, Request, endpoint
@@ -71,7 +71,7 @@ def view(request: Request) -> Reply:
     spectrum, note = _spectrum(request)
     result = SpectrumResult.of(request.scene, spectrum)
     study, options = result.study, result.options
-    answer, verdict = _answer(study, options)
+    answer, verdict = result.finding()
     title = f"Simulated, replicate {options.replicate:,}" if spectrum.simulated else spectrum.label
     return Reply(
         figures={"main-plot": result.draw(request.look)},
@@ -145,17 +145,6 @@ def _spectrum(request: Request) -> tuple[Spectrum, str]:
             return Spectrum.of(file.get("columns", ()), name, count, error_column), ""
         note = "No file is open, so this spectrum is simulated."
     return simulated_spectrum(scene.seed, scene.replicate), note
-
-
-def _answer(study: CaseStudy, options: CmbOptions) -> tuple[str, str]:
-    match options.question:
-        case "baryon":
-            return wording.baryon_answer(study), wording.baryon_verdict(study, options.baryon)
-        case "peaks":
-            return wording.peaks_answer(options.peak_bound, chosen_peaks(options, study)), ""
-        case "boxcar":
-            return wording.boxcar_answer(study.boxcar(options.box_width), options.box_width), ""
-    return wording.models_answer(study), ""
 
 
 def _inactive(options: CmbOptions, spectrum: Spectrum) -> dict[str, str]:

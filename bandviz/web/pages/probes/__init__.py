@@ -8,9 +8,9 @@ from dash.development.base_component import Component
 from bandviz.coverage.runner import Task
 from bandviz.model.sample import Sample
 from bandviz.plotting.traces import x_range
-from bandviz.probes.figures import BallPlot
 from bandviz.probes.questions import MOST_PROBES, MOST_WINDOWS
 from bandviz.probes.result import ProbeResult
+from bandviz.probes.sentences import odds
 from bandviz.probes.tools import (
     MODELS,
     TOOLS,
@@ -24,7 +24,6 @@ from bandviz.probes.tools import (
 from bandviz.scene import Scene
 from bandviz.sets.assuming.cosine import term_count
 from bandviz.sets.balls.base import FINE_DETAIL
-from bandviz.sets.base import Claim, Guarantee
 from bandviz.sets.registry import SETS
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.checks import with_residual_checks
@@ -47,7 +46,6 @@ from bandviz.web.parts import (
     tabs,
 )
 from bandviz.web.saves import saves
-from bandviz.wording import percent
 
 _DECLARED = dict.fromkeys(key for tool in TOOLS.values() for key in tool.declared())
 _TOOL_KEYS = [key for key in _DECLARED if key != "focus"]
@@ -90,7 +88,7 @@ def view(request: Request) -> Reply:
         result.picture(request.look),
     )
     figure, shown = result.draw(request.look), in_words(tool, result.answers, picture)
-    layout = figure["layout"]
+    found, layout = result.finding(), figure["layout"]
     # A drag lays a probe, so it must not zoom.
     layout["dragmode"] = False
     for axis in {"xaxis", "yaxis", "yaxis2"}.intersection(layout):
@@ -109,10 +107,10 @@ def view(request: Request) -> Reply:
     return Reply(
         figures={"main-plot": figure},
         text={
-            "facts": _facts(picture),
-            "answer": shown.answer,
+            "facts": result.facts(),
+            "answer": found.answer or shown.prompt,
             "claim": " ".join(
-                filter(None, [shown.caveat, _odds(claim), detail, *setup.source.remarks()])
+                filter(None, [found.caveat, odds(claim), detail, *setup.source.remarks()])
             ),
             "probe-hint": shown.hint,
             "probes-counted": _counted(scene, sample),
@@ -143,25 +141,6 @@ def next_batch(request: Request) -> Reply:
     # A replicate whose peaks need a search costs as much as a thousand others.
     task = Task(experiment, measure, 4 if scene.windows or scene.troughs else 256)
     return count_reply(request, task, "outcomes", "right")
-
-
-def _facts(picture: BallPlot) -> str:
-    ball, truth = picture.ball, picture.truth
-    radius = f"Radius {ball.radius:.3g}" + ("" if ball.metric.plain else ", in units of the noise")
-    if truth is None:
-        return radius
-    verdict = "covers" if ball.covers(picture.sample) else "misses"
-    return f"{radius} · truth at distance {ball.distance(truth):.3g}: this ball {verdict}"
-
-
-def _odds(claim: Claim) -> str:
-    assert claim.target is not None
-    odds = {
-        Guarantee.FINITE_SAMPLE: "at least {}",
-        Guarantee.ASYMPTOTIC: "tending to {} or more as n grows",
-        Guarantee.APPROXIMATE: "about {} or more, allowing for the estimated noise",
-    }[claim.guarantee].format(percent(claim.target))
-    return f"The ball covers with probability {odds}."
 
 
 def _counted(scene: Scene, sample: Sample) -> str:

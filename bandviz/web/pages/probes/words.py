@@ -1,4 +1,4 @@
-"""Each kind of question as a sentence and a table."""
+"""Each kind of question as a table of answers."""
 
 import json
 import math
@@ -13,10 +13,11 @@ from dash.development.base_component import Component
 
 from bandviz.model.sample import Sample
 from bandviz.probes.figures import BallPlot
-from bandviz.probes.linear import Boxcar, Interval, Span, block_weights
+from bandviz.probes.linear import Boxcar, Interval, block_weights
 from bandviz.probes.models import ModelCheck
-from bandviz.probes.peaks import Peak, cosine_gap, curve_peak, height_ratio, peak_holds
+from bandviz.probes.peaks import Peak, curve_peak, height_ratio, peak_holds
 from bandviz.probes.questions import Question, list_items
+from bandviz.probes.sentences import interval_text, span_text
 from bandviz.probes.tools import (
     MODELS,
     Blocks,
@@ -30,18 +31,6 @@ from bandviz.probes.tools import (
 from bandviz.sets.assuming.cosine import term_count
 from bandviz.web.parts import attributes, button, table
 from bandviz.wording import rounded
-
-
-def interval_text(low: float, high: float) -> str:
-    return f"{rounded(low, high - low)} to {rounded(high, high - low)}"
-
-
-def span_text(sample: Sample, span: Span) -> str:
-    start, end = span
-    if sample.daily and np.ceil(start) <= end:
-        # The days that it holds: the nearest day to an end may lie outside it.
-        start, end = np.ceil(start), np.floor(end)
-    return f"{sample.x_text(start)} to {sample.x_text(end)}"
 
 
 def question_text(sample: Sample, question: Question) -> str:
@@ -72,10 +61,9 @@ def remover(key: str, listed: str, question: Question) -> Component:
 class ProbeText:
     # What a drag on the plot does.
     hint: str
-    # The sentence under the plot: what the probe found, and how far that goes.
-    answer: str
-    caveat: str
     details: Component | None = None
+    # It stands in for the answer until something is asked.
+    prompt: str = ""
 
 
 @singledispatch
@@ -86,8 +74,8 @@ def in_words(tool: Tool, found: Any, picture: BallPlot) -> ProbeText:
 
 @in_words.register
 def _blocks(tool: Blocks, found: list[Interval], picture: BallPlot) -> ProbeText:
-    sample, x, truth = picture.sample, picture.ball.x, picture.truth
-    answers, focus = dict(zip(tool.answerable(x), found, strict=True)), tool.focused(x)
+    x, truth = picture.ball.x, picture.truth
+    answers = dict(zip(tool.answerable(x), found, strict=True))
 
     def cells(question: Question) -> list[Any]:
         found = answers[question]
@@ -98,53 +86,23 @@ def _blocks(tool: Blocks, found: list[Interval], picture: BallPlot) -> ProbeText
             row.append(marked(rounded(value, width), found.holds(value)))
         return row
 
-    if focus in answers:
-        answer = _block_sentence(sample, focus, answers[focus])
-    else:
-        answer = _unanswered(focus, "Drag across the plot to ask for an average.")
+    two = isinstance(tool, Differences)
     return ProbeText(
-        "Drag one block, then another."
-        if isinstance(tool, Differences)
-        else "Drag to add a block.",
-        answer,
-        "All such averages over design points are right whenever the ball covers, however many "
-        "you try.",
+        "Drag one block, then another." if two else "Drag to add a block.",
         _listing(picture, tool, ["Block", "Centre", "Interval"], cells),
+        "Drag across the plot to ask for an average.",
     )
-
-
-def _block_sentence(sample: Sample, question: Question, found: Interval) -> str:
-    first, *second = (span_text(sample, span) for span in question.spans)
-    ends = f"is from {interval_text(found.low, found.high)}"
-    if not second:
-        return f"The average over {first} {ends}."
-    sign = "higher" if found.low > 0 else "lower" if found.high < 0 else None
-    reading = f"the first is {sign}" if sign else "they may be equal"
-    return f"The average over {first}, less that over {second[0]}, {ends}: {reading}."
 
 
 @in_words.register
 def _boxcar(tool: Boxes, sweep: Boxcar, picture: BallPlot) -> ProbeText:
-    index = tool.drawn(sweep, picture.ball.x)
-    height, points = sweep.height[index], sweep.stop[index] - sweep.first[index]
-    box = f"A box {100 * tool.boxcar:.3g}% wide at {picture.sample.x_text(sweep.x[index])}"
-    answer = (
-        f"{box} can stand {rounded(height, height)} above or below the centre and stay in the ball."
-        if points
-        else f"{box} holds no design point, so the ball does not limit its height."
-    )
-    caveat = "No lower box can be ruled out, and a narrower one can stand taller."
-    return ProbeText("Drag to place the box.", answer, caveat)
+    return ProbeText("Drag to place the box.")
 
 
 @in_words.register
 def _peaks(tool: Extremes, peaks: list[Peak], picture: BallPlot) -> ProbeText:
     sample, ball, truth = picture.sample, picture.ball, picture.truth
-    asked, focus, terms = (
-        tool.answerable(ball.x),
-        tool.focused(ball.x),
-        term_count(tool.terms, sample.n),
-    )
+    asked, terms = tool.answerable(ball.x), term_count(tool.terms, sample.n)
     answers = dict(zip(asked, peaks, strict=True))
 
     def cells(question: Question) -> list[Any]:
@@ -161,29 +119,12 @@ def _peaks(tool: Extremes, peaks: list[Peak], picture: BallPlot) -> ProbeText:
             row.append(marked(text, peak_holds(peak, ball.x, truth)))
         return row
 
-    caveat = f"This assumes that f is a sum of the first {terms} cosines"
-    if focus in answers:
-        answer = _peak_sentence(sample, tool.noun, focus, answers[focus])
-    else:
-        answer = _unanswered(focus, f"Drag across the plot to mark a {tool.noun}'s window.")
-    if asked and truth is not None:
-        gap = cosine_gap(ball, truth, terms)
-        caveat += f"; this truth is {gap:.2g} away from one" if gap else ", as this truth is"
     header = ["Window", "Location", "Height", f"÷ height {asked[0].number if asked else 1}"]
     both = json.dumps({tool.asked_by: "0% to 50%, 50% to 100%"})
     halves = button("Use the two halves", "update", value=both)
     details = _listing(picture, tool, header, cells) or halves
-    return ProbeText("Drag to add a window.", answer, f"{caveat}.", details)
-
-
-def _peak_sentence(sample: Sample, noun: str, question: Question, peak: Peak) -> str:
-    if peak.refuted:
-        return f"{peak.refuted} Try a larger J."
-    place = peak.place(sample.x_text)
-    doubt = f", so the window may hold no {noun}" if peak.unconstrained else ""
-    height = interval_text(*peak.height)
-    return (
-        f"{noun.title()} {question.number} is {height} high; its location is from {place}{doubt}."
+    return ProbeText(
+        "Drag to add a window.", details, f"Drag across the plot to mark a {tool.noun}'s window."
     )
 
 
@@ -200,14 +141,8 @@ def _models(tool: Models, checks: dict[str, ModelCheck], picture: BallPlot) -> P
     ]
     return ProbeText(
         "",
-        checks[tool.model].verdict,
-        "A true family is rejected only when the ball misses, however many you try.",
         table(["Family", "Distance against the radius", "Verdict"], rows),
     )
-
-
-def _unanswered(focus: Question | None, prompt: str) -> str:
-    return focus.problem if focus and focus.problem else prompt
 
 
 def _listing(
