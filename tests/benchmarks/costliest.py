@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from bandviz.catalogs.base import MAX_ENTRIES
+from bandviz.model.columns import Labels
 from bandviz.model.observations import Observations
 from bandviz.plotting.sheet import size_of
 from bandviz.probes.peaks import most_terms
@@ -121,6 +122,10 @@ def requests():
     yield "a Gaussian process, n = 3,000", "explore", {"set": "gp", "n": 3000}, {}
     matern = {"set": "gp", "kernel": "matern32", "n": 1000, "intervals": "simultaneous"}
     yield "a Matérn process, n = 1,000", "explore", matern, {}
+    groups = Labels("group", np.arange(8000) % 8)
+    source = hand_over(Observations.of(*columns(8000), labels=groups)) | {"key": f"{8:032}"}
+    matern = {"set": "gp", "kernel": "matern52", "intervals": "simultaneous"}
+    yield "a Matérn process on 8 groups of 1,000 rows", "explore", matern, {"source": source}
     for name in ("loess", "bootstrap"):
         wide = {"set": name, "n": 2000, "intervals": "simultaneous"}
         yield f"{name}, n = 2,000", "explore", wide, {}

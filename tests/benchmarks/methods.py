@@ -1,4 +1,4 @@
-"""The bands of other software: a replicate's cost, and their coverage."""
+"""What a replicate of each set costs, and the coverage of other software's bands."""
 
 import time
 import warnings
@@ -7,6 +7,8 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel
 
 from bandviz.scene import Scene
+from bandviz.sets.registry import SETS
+from tests.benchmarks.engine import noise_seconds
 from tests.support.benchmark import Row, median_seconds
 from tests.support.scenes import coverage_of, experiment_of
 
@@ -18,6 +20,22 @@ def scikit_band(x, y):
         return model.fit(x[:, None], y - y.mean()).predict(x[:, None], return_std=True)
 
 
+def replicate_costs(reps=300):
+    """Every set with its defaults, and the costlier options. Work that replicates share counts."""
+    options = [{"set": name} for name in SETS]
+    options += [{"set": name, "intervals": "simultaneous"} for name in ("gam", "bootstrap")]
+    options += [{"set": name, "prior": "spline"} for name in ("posterior", "local")]
+    options += [{"set": "gp", "kernel": "matern32"}]
+    for settings in options:
+        n = 512 if SETS[settings["set"]].needs_power_of_two else 500
+        began = time.perf_counter()
+        coverage_of(Scene(n=n, **settings), reps)
+        ours = (time.perf_counter() - began) / reps
+        ratio, most = ours / noise_seconds(n), 100 if settings == {"set": "gam"} else 500
+        label = f"One replicate of `{', '.join(settings.values())}`, n = {n}, against its noise"
+        yield Row(label, f"{ratio:,.0f}× ({1000 * ours:.2g} ms)", f"≤ {most}×", ratio <= most)
+
+
 def measure():
     scene, began = Scene(set="gp"), time.perf_counter()
     coverage_of(scene, 1000)
@@ -26,6 +44,7 @@ def measure():
     label = "One `gp` replicate of the first 1,000, n = 500, against a loop over scikit-learn"
     result = f"{peer / ours:,.0f}× faster ({1000 * ours:.2g} ms)"
     yield Row(label, result, "≥ 100×", peer >= 100 * ours)
+    yield from replicate_costs()
 
     for name in ("gp", "loess", "gam", "bootstrap"):
         for truth in ("f0", "series"):

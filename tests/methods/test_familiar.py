@@ -11,6 +11,7 @@ from bandviz.model.observations import Observations
 from bandviz.scene import Scene
 from bandviz.sets.base import Method
 from bandviz.sets.requirements import assess
+from bandviz.sets.software import gp, kriging
 
 ORDERS = {"rbf": None, "matern12": 0.5, "matern32": 1.5, "matern52": 2.5}
 NAMES = ["gp", "loess", "bootstrap"]
@@ -67,6 +68,43 @@ def test_the_simultaneous_gp_band_holds_its_share_of_the_posterior(kernel, most)
     rng = np.random.default_rng(0)
     curves = rng.multivariate_normal(mean, covariance, 20_000, check_valid="ignore")
     assert 0.945 < ((fit.lower <= curves) & (curves <= fit.upper)).all(axis=1).mean() < most
+
+
+@pytest.mark.parametrize("kernel", ["matern12", "matern32", "matern52"])
+@pytest.mark.parametrize("given", [{}, {"variance": 2}, {"length_scale": 3}], ids=str)
+def test_a_filtered_matern_fit_is_the_spectral_one(kernel, given, monkeypatch):
+    x, y, error = uneven_rows()
+    x[1] = x[0] + 1e-12
+    settings = {"set": "gp", "kernel": kernel, "intervals": "simultaneous"} | given
+    plain = bandviz.fit(x, y, error, **settings).band
+    monkeypatch.setattr(gp, "_FEWEST_FILTERED", 0)
+    monkeypatch.delattr(kriging, "expansion")
+    filtered = bandviz.fit(x, y, error, **settings).band
+    assert filtered.estimates == pytest.approx(plain.estimates, rel=1e-5)
+    np.testing.assert_allclose(filtered.centre, plain.centre, atol=1e-6)
+    sds = [(band.upper - band.centre) / band.critical_value for band in (filtered, plain)]
+    np.testing.assert_allclose(*sds, atol=1e-6)
+    # Rounding decides whether the quantile counts the near tie as one point or two.
+    assert filtered.critical_value == pytest.approx(plain.critical_value, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"c": "risk", "design": "random", "noise": "estimated"},
+        {"c": 2, "spread": "rising"},
+        {"truth": "f0"},
+        {"truth": "blocks", "sigma": 0.01},
+    ],
+    ids=str,
+)
+def test_gams_shared_eigenvectors_give_each_samples_own_band(settings):
+    setup = Scene(set="gam", n=150, level=0.99, **settings).setup()
+    batch = setup.experiment().batch(range(10))
+    fast, slow = setup.method.judge(batch), Method.judge(setup.method, batch)
+    np.testing.assert_array_equal(fast.hits, slow.hits)
+    np.testing.assert_allclose(fast.sizes, slow.sizes, rtol=1e-6)
 
 
 def test_loess_is_rs_on_the_motorcycle_data(shared_data):
@@ -134,6 +172,21 @@ def test_the_bootstrap_is_a_local_line_with_the_spread_of_its_rows_residuals():
     assert np.median(sd / sandwich) == pytest.approx(1, abs=0.05)
 
 
+@pytest.mark.parametrize("intervals", ["pointwise", "simultaneous"])
+def test_the_bootstrap_is_its_plain_formula(intervals):
+    x, y, _ = uneven_rows()
+    fit = bandviz.fit(x, y, set="bootstrap", intervals=intervals)
+    smoother = row_smoother(x, np.ones(90), np.full(90, 0.15 * np.ptp(x)), 1)
+    maker = np.eye(90) - smoother
+    leverage = np.sum(maker**2, axis=1, keepdims=True)
+    sizes = np.abs(maker @ y[:, None]) / np.sqrt(leverage)
+    noise = sizes * (2 * fit.sample.rng().integers(2, size=(90, 499), dtype=np.int8) - 1)
+    t = np.abs(smoother @ noise) / np.sqrt(smoother**2 @ ((maker @ noise) ** 2 / leverage))
+    q = np.sort(t if intervals == "pointwise" else t.max(axis=0))[..., 474]
+    width = q * np.sqrt(smoother**2 @ sizes[:, 0] ** 2)
+    np.testing.assert_allclose(fit.upper - fit.centre, width, rtol=1e-5)
+
+
 def test_one_far_point_does_not_blow_up_the_bootstrap():
     x, y, _ = uneven_rows()
     settings = {"set": "bootstrap", "intervals": "simultaneous", "bandwidth": 0.005}
@@ -173,6 +226,7 @@ def test_without_bias_the_local_bands_cover_about_as_they_say(name, reps):
         {"set": "gp", "kernel": "matern32", "noise": "estimated", "level": 0.6},
         {"set": "gp", "variance": 0.3, "noise": "estimated"},
         {"set": "loess", "span": 0.3},
+        {"set": "gam", "level": 0.6},
     ],
     ids=str,
 )

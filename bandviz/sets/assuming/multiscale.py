@@ -213,34 +213,36 @@ def _floor_to_the_left(
     order = np.flatnonzero(np.isfinite(slope))
     order = order[np.argsort(first[order], kind="stable")]
     slope, first = slope[order], first[order]
-    at_start = low[order] + slope * (x[0] - centre[order])
+    # A line is its value at x[0] and its slope, so one matrix product evaluates many.
+    lines = np.stack([low[order] + slope * (x[0] - centre[order]), slope])
+    powers = np.vander(x - x[0], 2, increasing=True)
 
     # Sweep leftwards in blocks, keeping only the lines that can still be the highest.
-    floor, kept = np.empty(len(x)), np.empty(0, dtype=np.intp)
+    floor, kept = np.empty(len(x)), np.empty((2, 0))
     for start in reversed(range(0, len(x), _BLOCK)):
         points = np.arange(start, min(start + _BLOCK, len(x)))
-        entering = np.arange(*np.searchsorted(first, [start, start + _BLOCK]))
-        lines = np.concatenate([kept, entering])
-        values = at_start[lines, None] + slope[lines, None] * (x[points] - x[0])
-        applies = points <= first[lines, None]
-        floor[points] = np.max(values, axis=0, where=applies, initial=-np.inf)
-        ranked = np.argsort(-at_start[lines])
-        here = values[ranked, 0]
-        kept = lines[ranked[here >= np.maximum.accumulate(here)]]
+        entering = slice(*first.searchsorted([start, start + _BLOCK]))
+        candidates = np.hstack([lines[:, entering], kept])
+        values = powers[points] @ candidates
+        past_its_interval = points[:, None] > first[entering]
+        np.copyto(values[:, : past_its_interval.shape[1]], -np.inf, where=past_its_interval)
+        floor[points] = values.max(axis=1, initial=-np.inf)
+        ranked = np.argsort(-candidates[0])
+        here = values[0, ranked]
+        kept = candidates[:, ranked[here >= np.maximum.accumulate(here)]]
     return floor
 
 
 def _least_slope(x: Array, upper: Array, centre: Array, low: Array, beyond: Index) -> Array:
     """The least slope from (centre, low) to `upper` at or after `beyond`, by bisection."""
-    edge_slopes = np.append(np.diff(upper) / np.diff(x), 0)
-    left, right = beyond, np.full_like(beyond, len(x) - 1)
-    for _ in range(len(x).bit_length()):
-        middle = (left + right) // 2
-        falls = upper[middle] - low > edge_slopes[middle] * (x[middle] - centre)
-        left, right = (
-            np.where(falls, np.minimum(middle + 1, right), left),
-            np.where(falls, right, middle),
-        )
+    # The slope falls while the tangent to `upper` passes above (centre, low), and then rises.
+    slopes = np.append(np.diff(upper) / np.diff(x), 0)
+    at_zero = np.append((upper - slopes * x)[:-1], -np.inf)
+    left = beyond.copy()
+    for step in 1 << np.arange(len(x).bit_length())[::-1]:
+        tried = left + (step - 1)
+        tangent = at_zero.take(tried, mode="clip") + slopes.take(tried, mode="clip") * centre
+        left += step * (tangent > low)
     run = x[left] - centre
     return np.asarray(
         np.divide(upper[left] - low, run, out=np.full_like(run, np.inf), where=run > 0)

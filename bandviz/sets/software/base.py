@@ -10,8 +10,9 @@ from cachetools.keys import hashkey
 from scipy import special
 
 from bandviz.arrays import Array
+from bandviz.model.experiment import Batch
 from bandviz.model.sample import Sample
-from bandviz.sets.base import MethodAtLevel
+from bandviz.sets.base import MethodAtLevel, Outcomes
 from bandviz.sets.batched import chain_quantile
 from bandviz.sets.results import Band
 from bandviz.settings.kinds import Choice
@@ -78,3 +79,14 @@ class PlotPoints:
         order = np.argsort(self.points)
         centre, width, claimed = centre[order], width[order], order < len(self.x)
         return Band(self.points[order], centre, centre - width, centre + width, claimed, **more)
+
+
+def same_weights(batch: Batch) -> bool:
+    """Whether all replicates weight the points alike, whichever others are in the batch."""
+    return batch.sigma.shape[1] == 1 or batch.same_noise
+
+
+def judge_at_design(centre: Array, width: Array, batch: Batch) -> Outcomes:
+    """For the bands `centre` ± `width`, (R, n)."""
+    hits = (np.abs(centre - batch.truth) <= width).all(axis=1)
+    return Outcomes(np.asarray(hits), width.mean(axis=1))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandviz.arrays import Array, Index, on_unit_interval
+from bandviz.arrays import Array, on_unit_interval
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.freedom import studentised
 from bandviz.model.parameters import ANY_UNITS
@@ -12,12 +12,14 @@ from bandviz.model.sample import Sample
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, UnderCorrelation
 from bandviz.sets.credible.posterior import Pointwise
 from bandviz.sets.results import Band
-from bandviz.sets.software.base import FamiliarBand, PlotPoints
-from bandviz.sets.software.kriging import LOG_RATIOS, Kriging, expansion, likeliest_length
+from bandviz.sets.software.base import FamiliarBand, PlotPoints, judge_at_design, same_weights
+from bandviz.sets.software.kriging import LOG_RATIOS, FilteredSolver, SpectralSolver
 from bandviz.settings.kinds import Choice, Number
 from bandviz.wording import percent
 
 _BY_LIKELIHOOD = {"likelihood": "By marginal likelihood"}
+# Above this n, one sample is filtered in less time than its kernels take to diagonalise.
+_FEWEST_FILTERED = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,12 +105,11 @@ class GaussianProcess(FamiliarBand):
         )
 
     def judge(self, batch: Batch) -> Outcomes:
-        if batch.sigma.shape[1] > 1 and (batch.sigma != batch.sigma[0]).any():
+        if not same_weights(batch):
             # Each replicate weights the points in its own way, so they have nothing to share.
             return super().judge(batch)
         fits = self._fit(batch, batch.y, batch.sigma, np.empty(0))
-        hits = (np.abs(fits.centre - batch.truth) <= fits.width).all(axis=1)
-        return Outcomes(np.asarray(hits), fits.width.mean(axis=1))
+        return judge_at_design(fits.centre, fits.width, batch)
 
     def _fit(self, data: Sample | Batch, y: Array, sigma: Array, fill: Array) -> _Fits:
         """The rows of `sigma` are in proportion to one another."""
@@ -123,30 +124,21 @@ class GaussianProcess(FamiliarBand):
         unit = np.maximum(unit, np.sqrt(largest / np.exp(LOG_RATIOS[-1])))
         standard = (y - level) / unit[:, None]
 
-        def solved(length: float, rows: Index) -> tuple[Kriging, Array, Array]:
-            """The model, and each sample's ratio of kernel to noise variance and deviance."""
-            model = Kriging(expansion(self.kernel, length, t, weights), weights, standard[rows])
-            if isinstance(self.variance, str):
-                return model, *model.best_ratio()
-            ratio = self.variance / unit[rows] ** 2
-            return model, ratio, model.deviance(ratio[:, None])[:, 0]
-
+        fill = on_unit_interval(fill, data.grid)
+        given = None if isinstance(self.variance, str) else self.variance / unit**2
+        alone = isinstance(data, Sample) and self.kernel != "rbf" and len(t) > _FEWEST_FILTERED
+        solver = (FilteredSolver if alone else SpectralSolver)(
+            self.kernel, t, weights, standard, given
+        )
         if isinstance(self.length_scale, str):
-            # A Matérn kernel costs more at each length, and its likelihood is flatter.
-            steps = (1, 4) if self.kernel == "rbf" else (2, 3)
-            lengths = likeliest_length(lambda *at: solved(*at)[2], count, *steps)
+            lengths, ratios = solver.likeliest()
         else:
             lengths = np.full(count, self.length_scale)
-
-        mean, sd = np.empty((2, count, len(t) + len(fill)))
-        q, ratios = np.empty((2, count))
-        for length in np.unique(lengths):
-            rows = np.flatnonzero(lengths == length)
-            model, ratio, _ = solved(length, rows)
-            centre, variance, covariance = model.posterior(ratio, on_unit_interval(fill, data.grid))
-            mean[rows], sd[rows], ratios[rows] = centre, np.sqrt(variance), ratio
-            correlation = covariance / (sd[rows, 1 : len(t)] * sd[rows, : len(t) - 1])
-            q[rows] = list(map(self.normal_quantile, correlation))
+            ratios = solver.profile(lengths[None])[0, 0]
+        mean, variance, covariance = solver.posterior(lengths, ratios, fill)
+        sd = np.sqrt(variance)
+        correlation = covariance / (sd[:, 1 : len(t)] * sd[:, : len(t) - 1])
+        q = np.array([self.normal_quantile(row) for row in correlation])
         q = studentised(q, data.freedom.overall)
         width = (q * unit)[:, None] * sd
         return _Fits(level + unit[:, None] * mean, width, q, lengths, ratios * unit**2)

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from math import factorial
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, special
 
 from bandviz.arrays import Array, Index
 from bandviz.sets.software.base import shared_by_design
@@ -23,6 +24,9 @@ CORRELATIONS: dict[str, Callable[[Array], Array]] = {
     "matern32": lambda d: (1 + 3**0.5 * d) * _decay(3**0.5 * d),
     "matern52": lambda d: (1 + 5**0.5 * d + 5 / 3 * d**2) * _decay(5**0.5 * d),
 }
+
+# The process and the derivatives that it has.
+_STATE_SIZES = {"matern12": 1, "matern32": 2, "matern52": 3}
 
 # Length scales, as shares of the domain, are powers of two between these.
 SHORTEST_POWER, LONGEST_POWER = -8, 2
@@ -110,17 +114,6 @@ class Kriging:
         explained += _row_products(variances, scores * level_scores) ** 2 / precision
         return np.asarray(np.log1p(signal).sum(axis=-1) + np.log(precision) - explained)
 
-    def best_ratio(self) -> tuple[Array, Array]:
-        """The likeliest ratio and its deviance, (R,), from a parabola through a grid's best."""
-        deviance, rows = self.deviance(np.exp(LOG_RATIOS)[None]), np.arange(len(self.y))
-        best = deviance.argmin(axis=1)
-        middle = np.clip(best, 1, len(LOG_RATIOS) - 2)
-        left, centre, right = (deviance[rows, middle + step] for step in (-1, 0, 1))
-        bend = np.maximum(left - 2 * centre + right, 1e-12)
-        shift = np.where(best == middle, (left - right) / (2 * bend), 0)
-        ratio = np.exp(LOG_RATIOS[best] + shift * (LOG_RATIOS[1] - LOG_RATIOS[0]))
-        return ratio, deviance[rows, best] - bend * shift**2 / 2
-
     def posterior(self, ratio: Array, fill: Array) -> tuple[Array, Array, Array]:
         """The mean and variance at the design and then at `fill`; neighbours' covariance."""
         n, design = len(self.weights), self.prior.functions
@@ -159,23 +152,138 @@ def _row_products(matrices: Array, rows: Array) -> Array:
     return np.asarray(np.einsum("ikj,ij->ik", matrices, rows))
 
 
-def likeliest_length(
-    deviance: Callable[[float, Index], Array], count: int, coarse: int, halvings: int
-) -> Array:
-    """For each of `count` samples; `deviance` takes a length and the numbers of some samples.
+@dataclass(frozen=True, eq=False)
+class SpectralSolver:
+    """Fits samples `y` (R, n) on the points `t`. Samples of one length share its expansion."""
 
-    The search tries every `coarse` power of two, then halves the step about the best. All samples
-    thus take their lengths from one short grid, and share the expansion at each length.
+    kernel: str
+    t: Array
+    weights: Array
+    y: Array
+    # Each sample's ratio of kernel variance to noise variance, unless the likelihood chooses it.
+    given_ratios: Array | None
+
+    def likeliest(self) -> tuple[Array, Array]:
+        """Each sample's length and ratio, from powers of two and then ever smaller steps."""
+        # A Matérn kernel costs more at each length, and its likelihood is flatter.
+        coarse, halvings = (1, 4) if self.kernel == "rbf" else (2, 3)
+        start = np.arange(SHORTEST_POWER, LONGEST_POWER + 1.0, coarse)
+        powers, samples = np.tile(start, (len(self.y), 1)).T, np.arange(len(self.y))
+        ratios, deviances = self.profile(2**powers)
+        for step in coarse / 2 ** np.arange(1, halvings + 1):
+            best = powers[deviances.argmin(axis=0), samples]
+            around = np.clip([best - step, best + step], SHORTEST_POWER, LONGEST_POWER)
+            powers = np.vstack([powers, around])
+            ratios, deviances = np.hstack([[ratios, deviances], self.profile(2**around)])
+        chosen = deviances.argmin(axis=0), samples
+        return 2 ** powers[chosen], ratios[chosen]
+
+    def profile(self, lengths: Array) -> Array:
+        """The ratio and the deviance, (2, m, R), at each of `lengths` (m, R)."""
+        found = np.empty((2, *lengths.shape))
+        for length in np.unique(lengths):
+            tries, rows = np.nonzero(lengths == length)
+            found[:, tries, rows] = self._best(self._kriging(length, rows).deviance, rows)
+        return found
+
+    def posterior(self, lengths: Array, ratios: Array, fill: Array) -> tuple[Array, Array, Array]:
+        """The mean and variance at the design and then at `fill`; neighbours' covariance."""
+        mean, variance = np.empty((2, len(self.y), len(self.t) + len(fill)))
+        covariance = np.empty((len(self.y), len(self.t) - 1))
+        for length in np.unique(lengths):
+            rows = np.flatnonzero(lengths == length)
+            moments = self._kriging(length, rows).posterior(ratios[rows], fill)
+            mean[rows], variance[rows], covariance[rows] = moments
+        return mean, variance, covariance
+
+    def _kriging(self, length: float, rows: Index) -> Kriging:
+        prior = expansion(self.kernel, length, self.t, self.weights)
+        return Kriging(prior, self.weights, self.y[rows])
+
+    def _best(self, deviance: Callable[[Array], Array], rows: Index) -> tuple[Array, Array]:
+        if self.given_ratios is None:
+            return _likeliest_ratio(deviance(np.exp(LOG_RATIOS)[None]))
+        return self.given_ratios[rows], deviance(self.given_ratios[rows, None])[:, 0]
+
+
+class FilteredSolver(SpectralSolver):
+    """The same fit for one sample and a Matérn kernel, with no eigenvectors."""
+
+    def profile(self, lengths: Array) -> Array:
+        deviance = partial(self._deviance, lengths[:, 0])
+        return np.array(self._best(deviance, np.zeros(len(lengths), dtype=np.intp)))[..., None]
+
+    def posterior(self, lengths: Array, ratios: Array, fill: Array) -> tuple[Array, Array, Array]:
+        t, n = self.t, len(self.t)
+        prior = ratios * CORRELATIONS[self.kernel](abs(np.append(t, fill)[:, None] - t) / lengths)
+        factor = linalg.cholesky(prior[:n] + np.diag(1 / self.weights), lower=True)
+        columns = np.vstack([prior, self.y, np.ones(n)]).T
+        whitened = linalg.solve_triangular(factor, columns, lower=True, check_finite=False).T
+        kernels, data, ones = whitened[:-2], whitened[-2], whitened[-1]
+        precision, left = ones @ ones, 1 - kernels @ ones
+        mean = kernels @ data + left * (ones @ data) / precision
+        variance = ratios - np.vecdot(kernels, kernels) + left**2 / precision
+        covariance = prior.diagonal(1) - np.vecdot(kernels[1:n], kernels[: n - 1])
+        covariance += left[1:n] * left[: n - 1] / precision
+        return mean[None], variance[None], covariance[None]
+
+    def _deviance(self, lengths: Array, ratios: Array) -> Array:
+        return _kalman_deviance(self.kernel, lengths, ratios[0], self.t, self.weights, self.y[0])
+
+
+def _kalman_deviance(
+    kernel: str, lengths: Array, ratios: Array, t: Array, weights: Array, y: Array
+) -> Array:
+    """One sample's deviance up to a constant, (len(lengths), len(ratios)), in O(n).
+
+    A Matérn process together with its derivatives is Markov. So a Kalman filter whitens y and the
+    constant 1, whose products give the free level's estimate.
     """
-    everyone = np.arange(count)
-    powers = np.arange(SHORTEST_POWER, LONGEST_POWER + 1, coarse, dtype=float)
-    table = np.array([deviance(2.0**power, everyone) for power in powers])
-    best, least = powers[table.argmin(axis=0)], table.min(axis=0)
-    for step in coarse / 2 ** np.arange(1, halvings + 1):
-        for tried in (best - step, best + step):
-            for power in np.unique(tried[(tried > SHORTEST_POWER) & (tried < LONGEST_POWER)]):
-                rows = np.flatnonzero(tried == power)
-                found = deviance(2.0**power, rows)
-                better = found < least[rows]
-                best[rows[better]], least[rows[better]] = power, found[better]
-    return np.asarray(2.0**best)
+    size = _STATE_SIZES[kernel]
+    stationary, transitions = _state_space(size, np.outer(np.diff(t, prepend=0), 1 / lengths))
+    # Rows of `known`: the state's covariance that the past explains, then its mean given y and 1.
+    known = np.zeros((len(lengths), size + 2, size, len(ratios)))
+    on_rows = np.tile(np.eye(size + 2), (len(t), len(lengths), 1, 1))
+    on_rows[..., :size, :size] = transitions
+    steps = np.einsum("...ac,...bd->...abcd", on_rows, transitions)
+    steps = steps.reshape(len(t), len(lengths), -1, (size + 2) * size)
+    target = np.vstack([np.outer(stationary, ratios), np.ones((2, len(ratios)))])
+    variances = np.empty((len(t), len(lengths), len(ratios)))
+    innovations = np.empty((len(t), len(lengths), 2, len(ratios)))
+    for i, step in enumerate(steps):
+        known = (step @ known.reshape(len(lengths), -1, len(ratios))).reshape(known.shape)
+        target[size] = y[i]
+        new = target - known[:, :, 0]
+        variances[i], innovations[i] = new[:, 0] + 1 / weights[i], new[:, size:]
+        known += new[:, :, None] * (new[:, None, :size] / variances[i, :, None, None])
+    products = np.einsum("ilak,ilbk->ablk", innovations / variances[:, :, None], innovations)
+    (squares, cross), (_, precision) = products
+    determinant = np.log(variances).sum(axis=0) + np.log(precision)
+    return np.asarray(determinant + squares - cross**2 / precision)
+
+
+def _state_space(size: int, gaps: Array) -> tuple[Array, Array]:
+    """The state's covariance with the process, and its transition over each gap in length scales.
+
+    The drift matrix has the one eigenvalue −1, so its exponential is a finite series.
+    """
+    drift = np.eye(size, k=1)
+    drift[-1] = -special.binom(size, np.arange(size))
+    stationary = linalg.solve_continuous_lyapunov(drift, -np.diag(np.eye(size)[-1]))
+    times = np.sqrt(2 * size - 1) * gaps[..., None, None]
+    series = sum(
+        np.linalg.matrix_power(drift + np.eye(size), k) * times**k / factorial(k)
+        for k in range(size)
+    )
+    return stationary[0] / stationary[0, 0], _decay(times) * series
+
+
+def _likeliest_ratio(deviance: Array) -> tuple[Array, Array]:
+    """Each row's best ratio and deviance, from a parabola through its least over `LOG_RATIOS`."""
+    best, rows = deviance.argmin(axis=1), np.arange(len(deviance))
+    middle = np.clip(best, 1, len(LOG_RATIOS) - 2)
+    left, centre, right = (deviance[rows, middle + step] for step in (-1, 0, 1))
+    bend = np.maximum(left - 2 * centre + right, 1e-12)
+    shift = np.where(best == middle, (left - right) / (2 * bend), 0)
+    ratio = np.exp(LOG_RATIOS[best] + shift * (LOG_RATIOS[1] - LOG_RATIOS[0]))
+    return ratio, deviance[rows, best] - bend * shift**2 / 2

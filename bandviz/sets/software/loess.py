@@ -13,7 +13,7 @@ from bandviz.model.parameters import WHITE_NOISE, Condition
 from bandviz.model.sample import Rows, Sample
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes
 from bandviz.sets.results import Band
-from bandviz.sets.software.base import FamiliarBand, PlotPoints, shared_by_design
+from bandviz.sets.software.base import FamiliarBand, PlotPoints, judge_at_design, shared_by_design
 from bandviz.settings.kinds import Number
 from bandviz.wording import percent
 
@@ -237,8 +237,7 @@ class Loess(LocalBand):
         smoother = self.smoother(first, PlotPoints.of(first))
         centre, scale, q = self._fit(smoother, first, batch.y)
         width = q * np.outer(scale, smoother.sd[: first.n])
-        hits = (np.abs(centre[:, : first.n] - batch.truth) <= width).all(axis=1)
-        return Outcomes(np.asarray(hits), width.mean(axis=1))
+        return judge_at_design(centre[:, : first.n], width, batch)
 
     def _fit(self, smoother: Smoother, sample: Sample, y: Array) -> tuple[Array, Array, float]:
         """For each row of `y` the fit and the residual scale; and the critical value."""
