@@ -102,7 +102,7 @@ class SplineSpectrum:
         explained = self._values * scores**2
 
         def precision(scale: Array) -> Array:
-            return self._values + (1 - self._values) * (self._reference / scale)
+            return np.asarray(self._values + (1 - self._values) * (self._reference / scale))
 
         def evidence(scale: Array) -> tuple[Array, Array]:
             # The search tries only a few distinct scales across all the samples.

@@ -105,8 +105,8 @@ EXAMPLES = {
     ),
     "ribbon": Example(
         "ggplot's ribbon, counted",
-        "The 95% ribbon of geom_smooth is made for one x at a time, and ignores bias. See how "
-        "seldom it holds the whole curve.",
+        "Below 1,000 rows, geom_smooth draws this 95% ribbon. It is made for one x at a time, and "
+        "ignores bias. See how seldom it holds the whole curve.",
         {"set": "loess", "truth": "sigmoid", "n": 200, "sigma": 0.3},
     ),
     "by-hand": Example(

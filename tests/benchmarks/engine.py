@@ -12,7 +12,7 @@ from sklearn.gaussian_process.kernels import ConstantKernel, Matern
 from bandviz.priors import eigenbasis, empirical
 from bandviz.priors.zero_start import ZeroStartPosterior
 from bandviz.scene import Scene
-from tests.support.benchmark import Row, median_seconds
+from tests.support.benchmark import Row, median_seconds, noise_seconds
 from tests.support.scenes import coverage_of
 
 # The peers have no Brownian kernel. The nearest is an Ornstein–Uhlenbeck process of slow decay.
@@ -48,12 +48,6 @@ def our_first_fit(y):
 
 def replicate_seconds(n, reps=3000):
     return median_seconds(lambda: coverage_of(Scene(n=n), reps)) / reps
-
-
-def noise_seconds(n, rows=32, batches=100):
-    rng, block = np.random.default_rng(0), np.empty((rows, n))
-    draw = median_seconds(lambda: [rng.standard_normal(out=block) for _ in range(batches)])
-    return draw / (rows * batches)
 
 
 def peer_seconds(fit, reps, repeats):

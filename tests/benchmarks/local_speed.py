@@ -12,9 +12,8 @@ import numpy as np
 
 import bandviz
 from bandviz.coverage.rate import coverage_task
-from tests.benchmarks.engine import noise_seconds
 from tests.benchmarks.local_band import SINE, SPIKE, STEP
-from tests.support.benchmark import Row, median_seconds
+from tests.support.benchmark import Row, median_seconds, noise_seconds
 
 SAMPLES = 40
 

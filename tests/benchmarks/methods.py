@@ -8,8 +8,7 @@ from sklearn.gaussian_process.kernels import RBF, ConstantKernel
 
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
-from tests.benchmarks.engine import noise_seconds
-from tests.support.benchmark import Row, median_seconds
+from tests.support.benchmark import Row, median_seconds, noise_seconds
 from tests.support.scenes import coverage_of, experiment_of
 
 
@@ -28,6 +27,8 @@ def replicate_costs(reps=300):
     options += [{"set": "gp", "kernel": "matern32"}]
     for settings in options:
         n = 512 if SETS[settings["set"]].needs_power_of_two else 500
+        # Another n warms up the imports, and none of the work for this design.
+        coverage_of(Scene(n=64, **settings), 1)
         began = time.perf_counter()
         coverage_of(Scene(n=n, **settings), reps)
         ours = (time.perf_counter() - began) / reps

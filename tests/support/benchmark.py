@@ -4,6 +4,8 @@ import statistics
 import time
 from dataclasses import dataclass
 
+import numpy as np
+
 
 @dataclass(frozen=True)
 class Row:
@@ -22,3 +24,9 @@ def median_seconds(work, repeats=5):
         work()
         times.append(time.perf_counter() - began)
     return statistics.median(times)
+
+
+def noise_seconds(n, rows=32, batches=100):
+    rng, block = np.random.default_rng(0), np.empty((rows, n))
+    draw = median_seconds(lambda: [rng.standard_normal(out=block) for _ in range(batches)])
+    return draw / (rows * batches)
