@@ -2,30 +2,33 @@
 
 import argparse
 import gc
-import importlib
 import os
 import pkgutil
 import re
 import sys
 import warnings
-from collections.abc import Iterable, Sequence
-from contextlib import redirect_stdout
-from hashlib import sha256
-from importlib.metadata import version
-from pathlib import Path
-from types import ModuleType
-from typing import Any, NoReturn
+from collections.abc import Container, Sequence
+from typing import NoReturn
 
-import cloudpickle
 from threadpoolctl import threadpool_limits
 
-from bandviz.cli import commands
-from bandviz.cli.flags import with_values_attached
-from bandviz.cli.studies import STUDY_COMMANDS
+import bandviz
 from bandviz.errors import InputError, UnusedSettingWarning
-from bandviz.scene.model import PLUGINS, SETTINGS
-from bandviz.scene.plugins import registered
-from bandviz.sets.plugin import failure
+
+# For each command: what has its `add_arguments` and `run`, and its help.
+COMMANDS = {
+    "serve": ("commands.serve", "Serve the dashboard."),
+    "fit": ("commands.fit", "Build one set, on a file or on a simulated sample."),
+    "coverage": ("commands.coverage", "Count how often a set covers the truth."),
+    "catalog": ("commands.catalog", "Show how a band, or a peak, changes with the assumption."),
+    "compare": ("studies:COMPARE", "Compare sets on the same replicates, or on your data."),
+    "map": ("studies:MAP", "Map one set's coverage over two settings, by default α and β."),
+    "sweep": ("studies:SWEEP", "Follow one set's coverage and size as a setting varies."),
+    "diagnose": ("studies:DIAGNOSE", "Show why a set misses; -o and --json give the whole table."),
+    "reproduce": ("commands.reproduce", "Recompute the tables of Genovese and Wasserman's talk."),
+    "cmb": ("commands.cmb", "Study a CMB power spectrum with no cosmological model assumed."),
+    "export": ("commands.export", "Write a deck or a lesson as one HTML file that works offline."),
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -62,17 +65,20 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
-    """Plug-ins are loaded first, since they add flags."""
+    if arguments[0] not in COMMANDS:
+        # Help, the version or a slip: none needs the numerical libraries.
+        return _parser([]).parse_args(arguments[:1])
+    from bandviz.cli import flags, plugins
+
+    # Plug-ins are loaded first, since they add flags.
     early = _Parser(add_help=False, allow_abbrev=False)
     _add_plugin_flag(early)
     if files := early.parse_known_args(arguments)[0].plugin:
-        usage = " ".join(command.format_usage() for command in _parsers()[1:])
-        flags = {flag.replace("-", "_") for flag in re.findall(r"--([\w-]+)", usage)}
-        PLUGINS.reserved |= flags - SETTINGS.keys() | {"help", "output"}
+        usage = " ".join(_command_parser(name, _Parser()).format_usage() for name in COMMANDS)
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
-            load_plugins(files)
-    return _parsers()[0].parse_args(with_values_attached(arguments))
+            plugins.load_plugins(files, taken=re.findall(r"--([\w-]+)", usage))
+    return _parser(arguments[:1]).parse_args(flags.with_values_attached(arguments))
 
 
 def _add_plugin_flag(parser: argparse.ArgumentParser) -> None:
@@ -80,59 +86,26 @@ def _add_plugin_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--plugin", action="append", metavar="FILE.py", help=text)
 
 
-def _parsers() -> list[argparse.ArgumentParser]:
-    """The program's, and then each command's."""
+def _parser(with_flags: Container[str]) -> argparse.ArgumentParser:
+    """It lists every command, and imports only those `with_flags`."""
     parser = _Parser(
         prog="bandviz",
         description="Credible bands and confidence sets. With no command, open the dashboard.",
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=f"bandviz {version('bandviz')}")
+    parser.add_argument("--version", action="version", version=f"bandviz {bandviz.__version__}")
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
-    known: dict[str, Any] = dict(STUDY_COMMANDS)
-    for found in pkgutil.iter_modules(commands.__path__):
-        known[found.name] = importlib.import_module(f"{commands.__name__}.{found.name}")
-    for name, command in sorted(known.items()):
-        text = getattr(command, "help", command.__doc__)
+    for name, (_, text) in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=text, description=text, allow_abbrev=False)
-        command.add_arguments(subparser)
-        subparser.set_defaults(run=command.run, interrupted=False)
-        if name in ("serve", "export") or "--set" in subparser.format_usage():
-            _add_plugin_flag(subparser)
-    return [parser, *subparsers.choices.values()]
+        if name in with_flags:
+            _command_parser(name, subparser)
+    return parser
 
 
-def load_plugins(files: Iterable[str]) -> None:
-    """Run each file, which must register a set."""
-    owners: dict[str, Path] = {}
-    for path in dict.fromkeys(Path(file).resolve() for file in files):
-        before = registered()
-        with redirect_stdout(sys.stderr):
-            _run(path)
-        added = [name for name, kind in registered().items() if kind is not before.get(name)]
-        if not added:
-            raise InputError(f"{path.name} adds no set: put @bandviz.register above a function.")
-        for name in added:
-            registered()[name].prints_to_stderr = True
-            if owners.setdefault(name, path) != path:
-                raise InputError(f"{owners[name]} and {path} both register {name}; rename one.")
-
-
-def _run(path: Path) -> None:
-    try:
-        source = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read the plug-in {path}: {error.strerror}.") from None
-    # Under its own name, a file such as random.py would take the place of another module.
-    module = ModuleType(f"bandviz_plugin_{sha256(bytes(path)).hexdigest()[:12]}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    cloudpickle.register_pickle_by_value(module)
-    # As a script can, it may import the files beside it.
-    sys.path.append(str(path.parent))
-    try:
-        exec(compile(source, path, "exec"), vars(module))
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from error
-    except (Exception, SystemExit) as error:
-        raise InputError(f"The plug-in {path.name} raised {failure(error, str(path))}") from error
+def _command_parser(name: str, parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    command = pkgutil.resolve_name(f"bandviz.cli.{COMMANDS[name][0]}")
+    command.add_arguments(parser)
+    parser.set_defaults(run=command.run, interrupted=False)
+    if name in ("serve", "export", "site") or "--set" in parser.format_usage():
+        _add_plugin_flag(parser)
+    return parser

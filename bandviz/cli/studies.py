@@ -27,7 +27,6 @@ from bandviz.studies.sweep import Sweep
 
 @dataclass(frozen=True)
 class StudyCommand:
-    help: str
     # The command takes the name of a diagnostic if this is None.
     study: type[Study] | None
     keys: Sequence[str]
@@ -70,27 +69,10 @@ class CompareCommand(StudyCommand):
         report_reading(loaded, options)
 
 
-STUDY_COMMANDS = {
-    "compare": CompareCommand(
-        "Compare sets on the same replicates, or on your data.",
-        SetComparison,
-        ["sets", "scatter", "errors"],
-        without=["set"],
-    ),
-    "map": StudyCommand(
-        "Map one set's coverage over two settings, by default the truth's α and β.",
-        CoverageMap,
-        ["across", "across_range", "up", "up_range", "map_size"],
-    ),
-    "sweep": StudyCommand(
-        "Follow one set's coverage and size as a setting varies.", Sweep, ["sweep", "sweep_values"]
-    ),
-    "diagnose": StudyCommand(
-        "Show why a set misses; -o and --json give the panel's whole table.",
-        None,
-        ["replicate", "at"],
-    ),
-}
+COMPARE = CompareCommand(SetComparison, ["sets", "scatter", "errors"], without=["set"])
+MAP = StudyCommand(CoverageMap, ["across", "across_range", "up", "up_range", "map_size"])
+SWEEP = StudyCommand(Sweep, ["sweep", "sweep_values"])
+DIAGNOSE = StudyCommand(None, ["replicate", "at"])
 
 
 def finish(result: Study, options: argparse.Namespace) -> None:

@@ -51,10 +51,12 @@ def test_a_ball_of_radius_zero_can_be_probed(ask, tool):
     ("scene", "words"),
     [
         ({"probes": "0 to 1, 0.0001 to 0.0002"}, "lies outside the data"),
+        ({"probes": "0 to 1, 0.5001 to 0.5002"}, "holds no design point"),
         ({"probes": "0 to 1 minus -1 to 2"}, "same points"),
         ({"probes": "0.2 to 0.4 minus 0.45 to 0.55"}, "the first is higher"),
         ({"probes": "0 to 0.1 minus 0.9 to 1"}, "they may be equal"),
-        ({"tool": "peaks", "windows": "2 to 3"}, "three design points"),
+        ({"tool": "peaks", "windows": "2 to 3"}, "lies outside the data"),
+        ({"tool": "peaks", "windows": "0.5 to 0.502"}, "three design points"),
         ({"tool": "peaks", "windows": "0 to 1", "truth": "f0"}, "which reaches the window"),
         ({"tool": "peaks", "windows": "0 to 1", "terms": 2}, "No curve in the ball"),
         ({"tool": "peaks", "windows": "0 to 1", "terms": 400}, "J up to 128"),

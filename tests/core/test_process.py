@@ -70,3 +70,10 @@ deck = lessons()["credible"]
 print(yaml.__with_libyaml__, read_deck(write_deck(deck).encode()) == deck)
 """
     assert python("-c", program).stdout.split() == [b"False", b"True"]
+
+
+def test_help_imports_no_numerical_library():
+    command = [sys.executable, "-X", "importtime", "-m", "bandviz", "--help"]
+    ran = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
+    assert "coverage" in ran.stdout
+    assert "numpy" not in ran.stderr

@@ -13,7 +13,7 @@ import pytest
 
 import bandviz
 from bandviz import InputError, Scene
-from bandviz.cli.main import load_plugins
+from bandviz.cli.plugins import load_plugins
 from bandviz.scene import SETTINGS
 from bandviz.scene.link import read_query
 from bandviz.sets.registry import SETS

@@ -1,1 +1,1 @@
-"""One module for each command: its docstring is the help, with `add_arguments` and `run`."""
+"""One module for each command, with `add_arguments` and `run`. `cli.main` lists them."""
