@@ -36,7 +36,7 @@ def rounded(value: float, scale: float) -> str:
 def range_text(low: float, high: float) -> str:
     """As in "0.7 to 1.3", for 0 < `low` ≤ `high`. It is rounded outwards, and never to 0."""
     width = high - low if low < high < math.inf else low
-    step = 10.0 ** math.floor(math.log10(width / 5))
+    step = 10.0 ** math.floor(math.log10(width / 4))
     low_step = min(step, 10.0 ** math.floor(math.log10(low)))
     # The scale puts the last digit at the step.
     start = rounded(math.floor(low / low_step) * low_step, 300 * low_step)

@@ -109,18 +109,23 @@ class Sample:
 
     def x_text(self, x: float) -> str:
         """A computed x, with no more digits than a reader can use: more where the design crowds."""
-        return self._x_within(x, max(self.n // _CROWD, 1), 2 * _CROWD)
+        return self._x_within(x, 2 * _CROWD * self._reach(x, max(self.n // _CROWD, 1)))
 
     def point_text(self, x: float) -> str:
-        """A design point, with the digits that tell it from its neighbours."""
-        return self._x_within(x, 1, _NEIGHBOUR_SPAN)
+        """A design point, to three digits or as many as tell it from its neighbours."""
+        gap = self._reach(x, 1)
+        own_size = np.inf if self.axes.unit else max(2 * abs(x), gap)
+        return self._x_within(x, min(_NEIGHBOUR_SPAN * gap, own_size))
 
-    def _x_within(self, x: float, points: int, multiple: float) -> str:
-        """As if the data spanned `multiple` times the nearest so many `points`, if that is less."""
+    def _reach(self, x: float, points: int) -> float:
+        """The length that holds so many design points next to `x`, on their denser side."""
         at = min(int(np.searchsorted(self.x, x)), self.n - 1)
         reaches = np.abs(self.x[np.clip([at - points, at + points], 0, self.n - 1)] - self.x[at])
-        span = float(self.grid[-1] - self.grid[0])
-        span = min(span, multiple * reaches[reaches > 0].min(initial=span))
+        return float(reaches[reaches > 0].min(initial=np.inf))
+
+    def _x_within(self, x: float, span: float) -> str:
+        """As if the data had this `span`, where it is less than theirs."""
+        span = min(span, float(self.grid[-1] - self.grid[0]))
         return self.axes.x_rounded(float(np.round(x)) if self.daily else x, span)
 
     def rng(self, stream: Stream = Stream.METHOD) -> np.random.Generator:

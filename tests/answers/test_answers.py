@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 import bandviz
 from bandviz.coverage.count import all_right
 from bandviz.fitting.answers import Answers
+from bandviz.model.axes import Axes
 from bandviz.model.sample import Sample
 from bandviz.sets.results import Band
+from bandviz.wording import range_text
 from tests.support.answers import false_rises
 
 
@@ -39,6 +41,48 @@ def test_the_answers_are_the_shortest_and_hold_for_any_curve_in_the_band(points)
     assert answers.falls == rises_by_trying_every_pair(-band.upper, -band.lower)
     inside = Sample(x, x, 1.0, x, truth=lower + share * width)
     assert all(map(all, answers.verdicts(band, inside).values()))
+
+
+@given(st.lists(st.tuples(st.integers(-5, 5), st.integers(0, 5)), min_size=2))
+def test_the_lead_is_the_largest_change_of_any_pair(points):
+    lower, width = np.array(points).T
+    lead = Answers.of(band_of(lower, lower + width)).lead
+    largest = np.subtract.outer(lower, lower + width).max()
+    assert (min(abs(lead.low), abs(lead.high)) if lead else 0) == max(largest, 0)
+
+
+@given(st.floats(1e-12, 1e12), st.floats(1, 1e4))
+def test_a_size_is_rounded_outwards_and_never_to_zero(low, ratio):
+    start, end = map(float, range_text(low, low * ratio).replace("−", "-").split(" to "))
+    assert 0 < start <= low * (1 + 1e-12)
+    assert end >= low * ratio * (1 - 1e-12)
+
+
+def test_the_sentence_leads_with_the_size_and_places_no_peak_at_an_end():
+    years = np.arange(1910.0, 2021, 10)
+    sample = Sample(years, years, 1.0, years, axes=Axes("Year", "J-D"))
+    curve = np.linspace(0, 1, 12)
+    answers = Answers.of(Band(years, curve, curve - 0.14, curve + 0.14))
+    assert answers.sentence(sample) == (
+        "J-D is 0.7 to 1.3 higher in 2020 than in 1910, if the band covers."
+    )
+
+
+def test_carbon_dioxide_rises_over_the_record(shared_data):
+    fit = bandviz.fit(bandviz.read(shared_data / "files" / "co2_mm_mlo.csv"))
+    assert fit.lead.x_from < 1962 < 2022 < fit.lead.x_to
+    assert fit.lead.low > 100
+    assert len(fit.answers.sentence) < 130
+    assert fit.method_text.count(". ") == 1
+    assert f"ρ = {round(fit.correlation, 2):g}" in fit.method_text
+
+
+def test_a_small_x_keeps_its_digits_where_the_design_crowds():
+    x = np.logspace(-4, 3, 120)
+    sample = Sample(x, x, 1.0, x)
+    for write in sample.x_text, sample.point_text:
+        assert [float(write(value)) for value in x] == pytest.approx(x, rel=0.05)
+    assert sample.x_text(0.0) == "0"
 
 
 def test_a_long_band_gives_the_stretches_of_its_formula():

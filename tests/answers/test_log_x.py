@@ -1,5 +1,7 @@
 """A fit on log x is that of the logarithms, and speaks of x itself."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -45,6 +47,17 @@ def test_it_is_suggested_only_where_x_crowds_at_the_left(cli, cli_json, tmp_path
         assert ("--log-x" in cli("fit", tmp_path / "d.txt")[2]) == suggested
     found = cli_json("fit", "--log-x", tmp_path / "d.txt")
     assert found["x"] == found["data"]["x"] == X.tolist()
+
+
+def test_a_control_at_zero_is_kept_and_set_apart(shared_data):
+    fit = bandviz.fit(
+        bandviz.read(shared_data / "files" / "ryegrass.csv", "conc", "rootl"), log_x=True
+    )
+    assert fit.x.tolist() == [0, 0.94, 1.88, 3.75, 7.5, 15, 30]
+    assert re.search(r"lower at conc = (15|30) than at 0,", fit.answers.sentence)
+    steps, axis = np.diff(fit.sample.x), fit.figure().layout.xaxis
+    assert steps[0] > 1.5 * steps[1:].max()
+    assert (axis.ticktext[0], axis.tickvals[0]) == ("0", pytest.approx(10 ** fit.sample.x[0]))
 
 
 def test_what_has_no_logarithm_is_refused():

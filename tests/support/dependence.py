@@ -30,7 +30,9 @@ def waves(rng, span, size):
     """Flat one time in four, and else a line and two slow sines."""
     slope, *heights = size * rng.normal(size=3) * (rng.random() > 0.25)
     cycles, phases = rng.uniform(0.3, 1.5, 2), rng.uniform(0, 2 * np.pi, 2)
-    return lambda x: slope * x / span + np.sin(np.outer(2 * np.pi * x / span, cycles) + phases) @ heights
+    return lambda x: (
+        slope * x / span + np.sin(np.outer(2 * np.pi * x / span, cycles) + phases) @ heights
+    )
 
 
 def doses(rng):
@@ -124,6 +126,12 @@ def short_series(rng):
 
 def holds(band, truth):
     return bool(((band.lower <= truth) & (truth <= band.upper)).all())
+
+
+def noticed(drawn, fit):
+    """Whether a shared error, subjects or errors that are too small were reported."""
+    said = " ".join(fit.setup.source.remarks())
+    return any(words in said for words in ("share an error", "subjects", "multiplied"))
 
 
 def covered(drawn, fit):
