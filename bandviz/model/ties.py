@@ -24,9 +24,10 @@ _WORTH = 0.5
 _MOST_RESIDUALS = 20_000
 
 # A bend is clear from this many standard errors on.
-_CLEAR_BEND = 2.5
-# Below this excess in variance, too few bends are clear to show a shape.
-_EXCESS_WITH_A_SHAPE = 4.0
+_CLEAR_BEND = 2.0
+# Among more than a few x, a shape must stand out by this excess in variance. With less, too few
+# of a shared error's bends would be clear to give it away.
+_FEW, _EXCESS_WITH_A_SHAPE = 9, 6.0
 
 # Given errors are scaled up if the excess has less than this chance, and is at least this factor.
 _CHANCE_OF_ERRORS = 0.005
@@ -124,7 +125,7 @@ class Pooled:
         Among a few x, such bends are as large as any error, but an error changes their sign at
         almost every x. `bends` are in standard errors.
         """
-        if np.mean(bends**2) < _EXCESS_WITH_A_SHAPE:
+        if len(self.x) > _FEW and np.mean(bends**2) < _EXCESS_WITH_A_SHAPE:
             return False
         signs = np.sign(bends[np.abs(bends) > _CLEAR_BEND])
         inflections = np.count_nonzero(np.diff(signs))

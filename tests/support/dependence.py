@@ -23,7 +23,8 @@ class Draw:
     def fit(self, **settings):
         frame = pd.DataFrame({"x": self.x, "y": self.curve(self.x) + self.noise, **self.more})
         chosen = {role: role for role in ("error", "group") if role in self.more}
-        return bandviz.fit(bandviz.read(frame.to_csv(index=False).encode(), **chosen), **settings)
+        data = bandviz.read(frame.to_csv(index=False).encode(), delimiter="comma", **chosen)
+        return bandviz.fit(data, **settings)
 
 
 def waves(rng, span, size):
