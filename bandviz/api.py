@@ -28,7 +28,7 @@ from bandviz.probes.linear import linear_probe
 from bandviz.probes.models import check_family
 from bandviz.probes.result import ProbeResult
 from bandviz.probes.tools import TOOLS
-from bandviz.reading.example import example_csv
+from bandviz.reading.example import EXAMPLES
 from bandviz.reading.files import Source
 from bandviz.reading.loading import Loaded, Pick, load
 from bandviz.reading.options import ReadOptions
@@ -121,9 +121,22 @@ def read(
     return load(read_table(source, ReadOptions.of(options)), x, y, error, group, subject)
 
 
-def example() -> Loaded:
-    """Quarterly sea surface temperature in the Niño 3 region, 1950 to 2015 (NOAA)."""
-    return read(example_csv().encode())
+def example(name: str = "nino") -> Loaded:
+    """Real data to try.
+
+    Parameters
+    ----------
+    name : {"nino", "gapminder"}
+        Quarterly sea surface temperature in the Niño 3 region, 1950 to 2015 (NOAA); or life
+        expectancy against GDP per person in 142 countries in 2007 (Gapminder).
+
+    Returns
+    -------
+    Loaded
+    """
+    if name not in EXAMPLES:
+        raise InputError(f"The examples are {' and '.join(EXAMPLES)}; got {name!r}.")
+    return read(EXAMPLES[name]().encode())
 
 
 def fit(
@@ -156,6 +169,7 @@ def fit(
         A label for each row, for one band in each of up to eight groups.
     subject : array_like, optional
         A label for each row that says whose it is. The set is then for the population's mean curve.
+        With `data`, a column that clearly is the subject is taken, unless this is "none".
     log_x : bool, default False
         Fit against log x. The result is still in x.
     set : str or callable, default "local"
@@ -174,7 +188,7 @@ def fit(
 
     Examples
     --------
-    >>> band = bandviz.fit(bandviz.example(), level=0.9)
+    >>> band = bandviz.fit(bandviz.example("gapminder"), level=0.9)
     >>> band.table().columns.tolist()
     ['x', 'centre', 'lower', 'upper']
     """

@@ -5,7 +5,7 @@ offsets, and is then widened by the part of a jackknife over subjects that indep
 not explain. The jackknife also sees subjects that differ in slope or shape.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -41,13 +41,15 @@ class Subjects:
     column: str
     # For each row, its subject's number. Every number from 0 to `count` − 1 occurs.
     index: Index
+    # Whether the column was taken unasked, and no reader's note has said so.
+    guessed: bool = False
 
     @property
     def count(self) -> int:
         return int(self.index.max(initial=-1)) + 1
 
     def only(self, rows: Any) -> "Subjects":
-        return Subjects(self.column, np.unique(self.index[rows], return_inverse=True)[1])
+        return replace(self, index=np.unique(self.index[rows], return_inverse=True)[1])
 
     def recur_along(self, x: Array) -> bool:
         """Whether subjects are seen at several of the ascending `x`, and not just in turn."""

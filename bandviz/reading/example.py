@@ -1,11 +1,18 @@
-"""A real series to try, from the PyWavelets package."""
+"""Real data to try, from packages that bandviz already needs."""
 
+import plotly.data
 import pywt.data
 
-NAME = "Niño 3 sea surface temperature (NOAA)"
+NAME = "Life expectancy and income in 2007 (Gapminder)"
 
 
-def example_csv() -> str:
+def gapminder_csv() -> str:
+    """One row for each of 142 countries; data from gapminder.org, as Plotly carries them."""
+    table = plotly.data.gapminder(year=2007)[["gdpPercap", "lifeExp", "country"]].round(1)
+    return str(table.to_csv(header=["GDP per person", "Life expectancy", "Country"], index=False))
+
+
+def nino_csv() -> str:
     """Quarterly means from 1950 to 2015, standardised; NOAA's ERSST v4, in the public domain."""
     years, temperatures = pywt.data.nino()
     rows = [
@@ -13,3 +20,6 @@ def example_csv() -> str:
         for year, temperature in zip(years, temperatures, strict=True)
     ]
     return "\n".join(["Mid-quarter,Niño 3 temperature (standardised)", *rows]) + "\n"
+
+
+EXAMPLES = {"gapminder": gapminder_csv, "nino": nino_csv}

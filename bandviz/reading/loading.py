@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -132,8 +132,8 @@ def load(
         subjects, lost, merged = _labels("subject", columns, texts[possible[0]], selection)
         unlabelled, grouping = unlabelled + lost, grouping + merged
     elif possible:
-        candidates = [(table.columns[i], table.layout.kinds[i], texts[i]) for i in possible]
-        if subjects := _guess_subjects(candidates, across, selection.values[1], errors, groups):
+        candidates = {table.columns[i]: texts[i] for i in possible}
+        if subjects := guess_subjects(candidates, across, selection.values[1], errors, groups):
             columns["subject"] = subjects.column.name
             grouping.append(
                 f"Rows with the same {columns['subject']!r} are alike, so that column is taken as "
@@ -322,20 +322,27 @@ def _pooling_note(columns: dict[str, list[Cell]]) -> list[str]:
 
 def _subject_columns(table: Table, chosen: dict[str, int]) -> list[int]:
     """The unchosen columns of text or whole numbers that are likeliest to name subjects."""
-    layout, names = table.layout, table.names
-    found = [
-        i
+    layout = table.layout
+    is_text = {
+        i: kind == Kind.TEXT
         for i, kind in enumerate(layout.kinds)
         if i not in chosen.values()
-        and not (is_date_part(names[i]) or _CALENDAR_NAME.fullmatch(names[i]))
         and (kind == Kind.TEXT or all(map(_WHOLE.fullmatch, layout.first_cells(i))))
+    }
+    return likeliest_subjects(table.names, is_text)
+
+
+def likeliest_subjects(names: Sequence[str], is_text: dict[int, bool]) -> list[int]:
+    """The few positions to try, among those of `is_text`. The calendar's cycles are no subjects."""
+    found = [
+        i for i in is_text if not (is_date_part(names[i]) or _CALENDAR_NAME.fullmatch(names[i]))
     ]
-    found.sort(key=lambda i: (not _SUBJECT_NAME.search(names[i]), layout.kinds[i] != Kind.TEXT))
+    found.sort(key=lambda i: (not _SUBJECT_NAME.search(names[i]), not is_text[i]))
     return found[:_MOST_CANDIDATES]
 
 
-def _guess_subjects(
-    candidates: list[tuple[str, Kind, list[Cell]]],
+def guess_subjects(
+    candidates: Mapping[str, Sequence[Cell]],
     x: Array,
     y: Array,
     errors: Array | None,
@@ -347,9 +354,9 @@ def _guess_subjects(
     in_groups = groups and Labels("group", [groups.texts[row] for row in tried])
     numbers = x[tried], y[tried], None if errors is None else errors[tried]
     best, most = None, 0.0
-    for name, kind, cells in candidates:
+    for name, cells in candidates.items():
         texts = [label_text(cells[row]) for row in tried]
-        if not _could_name_subjects(name, kind, texts):
+        if not _could_name_subjects(name, texts):
             continue
         try:
             rows = Observations.of(*numbers, labels=in_groups, subjects=_one_each(name, texts))
@@ -363,11 +370,11 @@ def _guess_subjects(
     return best and _one_each(*best)
 
 
-def _could_name_subjects(name: str, kind: Kind, texts: list[str]) -> bool:
+def _could_name_subjects(name: str, texts: list[str]) -> bool:
     counts = Counter(texts)
     if not 1 < len(counts) < len(texts) or 2 * counts[""] > len(texts):
         return False
-    if kind == Kind.TEXT or _SUBJECT_NAME.search(name):
+    if _SUBJECT_NAME.search(name) or not all(map(_WHOLE.fullmatch, counts)):
         return True
     # Other whole numbers may be a measurement, unless they come in blocks or about equally often.
     in_blocks = sum(1 for _ in groupby(texts)) == len(counts)

@@ -1,15 +1,17 @@
 """From the arguments of a public call to a scene and its data."""
 
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from bandviz.errors import InputError
-from bandviz.model.columns import Labels
+from bandviz.model.columns import Labels, as_column
 from bandviz.model.observations import Observations
 from bandviz.model.own_truth import OwnFunction, OwnTruth
 from bandviz.model.subsets import split
-from bandviz.reading.loading import NO_SUBJECT, Loaded
+from bandviz.reading.loading import NO_SUBJECT, Loaded, guess_subjects, likeliest_subjects
 from bandviz.scene.model import DEFAULTS, PLUGINS, Data, Scene
 from bandviz.scene.setup import simulation_only_keys
 
@@ -79,6 +81,8 @@ def rows_of(
         x = data
     elif data is not None and (x is None or y is None):
         raise InputError("With data, name its columns: x='…', y='…'.")
+    chosen = [part for part in (x, y, error, group) if isinstance(part, str)]
+    may_guess = subject is None and bool(chosen)
     subject = None if isinstance(subject, str) and subject == NO_SUBJECT else subject
     x, y, error, group, subject = (_column(data, part) for part in (x, y, error, group, subject))
     if isinstance(x, Loaded) and all(part is None for part in (y, error, group, subject)):
@@ -86,7 +90,33 @@ def rows_of(
     if isinstance(x, Loaded) or x is None or y is None:
         raise InputError("Give x and y, or what bandviz.read returned and nothing else.")
     labels, subjects = _labels(group, "group"), _labels(subject, "subject")
-    return Observations.of(x, y, error, labels=labels, subjects=subjects)
+    rows = Observations.of(x, y, error, labels=labels, subjects=subjects)
+    if not (may_guess and (subjects := _subjects_in(data, chosen, x, y, error, labels))):
+        return rows
+    rows = Observations.of(x, y, error, labels=labels, subjects=subjects)
+    return replace(rows, subjects=rows.subjects and replace(rows.subjects, guessed=True))
+
+
+def _subjects_in(
+    data: Table, chosen: list[str], x: Any, y: Any, error: Any, groups: Labels | None
+) -> Labels | None:
+    """An unchosen column of a data frame that clearly names subjects, as in a file."""
+    import pandas as pd
+
+    frame = pd.DataFrame(data).drop(columns=chosen, errors="ignore")
+    is_text = {
+        place: column.dtype.kind == "O"
+        for place, (_, column) in enumerate(frame.items())
+        if column.dtype.kind in "Oiu" or (column.dtype.kind == "f" and not (column % 1).any())
+    }
+    names = list(map(str, frame.columns))
+    candidates = {
+        names[place]: frame.iloc[:, place].astype(object).where(pd.notna, "").tolist()
+        for place in likeliest_subjects(names, is_text)
+    }
+    across, up = as_column(x, "x", dates=True).values, as_column(y, "y").values
+    errors = None if error is None or np.ndim(error) == 0 else as_column(error, "error").values
+    return guess_subjects(candidates, across, up, errors, groups)
 
 
 def _labels(given: ArrayLike | None, role: str) -> Labels | None:

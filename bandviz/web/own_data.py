@@ -40,7 +40,7 @@ def describe_reader(request: Request) -> Reply:
 
 @endpoint("example")
 def example_file(request: Request) -> Reply:
-    return Reply(data={"name": example.NAME, "text": example.example_csv()})
+    return Reply(data={"name": example.NAME, "text": example.gapminder_csv()})
 
 
 @endpoint("read")

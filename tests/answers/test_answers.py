@@ -77,6 +77,10 @@ def test_carbon_dioxide_rises_over_the_record(shared_data):
     assert f"ρ = {round(fit.correlation, 2):g}" in fit.method_text
 
 
+def test_the_pages_example_has_something_to_find():
+    assert bandviz.fit(bandviz.example("gapminder")).lead.low > 15
+
+
 def test_a_small_x_keeps_its_digits_where_the_design_crowds():
     x = np.logspace(-4, 3, 120)
     sample = Sample(x, x, 1.0, x)

@@ -108,7 +108,7 @@ def test_own_data_replace_the_simulation_of_the_sets_and_of_no_other_study(visit
     page.click("#reader .btn-primary")
     page.wait_for_selector("#sentence:has-text('On your data: 1 set built, 1 withheld')")
     page.wait_for_selector("[data-set=posterior][data-state=drawn] .plot-graph svg")
-    fit = bandviz.fit(bandviz.example(), set="posterior")
+    fit = bandviz.fit(bandviz.example("gapminder"), set="posterior")
     assert page.inner_text("#count-posterior") == f"mean half-width {fit.region.size:.3g}"
     assert max(trace(page, "band", "plot-posterior")["y"]) == pytest.approx(fit.band.upper.max())
     assert "equally spaced" in page.inner_text("#terms-sniekers")

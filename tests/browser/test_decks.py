@@ -279,7 +279,7 @@ def test_a_decks_data_take_the_place_of_an_open_file_only_by_consent(visit):
     leave = page.get_by_role("button", name="Open with all controls").click
     assert "will take the place of" in answer(page, leave, agree=False)
     page.get_by_role("link", name="Explore").click()
-    expect(page.locator("#source-name")).to_contain_text("264 rows")
+    expect(page.locator("#source-name")).to_contain_text("142 rows")
     page.go_back()
     answer(page, leave, agree=True)
     page.click("#source-open")

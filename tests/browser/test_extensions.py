@@ -151,4 +151,4 @@ def test_the_manuals_page_works_with_no_script(server, visit):
     page.click("#read-use")
     expect(page.locator("#check-along .main-svg").first).to_be_visible()
     settle(page)
-    assert len(trace(page, "data")["y"]) == 264
+    assert len(trace(page, "data")["y"]) == 142

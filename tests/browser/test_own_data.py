@@ -182,7 +182,7 @@ def test_pasted_cells_with_unclear_dates_wait_for_an_answer(visit):
     page.click("#source-open")
     read(page, lambda: page.click("#read-example"))
     page.click("#read-use")
-    for script, points in (("borrow(kept)", 12), ("borrow(null)", 500), ("giveBack()", 264)):
+    for script, points in (("borrow(kept)", 12), ("borrow(null)", 500), ("giveBack()", 142)):
         page.evaluate(f"kept => bandviz.source.{script}", kept)
         settle(page)
         assert len(trace(page, "data")["x"]) == points

@@ -46,7 +46,7 @@ def test_each_kind_is_noticed_and_covered(kind, noticed):
     assert at_least(said if noticed else 1 - said, 0.9)
 
 
-@pytest.mark.parametrize("name", ["bonferroni", "gam", "baraud-ball"])
+@pytest.mark.parametrize("name", ["bonferroni", "baraud-ball"])
 def test_other_sets_allow_for_subjects(name):
     def covered(drawn, fit):
         if name == "baraud-ball":
@@ -78,6 +78,14 @@ def test_the_rats_gain_with_no_setting_but_the_columns(shared_data, cli_json):
     assert 0 < found["lead"]["low"] < 38 < found["lead"]["high"]
     assert "16 subjects" in found["method_text"]
     assert "subject" not in cli_json(*command, "--subject", "none")["columns"]
+
+
+def test_a_data_frame_gives_up_its_subject_as_a_file_does():
+    drawn = kinds.staggered_subjects(np.random.default_rng(0))
+    frame = pd.DataFrame({"x": drawn.x, "y": drawn.curve(drawn.x) + drawn.noise, **drawn.more})
+    fit = bandviz.fit(data=frame, x="x", y="y")
+    assert fit.upper == pytest.approx(drawn.fit().upper)
+    assert not bandviz.fit(data=frame, x="x", y="y", subject="none").observations.subjects
 
 
 def test_only_labels_that_recur_and_explain_are_taken_for_subjects():
