@@ -19,6 +19,7 @@ from bandviz.diagnostics.scale import ScaleChoice
 from bandviz.diagnostics.slope import SlopeCoverage
 from bandviz.diagnostics.weights import SmootherWeights
 from bandviz.errors import InputError, UnusedSettingWarning
+from bandviz.examples import EXAMPLES
 from bandviz.fitting.answers import AnswerTable
 from bandviz.fitting.fit import Fit
 from bandviz.fitting.groups import GroupFits
@@ -28,7 +29,6 @@ from bandviz.probes.linear import linear_probe
 from bandviz.probes.models import check_family
 from bandviz.probes.result import ProbeResult
 from bandviz.probes.tools import TOOLS
-from bandviz.reading.example import EXAMPLES
 from bandviz.reading.files import Source
 from bandviz.reading.loading import Loaded, Pick, load
 from bandviz.reading.options import ReadOptions

@@ -18,6 +18,8 @@ _UNIFORM_POINTS = 4097
 _CROWD = 20
 # On a span of this many gaps, the last digit written is no coarser than one gap.
 _NEIGHBOUR_SPAN = 200
+# Points closer than this share of the span need not be told apart.
+_FINEST_GAP = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,13 +111,17 @@ class Sample:
 
     def x_text(self, x: float) -> str:
         """A computed x, with no more digits than a reader can use: more where the design crowds."""
-        return self._x_within(x, 2 * _CROWD * self._reach(x, max(self.n // _CROWD, 1)))
+        return self._x_within(x, self._span_near(x))
 
     def point_text(self, x: float) -> str:
         """A design point, to three digits or as many as tell it from its neighbours."""
-        gap = self._reach(x, 1)
+        gap = max(self._reach(x, 1), _FINEST_GAP * self._span_near(x))
         own_size = np.inf if self.axes.unit else max(2 * abs(x), gap)
         return self._x_within(x, min(_NEIGHBOUR_SPAN * gap, own_size))
+
+    def _span_near(self, x: float) -> float:
+        """Twice the span that the data would have, were they everywhere as dense as near `x`."""
+        return 2 * _CROWD * self._reach(x, max(self.n // _CROWD, 1))
 
     def _reach(self, x: float, points: int) -> float:
         """The length that holds so many design points next to `x`, on their denser side."""

@@ -4,11 +4,11 @@ import re
 from dataclasses import asdict, replace
 from typing import Any
 
+from bandviz import examples
 from bandviz.errors import InputError
 from bandviz.model.designs import Observed
 from bandviz.model.observations import Observations
 from bandviz.model.subsets import log_x_advice, split
-from bandviz.reading import example
 from bandviz.reading.cells import text_of
 from bandviz.reading.loading import NO_SUBJECT, ROLES, Pick, choose_columns, load
 from bandviz.reading.options import OPTIONS, UPLOAD_LIMITS, ReadOptions, flag
@@ -40,7 +40,7 @@ def describe_reader(request: Request) -> Reply:
 
 @endpoint("example")
 def example_file(request: Request) -> Reply:
-    return Reply(data={"name": example.NAME, "text": example.gapminder_csv()})
+    return Reply(data={"name": examples.GAPMINDER_TITLE, "text": examples.gapminder_csv()})
 
 
 @endpoint("read")

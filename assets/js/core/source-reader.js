@@ -3,9 +3,9 @@ bandviz.reader = (() => {
   const { element, byId } = bandviz;
   const ROLES = { x: "x", y: "y", error: "Error of y", group: "Groups", subject: "Subjects" };
   const UNCHOSEN = {
-    error: [["", "None: estimate it"]],
-    group: [["", "None: one curve"]],
-    subject: [["", "Automatic"], ["none", "None: independent rows"]],
+    error: [["", "Estimated"]],
+    group: [["", "None"]],
+    subject: [["", "Automatic"], ["none", "None"]],
   };
   let opened = null;
   let limits = null;

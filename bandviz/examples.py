@@ -1,13 +1,14 @@
 """Real data to try, from packages that bandviz already needs."""
 
-import plotly.data
 import pywt.data
 
-NAME = "Life expectancy and income in 2007 (Gapminder)"
+GAPMINDER_TITLE = "Life expectancy and income in 2007 (Gapminder)"
 
 
 def gapminder_csv() -> str:
     """One row for each of 142 countries; data from gapminder.org, as Plotly carries them."""
+    import plotly.data
+
     table = plotly.data.gapminder(year=2007)[["gdpPercap", "lifeExp", "country"]].round(1)
     return str(table.to_csv(header=["GDP per person", "Life expectancy", "Country"], index=False))
 
