@@ -18,8 +18,16 @@ from bandviz.scene.sources import OwnData, Simulation
 from bandviz.web.page import Page
 from bandviz.web.parts import controls_in
 
-_IN_DATA_UNITS = {"c", "variance", "length_scale", "claim_value", "x_from", "x_to"}
-_ASSUMED_OF_THE_CURVE = {"lipschitz", "trend", "extremes", "mirror", "terms", "besov", "entries"}
+_IN_DATA_UNITS = {"c", "entries", "variance", "length_scale", "claim_value", "x_from", "x_to"}
+_ASSUMED_OF_THE_CURVE = {
+    "lipschitz",
+    "trend",
+    "extremes",
+    "mirror",
+    "terms",
+    "besov",
+    "besov_order",
+}
 _CHOSEN_IN_THE_DATA = {"replicate", "frame", "probes", "windows", "troughs", "focus"}
 
 
