@@ -5,11 +5,11 @@ loses a counter's batches. So pages post to these endpoints, one request at a ti
 """
 
 import re
-import threading
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import flask
@@ -29,10 +29,11 @@ from bandviz.scene import SETTINGS, Scene
 from bandviz.scene.setup import Setup
 from bandviz.scene.sources import OwnData, Simulation
 from bandviz.settings.kinds import Choice
-from bandviz.web.timetable import TIMETABLE
+from bandviz.web.timetable import COSTLY, DOWNLOADS, TIMETABLE
 from bandviz.web.uploads import decode, take_back
 
 _OF_SIMULATIONS = ("reveal", "pace", "show_answers")
+_COSTLY_ROWS, _COSTLY_BYTES = 20_000, 500_000
 
 
 class Progress(BaseModel, strict=True, frozen=True):
@@ -142,14 +143,10 @@ Handler = Callable[[Request], Reply]
 
 _HANDLERS: dict[str, Handler] = {}
 _DOWNLOADS: set[str] = set()
-_downloading = threading.Lock()
 
 
 def endpoint(name: str, waits: bool = False) -> Callable[[Handler], Handler]:
-    """Serve the function at api/NAME.
-
-    A download `waits`: a worker runs only one at a time, which keeps its other threads free.
-    """
+    """Serve the function at api/NAME. A download `waits`, in a lane of its own."""
 
     def register(handler: Handler) -> Handler:
         _HANDLERS[name] = handler
@@ -185,23 +182,30 @@ def _answer(name: str) -> flask.Response:
         content = _read_body()
     except HTTPException as error:
         return _respond({"error": error.description}, error.code or 400)
-    if name not in _DOWNLOADS:
-        with TIMETABLE.working():
-            return _run(name, content)
-    if not _downloading.acquire(blocking=False):
-        return _respond({"busy": True})
-    try:
-        return _run(name, content)
-    finally:
-        _downloading.release()
-
-
-def _run(name: str, content: bytes) -> flask.Response:
-    began = time.thread_time()
     try:
         request = _parse_request(content)
     except InputError as error:
         return _respond(_refusal(error), 400)
+    if name in _DOWNLOADS or _is_costly(request, len(content)):
+        lane = DOWNLOADS if name in _DOWNLOADS else COSTLY
+        return lane.run(partial(_run, name, request)) or _respond({"busy": True})
+    with TIMETABLE.working():
+        return _run(name, request)
+
+
+def _is_costly(request: Request, size: int) -> bool:
+    """A request is costly if it is large, has many rows, or is near the limit of a slow set."""
+    if size > _COSTLY_BYTES:
+        return True
+    with suppress(InputError):
+        rows = request.data.rows_used if request.data else request.scene.n
+        limit = request.setup.method.largest_n() or _COSTLY_ROWS * 2
+        return bool(rows >= min(_COSTLY_ROWS, limit * 2 // 3))
+    return False
+
+
+def _run(name: str, request: Request) -> flask.Response:
+    began = time.thread_time()
     try:
         reply = call(name, request)
     except Refusal as refusal:

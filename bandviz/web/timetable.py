@@ -6,8 +6,11 @@ work waits for its booking, so it goes round in turn and fills only the time tha
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
+from typing import TypeVar
 
 # The share of the worker's time that is booked. The rest keeps queues short.
 _USE = 0.75
@@ -19,6 +22,8 @@ _CROWDED = 0.15
 # With this many requests in hand, others are waiting for a thread.
 _QUEUE = 4
 _LONG_SLICE, _SHORT_SLICE, _LEAST_SLICE = 0.04, 0.015, 0.001
+
+Outcome = TypeVar("Outcome")
 
 
 class Timetable:
@@ -61,4 +66,27 @@ class Timetable:
         return _SHORT_SLICE if self.crowded else _LONG_SLICE
 
 
+class Lane:
+    """One thread for slow jobs, with a short queue, which leaves a worker's other threads free.
+
+    One job at a time bounds their memory too, and one thread reuses what the last job freed.
+    """
+
+    def __init__(self, places: int) -> None:
+        self._places = threading.BoundedSemaphore(places)
+        # Its thread starts with the first job, and so after the worker has been forked.
+        self._thread = ThreadPoolExecutor(1)
+
+    def run(self, job: Callable[[], Outcome]) -> Outcome | None:
+        """None, at once, if every place is taken."""
+        if not self._places.acquire(blocking=False):
+            return None
+        try:
+            return self._thread.submit(copy_context().run, job).result()
+        finally:
+            self._places.release()
+
+
 TIMETABLE = Timetable()
+# One visitor may have a picture, a count and a panel on their way together.
+COSTLY, DOWNLOADS = Lane(places=3), Lane(places=1)

@@ -21,6 +21,7 @@ from tests.support.live import serving
 
 STUDENTS, SECONDS, KILLED_AT = 300, 30, 3
 LESSON = {"set": "pointwise", "truth": "prior", "c": 1, "n": 200}
+COSTLY = {"set": "local", "prior": "spline", "n": 100_000, "pin": "local,prior=spline,level=0.9"}
 
 
 @dataclass
@@ -40,6 +41,7 @@ class Hall:
     counts: list = field(default_factory=list)
     slider_seconds: list = field(default_factory=list)
     errors: list = field(default_factory=list)
+    costly_steps: int = 0
     # When each connection was opened that later broke, so that its request was sent again.
     broken: list = field(default_factory=list)
 
@@ -130,6 +132,32 @@ async def run_hall(server, load):
     return hall, early, survivor.memory_info().rss / 1e6
 
 
+async def costly_visitor(hall, number, until):
+    """Each step of the slider asks for two local bands on a new sample of the largest size."""
+    connection, scene = Connection(hall), COSTLY | {"seed": number}
+    while time.monotonic() < until:
+        if (await connection.post("explore", {"scene": scene})).get("busy"):
+            await asyncio.sleep(0.5 + random.random())
+        else:
+            hall.costly_steps += 1
+            scene["replicate"] = hall.costly_steps
+
+
+async def beside_costly_visitors(server):
+    """Twenty students move sliders. Also gives the largest memory of a worker, in MB."""
+    hall, until, peak = Hall(urlsplit(server.url).port), time.monotonic() + SECONDS, 0
+    everyone = asyncio.gather(
+        *(costly_visitor(hall, number, until) for number in range(8)),
+        *(student(hall, number, "sliders") for number in range(20)),
+    )
+    while not everyone.done():
+        workers = psutil.Process(server.process.pid).children()
+        peak = max([peak, *(worker.memory_info().rss / 1e6 for worker in workers)])
+        await asyncio.sleep(0.2)
+    await everyone
+    return hall, peak
+
+
 def wrong_counts(counts):
     """Each scene is counted again by the library, as far as any student took it."""
     scenes = {}
@@ -171,3 +199,15 @@ def measure():
         result = f"{len(hall.errors)}; {wrong}; {early:.0f} to {late:.0f} MB"
         sound = not hall.errors and not wrong and late < 1.15 * early
         yield Row(f"Hall, {name}: errors; wrong counts; memory", result, "0; 0; flat", sound)
+    yield from costly_visitors()
+
+
+def costly_visitors():
+    with serving(workers=2) as server:
+        hall, peak = asyncio.run(beside_costly_visitors(server))
+    slow = np.percentile(hall.slider_seconds, 95)
+    result = (
+        f"{1000 * slow:.0f} ms; {hall.costly_steps} costly steps; at most {peak:.0f} MB a worker"
+    )
+    name = "Beside eight costly visitors: the others' slider reply, 95th percentile"
+    yield Row(name, result, "≤ 1 s", slow <= 1 and not hall.errors)

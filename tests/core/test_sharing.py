@@ -1,7 +1,9 @@
 """How a crowd shares the server: in turns, and without counting the same replicates twice."""
 
 import socket
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from unittest.mock import Mock
 
 import numpy as np
@@ -11,7 +13,7 @@ import bandviz
 from bandviz.coverage.runner import Task
 from bandviz.model.observations import Observations
 from bandviz.web import gunicorn_config, timetable
-from bandviz.web.api import Request, call
+from bandviz.web.api import Reply, Request, call, endpoint
 from bandviz.web.app import create_app
 from bandviz.web.counter import counted_for
 
@@ -89,3 +91,29 @@ def test_kept_counts_serve_no_other_scene_page_or_data():
     first = outcomes(200, Observations.of(x, one), **settings)
     assert outcomes(200, Observations.of(x, other + x), **settings) != first
     assert counted_for.cache_info().currsize == 0
+
+
+def test_costly_requests_take_one_thread_and_leave_the_rest_to_sliders():
+    started, release, app = threading.Semaphore(0), threading.Event(), create_app("/").server
+
+    @endpoint("held")
+    def held(request):
+        if request.scene.n > 1000:
+            started.release()
+            release.wait(60)
+        return Reply(data={"thread": threading.get_ident()})
+
+    def post(n):
+        return app.test_client().post("/api/held", json={"scene": {"n": n}}).json
+
+    with ThreadPoolExecutor(5) as visitors:
+        costly = [visitors.submit(post, 100_000) for _ in range(5)]
+        replies = as_completed(costly, timeout=60)
+        refused = [next(replies).result(), next(replies).result()]
+        assert started.acquire(timeout=60)
+        cheap, second_started = post(500), started.acquire(blocking=False)
+        release.set()
+        threads = [reply.result()["data"]["thread"] for reply in replies]
+    assert (refused, second_started) == ([{"busy": True}] * 2, False)
+    assert threads == [threads[0]] * 3
+    assert cheap["data"]["thread"] != threads[0]
