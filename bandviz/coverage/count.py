@@ -32,7 +32,7 @@ from bandviz.results.result import Result
 from bandviz.results.tables import Columns
 from bandviz.scene import Scene
 from bandviz.scene.pin import Pinned, pin_label
-from bandviz.scene.setup import Setup
+from bandviz.scene.setup import DECORATIONS, Setup
 from bandviz.sets.base import Claim, Method
 from bandviz.wording import count, rate_text
 
@@ -118,7 +118,7 @@ def _measure(method: Method, batch: Batch) -> Array:
 
 def count_keys(setup: Setup) -> set[str]:
     """Without the settings that only choose or decorate the sample on show."""
-    return setup.keys() - {"replicate", "draws", "surface"} | {"pin"}
+    return setup.keys() - DECORATIONS - {"replicate"} | {"pin"}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

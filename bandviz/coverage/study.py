@@ -23,7 +23,7 @@ from bandviz.results.origin import Origin
 from bandviz.results.result import Result
 from bandviz.results.tables import Columns, Row, rows_columns
 from bandviz.scene.model import Data, Scene
-from bandviz.scene.setup import Setup
+from bandviz.scene.setup import DECORATIONS, Setup
 from bandviz.sets.base import Claim
 from bandviz.settings.configurable import HasSettings
 from bandviz.settings.kinds import Number, acts_if
@@ -232,7 +232,7 @@ class Study(MonteCarlo, Result, HasSettings):
 
     @property
     def overridden(self) -> Set[str]:
-        return {"draws", "surface"}
+        return DECORATIONS
 
     def acting(self) -> set[str]:
         return self.keys()

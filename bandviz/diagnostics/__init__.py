@@ -2,6 +2,7 @@
 
 from bandviz.diagnostics.base import Diagnostic
 from bandviz.diagnostics.coefficients import TruthCoefficients
+from bandviz.diagnostics.each_truth import EachTruth
 from bandviz.diagnostics.error import ErrorSplit
 from bandviz.diagnostics.misses import MissRate
 from bandviz.diagnostics.pivot import BallPivot
@@ -11,5 +12,6 @@ from bandviz.diagnostics.weights import SmootherWeights
 from bandviz.settings.configurable import by_name
 
 DIAGNOSTICS: dict[str, type[Diagnostic]] = by_name(
-    ErrorSplit, MissRate, SlopeCoverage, ScaleChoice, SmootherWeights, TruthCoefficients, BallPivot
+    *(ErrorSplit, MissRate, EachTruth, SlopeCoverage),
+    *(ScaleChoice, SmootherWeights, TruthCoefficients, BallPivot),
 )

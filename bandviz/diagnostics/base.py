@@ -10,13 +10,14 @@ from bandviz.coverage.runner import Task
 from bandviz.coverage.study import Study
 from bandviz.errors import InputError
 from bandviz.model.experiment import Batch, Experiment
+from bandviz.model.parameters import HIERARCHICAL
 from bandviz.model.sample import Sample
 from bandviz.model.truths import Truth
 from bandviz.plotting.charts import log_axis
 from bandviz.plotting.look import Look
 from bandviz.plotting.traces import thin
 from bandviz.sets.base import Method
-from bandviz.sets.credible.posterior import BayesianBand, CredibleBand
+from bandviz.sets.credible.posterior import BayesianSet, CredibleSet
 
 # Sums along x are kept at about this many points, so that a tally stays small at any n.
 _WATCHED_POINTS = 500
@@ -91,7 +92,7 @@ class Diagnostic(Study):
 
     @property
     def in_sniekers_model(self) -> bool:
-        return isinstance(self.method, BayesianBand) and self.method.in_sniekers_model(self.sample)
+        return isinstance(self.method, BayesianSet) and self.method.in_sniekers_model(self.sample)
 
     def watch(self, x: Array) -> Index:
         """Evenly spread places in `x`, and the nearest on both sides of each cusp or jump."""
@@ -111,14 +112,16 @@ class BrownianDiagnostic(Diagnostic):
         if not self.sample.balanced:
             return NEEDS_BALANCE
         other = self.method.named()
-        if isinstance(self.method, CredibleBand):
+        if isinstance(self.method, CredibleSet):
             other = f"this set's {self.method.prior.name} prior"
+        if isinstance(self.method, BayesianSet) and self.method.c == HIERARCHICAL:
+            other = "a mixture over c"
         return f"This panel is about the Brownian posterior pinned at 0, not about {other}."
 
     @property
     def given_c(self) -> float | str:
         """The set's c, or the rule that estimates it."""
-        assert isinstance(self.method, BayesianBand)
+        assert isinstance(self.method, BayesianSet)
         return self.method.c
 
 

@@ -9,13 +9,13 @@ from bandviz.diagnostics.base import NEEDS_BALANCE, Diagnostic, by_index, index_
 from bandviz.model.truths import Truth, truth_order
 from bandviz.plotting.charts import log_axis
 from bandviz.plotting.look import Figure, Look
-from bandviz.plotting.marks import guide
+from bandviz.plotting.marks import guide, shade
 from bandviz.plotting.traces import curve, dots
 from bandviz.priors import eigenbasis
+from bandviz.priors.registry import Brownian, Series
+from bandviz.priors.series import variances
 from bandviz.results.tables import Row, rows_of
-
-# The first coefficients hold the curve's outline, not its regularity.
-_FIRST_FITTED = 4
+from bandviz.sets.credible.posterior import BayesianSet
 
 
 class TruthCoefficients(Diagnostic):
@@ -63,20 +63,41 @@ class TruthCoefficients(Diagnostic):
 
     @cached_property
     def fitted_order(self) -> float | None:
-        """β from the energy in octaves [m, 2m), which falls as m^(−2β); None without two."""
-        # The top octave is left out: higher frequencies alias into it.
-        octaves = int(np.log2(self.sample.n / (2 * _FIRST_FITTED)))
-        starts = _FIRST_FITTED * 2 ** np.arange(octaves)
-        energy = self._tails[starts - 1] - self._tails[2 * starts - 1]
-        if octaves < 2 or not np.all(energy > 0):
+        return None if self.gaps else eigenbasis.fitted_order(self.values)
+
+    @property
+    def gaps(self) -> list[tuple[int, int]]:
+        """The first and last index of each stretch of terms that the truth leaves out."""
+        truth, n = self.experiment.truth, self.sample.n
+        gaps = truth.gaps if isinstance(truth, Truth) else ()
+        return [(first, min(last, n)) for first, last in gaps if first <= n]
+
+    @cached_property
+    def expected(self) -> Array | None:
+        """Each coefficient's standard deviation under the prior, as the shown sample tunes it.
+
+        None unless the prior is the series, or Brownian motion on a truth with gaps.
+        """
+        if not isinstance(self.method, BayesianSet):
             return None
-        return float(-np.polyfit(np.log(starts - 0.5), np.log(energy), 1)[0] / 2)
+        prior = self.method.assumed_prior()
+        if not (isinstance(prior, Series) or (isinstance(prior, Brownian) and self.gaps)):
+            return None
+        fitted = self.method.build(self.sample)
+        assert fitted.c is not None
+        if isinstance(prior, Series):
+            shape = variances(float(fitted.estimates.get("prior_order", prior.order)), self.j)
+        else:
+            shape = eigenbasis.eigenvalues(self.sample.n) / (self.sample.n + 0.5)
+        return np.asarray(self.sample.sigma * np.sqrt(fitted.c * shape))
 
     def power_law(self, order: float) -> Array:
-        """M·j^(−½−`order`), with M matched to the coefficients on log axes."""
+        """M·j^(−½−`order`), with M matched on log axes to the coefficients outside any gaps."""
         shape = self.j ** (-0.5 - order)
         magnitude = np.abs(self.values)
         seen = magnitude > 0
+        for first, last in self.gaps:
+            seen[first - 1 : last] = False
         if not seen.any():
             return magnitude
         lift = np.average(np.log(magnitude[seen] / shape[seen]), weights=1 / self.j[seen])
@@ -89,6 +110,8 @@ class TruthCoefficients(Diagnostic):
     def sentence(self) -> str:
         if not self.values.any():
             return "Every coefficient of this truth is 0."
+        if self.gaps:
+            return self._on_blocks()
         sentences = []
         if self.fitted_order is not None:
             known = f", against this truth's β = {self.order:.3g}" if self.order else ""
@@ -97,6 +120,22 @@ class TruthCoefficients(Diagnostic):
         sentences.append(f"Coefficients above the noise: {above:,} of {self.sample.n:,}.")
         peak = np.nanmax(self.tail_ratio)
         sentences.append(f"The tail ratio peaks at {peak:.3g}; a high peak means hidden detail.")
+        return " ".join(sentences)
+
+    def _on_blocks(self) -> str:
+        """The terms after each gap, against the noise and against what the prior expects."""
+        sentences = [f"Terms {self.gaps[0][0]} to {self.gaps[0][1]} are missing."]
+        ends = [first - 1 for first, _ in self.gaps[1:]] + [self.sample.n]
+        for (_, before), last in zip(self.gaps, ends, strict=True):
+            if last == before:
+                continue
+            size = np.sqrt(np.mean(self.values[before:last] ** 2))
+            side = "above" if size > self.noise_level else "below"
+            text = f"Terms {before + 1:,} to {last:,} lie {side} the noise"
+            if self.expected is not None:
+                ratio = size / np.sqrt(np.mean(self.expected[before:last] ** 2))
+                text += f", at {float(f'{ratio:.2g}'):,.10g} times the size that the prior expects"
+            sentences.append(f"{text}.")
         return " ".join(sentences)
 
     def charts(self, look: Look) -> list[Figure]:
@@ -109,12 +148,19 @@ class TruthCoefficients(Diagnostic):
             if order is not None:
                 ends = self.j[[0, -1]], self.power_law(order)[[0, -1]]
                 traces.append(curve(*ends, look, role, name, dash=dash))
+        if self.expected is not None:
+            name = "size that the prior expects"
+            traces.append(curve(*by_index(self.expected), look, "draws", name))
         xaxis = index_axis(look, "j", len(sizes))
         decay = look.layout(
             xaxis=xaxis,
             yaxis=size_axis(look, sizes, self.noise_level),
             shapes=[guide("y", self.noise_level, look, text="noise")],
         )
+        for first, last in self.gaps:
+            words = {"text": "gap", "font": look.font(size=12), "textposition": "top center"}
+            gap = shade(first - 0.5, last + 0.5, look.colour("muted", 0.1))
+            decay["shapes"].append(gap | {"label": words})
         ratio = curve(*by_index(self.tail_ratio), look, "estimate", "polished-tail ratio")
         top = np.nanmax(self.tail_ratio, initial=2.5)
         tail = look.layout(

@@ -91,7 +91,6 @@ class ErrorSplit(Diagnostic):
 
     def _exact_parts(self) -> tuple[Array, Array]:
         """The smoother, applied to the truth alone and to the noise alone."""
-        assert isinstance(self.result, Band)
         assert self.result.c is not None
         sample = self.sample
         truth = sample.truth_at(sample.x)

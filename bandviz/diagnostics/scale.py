@@ -1,4 +1,4 @@
-"""How empirical Bayes chooses the prior scale c."""
+"""How the data choose the prior's scale c, or its order."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -6,24 +6,32 @@ from typing import Any
 
 import numpy as np
 from scipy import optimize
+from scipy.interpolate import PchipInterpolator
 
 from bandviz.arrays import Array, frozen
 from bandviz.diagnostics.base import BrownianDiagnostic, Diagnostic, in_bins
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.sample import Sample
+from bandviz.model.truths import truth_order
 from bandviz.plotting.charts import bars, key_entry, log_axis
 from bandviz.plotting.look import Figure, Look
 from bandviz.plotting.marks import guide
-from bandviz.plotting.traces import curve, dots, level_line, sample_layout
+from bandviz.plotting.traces import curve, dots, level_line, polyline, ribbon, sample_layout
 from bandviz.priors.eigenbasis import coefficients, eigenvalues
 from bandviz.priors.empirical import RULES, criterion_terms, estimate_scale, search_range
 from bandviz.priors.local.envelope import LocalFit
+from bandviz.priors.posterior import Hyperparameter
+from bandviz.priors.prior import Prior
+from bandviz.priors.registry import Series
 from bandviz.results.origin import Origin
 from bandviz.results.tables import Row, rows_of
 from bandviz.scene import Scene
 from bandviz.sets.credible.local import Local
+from bandviz.sets.credible.posterior import BayesianSet
+from bandviz.sets.registry import SETS
 
 _BINS = 72
+_DENSITY_POINTS = 200
 
 _ROLES = {"likelihood": "estimate", "risk": "probe"}
 # A criterion is drawn up to this much above its least value: on the likelihood's scale, far
@@ -52,11 +60,20 @@ class ScaleChoice(BrownianDiagnostic):
     y_titles = ("criterion less its minimum", "bias term D₁ and variance term D₂", "share of ĉ")
 
     def __new__(cls, scene: Scene | None = None, *truth: Any, **given: Any) -> Any:
-        """The local band has a c at each x, and so a diagnostic of its own."""
-        usual = Local.name if given.get("data") else None
-        name = given["setup"].method.name if given.get("setup") else usual
-        if scene and scene.given().get("set", name) == Local.name:
+        """The local band, hierarchical Bayes and the series prior have diagnostics of their own."""
+        if scene is None:
+            return super().__new__(cls)
+        if setup := given.get("setup"):
+            method = setup.method
+        else:
+            usual = Local.name if given.get("data") else scene.set
+            method = scene.build(SETS[scene.given().get("set", usual)])
+        if isinstance(method, Local):
             return LocalScale(scene, *truth, **given)
+        if isinstance(method, BayesianSet):
+            prior = method.assumed_prior()
+            if isinstance(prior, Series) or prior.is_hierarchical(method.c):
+                return ScalePosterior(scene, *truth, **given)
         return super().__new__(cls)
 
     @property
@@ -181,17 +198,102 @@ def _rule(experiment: Experiment, replicate: int, method: str) -> Rule:
     return Rule(criterion, d1, d2, estimate_scale(scaled[:1], method).item(), oracle)
 
 
-class LocalScale(Diagnostic):
-    """The c_i of each step between neighbouring points, on the shown sample."""
+class _OfTheShownSample(Diagnostic):
+    """It stands in for `ScaleChoice`, and needs no replicates."""
 
     name = "scale"
-    label = "Choice of c along x"
-    along_x = True
     simulates = False
 
     @cached_property
     def sample(self) -> Sample:
         return self.setup.sample()
+
+    def origin(self) -> Origin:
+        origin = super().origin()
+        return replace(origin, call=origin.call.replace(type(self).__name__, ScaleChoice.__name__))
+
+
+class ScalePosterior(_OfTheShownSample):
+    """The posterior of c or, where the data choose it, of the order; and both empirical choices."""
+
+    label = "Posterior of the prior's parameter"
+    draws_truth = True
+
+    @cached_property
+    def _prior(self) -> tuple[Prior, float | str]:
+        assert isinstance(self.method, BayesianSet)
+        return self.method.assumed_prior(), self.method.c
+
+    @cached_property
+    def hyperparameter(self) -> Hyperparameter:
+        prior, c = self._prior
+        return prior.hyperparameter(self.sample, c)
+
+    @cached_property
+    def choices(self) -> dict[str, float]:
+        """Empirical Bayes's, by rule."""
+        prior, c = self._prior
+        return {rule: prior.empirical_choice(self.sample, c, rule) for rule in RULES}
+
+    @cached_property
+    def density(self) -> tuple[Array, Array]:
+        """Values, and the posterior density there: of log c, or of the order."""
+        edges, weights = self.hyperparameter.histogram
+        logarithm = np.log(np.maximum(weights, 1e-30) / np.diff(edges))
+        positions = np.linspace(edges[0], edges[-1], _DENSITY_POINTS)
+        smooth = PchipInterpolator((edges[1:] + edges[:-1]) / 2, logarithm)
+        return self.hyperparameter.value(positions), np.exp(smooth(positions))
+
+    @property
+    def _symbol(self) -> str:
+        return "c" if self.hyperparameter.key == "c" else "the order"
+
+    def rows(self) -> list[Row]:
+        values, density = self.density
+        rows = rows_of({self.hyperparameter.key: values, "posterior_density": density})
+        return [row | self.choices for row in rows]
+
+    def sentence(self) -> str:
+        low, high = map(self.hyperparameter.quantile, (0.05, 0.95))
+        choices = " and ".join(f"{value:.3g} by {rule}" for rule, value in self.choices.items())
+        return (
+            f"The posterior puts {self._symbol} between {low:.3g} and {high:.3g} with probability "
+            f"90%. Empirical Bayes takes one value: {choices}."
+        )
+
+    def charts(self, look: Look) -> list[Figure]:
+        (values, density), (low, high) = self.density, self.hyperparameter.span
+        marks = [(at, _ROLES[rule], f"by {rule}") for rule, at in self.choices.items()]
+        if self.hyperparameter.key == "c":
+            xaxis, c = log_axis(look, "c", low / 1.1, high * 1.1), self._prior[1]
+            marks += [] if isinstance(c, str) else [(c, "ink", "your c")]
+        else:
+            xaxis = look.axis("prior's order", range=[0, high + low])
+            beta = None if self.observations else truth_order(self.experiment.truth)
+            marks += [(beta, "truth", "the truth's β")] if beta and self.scene.reveal else []
+        # Each mark has a height of its own, so that the labels of close marks stay apart.
+        top, step = density.max(), 0.14 * density.max()
+        traces = [
+            ribbon(values, 0 * values, density, look, "draws", f"posterior of {self._symbol}")
+        ]
+        for index, (at, role, words) in enumerate(marks, 1):
+            share = np.interp(
+                self.hyperparameter.position(at), self.hyperparameter.position((low, high)), (0, 1)
+            )
+            side = "middle left" if share > 0.6 else "middle right"
+            text = {"mode": "lines+text", "text": ["", f" {words} "], "textposition": side}
+            line = polyline([at, at], [0, top + index * step], look, role, width=1.6)
+            traces.append(line | text | {"textfont": look.font(role)})
+        room = [0, top + (len(marks) + 0.6) * step]
+        yaxis = look.axis("density", range=room, showticklabels=False, showgrid=False)
+        return [{"data": traces, "layout": look.layout(xaxis=xaxis, yaxis=yaxis)}]
+
+
+class LocalScale(_OfTheShownSample):
+    """The c_i of each step between neighbouring points, on the shown sample."""
+
+    label = "Choice of c along x"
+    along_x = True
 
     @cached_property
     def _fit(self) -> LocalFit:
@@ -213,10 +315,6 @@ class LocalScale(Diagnostic):
 
     def rows(self) -> list[Row]:
         return rows_of({"x": self.sample.axes.own(self.x), "c": self.scales})
-
-    def origin(self) -> Origin:
-        origin = super().origin()
-        return replace(origin, call=origin.call.replace(LocalScale.__name__, ScaleChoice.__name__))
 
     def sentence(self) -> str:
         top = self.scales.argmax()

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bandviz.arrays import Array, Index, frozen, interpolate_rows
+from bandviz.arrays import Array, Index, frozen
 from bandviz.model.axes import Axes
 from bandviz.model.correlation import NoiseAssumption, correlate
 from bandviz.model.designs import Design, Regular
@@ -15,8 +15,7 @@ from bandviz.model.noise_estimate import NoiseEstimator
 from bandviz.model.noise_laws import NoiseLaw, Normal
 from bandviz.model.parameters import Breaches, Condition
 from bandviz.model.sample import Rows, Sample, grid_around
-from bandviz.model.streams import Stream, normals
-from bandviz.model.truths import PriorTruth, Truth
+from bandviz.model.truths import RandomTruth, Truth
 from bandviz.wording import signed
 
 
@@ -25,7 +24,7 @@ class Experiment:
     """Y = truth(x) + sigma·ε. Replicate k depends on (seed, k) alone."""
 
     x: Array
-    truth: Truth | PriorTruth
+    truth: Truth | RandomTruth
     sigma: float | Array
     seed: int
     design: Design = field(default_factory=Regular)
@@ -78,14 +77,14 @@ class Experiment:
     @cached_property
     def curve(self) -> Array | None:
         """The truth on `grid`; None where it is redrawn in every replicate."""
-        if isinstance(self.truth, PriorTruth):
+        if isinstance(self.truth, RandomTruth):
             return None
         return frozen(np.asarray(self.truth.function(self.grid), dtype=float))
 
     def batch(self, replicates: range) -> "Batch":
         n = len(self.x)
-        if isinstance(self.truth, PriorTruth):
-            truth = self.truth.scale * _brownian(self.seed, replicates, self.x, Stream.PRIOR)
+        if isinstance(self.truth, RandomTruth):
+            truth = self.truth.at_design(self.seed, replicates, self.x)
         else:
             assert self.curve is not None
             truth = np.broadcast_to(self.curve[self.design_index], (len(replicates), n))
@@ -151,12 +150,8 @@ class Batch:
         grid = experiment.grid
         if experiment.curve is not None:
             return np.broadcast_to(experiment.curve, (len(self), len(grid)))
-        assert isinstance(experiment.truth, PriorTruth)
-        # Bending an independent path through the values already drawn gives Brownian bridges.
-        free = _brownian(experiment.seed, self.replicates, grid, Stream.PRIOR_BRIDGE)
-        free *= experiment.truth.scale
-        gaps = np.pad(self.truth - free[:, experiment.design_index], ((0, 0), (1, 0)))
-        return free + interpolate_rows(np.pad(self.x, (1, 0)), gaps, grid)
+        assert isinstance(experiment.truth, RandomTruth)
+        return experiment.truth.on_grid(experiment.seed, self.replicates, self.x, self.truth, grid)
 
     def sample(self, row: int) -> Sample:
         experiment, sigma = self.experiment, self.sigma[row]
@@ -178,8 +173,3 @@ class Batch:
 
     def samples(self) -> Iterator[Sample]:
         return map(self.sample, range(len(self)))
-
-
-def _brownian(seed: int, replicates: range, points: Array, stream: Stream) -> Array:
-    steps = normals(seed, replicates, len(points), stream) * np.sqrt(np.diff(points, prepend=0.0))
-    return np.asarray(np.cumsum(steps, axis=1))

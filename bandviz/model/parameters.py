@@ -7,6 +7,8 @@ from bandviz.settings.kinds import Number
 MAX_REPLICATE = 10**9
 # The bound on a value in a user's units, which can make any magnitude sensible.
 ANY_UNITS = 1e18
+# In place of a number, this word gives a prior's parameter a prior of its own.
+HIERARCHICAL = "hierarchical"
 
 SIGMA = Number(
     "Noise σ",
@@ -45,13 +47,17 @@ LEVEL = Number(
 PRIOR_SCALE = Number(
     "Prior scale c",
     "How much the prior lets the curve move: a small c smooths hard, and a large c "
-    "follows the data. ĉ is c estimated from the data. The prior is σ√c times Brownian "
-    "motion.",
+    "follows the data. ĉ is c estimated from the data; hierarchical Bayes averages over c "
+    "instead. The prior's curves are multiplied by σ√c.",
     1e-6,
     1e6,
     log=True,
     slider=(1e-3, 1e4),
-    words={"likelihood": "ĉ by likelihood", "risk": "ĉ by risk"},
+    words={
+        "likelihood": "ĉ by likelihood",
+        "risk": "ĉ by risk",
+        HIERARCHICAL: "Hierarchical Bayes",
+    },
 ).default("likelihood")
 ALPHA = Number(
     "Local smoothness α",

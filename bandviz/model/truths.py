@@ -9,8 +9,9 @@ import numpy as np
 import pywt
 from scipy import fft, special
 
-from bandviz.arrays import Array, frozen
-from bandviz.model.parameters import ALPHA, BETA, PRIOR_SCALE, SIGMA
+from bandviz.arrays import Array, frozen, interpolate_rows
+from bandviz.model.parameters import ALPHA, BETA
+from bandviz.model.streams import Stream, normals
 from bandviz.settings.configurable import Configurable, by_name
 
 TERMS = 2**16
@@ -19,6 +20,8 @@ _TABLE = 2**18
 
 CUSP_AT = 0.7
 _CUSP_WEIGHT = 5.0
+# The inconvenient truth keeps only the terms between these.
+_GAPS = (2, 31), (64, 1023), (2048, TERMS)
 
 
 @cache
@@ -59,13 +62,44 @@ class Truth:
     self_similarity: float | None = None
     # Order of a Gaussian series as in Sniekers' Theorem 3.3.
     gaussian_order: float | None = None
+    # For a series that leaves terms out: its β, and the first and last index of each gap.
+    gapped_order: float | None = None
+    gaps: tuple[tuple[int, int], ...] = ()
+
+
+class RandomTruth:
+    """A curve that is drawn afresh in every replicate, from (seed, replicate) alone."""
+
+    def at_design(self, seed: int, replicates: range, x: Array) -> Array:
+        """(R, n)."""
+        raise NotImplementedError
+
+    def on_grid(self, seed: int, replicates: range, x: Array, drawn: Array, grid: Array) -> Array:
+        """(R, len(grid)), through the values `drawn` at `x`; by default, straight between them."""
+        return interpolate_rows(x, drawn, grid)
 
 
 @dataclass(frozen=True)
-class PriorTruth:
-    """scale·W, drawn afresh in every replicate."""
+class PriorTruth(RandomTruth):
+    """`scale` times Brownian motion, or times a subclass's process."""
 
     scale: float
+    # The coefficients fall as j^(−½−order).
+    order: float = 0.5
+
+    def at_design(self, seed: int, replicates: range, x: Array) -> Array:
+        return self.scale * _brownian(seed, replicates, x, Stream.PRIOR)
+
+    def on_grid(self, seed: int, replicates: range, x: Array, drawn: Array, grid: Array) -> Array:
+        # Bending an independent path through the values already drawn gives Brownian bridges.
+        free = self.scale * _brownian(seed, replicates, grid, Stream.PRIOR_BRIDGE)
+        gaps = np.pad(drawn - free[:, np.searchsorted(grid, x)], ((0, 0), (1, 0)))
+        return free + interpolate_rows(np.pad(x, (1, 0)), gaps, grid)
+
+
+def _brownian(seed: int, replicates: range, points: Array, stream: Stream) -> Array:
+    steps = normals(seed, replicates, len(points), stream) * np.sqrt(np.diff(points, prepend=0.0))
+    return np.asarray(np.cumsum(steps, axis=1))
 
 
 class TruthFamily(Configurable):
@@ -78,14 +112,18 @@ class TruthFamily(Configurable):
         """The settings whose defaults differ for this curve."""
         return {}
 
-    def truth(self) -> Truth | PriorTruth:
+    def truth(self) -> Truth | RandomTruth:
         raise NotImplementedError
+
+
+def _self_similar_coefficients(beta: float) -> Array:
+    return np.asarray(np.sign(fixed_normals()) * orders() ** (-0.5 - beta))
 
 
 @lru_cache(maxsize=12)
 def self_similar_series(beta: float) -> Callable[[Array], Array]:
     """Σ ± j^(−½−β) e_j with fixed signs: the `series` truth without its cusp."""
-    return sine_series(np.sign(fixed_normals()) * orders() ** (-0.5 - beta))
+    return sine_series(_self_similar_coefficients(beta))
 
 
 class SelfSimilar(TruthFamily):
@@ -95,6 +133,28 @@ class SelfSimilar(TruthFamily):
 
     def truth(self) -> Truth:
         return Truth(self_similar_series(self.beta), holder=self.beta, self_similarity=self.beta)
+
+
+class Inconvenient(TruthFamily):
+    """The self-similar series with ever longer gaps, so that its tail is not polished.
+
+    References
+    ----------
+    Szabó, van der Vaart and van Zanten (2015), Frequentist coverage of adaptive nonparametric
+    Bayesian credible sets, Annals of Statistics 43.
+    """
+
+    name = "inconvenient"
+    label = "Series with gaps (inconvenient)"
+    beta: float = BETA
+
+    def truth(self) -> Truth:
+        coefficients = _self_similar_coefficients(self.beta)
+        for first, last in _GAPS:
+            coefficients[first - 1 : last] = 0
+        return Truth(
+            sine_series(coefficients), holder=self.beta, gapped_order=self.beta, gaps=_GAPS
+        )
 
 
 class SeriesWithCusp(TruthFamily):
@@ -142,17 +202,6 @@ class GaussianSeries(TruthFamily):
         return Truth(series, holder=self.alpha, gaussian_order=self.alpha)
 
 
-class FromThePrior(TruthFamily):
-    name = "prior"
-    label = "Drawn from the prior"
-    sigma: float = SIGMA
-    c: float | str = PRIOR_SCALE
-
-    def truth(self) -> PriorTruth:
-        # Where c is to be estimated there is no number to draw with, so the draws take c = 1.
-        return PriorTruth(self.sigma * (1.0 if isinstance(self.c, str) else self.c**0.5))
-
-
 def _fixed(name: str, label: str, make: Callable[[], Truth]) -> type[TruthFamily]:
     """A family of one curve."""
     members = {"name": name, "label": label, "truth": staticmethod(make), "__module__": __name__}
@@ -196,9 +245,9 @@ def _demo_signal(label: str, height: float = 1.0) -> type[TruthFamily]:
 TRUTHS = by_name(
     SeriesWithCusp,
     SelfSimilar,
+    Inconvenient,
     Cusp,
     GaussianSeries,
-    FromThePrior,
     _smooth("f0", "Zero (f₀)", np.zeros_like),
     _smooth("f1", "Smooth bump (f₁)", lambda x: 2 * 6.75**3 * x**6 * (1 - x) ** 3),
     _fixed("f2", "Steps (f₂)", _steps),
@@ -214,8 +263,8 @@ TRUTHS = by_name(
 )
 
 
-def truth_order(truth: Truth | PriorTruth) -> float | None:
+def truth_order(truth: Truth | RandomTruth) -> float | None:
     """β where the truth's coefficients are known to fall as j^(−½−β)."""
-    if isinstance(truth, PriorTruth):
-        return 0.5
-    return truth.self_similarity or truth.gaussian_order
+    if isinstance(truth, Truth):
+        return truth.self_similarity or truth.gaussian_order or truth.gapped_order
+    return truth.order if isinstance(truth, PriorTruth) else None

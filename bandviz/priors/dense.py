@@ -12,10 +12,19 @@ import numpy as np
 from scipy import linalg
 
 from bandviz.arrays import Array, interpolate_rows
-from bandviz.priors.empirical import choose_scale
+from bandviz.priors.empirical import Evidence, choose_scale, diagonal_evidence
 
 MOST_POINTS = 1000
 _QUANTILE_DRAWS = 4000
+
+
+def dense_evidence(y: Array, sigma: float | Array, gram: Array, terms: Array) -> Evidence:
+    """The restricted likelihood is that of the whitened contrasts, which the free terms leave."""
+    unit = np.median(sigma)
+    errors = np.broadcast_to(np.ravel(sigma), len(gram)) / unit
+    contrasts = linalg.null_space((terms / errors[:, None]).T).T / errors
+    spectrum, vectors = linalg.eigh(contrasts @ gram @ contrasts.T)
+    return diagonal_evidence(np.maximum(spectrum, 0), vectors.T @ contrasts @ y.ravel() / unit)
 
 
 @dataclass(frozen=True)
@@ -46,16 +55,9 @@ class DensePosterior:
         """The process has c times `covariance`. An estimate of c is sought within `span`."""
         unit, terms = float(np.median(sigma)), free_terms(x)
         errors, gram = np.broadcast_to(np.ravel(sigma), x.shape) / unit, covariance(x, x)
-        # The restricted likelihood is that of the whitened contrasts, which the free terms leave.
-        contrasts = linalg.null_space((terms / errors[:, None]).T).T / errors
-        spectrum, vectors = linalg.eigh(contrasts @ gram @ contrasts.T)
-        energy = (vectors.T @ contrasts @ y.ravel() / unit) ** 2
-
-        def evidence(scale: Array) -> tuple[Array, Array]:
-            variances = 1 + scale * np.maximum(spectrum, 0)
-            return np.log(variances).sum(axis=1), (energy / variances).sum(axis=1)
-
-        scale, none = choose_scale(evidence, c, 1, span), np.zeros((terms.shape[1],) * 2)
+        if isinstance(c, str):
+            c = choose_scale(dense_evidence(y, sigma, gram, terms), c, 1, span).item()
+        scale, none = np.array([[c]]), np.zeros((terms.shape[1],) * 2)
         system = np.block([[scale * gram + np.diag(errors**2), terms], [terms.T, none]])
         inverse = np.asarray(np.linalg.inv(system), dtype=float)
         weights = inverse[:, : len(x)] @ y.ravel()
@@ -99,6 +101,11 @@ class DensePosterior:
         return np.hstack([self.covariance(points, self.x), self.free_terms(points)])
 
     def _deviations(self, points: Array, count: int, rng: np.random.Generator) -> Array:
-        variances, vectors = linalg.eigh(self.covariance_at(points))
-        root = vectors * np.sqrt(np.maximum(variances, 0))
-        return np.asarray(self.unit * rng.standard_normal((count, len(points))) @ root.T)
+        return self.unit * gaussian_draws(self.covariance_at(points), count, rng)
+
+
+def gaussian_draws(covariance: Array, count: int, rng: np.random.Generator) -> Array:
+    """Centred rows. The symmetric root moves smoothly with the covariance, and so do they."""
+    variances, vectors = linalg.eigh(covariance)
+    root = vectors * np.sqrt(np.maximum(variances, 0)) @ vectors.T
+    return np.asarray(rng.standard_normal((count, len(root))) @ root)

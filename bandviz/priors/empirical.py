@@ -49,6 +49,16 @@ def criterion_terms(rule: str, signal: Array) -> tuple[Array, Array]:
     return damping**2, 1 - 2 * damping
 
 
+def diagonal_evidence(spectrum: Array, z: Array) -> Evidence:
+    """Of one sample, whose coefficients `z` are independent with variances 1 + c·`spectrum`."""
+
+    def evidence(c: Array) -> tuple[Array, Array]:
+        weights, offsets = criterion_terms("likelihood", c * spectrum)
+        return offsets.sum(axis=1), weights @ z**2
+
+    return evidence
+
+
 def estimate_scale(y: Array, rule: str) -> Array:
     """ĉ for each row of `y` (R, n), which is in units of σ."""
     n = y.shape[-1]
@@ -59,6 +69,16 @@ def estimate_scale(y: Array, rule: str) -> Array:
     position = _minimise(energy @ table.weights + table.offset)
     low, high = search_range(n)
     return np.clip(high**position, low, high)
+
+
+@lru_cache(maxsize=8)
+def pool_starts(n: int, exact: int, share: float) -> Index:
+    """Where each pool of terms starts: singly up to `exact`, then in steps of this `share`."""
+    if n <= exact:
+        return np.arange(n)
+    pools = int(np.log(n / exact) / share) + 1
+    tail = np.geomspace(exact, n, pools, endpoint=False).round().astype(np.intp)
+    return np.union1d(np.arange(exact), tail[tail < n])
 
 
 @dataclass(frozen=True)
@@ -72,11 +92,7 @@ class _Table:
 
 @lru_cache(maxsize=8)
 def _table(n: int, rule: str) -> _Table:
-    starts = np.arange(min(n, _EXACT_TERMS))
-    if n > _EXACT_TERMS:
-        pools = int(np.log(n / _EXACT_TERMS) * _EXACT_TERMS / 2) + 1
-        tail = np.geomspace(_EXACT_TERMS, n, pools, endpoint=False).round().astype(np.intp)
-        starts = np.union1d(starts, tail)
+    starts = pool_starts(n, _EXACT_TERMS, 2 / _EXACT_TERMS)
     sizes = np.diff(starts, append=n)
     spectrum = eigenvalues(n, starts + (sizes + 1) / 2)
     high = search_range(n)[1]
@@ -130,19 +146,32 @@ def choose_scale(evidence: Evidence, c: float | str, rows: int, span: tuple[floa
     if not isinstance(c, str):
         return np.full((rows, 1), float(c))
 
-    def criterion(log_c: Array) -> Array:
-        if c == "likelihood":
-            return np.add(*evidence(np.exp(log_c)[:, None]))
-        # In log c, the determinant's slope is the degrees of freedom and the form's is minus the
-        # penalty, so that this is Mallows' residual sum of squares + 2·df.
-        (det_0, form_0), (det_1, form_1) = (
-            evidence(np.exp(log_c + side)[:, None]) for side in (-_NUDGE, _NUDGE)
-        )
-        return (form_0 + form_1) / 2 + (form_1 - form_0 + 2 * (det_1 - det_0)) / (2 * _NUDGE)
+    def criterion(scales: Array) -> Array:
+        columns = np.broadcast_to(scales, (rows, scales.shape[1])).T
+        return np.column_stack([criterion_at(c, evidence, column[:, None]) for column in columns])
 
+    return minimiser(criterion, span)
+
+
+def criterion_at(rule: str, evidence: Evidence, c: Array) -> Array:
+    if rule == "likelihood":
+        return np.add(*evidence(c))
+    # In log c, the determinant's slope is the degrees of freedom and the form's is minus the
+    # penalty, so that this is Mallows' residual sum of squares + 2·df.
+    (det_0, form_0), (det_1, form_1) = (evidence(c * np.exp(side)) for side in (-_NUDGE, _NUDGE))
+    return (form_0 + form_1) / 2 + (form_1 - form_0 + 2 * (det_1 - det_0)) / (2 * _NUDGE)
+
+
+def minimiser(
+    criterion: Callable[[Array], Array], span: tuple[float, float], step: float = _SCAN_STEP
+) -> Array:
+    """For each of R samples, (R, 1), after a scan of `span` in this `step` of the logarithm.
+
+    `criterion` takes values (1, G) for all samples, or (R, G) for each, to (R, G).
+    """
     low, high = np.log(span)
-    scan = np.linspace(low, high, int((high - low) / _SCAN_STEP) + 3)
-    best = np.argmin([criterion(np.full(rows, point)) for point in scan], axis=0)
-    middle, step = scan[np.clip(best, 1, len(scan) - 2)], scan[1] - scan[0]
-    series = np.stack([criterion(middle + step * node) for node in _NODES], axis=1) @ _TO_SERIES
-    return np.asarray(np.exp(middle + step * _minimise(series))[:, None])
+    scan = np.linspace(low, high, int((high - low) / step) + 3)
+    best = criterion(np.exp(scan)[None]).argmin(axis=1)
+    middle, step = scan[np.clip(best, 1, len(scan) - 2), None], scan[1] - scan[0]
+    series = criterion(np.exp(middle + step * _NODES)) @ _TO_SERIES
+    return np.asarray(np.exp(middle + step * _minimise(series)[:, None]))

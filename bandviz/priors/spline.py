@@ -66,6 +66,16 @@ class SplineSystem:
         factor = linalg.cholesky_banded(precision, lower=True, check_finite=False)
         return factor, linalg.lapack.dpbtrs(factor, moments, lower=True)[0]
 
+    def evidence(self, moments: Array) -> Evidence:
+        """Of the one sample that has these `moments`, as a function of the scale."""
+
+        def evidence(scale: Array) -> tuple[Array, Array]:
+            factor, solution = self.solve(scale.item(), moments)
+            determinant = 2 * np.log(factor[0]).sum() + (self.pieces + 1) * np.log(scale[0])
+            return determinant, np.array([-moments @ solution])
+
+        return evidence
+
     def scale(self, evidence: Evidence, c: float | str, rows: int) -> Array:
         """For each of `rows` samples, (R, 1): from `c`, or by the criterion that `c` names."""
         chosen = choose_scale(evidence, c, rows, self.scale_range)
@@ -136,13 +146,7 @@ class SplinePosterior:
         (scaled,), (noise,), level, unit = standardise(y[None], sigma)
         system = SplineSystem(x, noise, span)
         moments = scaled / noise @ system.basis
-
-        def evidence(scale: Array) -> tuple[Array, Array]:
-            factor, solution = system.solve(scale.item(), moments)
-            determinant = 2 * np.log(factor[0]).sum() + (system.pieces + 1) * np.log(scale[0])
-            return determinant, np.array([-moments @ solution])
-
-        scale = system.scale(evidence, c, 1).item()
+        scale = system.scale(system.evidence(moments), c, 1).item()
         factor, solution = system.solve(scale, moments)
         coefficients = level.item() + unit.item() * solution
         return cls(x, span, coefficients, factor, np.sqrt([[scale / len(x)]]), unit.item())

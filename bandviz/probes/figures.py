@@ -30,9 +30,11 @@ from bandviz.probes.peaks import Peak, curve_peak, peak_holds
 from bandviz.probes.questions import Question
 from bandviz.probes.tools import Blocks, Boxes, Extremes, Models, Tool
 from bandviz.scene import Scene
-from bandviz.sets.results import Ball
+from bandviz.sets.results import Ball, Band
 
 _BLOCKS = 6
+_CLOUD = 40
+_MOST_DRAWN_VALUES = 2_200_000
 # This point breaks the line in an `outline`.
 GAP = (np.nan, np.nan)
 
@@ -108,6 +110,40 @@ def true_values(points: Array, held: Sequence[bool], name: str, look: Look) -> l
 
 def ball_figure(sample: Sample, ball: Ball, scene: Scene, look: Look) -> Figure:
     picture = BallPlot(sample, ball, look, scene.reveal)
+    figure = _as_cloud(picture, scene) if ball.draw else _with_averages(picture, scene)
+    if sample.truth is not None:
+        distance = None if picture.truth is None else ball.distance(picture.truth)
+        add_gauge(figure["layout"], ball.radius, distance, "truth", "truth", look)
+    return figure
+
+
+def _as_cloud(picture: BallPlot, scene: Scene) -> Figure:
+    sample, ball, look = picture.sample, picture.ball, picture.look
+    assert ball.draw
+    drawn = ball.draw(affordable_draws(_CLOUD, ball.x), sample.rng(Stream.CURVES))
+    name = "draws in the ball" + (f", blown up × {scene.blowup:.3g}" if scene.blowup != 1 else "")
+    # Each curve is a trace of its own, so that the cloud is darker where the curves crowd.
+    cloud = [
+        curves(ball.x, row[None], look, "draws", "" if index else name, width=1, opacity=0.22)
+        for index, row in enumerate(drawn)
+    ]
+    return picture.figure([*prior_traces(sample, ball, scene.prior_draws, look), *cloud])
+
+
+def affordable_draws(count: int, x: Array) -> int:
+    """This bounds the time that draws take on the largest uploads."""
+    return min(count, max(1, _MOST_DRAWN_VALUES // len(x)))
+
+
+def prior_traces(sample: Sample, region: Band | Ball, count: int, look: Look) -> list[Trace]:
+    if not (region.draw_prior and count):
+        return []
+    drawn = region.draw_prior(affordable_draws(count, region.x), sample.rng(Stream.CURVES))
+    return [curves(region.x, drawn, look, "model", "prior draws", width=1, opacity=0.6)]
+
+
+def _with_averages(picture: BallPlot, scene: Scene) -> Figure:
+    sample, ball, look = picture.sample, picture.ball, picture.look
     # The blocks hold equal shares of the points, so that none is empty on an irregular design.
     groups = np.array_split(ball.x, min(_BLOCKS, sample.n // 2))
     spans = [(float(group[0]), float(group[-1])) for group in groups]
@@ -118,11 +154,7 @@ def ball_figure(sample: Sample, ball: Ball, scene: Scene, look: Look) -> Figure:
         rows = linear.surface_curves(ball, scene.surface, rng)
         under = [curves(ball.x, rows, look, "draws", "surface", width=1.1, opacity=0.7)]
     ends = np.array([(interval.low, interval.high) for _, interval in probes])
-    figure = picture.figure(under, picture.averages(probes), [ends])
-    if sample.truth is not None:
-        distance = None if picture.truth is None else ball.distance(picture.truth)
-        add_gauge(figure["layout"], ball.radius, distance, "truth", "truth", look)
-    return figure
+    return picture.figure(under, picture.averages(probes), [ends])
 
 
 @singledispatch

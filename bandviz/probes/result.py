@@ -13,7 +13,7 @@ from bandviz.results.origin import Origin
 from bandviz.results.result import Result
 from bandviz.results.tables import Columns
 from bandviz.scene import Scene
-from bandviz.scene.setup import Setup
+from bandviz.scene.setup import DECORATIONS, Setup
 from bandviz.sets.results import Ball
 
 
@@ -74,7 +74,7 @@ class ProbeResult(Result):
         )
 
     def acting(self) -> set[str]:
-        return {*self.setup.keys(), *self.tool.keys(), "reveal"} - {"surface"}
+        return {*self.setup.keys(), *self.tool.keys(), "reveal"} - DECORATIONS
 
     def _asking(self) -> Any:
         """The setting that asks the question. A page lists probes that have no answer, too."""

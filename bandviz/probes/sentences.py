@@ -116,6 +116,8 @@ def _peak_sentence(sample: Sample, noun: str, question: Question, peak: Peak) ->
 
 
 def odds(claim: Claim) -> str:
+    if claim.guarantee == Guarantee.POSTERIOR_MASS:
+        return claim.text
     assert claim.target is not None
     odds = {
         Guarantee.FINITE_SAMPLE: "at least {}",

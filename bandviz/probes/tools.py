@@ -26,7 +26,7 @@ from bandviz.probes.questions import (
     read_windows,
 )
 from bandviz.sets.assuming.cosine import TERMS, term_count
-from bandviz.sets.balls.base import Balls, BallSet, Samples, split_by_metric
+from bandviz.sets.balls.base import Balls, BallSet, Samples
 from bandviz.sets.balls.cosine_ball import PivotBall
 from bandviz.sets.base import Method
 from bandviz.sets.results import Ball
@@ -298,8 +298,7 @@ def as_ball(method: Method) -> BallSet:
 def judge_probes(ball: BallSet, tools: Sequence[Tool], batch: Batch) -> Array:
     """For each replicate, whether the ball covered, and whether every probe was right."""
     outcomes = []
-    for samples, truth in split_by_metric(batch):
-        balls = ball.fit(samples)
+    for samples, balls, truth in ball.fit_batch(batch):
         right = np.all([tool.right(samples, balls, truth) for tool in tools], axis=0)
         outcomes.append(np.column_stack([balls.cover(samples, truth), right]))
     return np.concatenate(outcomes).astype(float)

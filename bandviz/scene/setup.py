@@ -12,6 +12,9 @@ from bandviz.sets.registry import SETS
 from bandviz.settings.configurable import Configurable, Menu
 from bandviz.settings.kinds import Declaration, Number
 
+# These only add curves to the picture of one sample.
+DECORATIONS = frozenset({"draws", "prior_draws", "surface"})
+
 
 class Setup(Configurable):
     method: Method = Menu(

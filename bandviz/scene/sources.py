@@ -19,10 +19,10 @@ from bandviz.model.parameters import REPLICATE, SEED, SIGMA, Condition
 from bandviz.model.sample import Sample
 from bandviz.model.subsets import group_name, subset
 from bandviz.model.ties import ErrorScale
-from bandviz.model.truths import TRUTHS, PriorTruth, SeriesWithCusp, Truth, TruthFamily
+from bandviz.model.truths import TRUTHS, RandomTruth, SeriesWithCusp, Truth, TruthFamily
 from bandviz.sets.base import Method, UnderCorrelation
 from bandviz.sets.credible.local import Local
-from bandviz.sets.credible.posterior import CredibleBand, fit_sample
+from bandviz.sets.credible.posterior import CredibleSet, fit_sample
 from bandviz.sets.requirements import check, check_correlation
 from bandviz.sets.software.base import FamiliarBand
 from bandviz.settings.configurable import Configurable, Menu
@@ -112,7 +112,7 @@ class Simulation(Source):
         return self.truth.defaults()
 
     def check(self, method: Method) -> None:
-        check(method, self.design, self.n)
+        check(method, self.design, self.n, self.spread == "constant")
         if self.assume_correlation:
             check_correlation(method, self.n, "it is told that the noise may be correlated")
 
@@ -126,7 +126,7 @@ class Simulation(Source):
 
 
 @lru_cache(maxsize=16)
-def _truth(family: TruthFamily) -> Truth | PriorTruth:
+def _truth(family: TruthFamily) -> Truth | RandomTruth:
     return family.truth()
 
 
@@ -344,7 +344,7 @@ def _each(values: Sequence[float]) -> str:
 def _around_the_fit(data: OwnData, method: Method) -> Experiment:
     local = method if isinstance(method, Local) else Local()
     sample = data.sample(local)
-    if isinstance(method, CredibleBand):
+    if isinstance(method, CredibleSet):
         # The fit is the likelihood's, whatever c the set is given, so a poor c shows as misses.
         curve = fit_sample(data.sample(method), method.prior, "likelihood").mean_at
     else:

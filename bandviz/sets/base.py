@@ -113,6 +113,10 @@ class Method(Configurable):
         """`max_n`, unless the limit depends on the settings."""
         return self.max_n
 
+    def largest_uneven_n(self) -> int | None:
+        """A lower limit, if there is one, where the gaps in x or the noise vary."""
+        return None
+
     def requires(self) -> frozenset[Condition]:
         """`conditions`, unless they depend on the settings."""
         return self.conditions

@@ -10,6 +10,7 @@ from bandviz.sets.balls.wavelet_ball import WaveletBall
 from bandviz.sets.classical.bonferroni import Bonferroni
 from bandviz.sets.classical.pretest import Pretest
 from bandviz.sets.classical.tube import Tube
+from bandviz.sets.credible.ball import CredibleBall
 from bandviz.sets.credible.local import Local
 from bandviz.sets.credible.posterior import Pointwise, PosteriorBand
 from bandviz.sets.credible.sniekers import Sniekers, SniekersDesign
@@ -22,7 +23,7 @@ from bandviz.settings.configurable import by_name
 SETS = by_name(
     *(Sniekers, SniekersDesign, PosteriorBand, Pointwise, Local),
     *(GaussianProcess, Loess, Gam, WildBootstrap),
-    *(PivotBall, WaveletBall, BaraudBall, Chi2Ball),
+    *(PivotBall, WaveletBall, BaraudBall, Chi2Ball, CredibleBall),
     *(Bonferroni, Tube, Pretest),
     *(Lipschitz, Extremes, Monotone, Convex, Besov, Cosine),
 )

@@ -11,6 +11,9 @@ from bandviz.arrays import Array, Mask
 from bandviz.errors import InputError
 from bandviz.model.sample import Sample
 
+# Takes a count and a generator to that many curves on a set's `x`.
+Sampler = Callable[[int, np.random.Generator], Array]
+
 
 @dataclass(frozen=True, eq=False)
 class Metric:
@@ -94,8 +97,9 @@ class Band:
     estimates: Mapping[str, float] = field(default_factory=dict)
     # Other bands to outline for comparison, by label.
     outlines: Mapping[str, "Band"] = field(default_factory=dict)
-    # Takes a count and a generator to that many posterior curves on `x`.
-    draw: Callable[[int, np.random.Generator], Array] | None = None
+    # Curves from the posterior, and from the prior.
+    draw: Sampler | None = None
+    draw_prior: Sampler | None = None
     # Where the curve's level is less sure than its shape: a band that holds the curve once that
     # is shifted up or down. Answers are read from it.
     shape: "Band | None" = None
@@ -148,6 +152,11 @@ class Ball:
     metric: Metric = field(default_factory=Metric)
     # The number of cosines in the centre, where it is a projection on the first few.
     terms: int | None = None
+    # A credible ball has these as a band does; its posterior curves are those that lie in it.
+    c: float | None = None
+    estimates: Mapping[str, float] = field(default_factory=dict)
+    draw: Sampler | None = None
+    draw_prior: Sampler | None = None
 
     @property
     def size(self) -> float:

@@ -10,10 +10,11 @@ import numpy as np
 from bandviz.coverage.runner import Task
 from bandviz.errors import InputError
 from bandviz.model.own_truth import OwnCurve
-from bandviz.model.truths import SeriesWithCusp
+from bandviz.model.truths import SeriesWithCusp, truth_order
 from bandviz.plotting.charts import cell_axis, cell_edges, ring
 from bandviz.plotting.look import Figure, Look, Trace
 from bandviz.plotting.traces import polyline
+from bandviz.priors.registry import FromThePrior
 from bandviz.results.origin import Origin
 from bandviz.results.tables import Row
 from bandviz.scene.setup import Setup, setup_settings
@@ -117,7 +118,7 @@ class CoverageMap(VariedStudy):
         stated = [setting.checked(key, end, name) for end in _parse_range(text)]
         low, high = stated or _USUAL_RANGES.get(key, setting.span)
         size, logarithmic = self.map_size, setting.log and low > 0
-        if key in _ORDERS and not stated:
+        if key in (*_ORDERS, "prior_order") and not stated:
             values = [round(_HIGHEST_ORDER * step / size, 3) for step in range(1, size + 1)]
         else:
             values = _round_values(low, high, size, logarithmic)
@@ -151,6 +152,19 @@ class CoverageMap(VariedStudy):
         inside = shared_cell(self.base.changed(alpha=1, beta=1))
         return list(map(_meets_condition, self.points)) if inside.assumptions.hold else []
 
+    @cached_property
+    def not_oversmoothed(self) -> list[bool]:
+        """Whether the prior's order is at most the truth's β, in a map along that order."""
+        if "prior_order" not in {self.across, self.up} & self.base.method.keys():
+            return []
+        sources = [cell.setup.source for cell in self.cells]
+        families = [source.truth for source in sources if isinstance(source, Simulation)]
+        # A truth from the prior has the prior's own order.
+        fixed = (family for family in set(families) if not isinstance(family, FromThePrior))
+        betas = {family: beta for family in fixed if (beta := truth_order(family.truth()))}
+        pairs = zip(self.points, families, strict=True)
+        return [p["prior_order"] <= betas[family] + 1e-9 for p, family in pairs] if betas else []
+
     def rows(self) -> list[Row]:
         return [
             point
@@ -161,20 +175,20 @@ class CoverageMap(VariedStudy):
 
     def sentence(self) -> str:
         percents = {part: r.whole_percent for part, r in enumerate(self.results()) if r}
-        sentences = self._by_region(percents) if self.theorem_region else self._overall(percents)
+        if self.theorem_region:
+            sentences = _by_region(percents, self.theorem_region, "Where α ≥ β > ½,", "Elsewhere")
+            scope = "promises coverage tending to 1 in that region, and is silent outside it."
+            sentences.append(f"Theorem 3.2 {scope}")
+        elif self.not_oversmoothed:
+            places = "Where the order is at most β,", "Where the prior oversmooths,"
+            sentences = _by_region(percents, self.not_oversmoothed, *places)
+        else:
+            sentences = self._overall(percents)
         if self.base is not self.setup:
             sentences.append("The truth is the series with a cusp, which α and β shape.")
         if reason := next((cell.unavailable for cell in self.cells if cell.unavailable), None):
             sentences.append(f"Some cells are blank: {reason}")
         return " ".join(sentences)
-
-    def _by_region(self, percents: dict[int, int]) -> list[str]:
-        sentences = []
-        for inside, where in ((True, "Where α ≥ β > ½,"), (False, "Elsewhere")):
-            if rates := [p for part, p in percents.items() if self.theorem_region[part] == inside]:
-                sentences.append(f"{where} coverage runs from {min(rates)}% to {max(rates)}%.")
-        scope = "promises coverage tending to 1 in that region, and is silent outside it."
-        return [*sentences, f"Theorem 3.2 {scope}"]
 
     def _overall(self, percents: dict[int, int]) -> list[str]:
         sentences = []
@@ -228,13 +242,25 @@ class CoverageMap(VariedStudy):
             "hovertemplate": place
             + "<br>covered: %{customdata}<br>Click to explore<extra></extra>",
         }
-        traces = [cells, *([_outline(self, look)] if any(self.theorem_region) else [])]
+        traces = [cells]
+        if any(self.theorem_region):
+            traces.append(_outline(self, self.theorem_region, "Theorem 3.2: α ≥ β > ½", look))
+        if any(self.not_oversmoothed):
+            traces.append(_outline(self, self.not_oversmoothed, "order ≤ the truth's β", look))
         if across.chosen is not None and up.chosen is not None:
             traces.append(ring(across.chosen, up.chosen, look, "the chosen values", 30))
         x_axis, y_axis = (cell_axis(look, a.label, a.values, a.logarithmic) for a in self.axes)
         layout = look.layout(xaxis=x_axis, yaxis=y_axis, hovermode="closest")
         layout["margin"]["l"] += 14 * look.scale * up.logarithmic
         return [{"data": traces, "layout": layout}]
+
+
+def _by_region(percents: dict[int, int], region: list[bool], within: str, beyond: str) -> list[str]:
+    sentences = []
+    for inside, where in ((True, within), (False, beyond)):
+        if rates := [rate for part, rate in percents.items() if region[part] == inside]:
+            sentences.append(f"{where} coverage runs from {min(rates)}% to {max(rates)}%.")
+    return sentences
 
 
 def _meets_condition(point: dict[str, float]) -> bool:
@@ -255,16 +281,14 @@ def _round_values(low: float, high: float, count: int, logarithmic: bool) -> lis
     return [low, *inner, high]
 
 
-def _outline(study: CoverageMap, look: Look) -> Trace:
-    """Every side between a cell inside the theorem's region and one outside it."""
+def _outline(study: CoverageMap, region: list[bool], name: str, look: Look) -> Trace:
+    """Every side between a cell inside the `region` and one outside it."""
     x, y = (cell_edges(axis.values, axis.logarithmic) for axis in study.axes)
-    inside = np.pad(np.reshape(study.theorem_region, (len(y) - 1, len(x) - 1)), 1)
+    inside = np.pad(np.reshape(region, (len(y) - 1, len(x) - 1)), 1)
     sides = [
         [(x[column], y[row]), (x[column + wide], y[row + 1 - wide]), (np.nan, np.nan)]
         for wide, changes in enumerate([np.diff(inside[1:-1]), np.diff(inside[:, 1:-1], axis=0)])
         for row, column in np.argwhere(changes)
     ]
     xs, ys = np.concatenate(sides).T
-    return polyline(xs, ys, look, "ink", "Theorem 3.2: α ≥ β > ½", width=2.5) | {
-        "hoverinfo": "skip"
-    }
+    return polyline(xs, ys, look, "ink", name, width=2.5) | {"hoverinfo": "skip"}

@@ -11,16 +11,16 @@ import numpy as np
 from bandviz.arrays import Array
 from bandviz.coverage.rate import SIZE_NAMES, whiskers
 from bandviz.errors import InputError
-from bandviz.model.truths import PriorTruth, Truth, truth_order
+from bandviz.model.truths import RandomTruth, Truth, truth_order
 from bandviz.plotting.charts import log_axis, percent_axis
 from bandviz.plotting.look import Figure, Look, Trace
 from bandviz.plotting.traces import curve, dots
-from bandviz.priors.registry import Brownian
+from bandviz.priors.registry import Brownian, Series
 from bandviz.results.tables import Row
 from bandviz.scene.setup import Setup, numeric_keys, setup_settings
 from bandviz.scene.sources import Simulation
 from bandviz.sets.base import Method
-from bandviz.sets.credible.posterior import BayesianBand
+from bandviz.sets.credible.posterior import BayesianSet
 from bandviz.sets.credible.sniekers import ConstantWidthBand
 from bandviz.settings.kinds import Choice, Number, Text, refuse_grouped_number
 from bandviz.studies.cells import VariedStudy, coverage_columns
@@ -46,24 +46,35 @@ class Rate:
     floor: bool = False
 
 
-def has_log_factor(method: Method) -> bool:
-    """Whether the set's formula multiplies its rate by √log n."""
-    return isinstance(method, ConstantWidthBand)
+def log_factor(method: Method) -> str:
+    """The factor by which the set's formula multiplies its rate, if there is one."""
+    if not isinstance(method, ConstantWidthBand):
+        return ""
+    return "√log n" if method.ell_rule == "constant" else "√(ℓₙ log n)"
 
 
-def theory_rates(method: Method, truth: Truth | PriorTruth) -> list[Rate]:
+def theory_rates(method: Method, truth: Truth | RandomTruth) -> list[Rate]:
     """The rates that bear on this set and truth; none where the sources give none."""
     order = truth_order(truth)
     adaptive = [Rate(f"n^(−β/(1+2β)) at β = {order:.3g}", _slope(order))] if order else []
-    if method.shape == "ball":
-        return [Rate("n^(−1/4), the floor for honest balls", -0.25, floor=True), *adaptive]
-    if not (isinstance(method, BayesianBand) and isinstance(method.assumed_prior(), Brownian)):
+    if not isinstance(method, BayesianSet):
+        floor = Rate("n^(−1/4), the floor for honest balls", -0.25, floor=True)
+        return [floor, *adaptive] if method.shape == "ball" else []
+    prior = method.assumed_prior()
+    if isinstance(prior, Series):
+        if isinstance(prior.order, str) or isinstance(method.c, str):
+            return adaptive
+        own = Rate(f"n^(−a/(1+2a)) at the order a = {prior.order:.3g}", _slope(prior.order))
+        return [own] if order == prior.order else [*adaptive, own]
+    if not isinstance(prior, Brownian):
         return []
     if not isinstance(method.c, str):
         return [Rate("n^(−1/4), as c is fixed", -0.25)]
-    limit = _SATURATION[method.c]
+    # A posterior of c follows the likelihood.
+    rule = method.c if method.c in _SATURATION else "likelihood"
+    limit = _SATURATION[rule]
     if order and order > limit:
-        label = f"n^(−{limit}/{1 + 2 * limit}), as the {method.c} saturates at β = {limit}"
+        label = f"n^(−{limit}/{1 + 2 * limit}), as the {rule} saturates at β = {limit}"
         return [*adaptive, Rate(label, _slope(limit))]
     return adaptive
 
@@ -191,7 +202,10 @@ class Sweep(VariedStudy):
         return n, np.log(size)
 
     def _log_factor(self, n: Array) -> Array:
-        return np.asarray(np.log(np.log(n)) / 2 * has_log_factor(self.setup.method))
+        method = self.setup.method
+        if not isinstance(method, ConstantWidthBand):
+            return np.zeros_like(n)
+        return np.asarray(np.log(np.log(n) * [method.ell_at(int(size)) for size in n]) / 2)
 
     def rows(self) -> list[Row]:
         slopes = {"size_slope": self.slope()} if self.sweep == "n" else {}
@@ -209,8 +223,13 @@ class Sweep(VariedStudy):
                 for end in (0, -1)
             ]
             sentences.append(f"Coverage is {' and '.join(dict.fromkeys(ends))}.")
+            place = min(range(len(counted)), key=lambda index: counted[index][1].rate)
+            lowest = counted[place][1]
+            if all(lowest.interval[1] < counted[end][1].interval[0] for end in (0, -1)):
+                where = varied_to(self.sweep, values[place])
+                sentences.append(f"Between those it falls to {rate_text(lowest.rate)}, at {where}.")
         if (slope := self.slope()) is not None:
-            size = "size over √log n" if has_log_factor(self.setup.method) else "size"
+            size = f"size over {factor}" if (factor := log_factor(self.setup.method)) else "size"
             sentences.append(f"On log axes the {size} has slope {signed(slope)}.")
             if rates := [f"{signed(rate.slope)} for {rate.label}" for rate in self.rates()]:
                 sentences.append(f"Theory gives {', and '.join(rates)}.")
@@ -239,7 +258,7 @@ class Sweep(VariedStudy):
         size, size_axis = [joined(sizes, size_name)], look.axis(size_name, rangemode="tozero")
         if self.sweep == "n" and (sizes > 0).any():
             for rate, role in zip(self.rates(), _THEORY_ROLES, strict=False):
-                name = ("√log n × " if has_log_factor(self.setup.method) else "") + rate.label
+                name = " × ".join(filter(None, [log_factor(self.setup.method), rate.label]))
                 size.append(curve(*self.rate_curve(rate), look, role, name, dash="dash"))
             drawn = np.concatenate([trace["y"] for trace in size])
             drawn = drawn[drawn > 0]

@@ -7,9 +7,10 @@ from bandviz import Scene
 from bandviz.model.designs import Observed
 from bandviz.model.sample import Sample
 from bandviz.priors.empirical import search_range
-from bandviz.priors.registry import PRIORS, Brownian, Spline
+from bandviz.priors.registry import PRIORS, Brownian, Series, Spline
 
 EVERY_PRIOR = [*(kind() for kind in PRIORS.values()), Brownian(start="free")]
+EVERY_PRIOR += [Series(order=0.2, start="free"), Series(order=3, start="free")]
 
 
 def sample_on(design):
@@ -44,6 +45,7 @@ class TestAgainstTheDenseSolver:
         sample = sample_on(design)
         own_range = prior == Brownian() and design == "regular"
         span = search_range(sample.n) if own_range else (1, 1e8)
+        span = prior.scale_range(sample.n) if isinstance(prior, Series) else span
         fast = variance_factor(prior, prior.posterior(sample, rule).c, sample.n)
         assert fast == pytest.approx(prior.dense_posterior(sample, rule, span).c, rel=0.01)
 

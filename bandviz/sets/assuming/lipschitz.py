@@ -11,7 +11,7 @@ from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.freedom import DegreesOfFreedom
 from bandviz.model.parameters import ANY_UNITS
 from bandviz.model.sample import Sample
-from bandviz.model.truths import PriorTruth
+from bandviz.model.truths import RandomTruth
 from bandviz.sets.assuming.lipschitz_kernel import Cells, Smoother, optimal_smoother
 from bandviz.sets.assuming.shapes import Monotone
 from bandviz.sets.base import Assumptions, Claim, MethodAtLevel, Outcomes, UnderCorrelation
@@ -266,7 +266,7 @@ def steepest_slope(grid: Array, curve: Array) -> float:
 def true_lipschitz(experiment: Experiment) -> float:
     """The truth's own constant, on the points where bands are judged; infinite if it has none."""
     truth = experiment.truth
-    if isinstance(truth, PriorTruth) or (truth.holder is not None and truth.holder < 1):
+    if isinstance(truth, RandomTruth) or (truth.holder is not None and truth.holder < 1):
         return np.inf
     assert experiment.curve is not None
     return steepest_slope(experiment.grid, experiment.curve)

@@ -1,4 +1,4 @@
-"""What the four balls share: one batched fit serves both `build` and `judge`."""
+"""What the balls share: one batched fit serves both `build` and `judge`."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -119,7 +119,7 @@ class BallSet(MethodAtLevel):
     shape = "ball"
     under_correlation = UnderCorrelation.MODELS
     # Correlated noise is whitened by a dense Cholesky factor.
-    max_correlated_n = 1000
+    max_correlated_n: ClassVar[int | None] = 1000
     family = "Confidence balls"
     # An exact ball holds its level at every n when the noise is known.
     exact: ClassVar[bool] = False
@@ -162,10 +162,13 @@ class BallSet(MethodAtLevel):
         samples = Samples.of(sample)
         return self.fit(samples).ball(samples, 0)
 
+    def fit_batch(self, batch: Batch) -> Iterator[tuple[Samples, Balls, Array]]:
+        """The batch in order, in groups that share a metric, each with its balls and its truth."""
+        return ((samples, self.fit(samples), truth) for samples, truth in split_by_metric(batch))
+
     def judge(self, batch: Batch) -> Outcomes:
         hits, sizes = [], []
-        for samples, truth in split_by_metric(batch):
-            balls = self.fit(samples)
+        for samples, balls, truth in self.fit_batch(batch):
             hits.append(balls.cover(samples, truth))
             sizes.append(balls.radii)
         return Outcomes(np.concatenate(hits), np.concatenate(sizes))

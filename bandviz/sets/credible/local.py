@@ -5,21 +5,23 @@ formula and its source.
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, ClassVar, Literal, overload
 
 import numpy as np
 
-from bandviz.arrays import Array, interpolate_rows
+from bandviz.arrays import Array, interpolate_rows, on_unit_interval
 from bandviz.errors import InputError
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.freedom import studentised
 from bandviz.model.outliers import wild_excess
 from bandviz.model.sample import Sample
 from bandviz.priors.local.envelope import Limits, LocalFit, RoughFit
+from bandviz.priors.local.integrated import IntegratedSteps
 from bandviz.priors.local.likelihood import MOST_UNPOOLED, Likelihood
 from bandviz.priors.local.smooth import SmoothFit
-from bandviz.priors.prior import Prior
+from bandviz.priors.prior import Prior, anchored
 from bandviz.priors.registry import PRIOR
 from bandviz.sets.base import (
     Assumptions,
@@ -29,7 +31,7 @@ from bandviz.sets.base import (
     Outcomes,
     UnderCorrelation,
 )
-from bandviz.sets.credible.posterior import DRAWS
+from bandviz.sets.credible.posterior import DRAWS, PRIOR_DRAWS
 from bandviz.sets.results import Band
 from bandviz.wording import percent
 
@@ -44,7 +46,7 @@ def local_fit(data: Sample | Batch, prior: Literal["spline"]) -> SmoothFit: ...
 def local_fit(data: Sample | Batch, prior: str) -> LocalFit: ...
 def local_fit(data: Sample | Batch, prior: str) -> LocalFit:
     if prior not in _FITS:
-        raise InputError(f"local takes the prior {' or '.join(_FITS)}; got {prior}.")
+        raise InputError(f"{Local.named()} takes the ⟨prior⟩ ⟨prior=spline⟩ or ⟨prior=brownian⟩.")
     likelihood = Likelihood.of(data.x, data.y - _wild(data), data.sigma, data.correlation)
     return _FITS[prior].of(likelihood, outliers=not data.freedom.known)
 
@@ -59,6 +61,22 @@ def _wild(data: Sample | Batch) -> Array:
 
 # The level moves without changing the fit, and the panels and the residuals ask for it again.
 _kept_fit: Callable[[Sample, str], LocalFit] = lru_cache(maxsize=2)(local_fit)
+
+
+def _prior_draws(fit: LocalFit, grid: Array, count: int, rng: np.random.Generator) -> Array:
+    """Curves from the prior with the fitted scales, in steps along the fine `grid`."""
+    posterior, data = fit.posterior, fit.posterior.data
+    gaps, step = np.diff(grid) / data.span, data.locate(grid[:-1])[0]
+
+    def walk(scales: Array | float) -> Array:
+        variances = np.broadcast_to(scales, data.rises.shape)[:, step] * gaps
+        return np.cumsum(np.sqrt(variances) * rng.standard_normal((count, len(gaps))), axis=1)
+
+    paths, free_terms = walk(posterior.c), 1
+    if isinstance(posterior, IntegratedSteps):
+        paths, free_terms = np.cumsum(paths * gaps, axis=1) + walk(posterior.jumps), 2
+    lines = np.vander(on_unit_interval(grid, grid), free_terms)
+    return anchored(data.unit * np.pad(paths, ((0, 0), (1, 0))), lines, posterior.mean_at(grid))
 
 
 class Local(MethodAtLevel):
@@ -82,6 +100,7 @@ class Local(MethodAtLevel):
 
     prior: Prior = PRIOR
     draws: int = DRAWS
+    prior_draws: int = PRIOR_DRAWS
 
     def claim(self, sample: Sample) -> Claim:
         hidden = "a feature only a few points wide"
@@ -102,8 +121,9 @@ class Local(MethodAtLevel):
     def build(self, sample: Sample) -> Band:
         fit, grid = self.fit(sample), sample.grid
         (centre,), (lower,), (upper,) = self._limits(fit, sample, grid)
+        band = Band(grid, centre, lower, upper, sample.on_design, c=fit.typical.item())
         draw = partial(fit.posterior.draws_at, grid)
-        return Band(grid, centre, lower, upper, sample.on_design, c=fit.typical.item(), draw=draw)
+        return replace(band, draw=draw, draw_prior=partial(_prior_draws, fit, grid))
 
     def judge(self, batch: Batch) -> Outcomes:
         if self.prior.name == "spline" and len(batch.x) > MOST_UNPOOLED:

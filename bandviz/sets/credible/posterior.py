@@ -1,4 +1,4 @@
-"""Bands around a posterior mean, and those that are a multiple of its standard deviation."""
+"""Sets around a posterior mean, and the bands that are a multiple of its standard deviation."""
 
 import math
 from collections.abc import Iterator
@@ -8,15 +8,17 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import special
 
-from bandviz.arrays import Array
+from bandviz.arrays import Array, on_unit_interval
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.freedom import studentised
 from bandviz.model.parameters import PRIOR_SCALE, Condition
 from bandviz.model.sample import Sample
-from bandviz.model.truths import PriorTruth
-from bandviz.priors.empirical import search_range
-from bandviz.priors.prior import Posterior, Prior
-from bandviz.priors.registry import PRIOR, Brownian
+from bandviz.model.truths import PriorTruth, RandomTruth, truth_order
+from bandviz.priors import eigenbasis
+from bandviz.priors.empirical import RULES, search_range
+from bandviz.priors.posterior import Mixture, Posterior
+from bandviz.priors.prior import Prior
+from bandviz.priors.registry import ORDERS, PRIOR, Brownian, PriorFromZero, Series
 from bandviz.sets.base import (
     Assumptions,
     Claim,
@@ -31,22 +33,23 @@ from bandviz.sets.results import Band
 from bandviz.settings.kinds import Number
 from bandviz.wording import percent
 
-DRAWS = Number(
-    "Curves drawn",
-    "How many curves to draw at random from the posterior.",
-    0,
-    20,
-    whole=True,
-    display_only=True,
-).default(0)
+
+def _curves_from(law: str) -> Any:
+    text = f"How many curves to draw at random from the {law}."
+    return Number(f"{law.title()} draws", text, 0, 20, whole=True, display_only=True).default(0)
 
 
-class BayesianBand(Method):
-    family = "Credible bands"
+DRAWS, PRIOR_DRAWS = _curves_from("posterior"), _curves_from("prior")
+# A truth's order, where it is not known, is fitted to this many coefficients.
+_FITTED_TERMS = 256
+_NO_PROMISE = "so no coverage is promised"
+
+
+class BayesianSet(Method):
     end_gap = 0.5
 
     c: float | str = PRIOR_SCALE
-    draws: int = DRAWS
+    prior_draws: int = PRIOR_DRAWS
 
     def assumed_prior(self) -> Prior:
         return Brownian()
@@ -54,47 +57,68 @@ class BayesianBand(Method):
     def in_sniekers_model(self, sample: Sample) -> bool:
         """Whether the prior and the design are those of her theorems."""
         prior = self.assumed_prior()
-        return isinstance(prior, Brownian) and prior.has_eigenbasis(sample)
+        gaussian = not prior.is_hierarchical(self.c)
+        return isinstance(prior, Brownian) and prior.has_eigenbasis(sample) and gaussian
 
     def suspects(self, experiment: Experiment) -> Iterator[Suspect]:
         sample = experiment.sample()
-        if not (isinstance(self.c, str) and self.in_sniekers_model(sample)):
+        if not (self.c in RULES and self.in_sniekers_model(sample)):
             return
-        (low, high), estimate = search_range(sample.n), self.build_band(sample).c
-        assert estimate is not None
+        (low, high), estimate = search_range(sample.n), Brownian().posterior(sample, self.c).c
         for end, place in (
             (high, "top of its range, n/log n"),
             (low, "bottom of its range, log n/n"),
         ):
-            if math.isclose(estimate, end, rel_tol=1e-6):
+            if math.isclose(estimate.item(), end, rel_tol=1e-6):
                 larger = [float(f"{end * 8**step:.1g}") for step in range(1, 5)]
                 yield Suspect(f"ĉ is stuck at the {place} = {end:.3g}", "c", larger, "c = {:,g}")
 
+    def described(self, sample: Sample, posterior: Posterior, points: Array) -> dict[str, Any]:
+        """The fields that a band and a ball at these `points` take from the posterior."""
+        prior = self.assumed_prior()
+        fitted = posterior.typical if isinstance(posterior, Mixture) else posterior
+        estimates = prior.estimates(fitted)
+        return {
+            "c": fitted.c.item(),
+            "estimates": estimates,
+            "facts": {key.replace("_", " "): f"{value:.3g}" for key, value in estimates.items()},
+            "draw": partial(posterior.draws_at, points),
+            "draw_prior": partial(prior.draws, sample, fitted, points),
+        }
 
-def band_around(posterior: Posterior, grid: Array, width: Array, **more: Any) -> Band:
-    """The band of half-width `width` around a single sample's posterior mean."""
-    centre = posterior.mean_at(grid)[0]
-    draw = partial(posterior.draws_at, grid)
-    return Band(
-        grid, centre, centre - width, centre + width, c=posterior.c.item(), draw=draw, **more
-    )
+
+class BayesianBand(BayesianSet):
+    family = "Credible bands"
+
+    draws: int = DRAWS
+
+    def band_around(self, sample: Sample, posterior: Posterior, width: Array, **more: Any) -> Band:
+        """The band of half-width `width` around the posterior mean, on the sample's grid."""
+        centre = posterior.mean_at(sample.grid)[0]
+        more |= self.described(sample, posterior, sample.grid)
+        return Band(sample.grid, centre, centre - width, centre + width, **more)
 
 
 @lru_cache(maxsize=2)
 def fit_sample(sample: Sample, prior: Prior, c: float | str) -> Posterior:
     """The posterior of one sample. It is kept, since the level moves without changing it."""
-    return prior.posterior(sample, c)
+    return prior.fit(sample, c)
 
 
-class CredibleBand(BayesianBand, MethodAtLevel):
+class CredibleSet(BayesianSet, MethodAtLevel):
+    """It holds `level` of the posterior, under a prior of the user's choice."""
+
     under_correlation = UnderCorrelation.WIDENS
     prior: Prior = PRIOR
 
     # What follows when the truth is drawn from the prior.
-    equality: ClassVar[str]
+    equality: ClassVar[str] = "posterior mass equals coverage"
 
     def largest_n(self) -> int | None:
         return self.prior.max_n
+
+    def largest_uneven_n(self) -> int | None:
+        return self.prior.max_uneven_n
 
     def assumed_prior(self) -> Prior:
         return self.prior
@@ -102,31 +126,29 @@ class CredibleBand(BayesianBand, MethodAtLevel):
     def requires(self) -> frozenset[Condition]:
         return self.conditions | self.prior.requires()
 
-    def critical_value(self, posterior: Posterior) -> Array:
-        """The multiple of the standard deviation, (R,)."""
-        raise NotImplementedError
-
     def assumptions(self, experiment: Experiment) -> Assumptions:
-        if not isinstance(experiment.truth, PriorTruth):
-            return Assumptions(
-                False, "This truth is fixed, not drawn from the prior, so no coverage is promised."
-            )
-        if not isinstance(self.prior, Brownian):
+        truth, prior = experiment.truth, self.prior
+        if not isinstance(truth, RandomTruth):
+            fixed = f"This truth is fixed, not drawn from the prior, {_NO_PROMISE}."
+            return Assumptions(False, self._smoothing(experiment) or fixed)
+        if not isinstance(truth, PriorTruth):
+            return Assumptions(None, f"If your truths come from this very prior, {self.equality}.")
+        if not isinstance(prior, PriorFromZero):
             return Assumptions(False, "This truth is Brownian motion, and the prior is not.")
+        if prior.as_truth(truth.scale) != truth:
+            return Assumptions(False, f"This truth is drawn from another prior, {_NO_PROMISE}.")
         if np.ndim(experiment.sigma):
             return Assumptions(None, "The truth is drawn from the prior, but for its exact scale.")
-        if not self.prior.zero_start:
+        if not prior.zero_start:
             return Assumptions(None, "The truth is drawn from the prior, apart from its start.")
-        true_c = _true_c(experiment)
-        if isinstance(self.c, str) or not math.isclose(self.c, true_c, rel_tol=1e-5):
-            taken = "ĉ" if isinstance(self.c, str) else f"c = {self.c:g}"
+        if mismatch := self._mismatch(experiment):
             return Assumptions(
-                False,
-                f"The truth is drawn from the prior with c = {true_c:g}, but the band takes "
-                f"{taken}, so no coverage is promised.",
+                False, f"The truth is drawn from the prior {mismatch}, {_NO_PROMISE}."
             )
         if experiment.assumed.correlation:
-            return Assumptions(None, "The band is widened for correlated noise, which is inexact.")
+            return Assumptions(
+                None, f"The {self.shape} is widened for correlated noise, which is inexact."
+            )
         if experiment.estimator:
             return Assumptions(
                 None,
@@ -134,34 +156,55 @@ class CredibleBand(BayesianBand, MethodAtLevel):
             )
         return Assumptions(True, f"The truth is drawn from the prior, so {self.equality}.")
 
+    def _mismatch(self, experiment: Experiment) -> str:
+        """How the hyperparameters differ from those of a truth from the prior, if they do."""
+        true_c = _true_c(experiment)
+        if isinstance(self.prior, Series) and isinstance(self.prior.order, str):
+            order = truth_order(experiment.truth)
+            return f"of order {order:g}, but the {self.shape} leaves the order to the data"
+        if not isinstance(self.c, str) and math.isclose(self.c, true_c, rel_tol=1e-5):
+            return ""
+        taken = "takes ĉ" if self.c in RULES else "averages over c"
+        taken = taken if isinstance(self.c, str) else f"takes c = {self.c:g}"
+        return f"with c = {true_c:g}, but the {self.shape} {taken}"
+
+    def _smoothing(self, experiment: Experiment) -> str:
+        """How a series prior's order stands to a fixed truth's, where that has one."""
+        if not isinstance(self.prior, Series) or not (beta := self.order_of(experiment)):
+            return ""
+        order, sign = self.prior.order, "=" if truth_order(experiment.truth) else "≈"
+        truth, close = f"this truth (β {sign} {beta:.3g})", "No coverage is promised."
+        if isinstance(order, str):
+            return f"The data choose how smooth a prior to use for {truth}. {close}"
+        verb = "oversmooths" if order > beta else "undersmooths"
+        verb = "matches" if order == beta else verb
+        return f"The prior of order {order:.3g} {verb} {truth}. {close}"
+
+    def order_of(self, experiment: Experiment) -> float | None:
+        """The truth's β: as it is known, or else as its first coefficients suggest."""
+        if (known := truth_order(experiment.truth)) or experiment.curve is None:
+            return known and round(known, 9)
+        t = on_unit_interval(experiment.grid, experiment.grid)
+        curve = np.interp(eigenbasis.design(_FITTED_TERMS), t, experiment.curve)
+        start = 0 if Condition.ZERO_START in self.requires() else experiment.curve[0]
+        fitted = eigenbasis.fitted_order(eigenbasis.coefficients(curve - start))
+        return fitted and max(round(fitted, 1), ORDERS[0])
+
     def suspects(self, experiment: Experiment) -> Iterator[Suspect]:
         if Condition.ZERO_START in self.requires() & experiment.breaches().keys():
-            cause = "The prior pins f(0) = 0, which pulls the band off the truth"
+            cause = f"The prior pins f(0) = 0, which pulls the {self.shape} off the truth"
             yield Suspect(cause, "start", ["free"], "a {} start")
+        if isinstance(self.prior, Series) and (beta := self.order_of(experiment)):
+            order, rougher = self.prior.order, [beta, beta / 2, beta / 4]
+            if isinstance(order, str):
+                cause = "The data choose too smooth a prior"
+                yield Suspect(cause, "prior_order", rougher, "the order fixed at {:.3g}")
+            elif order > beta:
+                yield Suspect("The prior oversmooths", "prior_order", rougher, "order {:.3g}")
         if (true_c := _true_c(experiment)) and self.c != true_c:
-            cause = "ĉ falls short too often" if isinstance(self.c, str) else "c is not the truth's"
+            cause = "ĉ falls short too often" if self.c in RULES else "c is not the truth's"
             yield Suspect(cause, "c", [true_c], "the true c = {:g}")
         yield from super().suspects(experiment)
-
-    def everywhere(self) -> bool:
-        """Whether the band's claim extends between the design points."""
-        return False
-
-    def build(self, sample: Sample) -> Band:
-        posterior, grid = fit_sample(sample, self.prior, self.c), sample.grid
-        q = studentised(self.critical_value(posterior), sample.freedom.overall).item()
-        claimed = sample.on_design | self.everywhere()
-        width = q * posterior.sd_at(grid)[0]
-        return band_around(posterior, grid, width, claimed=claimed, critical_value=q)
-
-    def judge(self, batch: Batch) -> Outcomes:
-        if not self.prior.batched:
-            return super().judge(batch)
-        posterior = self.prior.posterior(batch, self.c)
-        q = studentised(self.critical_value(posterior), batch.freedom.overall)
-        width = q[:, None] * posterior.sd
-        hits = (np.abs(posterior.mean - batch.truth) <= width).all(axis=1)
-        return Outcomes(np.asarray(hits), width.mean(axis=1))
 
 
 def _true_c(experiment: Experiment) -> float:
@@ -171,10 +214,57 @@ def _true_c(experiment: Experiment) -> float:
     return float(f"{(experiment.truth.scale / np.mean(experiment.sigma)) ** 2:.6g}")
 
 
+class CredibleBand(CredibleSet, BayesianBand):
+    @property
+    def simultaneous(self) -> bool:
+        """Whether `level` is that of the whole curve, and not of each x by itself."""
+        return True
+
+    def critical_value(self, posterior: Posterior) -> Array:
+        """The multiple of the standard deviation, (R,)."""
+        raise NotImplementedError
+
+    def everywhere(self) -> bool:
+        """Whether the band's claim extends between the design points."""
+        return False
+
+    def build(self, sample: Sample) -> Band:
+        posterior, grid = fit_sample(sample, self.prior, self.c), sample.grid
+        q = self._multiples(sample, posterior, grid)[0]
+        claimed, width = sample.on_design | self.everywhere(), q * posterior.sd_at(grid)[0]
+        typical = float(np.median(q))
+        return self.band_around(sample, posterior, width, claimed=claimed, critical_value=typical)
+
+    def judge(self, batch: Batch) -> Outcomes:
+        if self.everywhere():
+            return super().judge(batch)
+        hits, sizes = [], []
+        for data, truth in self.prior.split(batch, self.c):
+            posterior = self.prior.fit(data, self.c)
+            width = self._multiples(data, posterior) * posterior.sd
+            hits.append((np.abs(posterior.mean - truth) <= width).all(axis=1))
+            sizes.append(width.mean(axis=1))
+        return Outcomes(np.concatenate(hits), np.concatenate(sizes))
+
+    def _multiples(
+        self, data: Sample | Batch, posterior: Posterior, points: Array | None = None
+    ) -> Array:
+        """(R, 1); but a mixture has another shape at each point, and so another quantile."""
+        if isinstance(posterior, Mixture) and not self.simultaneous:
+            q = posterior.pointwise_quantile(self.level, points)
+        else:
+            q = self.critical_value(posterior)[:, None]
+        return studentised(q, data.freedom.overall)
+
+
 class Pointwise(CredibleBand):
     name = "pointwise"
     label = "Pointwise intervals"
     equality = "each interval by itself covers at its level; all at once they need not"
+
+    @property
+    def simultaneous(self) -> bool:
+        return False
 
     def critical_value(self, posterior: Posterior) -> Array:
         return np.full(np.size(posterior.c), special.ndtri((1 + self.level) / 2))
@@ -190,7 +280,6 @@ class Pointwise(CredibleBand):
 class PosteriorBand(CredibleBand):
     name = "posterior"
     label = "Bayesian band (posterior)"
-    equality = "posterior mass equals coverage"
 
     def everywhere(self) -> bool:
         return self.prior.everywhere

@@ -1,23 +1,34 @@
 """Sniekers' bands of constant width, (3.4) and (3.5) of her thesis."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.model.experiment import Batch, Experiment
-from bandviz.model.parameters import BALANCED, Condition
+from bandviz.model.parameters import BALANCED, HIERARCHICAL, Condition
 from bandviz.model.sample import Sample
-from bandviz.model.truths import PriorTruth
+from bandviz.model.truths import Truth, truth_order
+from bandviz.priors.empirical import RULES
+from bandviz.priors.posterior import Posterior
+from bandviz.priors.registry import Brownian
 from bandviz.priors.zero_start import ZeroStartPosterior
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, Suspect
-from bandviz.sets.credible.posterior import BayesianBand, band_around
+from bandviz.sets.credible.posterior import BayesianBand
 from bandviz.sets.results import Band
-from bandviz.settings.kinds import Number
+from bandviz.settings.kinds import Choice, Number
 
+_ESTIMATED = "c estimated, not fixed or hierarchical"
 _SILENT = "Nothing is promised here, and only the count can tell:"
+_GROWTH: dict[str, Callable[[int], float]] = {
+    "constant": lambda n: 1.0,
+    "loglog": lambda n: math.log(math.log(n)),
+    "log": math.log,
+}
 _NO_LEVEL = "It names no level such as 95%: its coverage tends to 1 as"
 
 
@@ -48,13 +59,37 @@ class ConstantWidthBand(BayesianBand):
         log=True,
         slider=(0.1, 20),
     ).default(1.0)
+    ell_rule: str = Choice(
+        "Growth of ℓₙ",
+        "The inflation is multiplied by this function of n. Theorem 3.2 needs ℓₙ to grow without "
+        "end, and Theorem 3.3 needs it to grow as log n.",
+        {"constant": "Constant", "loglog": "× log log n", "log": "× log n"},
+    ).default("constant")
+
+    def ell_at(self, n: int) -> float:
+        return self.ell * _GROWTH[self.ell_rule](n)
 
     def suspects(self, experiment: Experiment) -> Iterator[Suspect]:
         yield from super().suspects(experiment)
         # A wide enough band covers any curve, so ℓₙ is blamed only below its default.
-        if self.ell < 1:
-            cause = f"ℓₙ = {self.ell:g} makes the band too narrow"
-            yield Suspect(cause, "ell", [1, 2, 4], "ℓₙ = {}")
+        if (ell := self.ell_at(len(experiment.x))) < 1:
+            change = "ℓₙ = {}" if self.ell_rule == "constant" else "an inflation of {}"
+            yield Suspect(f"ℓₙ = {ell:.3g} makes the band too narrow", "ell", [1, 2, 4], change)
+
+    def described(self, sample: Sample, posterior: Posterior, points: Array) -> dict[str, Any]:
+        grown = {} if self.ell_rule == "constant" else {"ℓₙ =": f"{self.ell_at(sample.n):.3g}"}
+        return super().described(sample, posterior, points) | {"facts": grown}
+
+    def _posterior(self, data: Sample | Batch) -> ZeroStartPosterior:
+        """Her formula takes one c, so of a hierarchical posterior it takes the median."""
+        if self.c != HIERARCHICAL:
+            return ZeroStartPosterior.fit(data.y, data.sigma, self.c)
+        samples = [data] if isinstance(data, Sample) else data.samples()
+        medians = [Brownian().hyperparameter(sample, self.c).quantile(0.5) for sample in samples]
+        return ZeroStartPosterior.fit(data.y, data.sigma, np.array(medians))
+
+    def _half_width(self, posterior: ZeroStartPosterior) -> Array:
+        return half_width(posterior, self.ell_at(posterior.mean.shape[1]))
 
 
 class Sniekers(ConstantWidthBand):
@@ -69,9 +104,9 @@ class Sniekers(ConstantWidthBand):
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
         truth = experiment.truth
-        if not isinstance(self.c, str):
-            return Assumptions(False, f"{_SILENT} Theorem 3.2 needs c estimated, not fixed.")
-        if isinstance(truth, PriorTruth) or truth.holder is None or truth.self_similarity is None:
+        if self.c not in RULES:
+            return Assumptions(False, f"{_SILENT} Theorem 3.2 needs {_ESTIMATED}.")
+        if not isinstance(truth, Truth) or truth.holder is None or truth.self_similarity is None:
             reason = "this truth is not known to be self-similar, as Theorem 3.2 needs"
             return Assumptions(None, f"{_SILENT} {reason}.")
         orders = f"effective α = {truth.holder:.3g}, β = {truth.self_similarity:.3g}"
@@ -85,14 +120,14 @@ class Sniekers(ConstantWidthBand):
         return Assumptions(False, f"{_SILENT} {reason}.")
 
     def build(self, sample: Sample) -> Band:
-        posterior = ZeroStartPosterior.fit(sample.y, sample.sigma, self.c)
+        posterior = self._posterior(sample)
         start = domain_start(sample.n)
-        band = band_around(posterior, sample.grid, half_width(posterior, self.ell))
+        band = self.band_around(sample, posterior, self._half_width(posterior))
         return replace(band, claimed=sample.grid >= start, claimed_from=start)
 
     def judge(self, batch: Batch) -> Outcomes:
-        posterior = ZeroStartPosterior.fit(batch.y, batch.sigma, self.c)
-        width = half_width(posterior, self.ell)
+        posterior = self._posterior(batch)
+        width = self._half_width(posterior)
         experiment = batch.experiment
         start = domain_start(len(batch.x))
         first = int(np.searchsorted(batch.x, start))
@@ -142,16 +177,16 @@ class SniekersDesign(ConstantWidthBand):
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
         truth = experiment.truth
-        order = 0.5 if isinstance(truth, PriorTruth) else truth.gaussian_order
+        order = truth.gaussian_order if isinstance(truth, Truth) else truth_order(truth)
         log_n = np.log(len(experiment.x))
         limit = 2 if self.c == "risk" else 1
-        if not isinstance(self.c, str):
-            reason = "c estimated, not fixed"
+        if self.c not in RULES:
+            reason = _ESTIMATED
         elif order is None:
             reason = "a Gaussian series, and this truth is not one"
         elif order >= limit:
             reason = f"α < {limit} with ĉ by {self.c}"
-        elif self.ell < round(log_n, 2) - 0.01:
+        elif self.ell_at(len(experiment.x)) < round(log_n, 2) - 0.01:
             reason = f"ℓₙ of at least log n = {log_n:.2f}"
         else:
             return Assumptions(
@@ -168,11 +203,11 @@ class SniekersDesign(ConstantWidthBand):
         yield from super().suspects(experiment)
 
     def build(self, sample: Sample) -> Band:
-        posterior = ZeroStartPosterior.fit(sample.y, sample.sigma, self.c)
-        width = self.multiplier * half_width(posterior, self.ell)
-        return band_around(posterior, sample.grid, width, claimed=sample.on_design)
+        posterior = self._posterior(sample)
+        width = self.multiplier * self._half_width(posterior)
+        return self.band_around(sample, posterior, width, claimed=sample.on_design)
 
     def judge(self, batch: Batch) -> Outcomes:
-        posterior = ZeroStartPosterior.fit(batch.y, batch.sigma, self.c)
-        width = self.multiplier * half_width(posterior, self.ell)
+        posterior = self._posterior(batch)
+        width = self.multiplier * self._half_width(posterior)
         return Outcomes(np.abs(posterior.mean - batch.truth).max(axis=1) <= width, width)

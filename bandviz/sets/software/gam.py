@@ -9,7 +9,8 @@ from bandviz.model.experiment import Batch
 from bandviz.model.freedom import studentised
 from bandviz.model.sample import Sample
 from bandviz.priors.empirical import standardise
-from bandviz.priors.prior import Posterior, Prior
+from bandviz.priors.posterior import Posterior
+from bandviz.priors.prior import Prior
 from bandviz.priors.registry import Spline
 from bandviz.priors.spline import SplineSpectrum, SplineSystem
 from bandviz.sets.base import Claim, Outcomes, judge_each
@@ -55,7 +56,11 @@ class Gam(FamiliarBand, CredibleBand):
         return self._same_band.claim(sample)
 
     def judge(self, batch: Batch) -> Outcomes:
-        if len(batch.x) > _MOST_SHARED or not same_weights(batch):
+        if (
+            len(batch.x) > _MOST_SHARED
+            or not same_weights(batch)
+            or self.prior.is_hierarchical(self.c)
+        ):
             return super().judge(batch)
         y, noise, level, unit = standardise(batch.y, batch.sigma)
         c, mean, sd = _spectrum(batch.x, noise[0], (batch.grid[0], batch.grid[-1])).fit(y, self.c)

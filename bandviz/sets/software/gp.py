@@ -1,22 +1,26 @@
 """The band of a Gaussian process with an RBF or a Matérn kernel."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
+from scipy import fft
 
-from bandviz.arrays import Array, on_unit_interval
+from bandviz.arrays import Array, interpolate_rows, on_unit_interval
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.freedom import studentised
 from bandviz.model.parameters import ANY_UNITS
 from bandviz.model.sample import Sample
+from bandviz.priors.prior import anchored
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, UnderCorrelation
-from bandviz.sets.credible.posterior import Pointwise
+from bandviz.sets.credible.posterior import DRAWS, PRIOR_DRAWS, Pointwise
 from bandviz.sets.results import Band
 from bandviz.sets.software.base import FamiliarBand, PlotPoints, judge_at_design, same_weights
-from bandviz.sets.software.kriging import LOG_RATIOS, FilteredSolver, SpectralSolver
+from bandviz.sets.software.kriging import CORRELATIONS, LOG_RATIOS, FilteredSolver, SpectralSolver
 from bandviz.settings.kinds import Choice, Number
 from bandviz.wording import percent
 
+_CIRCLE_POINTS = 2**15
 _BY_LIKELIHOOD = {"likelihood": "By marginal likelihood"}
 # Above this n, one sample is filtered in less time than its kernels take to diagonalise.
 _FEWEST_FILTERED = 200
@@ -77,6 +81,9 @@ class GaussianProcess(FamiliarBand):
         words=_BY_LIKELIHOOD,
     ).default("likelihood")
 
+    draws: int = DRAWS
+    prior_draws: int = PRIOR_DRAWS
+
     def largest_n(self) -> int:
         return 3000 if self.kernel == "rbf" else 1000
 
@@ -96,13 +103,51 @@ class GaussianProcess(FamiliarBand):
         plotted = PlotPoints.of(sample)
         fits = self._fit(sample, sample.y[None], np.atleast_2d(sample.sigma), plotted.fill)
         used = {"length_scale": fits.length_scale.item(), "variance": fits.variance.item()}
+        fitted = replace(self, length_scale=used["length_scale"], variance=used["variance"])
         return plotted.band(
             fits.centre[0],
             fits.width[0],
             critical_value=fits.critical_value.item(),
             facts={key.replace("_", " "): f"{value:.3g}" for key, value in used.items()},
             estimates=used,
+            draw=partial(fitted._posterior_draws, sample, plotted, fits.centre),
+            draw_prior=partial(fitted._prior_draws, sample, plotted, fits.centre),
         )
+
+    def _paths(self, t: Array, count: int, rng: np.random.Generator) -> Array:
+        """The centred process, as white noise filtered on a circle much longer than the kernel."""
+        length, variance = float(self.length_scale), float(self.variance)
+        circle = np.linspace(0, 2 + 16 * length, _CIRCLE_POINTS, endpoint=False)
+        distances = np.minimum(circle, circle[-1] + circle[1] - circle)
+        spectrum = np.maximum(fft.rfft(CORRELATIONS[self.kernel](distances / length)).real, 0)
+        white = fft.rfft(rng.standard_normal((count, _CIRCLE_POINTS)))
+        return interpolate_rows(circle, fft.irfft(white * np.sqrt(variance * spectrum)), t)
+
+    def _prior_draws(
+        self,
+        sample: Sample,
+        plotted: PlotPoints,
+        centre: Array,
+        count: int,
+        rng: np.random.Generator,
+    ) -> Array:
+        paths = self._paths(on_unit_interval(plotted.points, sample.grid), count, rng)
+        return anchored(paths, np.ones((centre.size, 1)), centre)[:, np.argsort(plotted.points)]
+
+    def _posterior_draws(
+        self,
+        sample: Sample,
+        plotted: PlotPoints,
+        centre: Array,
+        count: int,
+        rng: np.random.Generator,
+    ) -> Array:
+        """A prior draw, less its own estimate from noisy data, is a posterior deviation."""
+        paths = self._paths(on_unit_interval(plotted.points, sample.grid), count, rng)
+        noisy = paths[:, : sample.n] + sample.sigma * rng.standard_normal((count, sample.n))
+        sigma = np.atleast_2d(sample.sigma)
+        estimates = [self._fit(sample, y[None], sigma, plotted.fill).centre[0] for y in noisy]
+        return np.asarray(centre + paths - estimates)[:, np.argsort(plotted.points)]
 
     def judge(self, batch: Batch) -> Outcomes:
         if not same_weights(batch):
