@@ -61,7 +61,11 @@
     byId("plots").classList.toggle("refused", !picture);
     write(byId("facts"), picture?.facts ?? "");
     write(byId("pinned-claim"), picture?.pinned ?? "");
-    write(byId("claim"), picture?.sentence ?? frame.refusal);
+    write(byId("finding"), picture?.sentence ?? frame.refusal);
+    write(byId("claim"), picture?.account ?? "");
+    for (const tone of byId("badge").children) write(tone, picture?.badge[tone.id] ?? "");
+    // A catalog's facts name the entry on show, so they stay in view.
+    write(byId("catalog-heading"), (track("frame") && picture?.facts) || "");
     write(byId("catalog-answer"), (picture && frameAtStart("frame")?.answer) ?? "");
     byId("new-sample").disabled = nextSample() < 0;
     if (!picture) return;

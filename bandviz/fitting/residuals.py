@@ -6,6 +6,7 @@ therefore holds them against those of samples simulated around the fit, and fitt
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -24,6 +25,11 @@ MOST_POINTS = 1500
 _LAGS = 8
 
 _QUANTILES_DRAWN = 150
+
+
+class Verdict(NamedTuple):
+    failed: bool
+    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,48 +59,58 @@ class ResidualChecks:
         shares = (np.arange(self.sample.n) + 0.5) / self.sample.n
         return special.ndtri(shares), np.sort(self._standardised)
 
-    def sentences(self) -> list[str]:
+    def verdicts(self) -> list[Verdict]:
         """On the residuals along x, their autocorrelation and their tails."""
         return [self._along_x(), self._neighbours(), self._tails()]
 
-    def _along_x(self) -> str:
+    def sentences(self) -> list[str]:
+        return [verdict.text for verdict in self.verdicts()]
+
+    def _along_x(self) -> Verdict:
         where = f"Among the middle {self.sample.n:,} points, " if self.partial else ""
         text = "no point lies further from the fit than noise explains."
-        if _side(np.abs(self.residuals).max(axis=1)) > 0:
+        if failed := _side(np.abs(self.residuals).max(axis=1)) > 0:
             worst = np.abs(self.residuals[0]).argmax()
             text = (
                 f"the point at {self.sample.axes.x_text(self.sample.x[worst])} lies "
                 f"{abs(self.residuals[0, worst]):.1f} σ from the fit: an outlier, or a "
                 "narrow feature."
             )
-        return where + text if where else text[0].upper() + text[1:]
+        return Verdict(failed, where + text if where else text[0].upper() + text[1:])
 
-    def _neighbours(self) -> str:
+    def _neighbours(self) -> Verdict:
         lagged, rho = self.autocorrelation, self.sample.correlation
         noise = f"noise with ρ = {rho:.2g}" if rho else "independent noise"
         # A fit that is told too small a ρ follows the wiggles, and leaves no trace of them here.
         if self.found_correlation > rho + 0.1:
-            return (
+            return Verdict(
+                True,
                 f"The fit follows wiggles that could be noise with "
-                f"ρ ≈ {self.found_correlation:.2g}. If they are, the band is too narrow."
+                f"ρ ≈ {self.found_correlation:.2g}. If they are, the band is too narrow.",
             )
         if side := _side(lagged[:, 0]):
             alike, band = ("more", "narrow") if side > 0 else ("less", "wide")
-            return f"Neighbours are {alike} alike than under {noise}: the band may be too {band}."
+            text = f"Neighbours are {alike} alike than under {noise}: the band may be too {band}."
+            return Verdict(True, text)
         unusual = np.abs(lagged - lagged[1:].mean(axis=0))
         if _side(unusual.max(axis=1)) > 0:
             lag = unusual[0].argmax() + 1
-            return f"Points {lag} apart do not behave like {noise}: a cycle may be left in them."
-        return f"Neighbours are as alike as {noise} would leave them."
+            text = f"Points {lag} apart do not behave like {noise}: a cycle may be left in them."
+            return Verdict(True, text)
+        return Verdict(False, f"Neighbours are as alike as {noise} would leave them.")
 
-    def _tails(self) -> str:
+    def _tails(self) -> Verdict:
         z = self._standardised
         if _side(np.abs(np.mean(z**3, axis=1))) > 0:
-            return "The residuals are more skewed than normal noise, which the band assumes."
+            text = "The residuals are more skewed than normal noise, which the band assumes."
+            return Verdict(True, text)
         return {
-            1: "The tails are heavier than those of normal noise, which the band assumes.",
-            0: "The tails are like those of normal noise.",
-            -1: "The tails are lighter than those of normal noise.",
+            1: Verdict(
+                True, "The tails are heavier than those of normal noise, which the band assumes."
+            ),
+            0: Verdict(False, "The tails are like those of normal noise."),
+            # Light tails only make the band safer.
+            -1: Verdict(False, "The tails are lighter than those of normal noise."),
         }[_side(np.mean(z**4, axis=1))]
 
 

@@ -1,4 +1,4 @@
-"""The residual checks that take the counter's place on a user's own data."""
+"""The residual checks of a user's own data. They come into view when one fails, or on request."""
 
 from dash import html
 from dash.development.base_component import Component
@@ -19,9 +19,10 @@ _CHECKS = {
 
 def with_residual_checks(counter: Component) -> list[Component]:
     """The checks, and the counter in a fold that the browser closes on a user's data."""
-    parts: list[Component] = [html.H2(["What can be checked", html.Span(id="checks-group")])]
+    parts: list[Component] = [html.H2(["Residual checks", html.Span(id="checks-group")])]
     for id, title in _CHECKS.items():
-        parts += [html.H3(title), plot(id, title), line(f"{id}-text")]
+        check = [html.H3(title), plot(id, title), line(f"{id}-text")]
+        parts.append(html.Div(check, className="check"))
     summary = html.Summary("Simulation around the fit (not coverage)")
     why = html.P(OwnData.caveat, className="quiet")
     fold = html.Details([summary, why, counter], id="simulation", open=True)
@@ -42,4 +43,5 @@ def view(request: Request) -> Reply:
     return Reply(
         figures=dict(zip(_CHECKS, figures, strict=True)),
         text=texts | {"checks-group": name and f" in {name!r}"},
+        data={"failed": [verdict.failed for verdict in checks.verdicts()]},
     )

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
+import dash_bootstrap_components as dbc
 from dash import html
 from dash.development.base_component import Component
 
@@ -130,26 +131,22 @@ EXAMPLES = {
 }
 
 
-def opening(page: Page) -> list[Component]:
-    """What stands above the page's layout. The browser writes the `setting`, to mark its terms."""
-    if not page.question:
-        return []
+def opening(page: Page) -> Component:
+    """What stands above the page's plot. The browser writes the `setting`, to mark its terms."""
     setting = html.P(id="setting", **attributes(data_text=page.setting))
     parts = [html.H2(page.question), setting, *([_examples()] if page.has_examples else [])]
-    return [html.Div(parts, className="opening")]
+    return html.Div(parts, className="opening")
 
 
 def _examples() -> Component:
     links = [
         link(
-            example.title,
+            [html.Strong(example.title), html.Span(example.hint)],
             f"{example.path}?{urlencode(example.settings)}",
+            "dropdown-item",
             id=f"example-{name}",
-            **attributes(data_meaning=example.hint, data_action=example.action),
+            **attributes(data_action=example.action),
         )
         for name, example in EXAMPLES.items()
     ]
-    named = attributes(aria_label="Examples")
-    return html.Div(
-        [html.Span("Try", className="quiet"), *links], id="examples", role="group", **named
-    )
+    return dbc.DropdownMenu(links, id="examples", label="Examples", size="sm", align_end=True)  # type: ignore[no-any-return]

@@ -25,6 +25,22 @@ def panels() -> Component:
     return section("Why it misses", parts, id="panels")
 
 
+def offered_panels(request: Request) -> list[str] | None:
+    """The panels that have something to show for this set; None in a drag, to save the time."""
+    if request.body.get("dragging") is True:
+        return None
+    return [name for name in DIAGNOSTICS if _can_show(name, request)]
+
+
+def _can_show(name: str, request: Request) -> bool:
+    if DIAGNOSTICS[name].gives_truth_away and not request.scene.reveal:
+        return False
+    try:
+        return not DIAGNOSTICS[name](request.scene, setup=request.setup).unavailable()
+    except InputError:
+        return False
+
+
 def _plan(request: Request) -> Diagnostic:
     scene = request.scene
     if scene.panel not in DIAGNOSTICS:

@@ -57,7 +57,9 @@ def tabs(key: str, kinds: Mapping[str, Any], id: str, class_name: str = "offstag
     return html.Div(buttons, id=id, className=f"tabs {class_name}", role="group", **named)
 
 
-def link(label: str, address: str, class_name: str = "", **more: Any) -> Component:
+def link(
+    label: str | list[Component], address: str, class_name: str = "", **more: Any
+) -> Component:
     """A link to a page, such as "lessons?deck=…". Pages share a folder, so it needs no prefix."""
     page = attributes(data_page="")
     return html.A(label, href=f"./{address}", className=class_name, **page, **more)
@@ -145,15 +147,15 @@ def source_picker(placed: Iterable[str] = ()) -> Component:
 
 
 def section(label: str, parts: Any, class_name: str = "", **more: Any) -> Component:
-    """A card that a screen reader lists by its `label`, which `dbc.Card` cannot carry."""
+    """A part of the page that a screen reader lists by its `label`."""
     return html.Section(
         parts, className=f"pane {class_name}", **attributes(aria_label=label), **more
     )
 
 
 def showcase(*parts: Component) -> Component:
-    """The card that holds a page's main plot."""
-    return dbc.Card(list(parts), class_name="showcase")  # type: ignore[no-any-return]
+    """A page's main plot, with its finding. It takes all the height that is left."""
+    return html.Div(list(parts), className="showcase")
 
 
 def line(id: str, *spans: str) -> Component:
@@ -175,6 +177,6 @@ def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> Component:
 
 def page_body(left: Component, centre: Sequence[Component], *right: Component) -> Component:
     """Controls, then the plot and what belongs under it, then an optional column beside it."""
-    columns = [left, html.Div(list(centre), className="centre")]
+    columns = [left, html.Div(list(centre), id="centre", className="centre")]
     beside = [html.Div(list(right), className="beside")] if right else []
     return html.Div([*columns, *beside], className="columns")

@@ -19,12 +19,11 @@ Planned = TypeVar("Planned", bound=Study)
 
 
 def progress_bar(name: str) -> Component:
-    """Progress, Stop and the download, for `bandviz.progress.mount(name, …)`."""
+    """Progress and Stop, for `bandviz.progress.mount(name, …)`."""
     parts = [
         html.Progress(**attributes(aria_label="Progress")),
         html.Span(className="quiet"),
         button("Stop", f"{name}-stop", symbol="stop-fill", id=f"{name}-stop"),
-        button("CSV", f"{name}-csv", symbol="download", id=f"{name}-csv"),
     ]
     return html.Div(parts, id=f"{name}-progress", className="study-progress offstage")
 

@@ -42,10 +42,10 @@ def shell_layout(prefix: str) -> Component:
     dismiss = button("No, thanks", "dismiss-offer", symbol="x", icon_only=True)
     tools = [
         html.Div([first_lesson, dismiss], id="offer", hidden=True),
-        button("Add to deck", "add-view", symbol="plus-square", id="add-view"),
-        button("Present", "present", symbol="easel", id="present"),
-        button("Copy link", "share", symbol="link-45deg", id="share"),
+        button("Add to deck", "add-view", symbol="plus-square", icon_only=True, id="add-view"),
+        button("Copy link", "share", symbol="link-45deg", icon_only=True, id="share"),
         button("Switch theme", "theme", symbol="circle-half", icon_only=True, id="theme"),
+        button("Present", "present", symbol="easel", id="present"),
     ]
     parts = [
         html.H1(["band", html.Span("viz")], className="brand"),
@@ -136,6 +136,8 @@ def open_page(request: Request) -> Reply:
         name = "explore"
     page = all_pages()[name]
     layout = page.layout()
+    if page.question:
+        layout["centre"].children.insert(0, opening(page))
     if carried := request.body.get("carried"):
         try:
             settings = Carried.model_validate(carried).settings_for(page, layout) | settings
@@ -155,7 +157,7 @@ def open_page(request: Request) -> Reply:
             "counter": page.counter,
             "saves": page.saves,
             "complaints": list(map(on_screen, complaints)),
-            "layout": [*opening(page), layout],
+            "layout": layout,
         }
     )
 

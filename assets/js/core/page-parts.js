@@ -6,7 +6,7 @@ bandviz.pageParts = (page, signal, script) => {
   // The `data` of the view's latest reply.
   let latest = {};
 
-  /** On a user's data the residual checks take the counter's place, and the counter folds away. */
+  /** On a user's data the residual checks that fail take the counter's place, and the counter folds away. */
   function mountChecks() {
     const ownData = () => Boolean(bandviz.source.current());
     const fold = () => {
@@ -14,7 +14,15 @@ bandviz.pageParts = (page, signal, script) => {
     };
     const matter = byId("checks").dataset.keys.split(" ");
     const ignore = Object.keys(bandviz.config.settings).filter((key) => !matter.includes(key));
-    view.follow("checks", signal, { when: ownData, ignore });
+    const checks = [...document.querySelectorAll(".check")];
+    function markFailed({ data }) {
+      for (const [index, check] of checks.entries()) check.classList.toggle("failed", data.failed[index]);
+    }
+    view.follow("checks", signal, { when: ownData, ignore, onReply: markFailed });
+    bandviz.on("action:all-checks", (button) => {
+      button.ariaPressed = byId("checks").closest(".beside").classList.toggle("all-checks");
+      byId("guarantee").open = false;
+    }, signal);
     bandviz.on("source", fold, signal);
     fold();
   }

@@ -59,7 +59,6 @@ bandviz.progress = (() => {
       const stop = byId(`${name}-stop`);
       bandviz.relabel(stop, ...(work.stopped ? ["Continue", "play-fill"] : ["Stop", "stop-fill"]));
       stop.disabled = !unfinished();
-      byId(`${name}-csv`).disabled = !work.progress;
     }
 
     function carryOn() {
@@ -107,7 +106,6 @@ bandviz.progress = (() => {
       if (work.stopped) draw();
     }, signal);
     bandviz.saving.offer(name, { label, when, fields: () => ({ progress: work.progress }) }, signal);
-    bandviz.on(`action:${name}-csv`, () => bandviz.saving.save(name, "csv"), signal);
   }
 
   return { run, mount, newScheduler, busy: () => [...schedulers].some((scheduler) => scheduler.running()) };

@@ -2,8 +2,8 @@
 bandviz.terms = (() => {
   const { element } = bandviz;
   const { terms, labels } = bandviz.config.glossary;
-  const EXPLAINED = `#sentence, #facts, #panel-summary, #coverage-readout, #catalog-heading, #catalog-answer,
-    #catalog-reading, #checks, #set-cards, #cmb-assumed, .opening`;
+  const EXPLAINED = `#sentence, #account, #panel-summary, #coverage-readout, #catalog-heading, #catalog-answer,
+    #catalog-reading, #checks, #set-cards, .opening`;
   // These have jobs of their own, so they get no underline and no extra stop for the Tab key.
   const SELF_NAMED = ".tabs .btn, .annotation, .nav-link";
   const HOVER_DELAY = 200;

@@ -30,7 +30,7 @@ bandviz.keys = (() => {
   /** Whether the focused element has its own use for this key. */
   function belongsToFocus({ key, target }) {
     if (key.startsWith("Page")) return false;
-    if (key === "Escape") return Boolean(document.querySelector("dialog[open]"));
+    if (key === "Escape") return Boolean(document.querySelector("dialog[open], .popup[open]"));
     if (target.matches("input:not([type=range], [type=checkbox]), textarea")) return true;
     if (key === " ") return target.matches("button, select, summary, [type=checkbox]");
     return key.startsWith("Arrow") && target.matches("input, select, .handle");

@@ -47,7 +47,6 @@ bandviz.stepCard = (() => {
     host.replaceChildren(element("h2", { tabindex: -1 }, step.title), ...body[stage]());
     document.documentElement.dataset.stage = stage;
     document.documentElement.toggleAttribute("data-text-only", step.textOnly);
-    host.classList.toggle("staged", stages(step).length > 1);
     fit(host);
   }
 
@@ -59,8 +58,6 @@ bandviz.stepCard = (() => {
   function fit(host) {
     host.style.fontSize = "";
     if (document.documentElement.dataset.mode !== "present") return;
-    const controls = [...bandviz.byId("step-controls").children].filter((control) => control.offsetParent);
-    host.parentElement.classList.toggle("many-controls", controls.length > 2);
     const least = parseFloat(getComputedStyle(document.documentElement).fontSize);
     let size = parseFloat(getComputedStyle(host).fontSize);
     while (size > least && host.scrollHeight > host.clientHeight + 1) {

@@ -17,8 +17,9 @@ bandviz.pages.register("explore", (signal) => {
   }
 
   function show() {
-    bar.dataset.truth = scene.get("truth");
-    bar.classList.toggle("secret", !scene.get("reveal"));
+    const visit = bar.closest(".visit");
+    visit.dataset.truth = scene.get("truth");
+    visit.classList.toggle("secret", !scene.get("reveal"));
     byId("undo-drawing").disabled = !earlier.length;
   }
 

@@ -11,6 +11,11 @@ bandviz.pages.register("explore", (signal) => {
     label: "The open panel",
   });
 
+  // A link's panel keeps its tab, where it says why it has nothing to show.
+  bandviz.on("view", ({ reply: { data } }) => {
+    if (data.panels) for (const tab of byId("control-panel").children) tab.hidden = !data.panels.includes(tab.value) && tab.value !== open();
+  }, signal);
+
   bandviz.on("plot", ({ id, graph }) => {
     if (id !== "panel-plot-0") return;
     graph.addEventListener("click", (event) => {

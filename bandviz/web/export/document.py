@@ -20,6 +20,7 @@ _SCRIPTS = (
     "js/bandviz.js",
     "js/core/address.js",
     "js/core/touch.js",
+    "js/core/popups.js",
     "js/core/dots.js",
     "js/core/plot.js",
     "js/core/tally.js",

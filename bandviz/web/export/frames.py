@@ -20,6 +20,7 @@ from bandviz.scene.setup import simulation_only_keys
 from bandviz.settings.kinds import Choice, Number, Switch
 from bandviz.web.api import Progress, Reply, Request, call, on_screen
 from bandviz.web.export.packing import pack_frame
+from bandviz.web.finding import BADGES
 from bandviz.web.page import all_pages
 
 _MOST_FRAMES = 60
@@ -174,14 +175,18 @@ class SceneFrames:
             "figures": [figure for reply in replies for figure in reply.figures.values()],
             "facts": " · ".join(filter(None, words["facts"] + estimates)),
             "sentence": " ".join(filter(None, words["sentence"])),
+            "account": " ".join(filter(None, words["account"])),
+            "badge": {id: text.get(id, "") for id in BADGES},
             "pinned": pinned,
         }
 
     @cached_property
     def _text_ids(self) -> dict[str, list[str]]:
-        """The elements of the page that make up its line of facts and its sentence."""
-        layout, ids = self.page.layout(), {"facts": self.page.facts, "sentence": "sentence"}
-        return {place: [id, *layout[id]] if id in layout else [] for place, id in ids.items()}
+        """The elements of the page that make up its line of facts, its sentence and its account."""
+        layout = self.page.layout()
+        ids = {"facts": self.page.facts, "sentence": "sentence", "account": "account"}
+        found = {place: [id, *layout[id]] if id in layout else [] for place, id in ids.items()}
+        return found | {"account": [id for id in found["account"] if id != "facts"]}
 
     def _replay(self, scene: Scene) -> dict[str, str]:
         """The first outcomes that the page's counter would count, for each of its counts."""

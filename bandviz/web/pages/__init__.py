@@ -6,15 +6,16 @@ from typing import Any
 from dash.development.base_component import Component
 
 from bandviz.errors import InputError
+from bandviz.fitting.fit import Fit
 from bandviz.results.result import Result
 from bandviz.scene.sources import Simulation
 from bandviz.web.api import Refusal, Reply, Request, endpoint
 from bandviz.web.checks import with_residual_checks
 from bandviz.web.counter import NO_TARGET, counter_card, counter_target
+from bandviz.web.finding import badge, finding
 from bandviz.web.page import Page, Save
 from bandviz.web.parts import (
     controls_in,
-    line,
     method_keys,
     page_body,
     plot,
@@ -34,7 +35,7 @@ def result_page(
     counter: str | None = "coverage",
     **more: Any,
 ) -> Page:
-    """A page of `controls`, the result's plot and summary, a counter and Save.
+    """A page of `controls`, the result's plot and finding, a counter and Save.
 
     The experiment's other settings are in the drawer, while they act. `more` is for `Page`.
     """
@@ -46,22 +47,37 @@ def result_page(
         drawer = [key for key in experiment if key not in placed]
         return page_body(
             sidebar([source_picker(placed=controls), *controls], drawer, optional=drawer),
-            [showcase(plot("main-plot", title, "main"), line("sentence", "summary"))],
+            [
+                showcase(
+                    plot("main-plot", title, "main"),
+                    finding(["finding"], ["summary", "count-verdict"]),
+                )
+            ],
             *(with_residual_checks(counter_card()) if counter else ()),
         )
 
     @endpoint(name)
     def view(request: Request) -> Reply:
         try:
-            shown = result(request)
+            shown, explained = result(request), request.scene.reveal and not request.data
+            target = NO_TARGET if request.data else counter_target(shown.claim, explained)
             return Reply(
                 figures={"main-plot": shown.draw(request.look)},
-                text={"summary": shown.summary()},
+                text={
+                    "finding": _finding_of(shown),
+                    "summary": shown.summary(),
+                    **badge(shown.claim, shown.setup if explained else None),
+                },
                 inactive=request.idle(),
-                data={"target": NO_TARGET if request.data else counter_target(shown.claim)},
+                data={"target": target},
             )
         except InputError as error:
             raise Refusal(error, request.idle()) from error
 
     saves(name)(result)
     return Page(name, title, order, layout, counter=counter, saves=[Save(name, title)], **more)
+
+
+def _finding_of(result: Result) -> str:
+    """A fit says whether it covers; any other result leads with its summary's first line."""
+    return (isinstance(result, Fit) and result.finding()) or result.summary().partition("\n")[0]

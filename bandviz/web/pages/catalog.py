@@ -16,6 +16,7 @@ from bandviz.catalogs.result import CatalogFrame, CatalogResult
 from bandviz.errors import InputError
 from bandviz.results.result import Result
 from bandviz.web.api import Progress, Reply, Request, endpoint
+from bandviz.web.finding import badge, finding
 from bandviz.web.page import Page, Save
 from bandviz.web.pairs import pairs_card, pairs_work
 from bandviz.web.parts import (
@@ -53,7 +54,7 @@ def layout() -> Component:
     main = ["catalog", *asking, "truth", "n", "sigma", *own]
     drawer = [*_DRAWER, "replicate", "reps", "reveal"]
     heading = line("catalog-heading", "catalog-value", "catalog-size", "catalog-remarks")
-    sentence = line("sentence", "finding", "claim", "assumptions")
+    found = finding(["finding"], ["claim", "assumptions"])
     answer = html.P(id="catalog-answer", role="status")
     figure = plot("main-plot", "The data and one entry of the catalog", "main")
     charts = [
@@ -72,7 +73,7 @@ def layout() -> Component:
             drawer,
             optional=[*asking, *own, "published"],
         ),
-        [showcase(heading, figure, _transport(), sentence, answer)],
+        [showcase(heading, figure, _transport(), found, answer)],
         pairs_card(),
         section("All entries", charts, id="catalog-charts"),
     )
@@ -92,8 +93,12 @@ def _transport() -> Component:
 
 
 def _words(frame: CatalogFrame) -> dict[str, str]:
-    caption = frame.caption
+    caption, setup = frame.caption, frame.setup
+    judged = None
+    if frame.sample.truth is not None and frame.scene.reveal:
+        judged = frame.whole.catalog.assumptions(frame.entry.value, setup.experiment())
     return {
+        **badge(frame.claim, setup if judged else None, judged),
         "finding": frame.finding(),
         "catalog-value": caption.value,
         "catalog-size": caption.size,

@@ -19,12 +19,12 @@ from bandviz.coverage.rate import coverage_task
 from bandviz.errors import InputError
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.counter import count_reply, counter_card, counter_target
+from bandviz.web.finding import badge, finding
 from bandviz.web.page import Page, Save
 from bandviz.web.parts import (
     attributes,
     button,
     button_row,
-    line,
     page_body,
     plot,
     save_menu,
@@ -48,20 +48,16 @@ def layout() -> Component:
         id="cmb-data",
         **attributes(data_megabytes=LIMITS.megabytes),
     )
-    assumed = html.Div(
-        [html.H2("What is assumed"), html.P(id="claim"), *map(html.P, wording.ASSUMPTIONS)],
-        id="cmb-assumed",
-        className="offstage",
-    )
-    sentence = line("sentence", "cmb-note", "cmb-answer", "cmb-verdict")
+    assumed = html.Div(list(map(html.P, wording.ASSUMPTIONS)), id="cmb-assumed")
+    found = finding(["cmb-note", "cmb-answer"], ["cmb-verdict", "claim", assumed])
     figure = plot("main-plot", "The power spectrum, the ball's centre and the answer", "main")
-    main: list[Component | str] = ["spectrum", getting, "question", *QUESTION_OF, assumed]
+    main: list[Component | str] = ["spectrum", getting, "question", *QUESTION_OF]
     counted = html.P("How often the ball holds the model that made the data.", className="quiet")
     return page_body(
         sidebar(
             [button_row(save_menu()), *main], ("level", "radius", "seed"), optional=QUESTION_OF
         ),
-        [showcase(figure, line("facts"), sentence)],
+        [showcase(figure, found)],
         counter_card(counted),
     )
 
@@ -77,6 +73,7 @@ def view(request: Request) -> Reply:
         figures={"main-plot": result.draw(request.look)},
         text={
             "facts": " · ".join([title, *wording.facts(study)]),
+            **badge(result.claim),
             "claim": wording.claim(study),
             "cmb-note": note or wording.overlap_note(study),
             "cmb-answer": answer,

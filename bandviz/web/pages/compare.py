@@ -61,7 +61,7 @@ def layout() -> Component:
     plots = [plot(_PLOTS[0], "The study's chart"), plot(_PLOTS[1], "Its second chart")]
     study = showcase(
         tabs("study", STUDIES, "control-study"),
-        line("facts"),
+        line("compare-note"),
         html.Div(plots, className="study-plots"),
         line("sentence"),
         progress_bar("compare"),
@@ -99,7 +99,7 @@ def _plain_reply(sentence: str, request: Request, study: Study | None = None) ->
     setup = request.scene.setup()
     beside_data = request.data and not _shows_data(request)
     return Reply(
-        text={"sentence": sentence, "facts": _SIMULATED if beside_data else ""},
+        text={"sentence": sentence, "compare-note": _SIMULATED if beside_data else ""},
         props={"study-table": {"children": None}},
         inactive=_inactive(request.scene, study),
         data={"sweepable": sweep_keys(setup), "shaping": shaping_keys(setup)},
@@ -129,6 +129,7 @@ PAGE = Page(
     layout,
     {"n": 512, "set": "sniekers"},
     followed=False,
+    facts="compare-note",
     data_when={"study": "sets"},
     work=lambda _: "compare",
     samples=lambda _: False,

@@ -26,9 +26,10 @@ from bandviz.web.counter import (
     first_outcomes,
     target_label,
 )
-from bandviz.web.curve import BAR_KEYS, curve_bar
+from bandviz.web.curve import BAR_KEYS, curve_bar, own_curve_buttons
+from bandviz.web.finding import badge, finding
 from bandviz.web.page import Page, Save
-from bandviz.web.panels import panels
+from bandviz.web.panels import offered_panels, panels
 from bandviz.web.parts import (
     NOISE_KEYS,
     button,
@@ -51,19 +52,20 @@ _DRAWER = ("start", "design", *NOISE_KEYS, "noise", "seed", "draws", "reveal")
 
 
 def layout() -> Component:
-    placed = (*_SLIDERS, *_DRAWER, *BAR_KEYS, "handles")
+    placed = (*_SLIDERS, *_DRAWER, *BAR_KEYS, "truth", "handles")
     own = [key for key in method_keys() + simulation_keys(placed) if key not in placed]
     figure = plot("main-plot", "The data, the set and the truth", "main")
-    sentence = line(
-        "sentence", "finding", "count-verdict", "answer", "claim", "assumptions", "pinned-claim"
+    found = finding(
+        ["finding", "answer"], ["claim", "assumptions", "count-verdict", "pinned-claim"]
     )
+    truth: list[Component | str] = ["truth", own_curve_buttons()]
     return page_body(
         sidebar(
-            [source_picker(), "set", pin_controls(), *own, *_SLIDERS, "show_answers"],
-            _DRAWER,
+            [source_picker(), "set", pin_controls(), *truth, *own, *_SLIDERS],
+            ("show_answers", *_DRAWER),
             optional=own,
         ),
-        [showcase(curve_bar(), figure, line("facts"), sentence), groups_card(), panels()],
+        [showcase(curve_bar(), figure, found), groups_card(), panels()],
         *with_residual_checks(counter_card(answers_tally())),
     )
 
@@ -90,12 +92,14 @@ def _shown(request: Request) -> Reply:
     fit, pinned_words, pinned_target = add_pinned(fit)
     conditions = explanation(setup, None) if scene.reveal else ""
     target = NO_TARGET if request.data else counter_target(fit.claim, scene.reveal)
+    answer = band_answer(request, fit)
     return Reply(
         figures={"main-plot": fit.draw(request.look)},
         text={
             **pinned_words,
-            "answer": band_answer(request, fit),
-            "finding": fit.finding(),
+            **badge(fit.claim, setup if scene.reveal and not request.data else None),
+            "answer": answer,
+            "finding": fit.finding() or ("" if answer else _size_of(fit)),
             "claim": fit.claim.text,
             "assumptions": " ".join(setup.source.remarks()) if request.data else conditions,
             "facts": " · ".join(fit.facts()),
@@ -107,9 +111,19 @@ def _shown(request: Request) -> Reply:
             "target": target | pinned_target,
             "firstOutcomes": outcomes,
             "countsAnswers": request.counts_answers,
+            "panels": offered_panels(request),
             "hasAnswers": isinstance(fit.region, Band) and shows_answers(scene, fit.sample),
         },
     )
+
+
+def _size_of(fit: Fit) -> str:
+    """The finding where there is no truth to hold the set against, and no answer to read."""
+    if fit.refuted:
+        return fit.refuted
+    if isinstance(fit.region, Ball):
+        return f"The ball holds the curves within a radius of {fit.radius:.3g} of its centre."
+    return f"The band's mean half-width is {fit.region.size:.3g}."
 
 
 @saves("set")
@@ -139,7 +153,7 @@ PAGE = Page(
     counter="coverage",
     work=_open_panel,
     question="Does the band contain the whole true curve?",
-    setting="Each y = f(x) + noise of size σ, at n values of x. The band sees only the data.",
+    setting="It sees only the data: y = f(x) + noise of size σ, at n values of x.",
     has_examples=True,
 )
 
@@ -217,6 +231,7 @@ def groups_reply(fits: GroupFits, request: Request) -> Reply:
     return Reply(
         figures={"main-plot": fits.draw(request.look)},
         text={
+            **badge(fits.claim),
             "answer": comparison.sentence(),
             "claim": comparison.claim(),
             "assumptions": " ".join(comparison.remarks()),

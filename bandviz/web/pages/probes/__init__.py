@@ -28,6 +28,7 @@ from bandviz.sets.registry import SETS
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.checks import with_residual_checks
 from bandviz.web.counter import NO_TARGET, count_reply, counter_card, counter_target
+from bandviz.web.finding import badge, finding
 from bandviz.web.page import Page, Save
 from bandviz.web.pages.probes.words import in_words
 from bandviz.web.parts import (
@@ -61,19 +62,18 @@ def layout() -> Component:
     tools = button_row(tabs("tool", TOOLS, "probe-tabs", ""), hint, id="probe-tools")
     figure = plot("main-plot", "The data, the ball's centre and the probes", "main")
     answers = section("Answers", None, "offstage", id="probe-answers", tabIndex=0)
+    counted = ("probes-counted", "probes-caveat")
     together = html.Div(
         [
             html.H3("All my probes right at once"),
             line("probes-tally", "probes-rate", "probes-count"),
-            html.P(id="probes-counted", className="quiet"),
-            html.P(id="probes-caveat", className="quiet"),
         ],
         id="probe-coverage",
         className="right-tally",
     )
     return page_body(
         sidebar([*main, *truth, *own], [*method, *_DRAWER], optional=_TOOL_KEYS + own + method),
-        [showcase(tools, figure, line("facts"), line("sentence", "answer", "claim")), answers],
+        [showcase(tools, figure, finding(["answer"], ["claim", *counted])), answers],
         *with_residual_checks(counter_card(together)),
     )
 
@@ -107,6 +107,7 @@ def view(request: Request) -> Reply:
     return Reply(
         figures={"main-plot": figure},
         text={
+            **badge(claim, setup if scene.reveal and not request.data else None),
             "facts": result.facts(),
             "answer": found.answer or shown.prompt,
             "claim": " ".join(
@@ -167,5 +168,5 @@ PAGE = Page(
     saves=[Save("probes", "The probes")],
     counter="probe-coverage",
     question="What can I conclude from a confidence ball?",
-    setting="Drag to probe the ball. If it covers, all its averages are right at once.",
+    setting="A ball is all curves near the fit on average. A probe asks what they all agree on.",
 )
