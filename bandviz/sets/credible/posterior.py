@@ -258,6 +258,13 @@ class CredibleBand(CredibleSet, BayesianBand):
 
 
 class Pointwise(CredibleBand):
+    """The posterior mean ± Φ⁻¹(1 − α/2)·sd(x).
+
+    References
+    ----------
+    Sniekers (2015), Credible sets in nonparametric regression, chapter 3.
+    """
+
     name = "pointwise"
     label = "Pointwise intervals"
     equality = "each interval by itself covers at its level; all at once they need not"
@@ -278,6 +285,13 @@ class Pointwise(CredibleBand):
 
 
 class PosteriorBand(CredibleBand):
+    """The posterior mean ± q·sd(x), where max |f − mean|/sd ≤ q has posterior mass `level`.
+
+    References
+    ----------
+    Sniekers (2015), Credible sets in nonparametric regression, chapter 3. The quantile is ours.
+    """
+
     name = "posterior"
     label = "Bayesian band (posterior)"
 

@@ -93,6 +93,13 @@ class ConstantWidthBand(BayesianBand):
 
 
 class Sniekers(ConstantWidthBand):
+    """The posterior mean ± σ√(ℓₙ log n)·(ĉ/n)^¼, on [1/√log n, 1].
+
+    References
+    ----------
+    Sniekers (2015), Credible sets in nonparametric regression, (3.4) and Theorem 3.2.
+    """
+
     name = "sniekers"
     label = "Even-width band (Sniekers 3.4)"
 
@@ -159,6 +166,13 @@ def _slack(experiment: Experiment) -> Array:
 
 
 class SniekersDesign(ConstantWidthBand):
+    """The posterior mean ± `multiplier`·σ√(ℓₙ log n)·(ĉ/n)^¼, at the design points.
+
+    References
+    ----------
+    Sniekers (2015), Credible sets in nonparametric regression, (3.5) and Theorem 3.3.
+    """
+
     name = "sniekers-design"
     label = "Even width at the data (Sniekers 3.5)"
     conditions = ConstantWidthBand.conditions | {Condition.ZERO_START}
