@@ -12,6 +12,7 @@ from bandviz.catalogs.result import CatalogResult
 from bandviz.cmb.result import SpectrumResult, find_spectrum
 from bandviz.coverage.count import CoverageResult
 from bandviz.diagnostics.coefficients import TruthCoefficients
+from bandviz.diagnostics.each_truth import EachTruth
 from bandviz.diagnostics.error import ErrorSplit
 from bandviz.diagnostics.misses import MissRate
 from bandviz.diagnostics.pivot import BallPivot
@@ -21,6 +22,7 @@ from bandviz.diagnostics.weights import SmootherWeights
 from bandviz.errors import InputError, UnusedSettingWarning
 from bandviz.examples import EXAMPLES
 from bandviz.fitting.answers import AnswerTable
+from bandviz.fitting.draws import DrawsFit
 from bandviz.fitting.fit import Fit
 from bandviz.fitting.groups import GroupFits
 from bandviz.fitting.slope import SlopeFit
@@ -33,7 +35,15 @@ from bandviz.reading.files import Source
 from bandviz.reading.loading import Loaded, Pick, load
 from bandviz.reading.options import ReadOptions
 from bandviz.reading.table import read_table
-from bandviz.results.arguments import Curve, Table, on_data, resolve, rows_of, with_non_defaults
+from bandviz.results.arguments import (
+    Curve,
+    Table,
+    on_data,
+    resolve,
+    rows_of,
+    simulated,
+    with_non_defaults,
+)
 from bandviz.results.result import Result
 from bandviz.scene import Scene
 from bandviz.scene.model import PLUGINS
@@ -51,6 +61,7 @@ __all__ = [
     "ComparisonResult",
     "CoverageMap",
     "CoverageResult",
+    "EachTruth",
     "ErrorSplit",
     "Fit",
     "GroupFits",
@@ -77,6 +88,7 @@ __all__ = [
     "count_coverage",
     "example",
     "fit",
+    "from_draws",
     "linear_probe",
     "probe",
     "read",
@@ -201,10 +213,39 @@ def fit(
     return Fit.of(scene, scene.setup(rows)).with_pinned().warn_of_unused()
 
 
+def from_draws(x: ArrayLike, draws: Any, level: float = 0.95) -> Fit:
+    """A simultaneous band from your own posterior draws of a curve.
+
+    Parameters
+    ----------
+    x : array_like
+        The m numbers or dates at which the curve was drawn, in any order.
+    draws : array_like or xarray.DataArray
+        Of shape (draws, m) or (chains, draws, m), or with ArviZ's dimensions `chain` and `draw`.
+        A 95% band needs 200 draws, and a 99% band 1,000.
+    level : float, default 0.95
+        The share of new draws that the band is to hold, each as a whole curve.
+
+    Returns
+    -------
+    Fit
+        Its `pointwise_share` is the share of whole curves that the usual pointwise ribbon holds.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> walks = np.random.default_rng(0).normal(size=(2000, 50)).cumsum(axis=1)
+    >>> bandviz.from_draws(np.arange(50), walks).pointwise_share < 0.8
+    True
+    """
+    return DrawsFit.of_draws(x, draws, Scene(level=level))
+
+
 def simulate(
     truth: Curve = "series",
     *,
-    set: str | BandFunction = "sniekers",
+    x: ArrayLike | None = None,
+    set: str | BandFunction | None = None,
     n: int = 500,
     sigma: float = 1.0,
     level: float = 0.95,
@@ -217,8 +258,11 @@ def simulate(
     Parameters
     ----------
     truth : str or callable
-        A built-in truth's name, or a function on [0, 1].
-    set : str or callable, default "sniekers"
+        A built-in truth's name, or a function of x. One that also takes `rng`, a NumPy generator,
+        is a new random curve in each replicate, such as a draw from your own prior.
+    x : array_like, optional
+        Your own design, in place of n points of [0, 1]. Tied x count as their mean.
+    set : str or callable, default "sniekers", or "local" on your own x
         The band or ball to build, or a function of the kind that `register` takes.
     n : int, default 500
         The sample size.
@@ -242,16 +286,17 @@ def simulate(
     >>> bandviz.simulate("f1", set="bonferroni", n=100).lower.shape
     (100,)
     """
-    settings = with_non_defaults(settings, set=set, n=n, sigma=sigma, level=level, seed=seed)
-    scene, data = resolve(None, None, None, truth, with_non_defaults(settings, replicate=replicate))
-    return Fit.of(scene, scene.setup(data)).with_pinned().warn_of_unused()
+    settings = with_non_defaults(settings, n=n, sigma=sigma, level=level, seed=seed)
+    scene, setup = simulated(truth, x, with_non_defaults(settings, replicate=replicate), set)
+    return Fit.of(scene, setup).with_pinned().warn_of_unused()
 
 
 def count_coverage(
     truth: Curve = "series",
     reps: int = 1000,
     *,
-    set: str | BandFunction = "sniekers",
+    x: ArrayLike | None = None,
+    set: str | BandFunction | None = None,
     n: int = 500,
     sigma: float = 1.0,
     level: float = 0.95,
@@ -264,10 +309,13 @@ def count_coverage(
     Parameters
     ----------
     truth : str or callable
-        A built-in truth's name, or a function on [0, 1].
+        A built-in truth's name, or a function of x. One that also takes `rng`, a NumPy generator,
+        is a new random curve in each replicate, such as a draw from your own prior.
     reps : int, default 1000
         Replicates 0 to `reps` − 1 are judged.
-    set : str or callable, default "sniekers"
+    x : array_like, optional
+        Your own design, in place of n points of [0, 1]. Tied x count as their mean.
+    set : str or callable, default "sniekers", or "local" on your own x
         The band or ball to build, or a function of the kind that `register` takes.
     n : int, default 500
         The sample size.
@@ -292,9 +340,8 @@ def count_coverage(
     >>> bandviz.count_coverage("f1", reps=100, set="bonferroni").rate > 0.85
     True
     """
-    settings = with_non_defaults(settings, set=set, n=n, sigma=sigma, level=level, seed=seed)
-    scene, data = resolve(None, None, None, truth, settings)
-    setup = scene.setup(data)
+    settings = with_non_defaults(settings, n=n, sigma=sigma, level=level, seed=seed)
+    scene, setup = simulated(truth, x, settings, set)
     if pinned := scene.pinned(setup):
         # A band that cannot be built is refused before the long count.
         pinned.experiment()
@@ -507,7 +554,8 @@ def register(
     ----------
     function : callable
         It takes x and y, and may name `level`, `sigma` and `rng`. It returns (lower, upper) or
-        (centre, lower, upper), with one value for each x.
+        (centre, lower, upper), with one value for each x; or posterior draws, as `from_draws`
+        takes them.
     name : str, optional
         Its value of `set`. By default the function's name, with hyphens for underscores.
     label : str, optional

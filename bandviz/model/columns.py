@@ -53,7 +53,8 @@ def as_column(given: Any, role: str, dates: bool = False) -> Column:
         if array.ndim == 2 and array.shape[1] == 1:
             array = array[:, 0]
         if array.ndim != 1:
-            raise ValueError(f"its shape is {array.shape}")
+            draws = ". For posterior draws, use from_draws" * (role == "y" and array.ndim > 1)
+            raise ValueError(f"its shape is {array.shape}{draws}")
         if array.dtype.kind in "OU":
             array = _from_objects(array.astype(object))
         if array.dtype.kind not in ("biufmM" if dates else "biuf"):
@@ -67,6 +68,25 @@ def as_column(given: Any, role: str, dates: bool = False) -> Column:
         values = to_days(array) if array.dtype.kind == "M" else array.astype(float)
     values[_masked(given)] = np.nan
     return Column(role, name, values, array.dtype.kind == "M", labels)
+
+
+def counts_draws(name: str) -> bool:
+    """Whether a sampler's output has a column of this name."""
+    return name.strip("._ ").casefold() in ("draw", "chain")
+
+
+def draws_refusal(name: str) -> InputError:
+    return InputError(
+        f"The column {name!r} suggests posterior draws, and as observations those give far too "
+        "narrow a band. In Python, pass them to bandviz.from_draws(x, draws), with a row for each "
+        "draw. If these are observations, rename the column."
+    )
+
+
+def refuse_repeated_draws(name: str, x: Array) -> None:
+    """Beside a column of this `name`, x that repeat are those of one curve after another."""
+    if 2 * len(np.unique(x)) <= len(x):
+        raise draws_refusal(name)
 
 
 def _masked(given: Any) -> Any:

@@ -66,7 +66,8 @@ class Experiment:
     @cached_property
     def grid(self) -> Array:
         singular = self.truth.singular_points if isinstance(self.truth, Truth) else ()
-        return grid_around(self.x, self.design.domain(self.x), singular)
+        start, end = self.design.domain(self.x)
+        return grid_around(self.x, (start, end), [at for at in singular if start <= at <= end])
 
     @cached_property
     def design_index(self) -> Index:

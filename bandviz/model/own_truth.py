@@ -1,8 +1,8 @@
 """What a user's curves have in common, and a Python function as one of them."""
 
 import inspect
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
 from typing import Any, cast
@@ -11,11 +11,14 @@ import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.errors import InputError
+from bandviz.model.designs import Design
 from bandviz.model.parameters import PARAMETER_A, PARAMETER_B
-from bandviz.model.truths import Truth, TruthFamily
+from bandviz.model.streams import Stream, generator
+from bandviz.model.truths import RandomTruth, Truth, TruthFamily
 from bandviz.settings.kinds import acts_if
 
-# A function of an array of x in [0, 1], or of one x. It may also take the parameters a and b.
+# A function of an array of x in [0, 1], or of one x. It may also take the parameters a and b,
+# and a generator `rng`, which makes it a new random curve in each replicate.
 OwnTruth = Callable[..., Any] | Truth
 
 
@@ -38,6 +41,41 @@ class CurveWithParameters(OwnCurve):
         raise NotImplementedError
 
 
+@dataclass(frozen=True, eq=False)
+class OwnRandomTruth(RandomTruth):
+    """It is drawn at the design points alone, as a user's code may be slow on a fine grid."""
+
+    function: "OwnFunction"
+
+    def at_design(self, seed: int, replicates: range, x: Array) -> Array:
+        streams = (partial(generator, seed, replicate, Stream.PRIOR) for replicate in replicates)
+        return np.array([self.function.checked(x, stream) for stream in streams])
+
+
+@dataclass(frozen=True, eq=False)
+class _Stretched(RandomTruth):
+    truth: RandomTruth
+    to_unit: Callable[[Array], Array]
+
+    def at_design(self, seed: int, replicates: range, x: Array) -> Array:
+        return self.truth.at_design(seed, replicates, self.to_unit(x))
+
+    def on_grid(self, seed: int, replicates: range, x: Array, drawn: Array, grid: Array) -> Array:
+        return self.truth.on_grid(seed, replicates, self.to_unit(x), drawn, self.to_unit(grid))
+
+
+def stretched(truth: Truth | RandomTruth, design: Design, x: Array) -> Truth | RandomTruth:
+    """A truth on [0, 1], laid over the range of a design whose `x` are in other units."""
+    if isinstance(truth, RandomTruth):
+        return _Stretched(truth, design.on_unit_interval)
+    singular = np.interp(truth.singular_points, (0, 1), x[[0, -1]])
+    return replace(
+        truth,
+        function=lambda points: truth.function(design.on_unit_interval(points)),
+        singular_points=tuple(singular.tolist()),
+    )
+
+
 class OwnFunction(CurveWithParameters):
     """The function is checked each time that it is called."""
 
@@ -54,15 +92,24 @@ class OwnFunction(CurveWithParameters):
         if not (isinstance(given, Truth) or callable(given)):
             raise InputError("truth must be a function of x; a built-in one is named in the Scene.")
         truth = given if isinstance(given, Truth) else Truth(given)
+        if list(_signature(truth.function))[:1] == ["rng"]:
+            raise InputError("A random truth must take x first: truth(x, rng).")
         taken = _parameters(truth.function)
         defaults = {key: value for key, value in taken.items() if isinstance(value, Real)}
         return replace(cls(given=truth, parameters=tuple(taken)), **cast(Any, defaults))
 
-    def truth(self) -> Truth:
-        return replace(self.given, function=self._checked)
+    def truth(self) -> Truth | RandomTruth:
+        if "rng" in _signature(self.given.function):
+            return OwnRandomTruth(self)
+        return replace(self.given, function=self.checked)
 
-    def _checked(self, x: Array) -> Array:
-        function = partial(self.given.function, **{k: getattr(self, k) for k in self.parameters})
+    def checked(self, x: Array, stream: Callable[[], np.random.Generator] | None = None) -> Array:
+        """The values at `x`. Each call gets a fresh generator, so that all see one curve."""
+        given = {key: getattr(self, key) for key in self.parameters}
+
+        def function(points: Any) -> Any:
+            return self.given.function(points, **given, **({"rng": stream()} if stream else {}))
+
         try:
             values = np.asarray(function(x.copy()))
         except (TypeError, ValueError):
@@ -79,16 +126,19 @@ class OwnFunction(CurveWithParameters):
         return values
 
 
-def _parameters(function: Callable[..., Any]) -> dict[str, Any]:
-    """The default of each of a and b that it takes after x, if that is a number or is missing."""
+def _signature(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
     try:
-        _, *others = inspect.signature(function).parameters.values()
+        return inspect.signature(function).parameters
     except ValueError:
         # Some compiled functions have no signature.
         return {}
+
+
+def _parameters(function: Callable[..., Any]) -> dict[str, Any]:
+    """The default of each of a and b that it takes after x, if that is a number or is missing."""
     return {
         p.name: p.default
-        for p in others
+        for p in list(_signature(function).values())[1:]
         if p.name in ("a", "b")
         and p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)
         and (p.default is p.empty or isinstance(p.default, Real))

@@ -11,7 +11,14 @@ import numpy as np
 from bandviz.arrays import Array
 from bandviz.errors import InputError
 from bandviz.model.axes import Axes
-from bandviz.model.columns import MOST_GROUPS, Labels, label_text
+from bandviz.model.columns import (
+    MOST_GROUPS,
+    Labels,
+    counts_draws,
+    draws_refusal,
+    label_text,
+    refuse_repeated_draws,
+)
 from bandviz.model.observations import Observations
 from bandviz.model.subsets import split, subject_evidence
 from bandviz.model.ties import FEWEST_DISTINCT
@@ -103,6 +110,12 @@ def load(
     subject: Pick = None,
 ) -> Loaded:
     chosen = choose_columns(table, x, y, error, group, subject)
+    picks = zip(ROLES, (x, y, error, group, subject), strict=True)
+    stated = {chosen.get(role) for role, pick in picks if pick is not None}
+    numbers = (i for i, kind in enumerate(table.layout.kinds) if kind == Kind.NUMBER)
+    of_draws = [i for i in numbers if counts_draws(table.names[i]) and i not in stated]
+    if taken := [position for position in of_draws if position in chosen.values()]:
+        raise draws_refusal(table.names[taken[0]])
     columns = {role: table.columns[position] for role, position in chosen.items()}
     labels = _label_columns(table) if group is None else [chosen["group"]]
     possible = _subject_columns(table, chosen) if subject is None else []
@@ -118,6 +131,8 @@ def load(
     names, count = selection.names, len(chosen)
     _check_measurements(selection, count)
     across, axes, how = _read_x(table, selection, bool(clock))
+    if of_draws:
+        refuse_repeated_draws(table.names[of_draws[0]], across)
     choices = []
     if len(table.sheets) > 1 and not table.options.sheet:
         choices.append(f"The sheet is {table.sheet!r}; choose another with --sheet.")

@@ -7,13 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bandviz.errors import InputError
-from bandviz.model.columns import Labels, as_column
+from bandviz.model.columns import Labels, as_column, counts_draws, refuse_repeated_draws
+from bandviz.model.designs import OwnDesign
 from bandviz.model.observations import Observations
 from bandviz.model.own_truth import OwnFunction, OwnTruth
 from bandviz.model.subsets import split
+from bandviz.priors.registry import FromThePrior
 from bandviz.reading.loading import NO_SUBJECT, Loaded, guess_subjects, likeliest_subjects
 from bandviz.scene.model import DEFAULTS, PLUGINS, Data, Scene
-from bandviz.scene.setup import simulation_only_keys
+from bandviz.scene.setup import Setup, simulation_only_keys
+from bandviz.scene.sources import Simulation
+from bandviz.sets.credible.local import Local
 
 # A built-in truth's name, or the user's function.
 Curve = str | OwnTruth
@@ -68,6 +72,29 @@ def resolve(
     return on_data(rows, settings)
 
 
+def simulated(
+    truth: Curve, x: ArrayLike | None, settings: dict[str, Any], method: Any
+) -> tuple[Scene, Setup]:
+    """A simulation, on the user's own `x` if there are any. `method` is a value of `set`."""
+    if x is None and np.ndim(settings.get("design", "")):
+        x = settings.pop("design")
+    if x is None:
+        scene, data = resolve(None, None, None, truth, with_non_defaults(settings, set=method))
+        return scene, scene.setup(data)
+    design = OwnDesign.of(as_column(x, "x").values)
+    if "design" in settings or settings.get("n", len(design.x)) not in (len(design.x), np.size(x)):
+        raise InputError("x is the design, so leave out n and design.")
+    settings |= {"set": method or Local.name, "n": len(design.x)}
+    scene, data = resolve(None, None, None, truth, settings)
+    # As on a user's data the start is free, unless the truth comes from a prior that pins it.
+    usual = "pinned" if scene.truth == FromThePrior.name and not data else "free"
+    start = scene.given().get("start", usual)
+    setup = scene.replace(start=start).setup(data)
+    assert isinstance(setup.source, Simulation)
+    source = replace(setup.source, design=replace(design, from_zero=start == "pinned"))
+    return scene, replace(setup, source=source)
+
+
 def rows_of(
     x: ArrayLike | Loaded | None,
     y: ArrayLike | None,
@@ -87,6 +114,8 @@ def rows_of(
     x, y, error, group, subject = (_column(data, part) for part in (x, y, error, group, subject))
     if isinstance(x, Loaded) and all(part is None for part in (y, error, group, subject)):
         return x.observations
+    if chosen:
+        _refuse_draws_in(data, [*chosen, getattr(subject, "name", None)], x)
     if isinstance(x, Loaded) or x is None or y is None:
         raise InputError("Give x and y, or what bandviz.read returned and nothing else.")
     labels, subjects = _labels(group, "group"), _labels(subject, "subject")
@@ -95,6 +124,16 @@ def rows_of(
         return rows
     rows = Observations.of(x, y, error, labels=labels, subjects=subjects)
     return replace(rows, subjects=rows.subjects and replace(rows.subjects, guessed=True))
+
+
+def _refuse_draws_in(data: Table, chosen: list[Any], x: Any) -> None:
+    import pandas as pd
+
+    frame = pd.DataFrame(data)
+    others = [name for name in (*frame.columns, *frame.index.names) if name not in chosen]
+    named = [name for name in others if counts_draws(str(name))]
+    if numbered := [name for name in named if _column(frame, name).dtype.kind in "iuf"]:
+        refuse_repeated_draws(numbered[0], as_column(x, "x", dates=True).values)
 
 
 def _subjects_in(

@@ -10,11 +10,20 @@ import numpy as np
 
 from bandviz.model.columns import MOST_GROUPS
 from bandviz.model.correlation import NoiseAssumption
-from bandviz.model.designs import DESIGNS, Design, Observed, Regular
+from bandviz.model.designs import (
+    DESIGNS,
+    FEWEST_POINTS,
+    MOST_POINTS,
+    Design,
+    Observed,
+    OwnDesign,
+    Regular,
+)
 from bandviz.model.experiment import Experiment
 from bandviz.model.noise_estimate import NeighbourResiduals, NoiseEstimator, SecondDifferences
 from bandviz.model.noise_laws import NOISE_LAWS, NoiseLaw, Normal
 from bandviz.model.observations import Observations
+from bandviz.model.own_truth import OwnFunction, stretched
 from bandviz.model.parameters import REPLICATE, SEED, SIGMA, Condition
 from bandviz.model.sample import Sample
 from bandviz.model.subsets import group_name, subset
@@ -78,8 +87,8 @@ class Simulation(Source):
     n: int = Number(
         "Sample size n",
         "The number of observations in one sample.",
-        10,
-        100_000,
+        FEWEST_POINTS,
+        MOST_POINTS,
         whole=True,
         log=True,
     ).default(500)
@@ -134,22 +143,21 @@ def _truth(family: TruthFamily) -> Truth | RandomTruth:
 def _simulated(
     simulation: Simulation, end_gap: float, assumed: NoiseAssumption, shrunk: bool
 ) -> Experiment:
-    n, design, seed, rising = (
-        simulation.n,
-        simulation.design,
-        simulation.seed,
-        simulation.spread == "rising",
-    )
-    x = design.points(n, seed, end_gap)
-    sigma = simulation.sigma * (0.25 + 1.5 * x) if rising else simulation.sigma
+    design, seed, rising = simulation.design, simulation.seed, simulation.spread == "rising"
+    x, truth = design.points(simulation.n, seed, end_gap), _truth(simulation.truth)
+    in_other_units = isinstance(design, OwnDesign) and not design.within_unit_interval
+    if in_other_units and not isinstance(simulation.truth, OwnFunction):
+        truth = stretched(truth, design, x)
+    n, sigma = len(x), simulation.sigma / design.counts**0.5
+    sigma = sigma * (0.25 + 1.5 * design.on_unit_interval(x)) if rising else sigma
     estimator: NoiseEstimator | None = None
     if simulation.noise == "estimated":
-        local = rising and not assumed.pooled
-        anywhere = NeighbourResiduals(x, np.ones(n), np.zeros(n), 0.0, local, shrunk, robust=False)
+        local, counts = rising and not assumed.pooled, np.ones(n) * design.counts
+        anywhere = NeighbourResiduals(x, counts, np.zeros(n), 0.0, local, shrunk, robust=False)
         estimator = anywhere if local or not design.equally_spaced else SecondDifferences(n)
     return Experiment(
         x,
-        _truth(simulation.truth),
+        truth,
         sigma,
         seed,
         design,

@@ -21,8 +21,9 @@ from bandviz.model.experiment import Experiment
 from bandviz.model.parameters import LEVEL, Condition
 from bandviz.model.sample import Sample
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Method, UnderCorrelation
+from bandviz.sets.credible.draws import as_draws, band_from_draws
 from bandviz.sets.results import Band
-from bandviz.settings.kinds import Choice, Number, Setting, Switch
+from bandviz.settings.kinds import Choice, Number, Setting, Switch, acts_if
 from bandviz.wording import percent
 
 BandFunction = Callable[..., Any]
@@ -80,8 +81,16 @@ class Plugin(Method):
     definition: ClassVar[Definition]
     # A command sets this, since its standard output holds the result.
     prints_to_stderr: ClassVar[bool] = False
+    # Whether the function returns draws; None until it has been called.
+    gives_draws: ClassVar[bool | None] = None
 
     function: BandFunction = field(compare=False, repr=False)
+    level: float = acts_if(lambda plugin: plugin.takes_level, LEVEL)
+
+    @property
+    def takes_level(self) -> bool:
+        """A band from draws has a level, even if their function does not ask for it."""
+        return "level" in self.definition.supplied or self.gives_draws is not False
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Another process can import neither this class nor a function from a notebook or file.
@@ -89,7 +98,16 @@ class Plugin(Method):
         return _restored, (self.definition, cloudpickle.dumps(values.pop("function")), values)
 
     def claim(self, sample: Sample) -> Claim:
-        level = getattr(self, "level", None)
+        if self.takes_level and self.gives_draws is None:
+            with suppress(InputError):
+                self.build(sample)
+        if self.gives_draws:
+            text = (
+                f"The band holds {percent(self.level)} of the curves that the plug-in {self.name} "
+                "draws, at all design points at once."
+            )
+            return Claim(text, Guarantee.POSTERIOR_MASS, self.level)
+        level = self.level if "level" in self.definition.supplied else None
         asked = f", asked for the level {percent(level)}" if level else ""
         text = (
             f"This is the plug-in {self.name}{asked}. It is judged on f at all design points, and "
@@ -103,7 +121,7 @@ class Plugin(Method):
     def build(self, sample: Sample) -> Band:
         # It gets copies, so that it cannot change the next replicate's design.
         sigma = np.array(sample.sigma) if np.ndim(sample.sigma) else sample.sigma
-        offered = {"level": getattr(self, "level", None), "sigma": sigma, "rng": sample.rng()}
+        offered = {"level": self.level, "sigma": sigma, "rng": sample.rng()}
         arguments = {name: offered[name] for name in self.definition.supplied}
         for _, option in self.definition.options:
             arguments[option.parameter] = getattr(self, _field_name(option))
@@ -114,6 +132,12 @@ class Plugin(Method):
             code = getattr(self.function, "__code__", None)
             cause = failure(error, code.co_filename if code else "")
             raise self._fault(f"raised {cause}", sample) from error
+        type(self).gives_draws = _are_draws(returned)
+        if self.gives_draws:
+            try:
+                return band_from_draws(sample.x, as_draws(returned, sample.n), self.level)
+            except InputError as error:
+                raise self._fault(f"returned unusable draws. {error.message}", sample) from None
         *centre, lower, upper = self._checked(returned, sample)
         return Band(sample.x, centre[0] if centre else (lower + upper) / 2, lower, upper)
 
@@ -127,7 +151,7 @@ class Plugin(Method):
 
         wanted = (
             "it must return (lower, upper) or (centre, lower, upper), each with one number for "
-            f"each of the {sample.n:,} values of x"
+            f"each of the {sample.n:,} values of x, or an array of draws"
         )
         try:
             parts = [np.array(part, dtype=float) for part in returned]
@@ -144,6 +168,14 @@ class Plugin(Method):
         if (bad := np.flatnonzero(parts[-2] > parts[-1])).size:
             raise refusal(f"lower above upper at x = {sample.x[bad[0]]:.6g}")
         return parts
+
+
+def _are_draws(returned: Any) -> bool:
+    """Two or three rows, or any tuple, are taken for a band's edges."""
+    if isinstance(returned, list):
+        return len(returned) > 3 and np.ndim(returned[0]) > 0
+    shape = getattr(returned, "shape", ())
+    return hasattr(returned, "data_vars") or len(shape) > 2 or (len(shape) == 2 and min(shape) > 3)
 
 
 def failure(error: BaseException, file: str) -> str:
@@ -199,7 +231,6 @@ def plugin_kind(definition: Definition, function: BandFunction) -> type[Plugin]:
     """The method's class, with a field for each setting."""
     if definition not in _kinds:
         parts = {"function": field(default=function, compare=False, repr=False)}
-        parts |= {"level": LEVEL} if "level" in definition.supplied else {}
         for key, option in definition.options:
             setting = option.setting(key, definition.name)
             parts[_field_name(option)] = setting.default(option.default)
