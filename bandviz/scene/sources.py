@@ -246,6 +246,8 @@ class OwnData(Source):
             remarks.append(
                 f"This is the population's mean curve, from {rows.subjects.count:,} subjects "
                 f"({rows.subjects.column!r}). Its shape is surer than its level."
+                + ' To take the rows as independent, give subject="none".'
+                * rows.subjects.guessed
             )
         if rows.bursts:
             remarks.append(

@@ -85,6 +85,7 @@ def test_a_data_frame_gives_up_its_subject_as_a_file_does():
     frame = pd.DataFrame({"x": drawn.x, "y": drawn.curve(drawn.x) + drawn.noise, **drawn.more})
     fit = bandviz.fit(data=frame, x="x", y="y")
     assert fit.upper == pytest.approx(drawn.fit().upper)
+    assert 'subject="none"' in fit.summary()
     assert not bandviz.fit(data=frame, x="x", y="y", subject="none").observations.subjects
 
 
