@@ -161,8 +161,9 @@ def peaks_answer(figure: Figure, study: CaseStudy, options: CmbOptions, look: Lo
         ("second / first", [0, 2.5], {"muted": [each.ratio for each in entries]}),
     ]
     values = np.array([each.value for each in entries], dtype=float)
+    columns, width = (columns, 0.26) if options.peak_heights else (columns[:1], 1)
     for column, (title, y_range, intervals) in enumerate(columns):
-        x_axis = _assumption_axis(options.peak_bound, look, [0.37 * column, 0.37 * column + 0.26])
+        x_axis = _assumption_axis(options.peak_bound, look, [0.37 * column, 0.37 * column + width])
         y_axis = look.axis(range=y_range, tickformat="~s", nticks=4)
         panel = _Panel(figure, x_axis, y_axis, 2 + column)
         paper = {"xref": f"{panel.x} domain", "yref": f"{panel.y} domain"}

@@ -3,7 +3,7 @@
 from bandviz.model.parameters import LEVEL, REPLICATE, SEED
 from bandviz.sets.balls.base import RADIUS
 from bandviz.settings.configurable import Configurable
-from bandviz.settings.kinds import Choice, Number, acts_if
+from bandviz.settings.kinds import Choice, Number, Switch, acts_if
 
 # Ω_b h² of WMAP's first-year best fit, and the span of the table of models.
 CONCORDANCE_BARYON = 0.02238
@@ -72,6 +72,11 @@ class CmbOptions(Configurable):
             display_only=True,
         ).default(1.0),
     )
+    peak_heights: bool = Switch(
+        "Chart the heights too",
+        "Beside the peaks' locations, chart their heights and the ratio of the two.",
+        display_only=True,
+    ).default(True)
     box_width: int = Number(
         "Boxcar width Δℓ",
         "How many multipoles the boxcar spans.",

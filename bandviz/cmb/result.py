@@ -30,6 +30,7 @@ QUESTION_OF = {
     "peak_bound": "peaks",
     "peak_terms": "peaks",
     "peak_curvature": "peaks",
+    "peak_heights": "peaks",
     "box_width": "boxcar",
 }
 

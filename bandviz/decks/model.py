@@ -103,6 +103,8 @@ class Step(_Part):
     answer: int | None = None
     text: Passage = ""
     controls: Annotated[list[SettingKey], Field(max_length=MOST_CONTROLS)] = []
+    # What stands with the plot: the live count, and the sample's facts, such as its half-width.
+    show: list[Literal["count", "facts"]] = ["count"]
     explain: Passage = ""
     notes: Passage = ""
     # The setting that an export can move, and the values that it moves through.

@@ -35,7 +35,7 @@ def step_words(step: Step) -> dict[str, Any]:
     passages = {name: to_html(getattr(step, name)) for name in ("ask", "text", "explain", "notes")}
     choices = [to_html(choice, inline=True) for choice in step.choices]
     plain = {"title": step.title, "answer": step.answer, "textOnly": step.page == "text"}
-    return plain | passages | {"choices": choices}
+    return plain | passages | {"choices": choices, "show": step.show}
 
 
 @cache

@@ -1,9 +1,9 @@
 """Several sets on the same replicates."""
 
-import numpy as np
-from scipy import optimize
+from typing import NamedTuple
 
-from bandviz.arrays import Array
+import numpy as np
+
 from bandviz.coverage.rate import SIZE_NAMES, Coverage, whiskers
 from bandviz.model.parameters import LEVEL
 from bandviz.plotting.charts import key_entry, log_axis, percent_axis
@@ -26,10 +26,22 @@ GUARANTEE_ROLES = {
     Guarantee.SIMULATED: "ink",
     Guarantee.NONE: "muted",
 }
-# Names stand in a column at this coverage, just right of the axis.
-_NAMES_AT = 1.08
-_NAMES_THAT_FIT = 16
-_LETTER_WIDTH = 7
+# Names are placed as if the axes had these many pixels. On larger axes they only lie further apart.
+_WIDTH, _HEIGHT = 420, 360
+_LETTER, _LINE, _DOT = 7, 15, 8
+_RIGHT_END = 1.04
+
+
+class _Box(NamedTuple):
+    """In pixels from the axes' lower left corner."""
+
+    left: float
+    right: float
+    middle: float
+
+    def overlaps(self, other: "_Box") -> bool:
+        beside = self.right <= other.left or other.right <= self.left
+        return not beside and abs(self.middle - other.middle) < _LINE - 0.01
 
 
 def parse_sets(text: str) -> list[str]:
@@ -78,14 +90,30 @@ class SetComparison(CellStudy):
             for cell, result in zip(self.cells, self.results(), strict=True)
         ]
 
+    def _reaching(self, shape: str) -> list[tuple[Cell, Coverage]]:
+        """The sets that reach the level, within Monte Carlo error; the smallest first."""
+        pairs = [
+            (cell, result)
+            for cell, result in self.counted()
+            if cell.method.shape == shape and result.built and result.interval[1] >= self.level
+        ]
+        # Sizes are rounded, so that equal sets tie and the first is named.
+        return sorted(pairs, key=lambda pair: round(pair[1].mean_size, 9))
+
+    def finding(self) -> str:
+        """The short form of `sentence`."""
+        best = [reaching[0][0] for shape in SIZE_NAMES if (reaching := self._reaching(shape))]
+        if not best:
+            return f"No set reaches {percent(self.level)} here."
+        names = "; ".join(cell.method.plain_name() + cell.scope for cell in best)
+        return f"Smallest whose count is in line with {percent(self.level)} or more: {names}."
+
     def sentence(self) -> str:
         level, sentences = self.level, list[str]()
         for shape, size in SIZE_NAMES.items():
             pairs = [pair for pair in self.counted() if pair[0].method.shape == shape]
-            reaching = [pair for pair in pairs if pair[1].built and pair[1].interval[1] >= level]
-            if reaching:
-                # Sizes are rounded, so that equal sets tie and the first is named.
-                cell, result = min(reaching, key=lambda pair: round(pair[1].mean_size, 9))
+            if reaching := self._reaching(shape):
+                cell, result = reaching[0]
                 sentences.append(
                     f"{shape.title()}s that reach {percent(level)}, within Monte Carlo error: "
                     f"{len(reaching)} of {len(pairs)}; the smallest is {cell.method.named()}, "
@@ -99,64 +127,91 @@ class SetComparison(CellStudy):
 
     def charts(self, look: Look) -> list[Figure]:
         shapes = [shape for shape in SIZE_NAMES if any(c.method.shape == shape for c in self.cells)]
-        return [_figure(self, shape, look) for shape in shapes]
+        return [_figure(self, shape, look, keyed=shape == shapes[0]) for shape in shapes]
 
 
 def guarantee_name(guarantee: Guarantee) -> str:
     return "no guarantee" if guarantee == Guarantee.NONE else guarantee.value
 
 
-def _figure(study: SetComparison, shape: str, look: Look) -> Figure:
+def _figure(study: SetComparison, shape: str, look: Look, keyed: bool) -> Figure:
     # A band that is always refuted, or unbounded, has no place on a log axis.
-    pairs = [
-        (cell, result)
-        for cell, result in study.counted()
-        if cell.method.shape == shape and 0 < result.mean_size < np.inf
-    ]
+    placed = [(cell, result) for cell, result in study.counted() if 0 < result.mean_size < np.inf]
+    pairs = [(cell, result) for cell, result in placed if cell.method.shape == shape]
     pairs.sort(key=lambda pair: pair[1].mean_size)
     heights = np.log([result.mean_size for _, result in pairs] or [1.0])
     low, high = heights.min() - 0.25, heights.max() + 0.25
-    names = _spaced_apart(heights, (high - low) / _NAMES_THAT_FIT)
-    pad = (high - low) / 30
-    low, high = min(low, names[0] - pad), max(high, names[-1] + pad)
+    scale = _HEIGHT / (high - low)
+    marks = [
+        _Box(_WIDTH * result.interval[0] - _DOT, _WIDTH * result.interval[1] + _DOT, middle)
+        for (_, result), middle in zip(pairs, scale * (heights - low), strict=False)
+    ]
+    names = _name_boxes(marks, [_LETTER * len(cell.method.plain_name()) for cell, _ in pairs])
 
     traces = []
-    for (cell, result), name_at in zip(pairs, np.exp(names), strict=False):
-        traces += _marks(cell, result, name_at, look)
-    for guarantee in dict.fromkeys(cell.claim.guarantee for cell, _ in pairs):
-        name = guarantee_name(guarantee)
-        traces.append(dots([np.nan], [np.nan], look, GUARANTEE_ROLES[guarantee], name))
-    if any(cell.assumptions.hold is False for cell, _ in pairs):
-        traces.append(key_entry("○ its assumptions fail here", look))
+    for (cell, result), mark, name in zip(pairs, marks, names, strict=True):
+        traces += _marks(cell, result, mark, name, np.exp(low + name.middle / scale), look)
+    if keyed:
+        traces += _key([cell for cell, _ in placed], look)
     layout = look.layout(
-        xaxis=percent_axis(look, f"coverage of the {shape}s", high=_NAMES_AT - 0.04),
+        xaxis=percent_axis(look, f"coverage of the {shape}s", high=_RIGHT_END),
         yaxis=log_axis(look, SIZE_NAMES[shape], np.exp(low), np.exp(high)),
         shapes=[guide("x", study.level, look)],
     )
     longest = max(
         len(cell.method.plain_name()) for cell in study.cells if cell.method.shape == shape
     )
-    layout["margin"]["r"] = (16 + _LETTER_WIDTH * longest) * look.scale
+    layout["margin"]["r"] = (16 + _LETTER * longest) * look.scale
     return {"data": traces, "layout": layout}
 
 
-def _marks(cell: Cell, result: Coverage, name_at: float, look: Look) -> list[Trace]:
+def _key(cells: list[Cell], look: Look) -> list[Trace]:
+    """One key serves the bands' chart and the balls'."""
+    entries = [
+        dots([np.nan], [np.nan], look, GUARANTEE_ROLES[guarantee], guarantee_name(guarantee))
+        for guarantee in dict.fromkeys(cell.claim.guarantee for cell in cells)
+    ]
+    broken = any(cell.assumptions.hold is False for cell in cells)
+    return entries + [key_entry("○ its assumptions fail here", look)] * broken
+
+
+def _name_boxes(marks: list[_Box], widths: list[int]) -> list[_Box]:
+    """For each mark, the nearest place at its right or left that no mark or earlier name takes."""
+    names: list[_Box] = []
+    shifts = sorted(np.arange(-_HEIGHT, _HEIGHT, _LINE / 3), key=abs)
+    for mark, width in zip(marks, widths, strict=True):
+        sides = [(mark.right, mark.right + width), (mark.left - width, mark.left)]
+        # Past the axis's end a name has the margin, where no mark can be.
+        if mark.right > 0.9 * _WIDTH:
+            sides[0] = (_WIDTH + _DOT, _WIDTH + _DOT + width)
+        places = (_Box(*side, mark.middle + shift) for shift in shifts for side in sides)
+        free = (
+            place
+            for place in places
+            if place.left > 0
+            and _DOT < place.middle < _HEIGHT
+            and not any(map(place.overlaps, marks + names))
+        )
+        names.append(next(free, _Box(*sides[0], mark.middle)))
+    return names
+
+
+def _marks(
+    cell: Cell, result: Coverage, mark: _Box, name: _Box, name_size: float, look: Look
+) -> list[Trace]:
+    """The set's dot, and its name at the end of a faint line. `name_size` is the name's y."""
     role, rate, size = GUARANTEE_ROLES[cell.claim.guarantee], result.rate, result.mean_size
     symbol = "circle-open" if cell.assumptions.hold is False else "circle"
     rim = {"width": 2, "color": look.colour(role)}
     point = dots([rate], [size], look, role, symbol=symbol, size=11, line=rim)
     point["error_x"] = whiskers([result], look, role)
-    path = [rate, 1.02, _NAMES_AT - 0.005], [size, size, name_at]
-    leader = polyline(*path, look, role, width=1, opacity=0.3) | {"cliponaxis": False}
+    side, end = ("right", name.left) if name.left > mark.left else ("left", name.right)
+    leader = polyline([rate, end / _WIDTH], [size, name_size], look, role, width=1, opacity=0.3)
     words = {
         "mode": "lines+text",
-        "text": ["", "", cell.method.plain_name()],
+        "text": ["", cell.method.plain_name()],
         "textfont": look.font(role),
+        "textposition": f"middle {side}",
+        "cliponaxis": False,
     }
-    return [leader | words | {"textposition": "middle right"}, point]
-
-
-def _spaced_apart(heights: Array, gap: float) -> Array:
-    """The places nearest to ascending `heights` that are at least `gap` apart."""
-    steps = gap * np.arange(len(heights))
-    return np.asarray(optimize.isotonic_regression(heights - steps).x + steps)
+    return [leader | words, point]

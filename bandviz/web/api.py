@@ -121,6 +121,8 @@ class Reply:
     props: dict[str, dict[str, Any]] = field(default_factory=dict)
     # The settings that do nothing in this scene, with the reason; None leaves the controls alone.
     inactive: dict[str, str] | None = None
+    # For a menu's key, the options that cannot act here. The menu leaves them out.
+    unavailable: dict[str, list[str]] | None = None
     # The settings that a refusal names. Their controls come into view.
     named: tuple[str, ...] = ()
     # The number that stands for a setting's word, such as ĉ for "likelihood".

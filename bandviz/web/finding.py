@@ -44,11 +44,15 @@ def badge(
     """The badge's text for a reply. Give the `setup` only where its truth is known and on show."""
     if setup and not assumptions:
         assumptions = assess(setup.method, setup.experiment())
-    tone, words = _verdict(claim, setup, assumptions)
+    return badge_saying(*verdict(claim, setup, assumptions))
+
+
+def badge_saying(tone: str, words: str) -> dict[str, str]:
     return dict.fromkeys(BADGES, "") | {f"badge-{tone}": words}
 
 
-def _verdict(claim: Claim, setup: Setup | None, found: Assumptions | None) -> tuple[str, str]:
+def verdict(claim: Claim, setup: Setup | None, found: Assumptions | None) -> tuple[str, str]:
+    """The badge's tone and words."""
     if claim.target is None or claim.guarantee is Guarantee.NONE:
         return "open", "No guarantee"
     limit = _LIMITS.get(claim.guarantee, "")

@@ -18,6 +18,7 @@ from bandviz.plotting.look import PALETTES, PLOT_CONFIG
 from bandviz.plotting.sheet import SIZES
 from bandviz.scene.link import read_query
 from bandviz.scene.model import DEFAULTS, FRAME_KEYS, SETTINGS
+from bandviz.sets.plugin import Plugin
 from bandviz.sets.registry import SETS
 from bandviz.settings.kinds import Choice, Number, Switch, Text
 from bandviz.web.api import Reply, Request, endpoint, on_screen
@@ -29,6 +30,9 @@ from bandviz.web.scopes import Carried, data_keys, page_keys, shared_keys
 
 # The kinds of control that the browser can build.
 _KINDS = (Number, Choice, Switch, Text)
+# What the long menus show before "More".
+_FIRST_SETS = ("sniekers", "posterior", "local", "loess", "pivot-ball", "lipschitz")
+_FIRST_TRUTHS = ("series", "prior", "f1", "wave", "peaks", "blocks")
 
 
 def shell_layout(prefix: str) -> Component:
@@ -122,8 +126,16 @@ def _declaration(key: str) -> dict[str, Any]:
     if isinstance(setting, Number):
         return {part.name: getattr(setting, part.name) for part in fields(setting)} | described
     if isinstance(setting, Choice):
-        return described | {"options": list(setting.labels().items())}
+        return described | {"options": list(setting.labels().items()), "folded": _folded(key)}
     return described
+
+
+def _folded(key: str) -> list[str]:
+    """The options that a menu keeps under "More". A user's own method is never one of them."""
+    if key == "set":
+        built_in = [name for name, kind in SETS.items() if kind.family != Plugin.family]
+        return [name for name in built_in if name not in _FIRST_SETS]
+    return [name for name in TRUTHS if name not in _FIRST_TRUTHS] if key == "truth" else []
 
 
 @endpoint("page")

@@ -1,4 +1,4 @@
-"""A study's numbers under its charts on Compare: a table, or a card for each set."""
+"""A study's numbers under its charts on Compare: a table, and a card for each set."""
 
 import math
 
@@ -16,6 +16,7 @@ from bandviz.studies.sweep import Sweep
 from bandviz.studies.tables import PUBLISHED_REPS, ROWS, N, TalkTables
 from bandviz.web.api import Reply, Request, endpoint, on_screen
 from bandviz.web.counter import target_label
+from bandviz.web.finding import verdict
 from bandviz.web.parts import attributes, button, plot, section, table
 from bandviz.wording import rate_text
 
@@ -59,8 +60,8 @@ def _sweep(study: Sweep) -> list[Component]:
 def _talk(study: TalkTables) -> list[Component]:
     rows = []
     for row, ours in zip(ROWS, study.comparisons(), strict=True):
-        *figures, verdict = row.beside(ours)
-        mark = html.Strong(verdict, className="role-miss") if verdict == "differs" else verdict
+        *figures, match = row.beside(ours)
+        mark = html.Strong(match, className="role-miss") if match == "differs" else match
         rows.append([row.table, row.method, row.truth, *figures, mark])
     header = [
         "noise",
@@ -80,8 +81,29 @@ def _talk(study: TalkTables) -> list[Component]:
     return [table(header, rows), html.P(" ".join(notes), className="quiet")]
 
 
+def sets_table() -> Component:
+    """A row for each set, which replies fill and the browser sorts."""
+    columns = {"name": "Set", "rate": "Coverage", "size": "Size", "verdict": "Guarantee"}
+    sorters = [
+        html.Th(html.Button(title, name="sort-sets"), scope="col") for title in columns.values()
+    ]
+    rows = [
+        html.Tr(
+            [html.Th(kind.label, scope="row")]
+            + [html.Td(id=f"{column}-{name}") for column in list(columns)[1:]],
+            **attributes(data_row=name),
+        )
+        for name, kind in SETS.items()
+    ]
+    parts = [html.Thead(html.Tr(sorters)), html.Tbody(rows)]
+    listed = dbc.Table(parts, size="sm", hover=True, class_name="figures")
+    return section("The sets' figures", listed, "offstage", id="set-table", tabIndex=0)
+
+
 def cards() -> Component:
-    return html.Div([_card(name) for name in SETS], id="set-cards", className="offstage")
+    grid = html.Div([_card(name) for name in SETS], id="set-cards")
+    summary = html.Summary("Each set on one sample, with its terms")
+    return html.Details([summary, grid], id="set-pictures", className="offstage")
 
 
 def _card(name: str) -> Component:
@@ -102,7 +124,18 @@ def card_texts(study: CellStudy) -> dict[str, str]:
     for cell, result in zip(study.cells, study.results(), strict=True):
         texts[f"count-{cell.method.name}"] = _count(cell, result)
         texts[f"terms-{cell.method.name}"] = cell.unavailable or _terms(cell, result)
+        texts |= _row_texts(cell, result)
     return texts
+
+
+def _row_texts(cell: Cell, result: Coverage | None) -> dict[str, str]:
+    name, size = cell.method.name, SIZE_NAMES[cell.method.shape].removeprefix("mean ")
+    words = cell.unavailable or verdict(cell.claim, cell.setup, cell.assumptions)[1]
+    return {
+        f"rate-{name}": coverage_text(result) if result else _BLANK,
+        f"size-{name}": f"{size_text(result)} ({size})" if result and result.built else _BLANK,
+        f"verdict-{name}": words,
+    }
 
 
 def own_card_texts(study: ComparisonResult) -> dict[str, str]:

@@ -52,7 +52,7 @@ def test_a_sweep_is_pictured_by_its_coverage_and_its_size(post):
         reply = post("compare", scene, progress={"saved": sweep.saved()})
         titles = [f["layout"]["yaxis"]["title"]["text"] for f in reply["figures"].values()]
         assert titles == ["coverage", "mean half-width"]
-        assert reply["text"]["sentence"] == on_screen(sweep.sentence())
+        assert reply["text"]["summary"] == on_screen(sweep.sentence())
 
 
 def test_balls_and_bands_never_share_a_size_axis():
@@ -61,7 +61,7 @@ def test_balls_and_bands_never_share_a_size_axis():
         {trace["text"][-1] for trace in figure["data"] if "text" in trace}
         for figure in study.charts(Look())
     ]
-    assert names == [{"Even-width band", "Bayesian band"}, {"Raw-data ball"}]
+    assert names == [{"Sniekers' band", "Credible band"}, {"χ² ball"}]
 
 
 @pytest.mark.parametrize("name", SETS)

@@ -2,7 +2,7 @@
 
 import csv
 
-from tests.support.pages import settle
+from tests.support.pages import save, settle
 
 
 def progress(page, name, condition):
@@ -20,6 +20,6 @@ def finish(page, name):
 
 
 def download_rows(page, name):
-    with page.expect_download() as download:
-        page.click(f"#{name}-csv")
-    return list(csv.DictReader(download.value.path().read_text("utf-8").splitlines()))
+    # A panel is one of several things that Explore can save.
+    file = save(page, "csv", subject=name if name == "panel" else None)
+    return list(csv.DictReader(file.decode().splitlines()))

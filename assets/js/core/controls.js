@@ -8,29 +8,6 @@ bandviz.controls = (() => {
   const reworded = Object.values(sets).flatMap((set) => Object.keys(set.ownWords));
   let dragged = null;
 
-  function choice(key, setting, host) {
-    const field = element("select", { id: `value-${key}`, class: "form-select form-select-sm" });
-    const only = host.dataset.options?.split(" ");
-    const groups = new Map();
-    for (const [value, label] of setting.options) {
-      if (only && !only.includes(value)) continue;
-      const family = key === "set" && sets[value].family;
-      if (family && !groups.has(family)) {
-        groups.set(family, field.appendChild(element("optgroup", { label: family })));
-      }
-      (groups.get(family) ?? field).append(new Option(label, value));
-    }
-    field.onchange = () => bandviz.scene.update({ [key]: field.value });
-    function show() {
-      if (reworded.includes(key)) {
-        const words = { ...Object.fromEntries(setting.options), ...sets[bandviz.scene.get("set")].ownWords[key] };
-        for (const option of field.options) option.text = words[option.value];
-      }
-      field.value = bandviz.scene.get(key);
-    }
-    return { field, show };
-  }
-
   function toggle(key) {
     const field = element("input", { id: `value-${key}`, type: "checkbox", class: "form-check-input" });
     field.onchange = () => bandviz.scene.update({ [key]: field.checked });
@@ -64,7 +41,7 @@ bandviz.controls = (() => {
     };
     const makers = {
       number: () => bandviz.numberControl(key, setting, complain),
-      choice: () => choice(key, setting, host),
+      choice: () => bandviz.menuControl(key, setting, host.dataset.options?.split(" ")),
       switch: () => toggle(key),
       text: () => text(key, complain),
     };
@@ -94,9 +71,10 @@ bandviz.controls = (() => {
   }
 
   /** Dim what a reply calls inactive, and show its estimates. */
-  function annotate({ inactive, estimates, named }) {
+  function annotate({ inactive, estimates, named, unavailable }) {
     for (const [key, control] of mounted) {
       if (estimates) control.setEstimate?.(estimates[key] ?? null);
+      if (unavailable?.[key]) control.setUnavailable(unavailable[key]);
       if (!inactive) continue;
       control.reason = inactive[key] ?? null;
       control.host.classList.toggle("inactive", key in inactive);

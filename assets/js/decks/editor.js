@@ -62,7 +62,7 @@ bandviz.deckEditor = (host, redraw) => {
       tools,
       field("textarea", "Text (Markdown, $TeX$)", step.text, set("text"), passage),
       field("textarea", "Speaker notes", step.notes, set("notes"), passage),
-      ...(plotted ? [element("p", { class: "quiet" }, summary.join(" · ")), sliderMenu(step), bandviz.sceneFields.controls(step, keysOf(step))] : []),
+      ...(plotted ? [element("p", { class: "quiet" }, summary.join(" · ")), sliderMenu(step), bandviz.sceneFields.controls(step, keysOf(step)), bandviz.sceneFields.parts(step)] : []),
       bandviz.sceneFields.question(step, field),
     );
   }

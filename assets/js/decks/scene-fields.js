@@ -1,4 +1,4 @@
-// The folded parts of a scene's form in the editor: its controls, and its question.
+// The folded parts of a scene's form in the editor: its controls, its parts and its question.
 bandviz.sceneFields = (() => {
   "use strict";
   const { element, config } = bandviz;
@@ -32,6 +32,18 @@ bandviz.sceneFields = (() => {
 
     show(step);
     return folded(summary, ...boxes.map((box) => element("label", {}, box, config.settings[box.value].label)));
+  }
+
+  /** What stands with the scene's plot. */
+  function parts(step) {
+    const labels = { count: "The live count", facts: "The sample's facts, such as its half-width" };
+    const boxes = Object.keys(labels).map((value) => element("input", { type: "checkbox", class: "form-check-input", value }));
+    const chosen = () => boxes.filter((box) => box.checked).map((box) => box.value);
+    for (const box of boxes) {
+      box.checked = (step.show ?? ["count"]).includes(box.value);
+      box.onchange = () => edited(step, (own) => Object.assign(own, { show: chosen() }));
+    }
+    return folded(element("summary", {}, "Shown with the plot"), ...boxes.map((box) => element("label", {}, box, labels[box.value])));
   }
 
   /** The right answer stays with its words when lines move, and with its place while they are edited. */
@@ -76,5 +88,5 @@ bandviz.sceneFields = (() => {
     );
   }
 
-  return { controls, question };
+  return { controls, parts, question };
 })();

@@ -47,7 +47,15 @@ bandviz.stepCard = (() => {
     host.replaceChildren(element("h2", { tabindex: -1 }, step.title), ...body[stage]());
     document.documentElement.dataset.stage = stage;
     document.documentElement.toggleAttribute("data-text-only", step.textOnly);
+    showParts(step.show);
     fit(host);
+  }
+
+  /** Leave out the count, or bring the facts out of the guarantee's account, as the step asks. */
+  function showParts(parts) {
+    const [facts, account] = ["facts", "account"].map(bandviz.byId);
+    document.querySelector(".columns")?.classList.toggle("no-count", !parts.includes("count"));
+    if (account) (parts.includes("facts") ? account.closest(".showcase") : account).append(facts);
   }
 
   function drawPlace(title, index, count) {

@@ -40,7 +40,6 @@ bandviz.compareMap = (signal, explore) => {
       const spare = [...new Set([...shaping, "n", "sigma"])].filter((key) => SIDES.every((side) => scene.get(side) !== key));
       const changes = {};
       for (const side of SIDES) {
-        for (const option of byId(`value-${side}`).options) option.hidden = !sweepable.includes(option.value);
         const values = onShow() && figures["main-plot"]?.data[0][side === "up" ? "y" : "x"];
         byId(`value-${side}_range`).placeholder = values ? `${values[0]}, ${values.at(-1)}` : "";
         if (onShow() && movable(side) && !sweepable.includes(scene.get(side))) {

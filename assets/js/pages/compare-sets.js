@@ -30,7 +30,10 @@ bandviz.pages.register("compare", (signal) => {
     // On a user's data the drawer holds all that can be set, the assumed ρ among it.
     const own = String(Boolean(bandviz.source.shown()));
     if (own === "true" && visit.dataset.own !== own) byId("drawer").open = true;
+    // There they have no count either, so their pictures stand in for the table.
+    if (visit.dataset.own !== own) byId("set-pictures").open = own === "true";
     visit.dataset.own = own;
+    for (const row of byId("set-table").querySelectorAll("[data-row]")) row.hidden = !names.includes(row.dataset.row);
     for (const box of boxes) box.checked = names.includes(box.value);
     for (const box of boxes) box.disabled = box.checked && names.length === 1;
     for (const card of cards) card.hidden = !names.includes(card.dataset.set);

@@ -15,11 +15,7 @@ bandviz.pages.register("compare", (signal) => {
     keeps: map.keeps,
     ignore: ["replicate", "reveal"],
     label: "The study",
-    onReply(reply, outdated) {
-      const { data } = reply;
-      map.onReply(reply, outdated);
-      for (const option of byId("value-sweep").options) option.hidden = !data.sweepable.includes(option.value);
-    },
+    onReply: map.onReply,
   });
 
   // One setting's values are not another's. Only the menu clears them: a lesson may set both.

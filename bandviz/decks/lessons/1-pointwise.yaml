@@ -59,6 +59,7 @@ scenes:
   answer: 1
   text: Find $q$, the critical value, under the plot. See how slowly it grows with $n$.
   controls: [n]
+  show: [count, facts]
   explain: |
     Here $q$ is about 3.4, and the whole curve is covered 95% of the time. Normal tails fall so fast
     that guarding $m$ places costs only about $\sqrt{2 \log m}$ standard deviations.

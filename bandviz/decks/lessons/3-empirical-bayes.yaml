@@ -12,6 +12,7 @@ scenes:
   answer: 3
   text: Lower $\beta$ to 0.6, which makes the curve rougher everywhere. Watch $\hat c$ and the width.
   controls: [beta, c]
+  show: [count, facts]
   explain: |
     This band has no level: its theorem says that coverage tends to 1 if $\alpha \ge \beta > 1/2$ and
     $\ell_n$ grows. When the whole curve gets rougher, $\hat c$ notices and the band widens.

@@ -13,6 +13,7 @@ scenes:
     The gauge compares the truth's distance with the radius. Change $n$ and see how slowly the
     radius shrinks.
   controls: [n]
+  show: []
   explain: |
     The ball limits only the **average** squared distance. A spike of height $r\sqrt{n}$, here about
     9, fits at any one design point. That is why a ball is never drawn as a band.
@@ -28,6 +29,7 @@ scenes:
   answer: 2
   text: Add the block 0.25 to 0.35 to the probes, and compare the two intervals.
   controls: [probes]
+  show: []
   explain: |
     A block with a share $\Delta$ of the points gets the interval $\pm r/\sqrt{\Delta}$. Broad
     questions get sharp answers, and narrow questions get vague ones.
@@ -69,6 +71,7 @@ scenes:
   answer: 2
   text: Try the other models, and compare each one's distance with the radius.
   controls: [model]
+  show: []
   explain: |
     The straight line is outside the ball, and is rejected. The bump is inside, yet the truth here is
     a polynomial of degree 9. Outside rejects a model; inside confirms nothing.

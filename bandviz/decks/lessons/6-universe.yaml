@@ -13,6 +13,7 @@ scenes:
   answer: 1
   text: A shape is ruled out if none of its curves lies in the ball. Try a stricter level.
   controls: [level]
+  show: []
   explain: |
     Curves without a peak lie far outside the ball, while the standard model lies inside. Distances are
     weighted by the errors, so the noisy multipoles on the right count for little. The CMB page can ask
@@ -29,6 +30,7 @@ scenes:
   answer: 2
   text: Slide the density both ways, and note where the model leaves the ball.
   controls: [baryon]
+  show: []
   explain: |
     More atoms raise the first peak, and the model leaves the ball well before 0.044. The densities that
     stay inside form a confidence interval, provided that the other parameters are right: they are held
@@ -37,7 +39,7 @@ scenes:
   values: [0.008, 0.012, 0.016, 0.019, 0.026, 0.03, 0.036, 0.044]
 - title: Where is the first peak?
   page: cmb
-  settings: {question: peaks, peak_terms: 12}
+  settings: {question: peaks, peak_terms: 12, peak_heights: false}
   ask: |
     The ball holds narrow spikes anywhere, so locating a peak needs an assumption: say, that the
     spectrum is a sum of $J$ cosines. What happens to the interval for the first peak as $J$ goes from
@@ -46,6 +48,7 @@ scenes:
   answer: 3
   text: Raise $J$, and follow the first peak's interval.
   controls: [peak_terms]
+  show: []
   explain: |
     More cosines allow more shapes, so the interval widens, though it keeps the true peak near
     $l = 220$. This is a catalog again. A full physical model gives a far shorter interval, and the

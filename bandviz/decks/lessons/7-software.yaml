@@ -11,6 +11,7 @@ scenes:
   answer: 2
   text: Switch the intervals from pointwise to simultaneous, and compare the counts and the widths.
   controls: [intervals]
+  show: [count, facts]
   explain: |
     The ribbon is a row of pointwise intervals. Each is right 95% of the time, but in about three
     samples of ten one of them is not, and the ribbon shows a bump that is not there. A ribbon for the

@@ -24,6 +24,7 @@ scenes:
   answer: 3
   text: Raise $c$ to 300, and watch the flat part.
   controls: [c]
+  show: [count, facts]
   explain: |
     The band now covers, but it is about 75% wider all along, also where nothing happens.
   slider: c

@@ -54,6 +54,7 @@ scenes:
   answer: 1
   text: Raise the assumed $\rho$ to 0.6.
   controls: [assume_correlation]
+  show: [count, facts]
   explain: |
     Told of the correlation, the band reads the small wiggles as noise, and covers again. On your own
     data bandviz estimates $\rho$ and says what it found. The data alone cannot settle whether a wiggle

@@ -119,7 +119,7 @@ class Besov(BatchedBand):
     """
 
     name = "besov"
-    label = "Limited roughness (Besov)"
+    label = "Besov band (limited roughness)"
     conditions = BALANCED
     family = "Bands under an assumption"
     needs_power_of_two = True

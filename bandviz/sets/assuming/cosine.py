@@ -114,7 +114,7 @@ class Cosine(BatchedBand):
     """
 
     name = "cosine"
-    label = "A few cosines"
+    label = "Cosine series band (a few terms)"
     conditions = BALANCED
     family = "Bands under an assumption"
 

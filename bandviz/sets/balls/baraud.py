@@ -32,7 +32,7 @@ class Chi2Ball(ExactBall):
     """
 
     name = "chi2-ball"
-    label = "Raw-data ball (χ²)"
+    label = "χ² ball (around the raw data)"
     smooths = False
 
     def fit(self, samples: Samples) -> Balls:
@@ -93,7 +93,7 @@ class BaraudBall(ExactBall):
     """
 
     name = "baraud-ball"
-    label = "Tested-fit ball (Baraud)"
+    label = "Baraud's ball (tested fit)"
 
     def fit(self, samples: Samples) -> Pretests:
         basis, n = samples.cosines(), samples.n

@@ -72,7 +72,7 @@ class PivotBall(PivotSet):
     """
 
     name = "pivot-ball"
-    label = "Smooth-fit ball (cosine pivot)"
+    label = "Pivot ball (smooth fit)"
 
     modulator: str = Choice(
         "Modulator",

@@ -86,7 +86,7 @@ class WaveletBall(PivotSet):
     """
 
     name = "wavelet-ball"
-    label = "Spiky-fit ball (wavelet pivot)"
+    label = "Wavelet pivot ball (spiky fit)"
     conditions = BALANCED
     needs_power_of_two = True
     under_correlation = UnderCorrelation.WITHHELD

@@ -21,7 +21,7 @@ class Bonferroni(BatchedBand):
     """
 
     name = "bonferroni"
-    label = "Raw-data band (Bonferroni)"
+    label = "Bonferroni band (around the raw data)"
     family = "Classical bands"
     # The union bound holds however the errors are correlated.
     conditions = frozenset({Condition.NORMAL_NOISE})

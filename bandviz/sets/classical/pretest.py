@@ -77,7 +77,7 @@ class Pretest(BatchedBand):
     """
 
     name = "pretest"
-    label = "Tested-fit band (pretest)"
+    label = "Pretest band (tested fit)"
     # An overstated σ would make the tests accept too often.
     under_correlation = UnderCorrelation.WITHHELD
     conditions = BALANCED

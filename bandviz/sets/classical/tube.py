@@ -82,7 +82,7 @@ class Tube(BatchedBand):
     """
 
     name = "tube"
-    label = "Smoother's band (volume of tube)"
+    label = "Volume-of-tube band (around a smoother)"
     conditions = BALANCED
     family = "Classical bands"
 

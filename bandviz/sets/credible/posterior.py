@@ -293,7 +293,7 @@ class PosteriorBand(CredibleBand):
     """
 
     name = "posterior"
-    label = "Bayesian band (posterior)"
+    label = "Credible band (Bayesian)"
 
     def everywhere(self) -> bool:
         return self.prior.everywhere

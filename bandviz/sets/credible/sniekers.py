@@ -101,7 +101,7 @@ class Sniekers(ConstantWidthBand):
     """
 
     name = "sniekers"
-    label = "Even-width band (Sniekers 3.4)"
+    label = "Sniekers' band (even width)"
 
     def claim(self, sample: Sample) -> Claim:
         # The start is rounded up, so that the words claim no point that is not judged.
@@ -174,7 +174,7 @@ class SniekersDesign(ConstantWidthBand):
     """
 
     name = "sniekers-design"
-    label = "Even width at the data (Sniekers 3.5)"
+    label = "Sniekers' design band (at the data only)"
     conditions = ConstantWidthBand.conditions | {Condition.ZERO_START}
 
     multiplier: float = Number(

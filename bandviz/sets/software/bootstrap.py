@@ -73,7 +73,7 @@ class WildBootstrap(LocalBand):
     """
 
     name = "bootstrap"
-    label = "Bootstrap (wild, like R's npregfast)"
+    label = "Wild bootstrap (like R's npregfast)"
     # The spread may vary. Random signs cannot imitate skew, so only normal noise is claimed.
     conditions = WHITE_NOISE
 

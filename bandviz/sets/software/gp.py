@@ -57,9 +57,9 @@ class GaussianProcess(FamiliarBand):
         "How smooth the Gaussian process takes the curve to be.",
         {
             "rbf": "RBF: infinitely smooth",
-            "matern12": "Matérn 1/2: rough",
-            "matern32": "Matérn 3/2: one derivative",
-            "matern52": "Matérn 5/2: two derivatives",
+            "matern12": "Matérn 1/2 (rough everywhere)",
+            "matern32": "Matérn 3/2 (one derivative)",
+            "matern52": "Matérn 5/2 (two derivatives)",
         },
     ).default("rbf")
     length_scale: float | str = Number(

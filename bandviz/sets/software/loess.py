@@ -207,7 +207,7 @@ class Loess(LocalBand):
     """
 
     name = "loess"
-    label = "Local quadratic (R's loess)"
+    label = "Loess band (R's local quadratic)"
     conditions = WHITE_NOISE | {Condition.CONSTANT_NOISE}
 
     span: float = Number(

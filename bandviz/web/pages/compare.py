@@ -1,5 +1,7 @@
 """Compare: which set is best here, and where does each break?"""
 
+import re
+
 from dash import html
 from dash.development.base_component import Component
 
@@ -12,6 +14,7 @@ from bandviz.studies.on_data import ComparisonResult
 from bandviz.studies.sets import SetComparison
 from bandviz.studies.sweep import shaping_keys, sweep_keys
 from bandviz.web.api import Reply, Request
+from bandviz.web.finding import badge_saying, finding
 from bandviz.web.page import Page
 from bandviz.web.parts import (
     NOISE_KEYS,
@@ -28,7 +31,7 @@ from bandviz.web.parts import (
     tabs,
 )
 from bandviz.web.progress import progress_bar, serve_in_steps
-from bandviz.web.study_tables import card_texts, cards, own_card_texts, study_table
+from bandviz.web.study_tables import card_texts, cards, own_card_texts, sets_table, study_table
 
 _PLOTS = ("main-plot", "second-plot")
 _MAP = ("across", "across_range", "up", "up_range", "map_size")
@@ -63,7 +66,7 @@ def layout() -> Component:
         tabs("study", STUDIES, "control-study"),
         line("compare-note"),
         html.Div(plots, className="study-plots"),
-        line("sentence"),
+        finding(["finding"], ["summary"]),
         progress_bar("compare"),
     )
     return page_body(
@@ -72,7 +75,7 @@ def layout() -> Component:
             drawer,
             optional=main + drawer,
         ),
-        [study, cards(), html.Div(id="study-table")],
+        [study, sets_table(), cards(), html.Div(id="study-table")],
     )
 
 
@@ -97,18 +100,38 @@ def _inactive(scene: Scene, study: Study | None) -> dict[str, str]:
 def _plain_reply(sentence: str, request: Request, study: Study | None = None) -> Reply:
     """What the page needs whether or not the study can run."""
     setup = request.scene.setup()
+    sweepable = sweep_keys(setup)
     beside_data = request.data and not _shows_data(request)
     return Reply(
-        text={"sentence": sentence, "compare-note": _SIMULATED if beside_data else ""},
+        text={
+            **badge_saying("open", ""),
+            "finding": sentence,
+            "summary": "",
+            "compare-note": _SIMULATED if beside_data else "",
+        },
+        unavailable=dict.fromkeys(("sweep", "across", "up"), [*SETTINGS.keys() - set(sweepable)]),
         props={"study-table": {"children": None}},
         inactive=_inactive(request.scene, study),
-        data={"sweepable": sweep_keys(setup), "shaping": shaping_keys(setup)},
+        data={"sweepable": sweepable, "shaping": shaping_keys(setup)},
     )
+
+
+def _finding(study: Study) -> str:
+    if isinstance(study, SetComparison):
+        return study.finding()
+    # The sentences that follow the first are in the account.
+    return re.split(r"(?<=\.) (?=[A-Z])", study.sentence())[0]
+
+
+def _badge(study: Study) -> dict[str, str]:
+    """A study spans many scenes, so its badge gives no verdict; its table or map does."""
+    return badge_saying("open", "Guarantees vary" if study.name == "sets" else "The full account")
 
 
 def draw_study(study: Study, request: Request) -> Reply:
     lead = "Partial count. " if study.done < study.total and isinstance(study, CellStudy) else ""
-    reply = _plain_reply(lead + study.sentence(), request, study)
+    reply = _plain_reply(lead + _finding(study), request, study)
+    reply.text |= {"summary": study.sentence()} | _badge(study)
     reply.figures = dict(zip(_PLOTS, study.charts(request.look), strict=False))
     reply.props["study-table"]["children"] = study_table(study)
     if isinstance(study, SetComparison):

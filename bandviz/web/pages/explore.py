@@ -12,10 +12,12 @@ from bandviz.fitting.answers import span_words
 from bandviz.fitting.figures import shows_answers
 from bandviz.fitting.fit import Fit
 from bandviz.fitting.groups import Group, GroupFits, fit_of
+from bandviz.model.designs import Observed
 from bandviz.results.result import Result
 from bandviz.scene import Scene
 from bandviz.scene.pin import pin_label
-from bandviz.sets.requirements import assess
+from bandviz.sets.registry import SETS
+from bandviz.sets.requirements import assess, missing_from
 from bandviz.sets.results import Ball, Band
 from bandviz.web.api import Refusal, Reply, Request, endpoint
 from bandviz.web.checks import with_residual_checks
@@ -106,6 +108,7 @@ def _shown(request: Request) -> Reply:
         },
         props={"group-answers": {"children": None}} if request.data else {},
         inactive=request.idle(),
+        unavailable={"set": _unavailable_sets(request)},
         estimates=fit.estimates(),
         data={
             "target": target | pinned_target,
@@ -124,6 +127,12 @@ def _size_of(fit: Fit) -> str:
     if isinstance(fit.region, Ball):
         return f"The ball holds the curves within a radius of {fit.radius:.3g} of its centre."
     return f"The band's mean half-width is {fit.region.size:.3g}."
+
+
+def _unavailable_sets(request: Request) -> list[str]:
+    """Those that need what a user's data never give. A simulation can be changed to suit any."""
+    kinds = SETS.items() if request.data else ()
+    return [name for name, kind in kinds if missing_from(Observed(), request.scene.build(kind))]
 
 
 @saves("set")
