@@ -95,13 +95,20 @@ def peaks_answer(bound: str, entry: PeakEntry) -> str:
     return f"{peak_assumption(bound, entry.value)}: {'; '.join(parts)}."
 
 
-def _peak_clause(name: str, peak: Peak | None) -> str:
+def peak_places(bound: str, entry: PeakEntry) -> str:
+    """The short form of `peaks_answer`, without the heights."""
+    parts = [_peak_clause(name, entry.peaks.get(name), with_height=False) for name in WINDOWS]
+    return f"{peak_assumption(bound, entry.value)}: {'; '.join(parts)}."
+
+
+def _peak_clause(name: str, peak: Peak | None, with_height: bool = True) -> str:
     if peak is None:
         low, high = WINDOWS[name]
         return f"too few multipoles from ℓ = {low:g} to {high:g} for a {name} peak"
     if peak.refuted:
         return f"the data refute that for the {name} peak"
-    return f"{name} peak at ℓ = {peak_location(peak)}, height {peak_height(peak)} µK²"
+    place = f"{name} peak at ℓ = {peak_location(peak)}"
+    return f"{place}, height {peak_height(peak)} µK²" if with_height else place
 
 
 def boxcar_answer(boxcar: Boxcar, width: float) -> str:

@@ -106,7 +106,7 @@ class SetComparison(CellStudy):
         if not best:
             return f"No set reaches {percent(self.level)} here."
         names = "; ".join(cell.method.plain_name() + cell.scope for cell in best)
-        return f"Smallest whose count is in line with {percent(self.level)} or more: {names}."
+        return f"Smallest that reaches {percent(self.level)} so far: {names}."
 
     def sentence(self) -> str:
         level, sentences = self.level, list[str]()
@@ -161,7 +161,7 @@ def _figure(study: SetComparison, shape: str, look: Look, keyed: bool) -> Figure
     longest = max(
         len(cell.method.plain_name()) for cell in study.cells if cell.method.shape == shape
     )
-    layout["margin"]["r"] = (16 + _LETTER * longest) * look.scale
+    layout["margin"]["r"] = (24 + _LETTER * longest) * look.scale
     return {"data": traces, "layout": layout}
 
 
@@ -207,9 +207,10 @@ def _marks(
     point["error_x"] = whiskers([result], look, role)
     side, end = ("right", name.left) if name.left > mark.left else ("left", name.right)
     leader = polyline([rate, end / _WIDTH], [size, name_size], look, role, width=1, opacity=0.3)
+    # The spaces keep a name off its dot on narrow axes.
     words = {
         "mode": "lines+text",
-        "text": ["", cell.method.plain_name()],
+        "text": ["", f" {cell.method.plain_name()} "],
         "textfont": look.font(role),
         "textposition": f"middle {side}",
         "cliponaxis": False,

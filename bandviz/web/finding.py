@@ -55,9 +55,8 @@ def verdict(claim: Claim, setup: Setup | None, found: Assumptions | None) -> tup
     """The badge's tone and words."""
     if claim.target is None or claim.guarantee is Guarantee.NONE:
         return "open", "No guarantee"
-    limit = _LIMITS.get(claim.guarantee, "")
     if setup and found and found.hold:
-        return "holds", f"Guarantee holds here{limit}"
+        return "holds", f"Guarantee holds here{_LIMITS.get(claim.guarantee, '')}"
     breaches = setup.experiment().breaches() if setup else {}
     if broken := [need for need in breaches if setup and need in setup.method.requires()]:
         return "broken", f"Guarantee broken by {_BROKEN_BY[broken[0]]}"
@@ -67,4 +66,4 @@ def verdict(claim: Claim, setup: Setup | None, found: Assumptions | None) -> tup
         return "open", "No theorem: checked by simulation"
     if found and found.hold is False:
         return "broken", "Guarantee broken by this truth"
-    return "open", f"Holds if its assumptions do{limit}"
+    return "open", f"{claim.guarantee.capitalize()}, if assumptions hold"

@@ -58,7 +58,7 @@ def test_a_sweep_is_pictured_by_its_coverage_and_its_size(post):
 def test_balls_and_bands_never_share_a_size_axis():
     study = STUDIES["sets"].of(Scene(n=64, reps=2, sets="sniekers,chi2-ball,posterior")).run()
     names = [
-        {trace["text"][-1] for trace in figure["data"] if "text" in trace}
+        {trace["text"][-1].strip() for trace in figure["data"] if "text" in trace}
         for figure in study.charts(Look())
     ]
     assert names == [{"Sniekers' band", "Credible band"}, {"χ² ball"}]

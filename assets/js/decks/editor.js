@@ -70,7 +70,7 @@ bandviz.deckEditor = (host, redraw) => {
   const deck = myDeck.read();
   const retitle = (value, input) => myDeck.edit((own) => (own.title = value), input);
   const title = field("input", "Deck title", deck.title, retitle, { maxlength: limits.line });
-  const hint = "Your deck is empty. Set up a view on any page and press “Add to deck”, or load a file.";
+  const hint = "Your deck is empty. Set up a view on any page and press “Add to deck”, the plus at the top, or load a file.";
   const scenes = element("ol", {}, ...deck.scenes.map(sceneForm));
   host.replaceChildren(...(deck.scenes.length ? [title, scenes] : [element("p", { class: "quiet" }, hint)]));
 };

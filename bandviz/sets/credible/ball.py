@@ -59,7 +59,7 @@ class ChiSquareSum:
 
 class CredibleBall(CredibleSet, BallSet):
     name = "credible-ball"
-    label = "Bayesian ball (credible ball)"
+    label = "Credible ball (Bayesian)"
     max_correlated_n = None
     # Its picture is a cloud of draws, which takes the place of curves on its surface.
     surface: int = 0

@@ -14,7 +14,7 @@ from bandviz.cmb.spectrum import (
     simulated_experiment,
     simulated_spectrum,
 )
-from bandviz.cmb.study import case_study
+from bandviz.cmb.study import case_study, chosen_peaks
 from bandviz.coverage.rate import coverage_task
 from bandviz.errors import InputError
 from bandviz.web.api import Reply, Request, endpoint
@@ -68,6 +68,10 @@ def view(request: Request) -> Reply:
     result = SpectrumResult.of(request.scene, spectrum)
     study, options = result.study, result.options
     answer, verdict = result.finding()
+    if options.question == "peaks":
+        # The line gives the places, and the account the heights too.
+        places = wording.peak_places(options.peak_bound, chosen_peaks(options, study))
+        answer, verdict = places, answer
     title = f"Simulated, replicate {options.replicate:,}" if spectrum.simulated else spectrum.label
     return Reply(
         figures={"main-plot": result.draw(request.look)},

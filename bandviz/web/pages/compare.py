@@ -101,6 +101,7 @@ def _plain_reply(sentence: str, request: Request, study: Study | None = None) ->
     """What the page needs whether or not the study can run."""
     setup = request.scene.setup()
     sweepable = sweep_keys(setup)
+    idle = [key for key in SETTINGS if key not in sweepable]
     beside_data = request.data and not _shows_data(request)
     return Reply(
         text={
@@ -109,7 +110,7 @@ def _plain_reply(sentence: str, request: Request, study: Study | None = None) ->
             "summary": "",
             "compare-note": _SIMULATED if beside_data else "",
         },
-        unavailable=dict.fromkeys(("sweep", "across", "up"), [*SETTINGS.keys() - set(sweepable)]),
+        unavailable={"sweep": idle, "across": idle, "up": idle},
         props={"study-table": {"children": None}},
         inactive=_inactive(request.scene, study),
         data={"sweepable": sweepable, "shaping": shaping_keys(setup)},

@@ -50,7 +50,8 @@ from bandviz.web.saves import saves
 from bandviz.wording import count
 
 _SLIDERS = ("c", "ell", "level", "n", "sigma", "alpha", "beta")
-_DRAWER = ("start", "design", *NOISE_KEYS, "noise", "seed", "draws", "reveal")
+_SHOWN = ("show_answers", "draws", "prior_draws", "reveal")
+_DRAWER = (*_SHOWN, "ell_rule", "start", "design", *NOISE_KEYS, "noise", "seed")
 
 
 def layout() -> Component:
@@ -64,7 +65,7 @@ def layout() -> Component:
     return page_body(
         sidebar(
             [source_picker(), "set", pin_controls(), *truth, *own, *_SLIDERS],
-            ("show_answers", *_DRAWER),
+            _DRAWER,
             optional=own,
         ),
         [showcase(curve_bar(), figure, found), groups_card(), panels()],

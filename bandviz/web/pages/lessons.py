@@ -38,7 +38,7 @@ def layout() -> Component:
         html.P(introduction, className="quiet"),
         *cards,
     ]
-    columns = [dbc.Col(shipped, lg=6), dbc.Col(section("My deck", own), lg=6)]
+    columns = [dbc.Col(shipped, lg=7), dbc.Col(section("My deck", own), lg=5)]
     return dbc.Container(dbc.Row(columns, class_name="g-3"), fluid="xxl", class_name="lessons py-3")  # type: ignore[no-any-return]
 
 
@@ -46,13 +46,14 @@ def _card(number: int, name: str, lesson: Deck) -> Component:
     tools = [
         link("Start", f"lessons?deck={name}", "btn btn-sm btn-primary"),
         link("Present", f"lessons?deck={name}&mode=present", "btn btn-sm btn-quiet"),
-        button("Edit a copy", "copy-lesson", value=name),
-        button("Export", "export-lesson", value=name),
-        html.Span(f"{len(lesson.scenes)} steps", className="quiet"),
+        button("Edit a copy", "copy-lesson", symbol="pencil", icon_only=True, value=name),
+        button("Export", "export-lesson", symbol="usb-drive", icon_only=True, value=name),
     ]
-    words = [html.H3(lesson.title), html.P(lesson.summary), button_row(*tools)]
+    words = [html.H3(lesson.title), html.P(lesson.summary, className="quiet")]
     number_mark = html.Span(str(number), className="lesson-number")
-    return dbc.Card([number_mark, html.Div(words)], class_name="lesson", id=f"lesson-{name}")  # type: ignore[no-any-return]
+    return dbc.Card(
+        [number_mark, html.Div(words), button_row(*tools)], class_name="lesson", id=f"lesson-{name}"
+    )  # type: ignore[no-any-return]
 
 
 PAGE = Page("lessons", "Lessons", 5, layout, followed=False)
