@@ -30,7 +30,7 @@ def test_steps_reach_the_librarys_counts_and_a_repeated_step_counts_once(post, n
         post("compare-step", scene, progress=data)
         data = post("compare-step", scene, progress=data)["progress"]
     expected = STUDIES[name].of(Scene(**scene)).run()
-    sentence = post("compare", scene, progress=data)["text"]["sentence"]
+    sentence = post("compare", scene, progress=data)["text"]["summary"]
     assert sentence == on_screen(expected.sentence())
     saved = post("save", scene, subject="compare", kind="csv", progress=data)
     header, *lines = saved["data"]["text"].splitlines()

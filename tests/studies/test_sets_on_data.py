@@ -72,5 +72,5 @@ def test_the_other_studies_say_that_they_simulate(path, study):
     saved = STUDIES[study].of(scene).saved()
     body = {"progress": Progress(saved=saved)}
     for data in (bandviz.read(path).observations, None):
-        said = call("compare", Request(scene, body=body, own_data=data)).text["facts"]
+        said = call("compare", Request(scene, body=body, own_data=data)).text["compare-note"]
         assert ("is a simulation" in said) == bool(data)

@@ -95,14 +95,14 @@ def _shown(request: Request) -> Reply:
     fit, pinned_words, pinned_target = add_pinned(fit)
     conditions = explanation(setup, None) if scene.reveal else ""
     target = NO_TARGET if request.data else counter_target(fit.claim, scene.reveal)
-    answer = band_answer(request, fit)
+    found = fit.finding()
     return Reply(
         figures={"main-plot": fit.draw(request.look)},
         text={
             **pinned_words,
             **badge(fit.claim, setup if scene.reveal and not request.data else None),
-            "answer": answer,
-            "finding": fit.finding() or ("" if answer else _size_of(fit)),
+            "answer": band_answer(request, fit) or ("" if found else _size_of(fit)),
+            "finding": found,
             "claim": fit.claim.text,
             "assumptions": " ".join(setup.source.remarks()) if request.data else conditions,
             "facts": " · ".join(fit.facts()),
