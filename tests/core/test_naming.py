@@ -52,7 +52,7 @@ def test_a_page_gets_the_label_where_the_library_gets_the_key(client, endpoint, 
 def test_a_comparison_names_its_sets_as_the_menu_does(client):
     scene = {"sets": "bonferroni,besov", "n": 50, "reps": 1}
     text = client.post("/api/compare", json={"scene": scene}).json["text"]
-    assert f"the smallest is “{SETS['bonferroni'].label}”" in text["sentence"]
+    assert f"the smallest is “{SETS['bonferroni'].label}”" in text["summary"]
     assert text["terms-besov"].startswith(f"“{SETS['besov'].label}” needs n")
     assert "smallest is bonferroni" in bandviz.SetComparison(Scene(**scene)).run().summary()
 

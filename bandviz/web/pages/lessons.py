@@ -51,9 +51,8 @@ def _card(number: int, name: str, lesson: Deck) -> Component:
     ]
     words = [html.H3(lesson.title), html.P(lesson.summary, className="quiet")]
     number_mark = html.Span(str(number), className="lesson-number")
-    return dbc.Card(
-        [number_mark, html.Div(words), button_row(*tools)], class_name="lesson", id=f"lesson-{name}"
-    )  # type: ignore[no-any-return]
+    parts = [number_mark, html.Div(words), button_row(*tools)]
+    return html.Div(parts, className="lesson", id=f"lesson-{name}")
 
 
 PAGE = Page("lessons", "Lessons", 5, layout, followed=False)
