@@ -21,6 +21,16 @@ class View(Configurable):
     reveal: bool = Switch(
         "Show the truth", "Draw the truth and its misses.", display_only=True
     ).default(True)
+    less_truth: bool = Switch(
+        "Less the truth",
+        "In a simulation, subtract the truth from the band, so that a near miss can be seen.",
+        display_only=True,
+    ).default(False)
+    watch: bool = Switch(
+        "Earlier samples",
+        "Draw the last sets that the counter judged as faint traces, with their misses.",
+        display_only=True,
+    ).default(True)
     show_answers: bool = Switch(
         "Read answers from the band",
         "In a simulation, show where the band says that the curve rises, falls and peaks.",
@@ -61,7 +71,7 @@ class View(Configurable):
     ).default(0)
     speed: str = Choice(
         "Speed",
-        "Entries a second while the catalog plays.",
+        "Frames a second while a catalog or a slider plays.",
         {rate: f"{rate} a second" for rate in ("1", "2", "5", "10", "30")},
         display_only=True,
     ).default("2")

@@ -12,7 +12,7 @@ from bandviz.scene.plugins import registered
 from bandviz.scene.setup import setup_settings
 
 # These flags take no value.
-_BARE = ("log_x", "show_answers")
+_BARE = ("log_x", "show_answers", "less_truth")
 
 
 def experiment_keys(without: Iterable[str] = ()) -> list[str]:

@@ -11,8 +11,16 @@ from bandviz.errors import InputError
 from bandviz.model.axes import Axes
 from bandviz.model.sample import Sample
 from bandviz.plotting.look import Figure, Look, Trace
-from bandviz.plotting.marks import add_lower_panel
-from bandviz.plotting.traces import dots, polyline
+from bandviz.plotting.traces import (
+    crosses,
+    dots,
+    named,
+    polyline,
+    roomy_side,
+    thin,
+    unkeyed,
+    words_at,
+)
 from bandviz.probes.linear import Span
 from bandviz.results.origin import Origin
 from bandviz.results.result import Result
@@ -31,8 +39,10 @@ _WIDEST_PLACE = 0.5
 _CORRELATIONS_TRIED = tuple(tenths / 10 for tenths in range(1, 10))
 _LONGEST_TRIED = 200
 
-_STRIP = 0.19
-_ROLES = {"rises": "model", "falls": "probe", "peak": "draws", "trough": "draws"}
+_ARROWS = {"rises": ("model", "triangle-up"), "falls": ("probe", "triangle-down")}
+_MOST_LARGE_ARROWS = 12
+_COLUMNS = 360
+_GAP = np.full((2, 1), np.nan)
 
 # For each kind of answer, its stretches of x.
 Stretches = Mapping[str, list[Span]]
@@ -51,6 +61,12 @@ class Change:
     def rises(self) -> bool:
         return self.low > 0
 
+    @property
+    def size(self) -> str:
+        """As in "0.7 to 1.3 higher"."""
+        limits = range_text(*sorted([abs(self.low), abs(self.high)]))
+        return f"{limits} {'higher' if self.rises else 'lower'}"
+
     def in_own_x(self, axes: Axes) -> "Change":
         x_from, x_to = axes.own([self.x_from, self.x_to]).tolist()
         return replace(self, x_from=x_from, x_to=x_to)
@@ -58,14 +74,13 @@ class Change:
     def words(self, sample: Sample) -> str:
         """As in "0.7 to 1.3 higher in 2020 than in 1910"."""
         axes, later, earlier = sample.axes, *map(sample.point_text, (self.x_to, self.x_from))
-        size = range_text(*sorted([abs(self.low), abs(self.high)]))
         if axes.counts_years(sample.x[0], sample.x[-1]):
             places = f"in {later} than in {earlier}"
         elif axes.dates:
             places = f"on {later} than on {earlier}"
         else:
             places = f"at {axes.x} = {later} than at {earlier}"
-        return f"{size} {'higher' if self.rises else 'lower'} {places}"
+        return f"{self.size} {places}"
 
 
 @dataclass(frozen=True)
@@ -140,7 +155,7 @@ class Answers:
         places = [
             f"{kind} lies between {sample.x_text(span[0])} and {sample.x_text(span[1])}"
             for kind, span in (("peak", self.peak), ("trough", self.trough))
-            if self._is_placed(span)
+            if self.is_placed(span)
         ]
         if not places:
             return f"{lead}."
@@ -148,7 +163,7 @@ class Answers:
         its = "Its" if whole else f"From {sample.x_text(self.extent[0])} on, its"
         return f"{lead}. {its} {', and its '.join(places)}."
 
-    def _is_placed(self, span: Span) -> bool:
+    def is_placed(self, span: Span) -> bool:
         """A highest point that may be at an end is no peak."""
         (start, end), (first, last) = span, self.extent
         return first < start and end < last and end - start <= _WIDEST_PLACE * (last - first)
@@ -264,24 +279,69 @@ def _least_of_blocks(values: Array) -> Index:
     return np.asarray(blocks.argmin(axis=1) + size * np.arange(len(blocks)))
 
 
-def add_answers(figure: Figure, sample: Sample, band: Band, look: Look, reveal: bool) -> None:
-    """One lane for each kind of answer. With the truth on show, a wrong answer gets a cross."""
+def answer_traces(sample: Sample, band: Band, drawn: Band, look: Look, reveal: bool) -> list[Trace]:
+    """The answers of `band`, marked on it as it is `drawn`. A wrong one gets a cross."""
     answers = Answers.of(band)
     if answers is None:
-        return
-    judged = reveal and sample.truth is not None
-    verdicts, traces = answers.verdicts(band, sample) if judged else {}, []
-    for lane, (kind, spans) in enumerate(answers.by_kind().items()):
-        # A place that may be anywhere is no finding, so it is faint.
-        faint = kind in ("peak", "trough") and spans == [answers.extent]
-        traces.append(stretch_bars(spans, lane, look, _ROLES[kind], kind, 0.2 if faint else 0.85))
-        wrong = [s for s, right in zip(spans, verdicts.get(kind, ()), strict=False) if not right]
-        if wrong:
-            middles, lanes = np.mean(wrong, axis=1), np.full(len(wrong), lane)
-            traces.append(dots(middles, lanes, look, "miss", symbol="x", size=11, line=look.rim))
-    ticks = {"tickvals": list(range(4)), "ticktext": list(_ROLES), "tickfont": look.font(size=11)}
-    # Four lines of large type need more room.
-    add_lower_panel(figure, traces, _STRIP * look.scale, look.axis(range=[3.6, -0.6]) | ticks)
+        return []
+    drawn = drawn.shape or drawn
+    verdicts = answers.verdicts(band, sample) if reveal and sample.truth is not None else {}
+    traces, wrong = [], []
+    for kind, spans in answers.by_kind().items():
+        mistaken = [s for s, right in zip(spans, verdicts.get(kind, ()), strict=False) if not right]
+        wrong += mistaken
+        if kind in _ARROWS and spans:
+            traces += _along_centre(kind, spans, drawn, look)
+        elif kind not in _ARROWS and (mistaken or answers.is_placed(spans[0])):
+            traces += _bracket(kind, spans[0], drawn, look)
+    if lead := answers.lead:
+        traces += _lead_marks(lead, sample, drawn, look)
+        wrong += [] if all(verdicts.get("lead", ())) else [(lead.x_to, lead.x_to)]
+    if wrong:
+        x = np.mean(wrong, axis=1)
+        y = np.asarray(np.interp(x, drawn.x, drawn.centre))
+        traces.append(crosses(x, y, look) | named("✕ wrong answer", "miss"))
+    return traces
+
+
+def _along_centre(kind: str, spans: list[Span], band: Band, look: Look) -> list[Trace]:
+    """The centre in the answer's colour over each stretch, which ends in an arrowhead."""
+    role, symbol = _ARROWS[kind]
+    pieces = []
+    for start, end in spans:
+        inside = slice(np.searchsorted(band.x, start), np.searchsorted(band.x, end, "right"))
+        columns = max(int(_COLUMNS * (end - start) / np.ptp(band.x)), 2)
+        pieces += [np.array(thin(band.x[inside], band.centre[inside], columns)), _GAP]
+    x, y = np.hstack(pieces)
+    ends = np.array(spans)[:, 1]
+    crowded = len(spans) > _MOST_LARGE_ARROWS
+    heights, size = np.interp(ends, band.x, band.centre), 7 if crowded else 14
+    return [
+        polyline(x, y, look, role, kind, width=2.4 if crowded else 4.5),
+        dots(ends, heights, look, role, symbol=symbol, size=size, line=look.rim),
+    ]
+
+
+def _bracket(kind: str, span: Span, band: Band, look: Look) -> list[Trace]:
+    """Where the peak can be, along the top of the band; or the trough, along its bottom."""
+    inside = (span[0] <= band.x) & (band.x <= span[1])
+    edge = band.upper if kind == "peak" else band.lower
+    heights = np.where(np.isfinite(edge), edge, band.centre)[inside]
+    y, side = (heights.max(), "top") if kind == "peak" else (heights.min(), "bottom")
+    bar = unkeyed(stretch_bars([span], y, look, "draws", kind))
+    bar["line"]["width"] /= 2
+    return [bar, words_at(kind, float(np.mean(span)), y, look, "draws", f"{side} center")]
+
+
+def _lead_marks(lead: Change, sample: Sample, band: Band, look: Look) -> list[Trace]:
+    """Its two places, joined by a step that carries its size."""
+    x = np.array([lead.x_from, lead.x_to])
+    y = np.interp(x, band.x, band.centre)
+    step = polyline(x[[0, 1, 1]], y[[0, 0, 1]], look, "ink", width=1.4, dash="dot")
+    places = dots(x, y, look, "ink", "lead", symbol="circle-open", size=17)
+    places["marker"]["line"] = {"width": 2 * look.scale}
+    position = f"{'top' if lead.rises else 'bottom'} {roomy_side(sample, lead.x_to)}"
+    return [step, unkeyed(places), words_at(lead.size, lead.x_to, y[0], look, "ink", position)]
 
 
 def stretch_bars(

@@ -1,15 +1,19 @@
 """A set over its sample, with the truth, the places where it escapes, and any pinned band."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
-from bandviz.arrays import Array
-from bandviz.fitting.answers import add_answers
+from bandviz.arrays import Array, Index
+from bandviz.fitting.answers import answer_traces
 from bandviz.model.sample import Sample
 from bandviz.model.streams import Stream
 from bandviz.plotting.charts import key_entry
 from bandviz.plotting.look import Figure, Look, Trace
 from bandviz.plotting.marks import label, veil, verdict_banner
 from bandviz.plotting.traces import (
+    band_range,
     crosses,
     curve,
     curves,
@@ -17,10 +21,13 @@ from bandviz.plotting.traces import (
     dots,
     drawable,
     ribbon,
+    roomy_side,
     sample_layout,
     sample_range,
     thin,
     truth_curve,
+    unkeyed,
+    words_at,
 )
 from bandviz.probes.figures import ball_figure
 from bandviz.scene import Scene
@@ -32,18 +39,24 @@ _MOST_DRAWN_VALUES = 2_200_000
 
 # Dashes are slow to paint, so this band is thinned more than the other.
 _COLUMNS = 150
+_FAINT_POINTS = 160
 
 
 def band_figure(
     sample: Sample, band: Band, scene: Scene, look: Look, y_range: tuple[float, float] | None = None
 ) -> Figure:
-    y_range = y_range or sample_range(sample, *(() if band.refuted else (band.lower, band.upper)))
-    layout = sample_layout(sample, look, y_range)
-    traces = [data_points(sample.x, sample.y, look, y_range)]
+    # A page may hold wider axes than these, so the data and an unbounded edge reach further.
+    reach = y_range or sample_range(sample, *(() if band.refuted else (band.lower, band.upper)))
+    # A drawn truth keeps that room, for its handles to be pulled into.
+    by_hand = scene.truth == "drawn" and not subtracts_truth(scene, sample)
+    if y_range is None and not (band.refuted or by_hand):
+        y_range = band_range(sample, band.lower, band.upper)
+    layout = sample_layout(sample, look, y_range or reach)
+    traces = [data_points(sample.x, sample.y, look, reach)]
     if band.refuted:
         layout["annotations"].append(verdict_banner("Refuted", band.refuted, look))
     else:
-        traces += _band_traces(sample, band, scene, look, y_range)
+        traces += _band_traces(sample, band, scene, look, reach)
     truth = truth_curve(sample, look, scene.reveal)
     if truth and not band.refuted:
         truth += _miss_traces(sample, band, look) or _uncounted_traces(sample, band, look)
@@ -87,7 +100,9 @@ def _miss_traces(sample: Sample, band: Band, look: Look) -> list[Trace]:
     x, truth = band.x[judged], sample.truth_at(band.x[judged])
     worst = band.x[escapes(sample, band)]
     escaped = curve(x, np.where(missed, truth, np.nan), look, "miss", width=3.5)
-    return [escaped, crosses(worst, sample.truth_at(worst), look)]
+    furthest = x[band.excess(sample)[judged].argmax()]
+    marks = unkeyed(crosses(worst, sample.truth_at(worst), look))
+    return [escaped, marks, _escape_label("miss", furthest, sample, band, look, "miss")]
 
 
 def _uncounted_traces(sample: Sample, band: Band, look: Look) -> list[Trace]:
@@ -98,7 +113,16 @@ def _uncounted_traces(sample: Sample, band: Band, look: Look) -> list[Trace]:
     worst = _worst_points(sample.grid, excess)
     x, rim = sample.grid[worst], {"width": 2 * look.scale}
     style = {"symbol": "triangle-up-open", "size": 13, "line": rim}
-    return [dots(x, sample.truth_at(x), look, "probe", "△ escape, not counted", **style)]
+    marks = unkeyed(dots(x, sample.truth_at(x), look, "probe", "△ escape, not counted", **style))
+    furthest = sample.grid[excess.argmax()]
+    return [marks, _escape_label("escape, not counted", furthest, sample, band, look, "probe")]
+
+
+def _escape_label(text: str, x: float, sample: Sample, band: Band, look: Look, role: str) -> Trace:
+    """Beside the truth at `x`, on the side away from the band."""
+    truth = float(sample.truth_at(np.array(x)))
+    height = "top" if truth > np.interp(x, band.x, band.centre) else "bottom"
+    return words_at(text, x, truth, look, role, f"{height} {roomy_side(sample, x)}")
 
 
 def escapes(sample: Sample, band: Band) -> list[int]:
@@ -113,12 +137,13 @@ def _worst_points(x: Array, excess: Array) -> list[int]:
     return [run[excess[run].argmax()] for run in np.split(where, breaks)]
 
 
-def with_pinned(figure: Figure, sample: Sample, band: Band, look: Look, reveal: bool) -> Figure:
+def with_pinned(figure: Figure, sample: Sample, band: Band, scene: Scene, look: Look) -> Figure:
     """Its edges are dashed and its misses are rings, so that it differs by more than colour."""
     layout, (data, *others) = figure["layout"], figure["data"]
     if band.refuted:
         return figure | {"data": [data, *others, key_entry("pinned band: refuted", look, "pinned")]}
-    held = [*layout["yaxis"]["range"], *sample_range(sample, band.lower, band.upper)]
+    sample, band = as_viewed(sample, band, scene)
+    held = [*layout["yaxis"]["range"], *band_range(sample, band.lower, band.upper)]
     y_range = min(held), max(held)
     # It is not drawn where it claims nothing, since the plot's veil is the other set's.
     drawn = band.x >= (band.claimed_from or -np.inf)
@@ -132,7 +157,7 @@ def with_pinned(figure: Figure, sample: Sample, band: Band, look: Look, reveal: 
         curve(*thin(x, band.centre[drawn], _COLUMNS), look, "pinned", width=1.2),
         *others,
     ]
-    if reveal and sample.truth is not None and not band.covers(sample):
+    if scene.reveal and sample.truth is not None and not band.covers(sample):
         worst = band.x[escapes(sample, band)]
         ring = {"symbol": "circle-open", "size": 15, "line": {"width": 2.5 * look.scale}}
         traces.append(dots(worst, sample.truth_at(worst), look, "pinned", "○ pinned miss", **ring))
@@ -142,10 +167,74 @@ def with_pinned(figure: Figure, sample: Sample, band: Band, look: Look, reveal: 
 def set_figure(sample: Sample, result: Band | Ball, scene: Scene, look: Look) -> Figure:
     if isinstance(result, Ball):
         return ball_figure(sample, result, scene, look)
-    figure = band_figure(sample, result, scene, look)
+    shown_sample, shown = as_viewed(sample, result, scene)
+    figure = band_figure(shown_sample, shown, scene, look)
+    if subtracts_truth(scene, sample):
+        figure["layout"]["yaxis"]["title"]["text"] = "y − truth"
     if shows_answers(scene, sample):
-        add_answers(figure, sample, result, look, scene.reveal)
+        figure["data"] += answer_traces(sample, result, shown, look, scene.reveal)
     return figure
+
+
+def subtracts_truth(scene: Scene, sample: Sample) -> bool:
+    """A hidden truth is not subtracted, since that would show the misses."""
+    return bool(scene.less_truth and scene.reveal) and sample.truth is not None
+
+
+def as_viewed(sample: Sample, band: Band, scene: Scene) -> tuple[Sample, Band]:
+    """The two as they are, or both less the truth. The band misses at the same places."""
+    if not subtracts_truth(scene, sample):
+        return sample, band
+    noise = sample.y - sample.truth_at(sample.x)
+    return replace(sample, y=noise, truth=np.zeros(len(sample.grid))), _less_truth(band, sample)
+
+
+def _less_truth(band: Band, sample: Sample) -> Band:
+    # The edges run straight between the band's points, and the truth need not.
+    x = np.union1d(band.x, sample.grid[(band.x[0] < sample.grid) & (sample.grid < band.x[-1])])
+    truth, draw = sample.truth_at(x), band.draw
+
+    def less(values: Array) -> Array:
+        return np.asarray(np.interp(x, band.x, values) - truth)
+
+    return replace(
+        band,
+        x=x,
+        centre=less(band.centre),
+        lower=less(band.lower),
+        upper=less(band.upper),
+        claimed=np.isin(x, band.x[band.judged], assume_unique=True),
+        outlines={name: _less_truth(other, sample) for name, other in band.outlines.items()},
+        draw=draw and (lambda count, rng: np.array([less(row) for row in draw(count, rng)])),
+    )
+
+
+def faint_trace(sample: Sample, result: Band | Ball, less_truth: bool) -> dict[str, Any]:
+    """A counted sample's set in few points: a band's edges and where it misses, or a ball's centre.
+
+    A band is left out where it claims nothing, and a refuted one has no lines.
+    """
+    verdict = {"replicate": sample.replicate, "covered": result.covers(sample)}
+    if isinstance(result, Ball):
+        kept = _spread_points(result.x, result.x[0])
+        return verdict | {"x": result.x[kept], "lines": [result.centre[kept]], "misses": []}
+    if result.refuted:
+        return verdict | {"x": [], "lines": [], "misses": []}
+    x, truth = result.x, sample.truth_at(result.x)
+    worst = np.array([] if verdict["covered"] else escapes(sample, result), dtype=np.intp)
+    # With the truth's extremes, a line cannot cut the corner of a cusp that the band holds.
+    needed = np.append(worst, [truth.argmin(), truth.argmax()])
+    start = result.claimed_from or x[0]
+    kept = np.union1d(_spread_points(x, start), needed[x[needed] >= start])
+    edges = drawable(np.stack([result.lower, result.upper]), sample_range(sample))
+    edges, truth = (edges - truth, np.zeros(len(x))) if less_truth else (edges, truth)
+    crossed = truth[worst].clip(*edges[:, worst])
+    misses = np.column_stack([x[worst], crossed])
+    return verdict | {"x": x[kept], "lines": list(edges[:, kept]), "misses": misses.tolist()}
+
+
+def _spread_points(x: Array, start: float) -> Index:
+    return np.unique(np.searchsorted(x, np.linspace(start, x[-1], _FAINT_POINTS)))
 
 
 def shows_answers(scene: Scene, sample: Sample) -> bool:

@@ -62,7 +62,9 @@ class Fit(Result):
         return replace(self, pinned=_PinnedFit(self.scene, setup, setup.as_shown()[1]))
 
     def acting(self) -> set[str]:
-        return self.setup.keys() | {"pin", "reveal", "show_answers"}
+        of_a_band = isinstance(self.region, Band) and not self.observations
+        view = {"less_truth"} if of_a_band and self.scene.reveal else set()
+        return self.setup.keys() | {"pin", "reveal", "show_answers"} | view
 
     @property
     def x(self) -> Array:
@@ -287,7 +289,7 @@ class Fit(Result):
         figure = set_figure(self.sample, self.region, self.scene, look)
         if not self.pinned:
             return figure
-        return with_pinned(figure, self.pinned.sample, self.pinned.band, look, self.scene.reveal)
+        return with_pinned(figure, self.pinned.sample, self.pinned.band, self.scene, look)
 
     def _plot(self, ax: Any, line: dict[str, Any]) -> None:
         self._plot_band(ax, line)

@@ -12,6 +12,8 @@ from bandviz.plotting.look import Look, Trace
 # Above this many points, markers are too slow to draw and too dense to read.
 MOST_MARKERS = 1200
 _COLUMNS = 360
+# Beyond the band and the truth, the data get at most this share of their span on each side.
+_ROOM_FOR_DATA = 0.12
 
 
 def named(name: str, role: str) -> Trace:
@@ -56,6 +58,36 @@ def dots(x: ArrayLike, y: ArrayLike, look: Look, role: str, name: str = "", **ma
 def crosses(x: Array, y: Array, look: Look) -> Trace:
     """Misses, which differ from every other mark by shape as well as by colour."""
     return dots(x, y, look, "miss", "✕ miss", symbol="x", size=13, line=look.rim)
+
+
+def unkeyed(trace: Trace) -> Trace:
+    """For a mark that is labelled where it is."""
+    return trace | {"meta": {}, "showlegend": False}
+
+
+def words_at(text: str, x: float, y: float, look: Look, role: str, position: str) -> Trace:
+    """A label at Plotly's text `position` from a point, such as "top right".
+
+    It is a trace because a page can move a trace without laying the plot out again.
+    """
+    paper = look.colour("paper")
+    halo = ", ".join(f"{across}px {up}px 2px {paper}" for across in (-2, 2) for up in (-2, 2))
+    gap = "\N{NBSP}" * 2
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "x": np.array([x]),
+        "y": np.array([y]),
+        "text": f"{gap}<b>{text}</b>{gap}",
+        "textposition": position,
+        "textfont": look.font(role, 16) | {"shadow": halo},
+        "cliponaxis": False,
+    } | named("", role)
+
+
+def roomy_side(sample: Sample, x: float) -> str:
+    """The side of `x` on which a label stays within the plot."""
+    return "left" if x > (sample.grid[0] + sample.grid[-1]) / 2 else "right"
 
 
 def curve(x: Array, y: Array, look: Look, role: str, name: str = "", **line: Any) -> Trace:
@@ -144,6 +176,17 @@ def sample_range(sample: Sample, *also: Array) -> tuple[float, float]:
         reach = np.clip(values[np.isfinite(values)], low - span, high + span)
         low, high = reach.min(initial=low), reach.max(initial=high)
     return float(low - 0.04 * span), float(high + 0.04 * span)
+
+
+def band_range(sample: Sample, lower: Array, upper: Array) -> tuple[float, float]:
+    """`sample_range`, drawn in where simulated data would dwarf the band and the truth."""
+    low, high = sample_range(sample, lower, upper)
+    if sample.truth is None:
+        return low, high
+    held = np.concatenate([sample.truth, lower, upper]).clip(low, high)
+    bottom, top = float(np.nanmin(held)), float(np.nanmax(held))
+    room = _ROOM_FOR_DATA * (top - bottom) or np.inf
+    return max(low, bottom - room), min(high, top + room)
 
 
 def x_range(sample: Sample) -> list[float]:

@@ -13,7 +13,7 @@ from dash import Dash
 from threadpoolctl import threadpool_limits
 
 from bandviz.errors import InputError
-from bandviz.web import export, own_data  # noqa: F401  (importing them registers their endpoints)
+from bandviz.web import export, motion, own_data  # noqa: F401  (they register their endpoints)
 from bandviz.web.api import add_api, script_json
 from bandviz.web.shell import browser_config, palette_css, shell_layout
 from bandviz.web.static import ASSETS, add_static_files, vendor_url

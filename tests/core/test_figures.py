@@ -56,7 +56,7 @@ def test_nothing_is_marked_where_nothing_is_claimed():
 
 @pytest.mark.parametrize("n", [50, 5000])
 def test_figures_are_valid_plotly(n):
-    assert len(go.Figure(figure_of(n=n, alpha=0.2, draws=2)).data) == 7
+    assert len(go.Figure(figure_of(n=n, alpha=0.2, draws=2)).data) == 8
 
 
 @pytest.mark.parametrize("offset", [0, 1.7e9])

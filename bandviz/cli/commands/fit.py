@@ -35,7 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--save-slope", metavar="PATH", help="write the band for the slope, as a table or a figure"
     )
     add_json_flag(parser)
-    add_scene_flags(parser, [*experiment_keys(), "pin", "replicate", "draws", "show_answers"])
+    shown = ["pin", "replicate", "draws", "show_answers", "less_truth"]
+    add_scene_flags(parser, [*experiment_keys(), *shown])
 
 
 def run(options: argparse.Namespace) -> None:
