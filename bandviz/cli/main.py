@@ -24,6 +24,7 @@ COMMANDS = {
     "compare": ("studies:COMPARE", "Compare sets on the same replicates, or on your data."),
     "map": ("studies:MAP", "Map one set's coverage over two settings, by default α and β."),
     "sweep": ("studies:SWEEP", "Follow one set's coverage and size as a setting varies."),
+    "animate": ("commands.animate", "Play a slider into a GIF, with each frame's coverage."),
     "diagnose": ("studies:DIAGNOSE", "Show why a set misses; -o and --json give the whole table."),
     "reproduce": ("commands.reproduce", "Recompute the tables of Genovese and Wasserman's talk."),
     "cmb": ("commands.cmb", "Study a CMB power spectrum with no cosmological model assumed."),

@@ -3,6 +3,17 @@ bandviz.counter = (() => {
   // At this count the interval is within half a point of any rate: more would add nothing.
   const ENOUGH = 40000;
   const SLOW_PAUSE = 800;
+  let otherWork = 0;
+
+  /** The count takes no new step during `work()`, so a slider never queues behind both for long. */
+  async function inTurn(work) {
+    otherWork++;
+    try {
+      return await work();
+    } finally {
+      otherWork--;
+    }
+  }
 
   /**
    * Drive `counter_card()`. Options: `endpoint`, `onBatch(data)` for each batch that is counted, and `onReset()`.
@@ -22,6 +33,10 @@ bandviz.counter = (() => {
     let judging = false;
     let refused = false;
     let steps = 0;
+    // The seconds that the server last asked the count to wait.
+    let wait = 0;
+    // While a slider plays, the last frame's count stays until the next has begun.
+    let lastFrame = null;
     let progress = { done: 0, total: ENOUGH };
 
     const resting = () => tally.reps >= progress.total;
@@ -39,7 +54,10 @@ bandviz.counter = (() => {
       card.dataset.reps = tally.reps;
       card.dataset.hits = tally.hits;
       card.dataset.state = running() ? "running" : resting() ? "resting" : "paused";
-      drawReadout(glimpse && !tally.reps && running() && bandviz.controls.dragging() ? glimpse : tally, target, hindrance());
+      const standIn = !tally.reps && running() && (bandviz.play.running() ? lastFrame : bandviz.controls.dragging() && glimpse);
+      card.classList.toggle("between-frames", Boolean(standIn) && standIn === lastFrame);
+      drawReadout(standIn || tally, target, hindrance());
+      bandviz.emit("count", { reps: tally.reps, running: running(), wait });
       bandviz.write(byId("count-verdict"), tally.verdict(target));
       askForCause();
       const label = running() ? "Pause" : resting() ? "Count more" : "Play";
@@ -49,7 +67,7 @@ bandviz.counter = (() => {
 
     /** The server tries each suspected cause, which is worth it only once the count falls short. */
     function askForCause() {
-      if (!tally.fallsShort(target) || "cause" in target.verdict || bandviz.controls.dragging() || bandviz.view.busy()) return;
+      if (!tally.fallsShort(target) || "cause" in target.verdict || bandviz.controls.dragging() || bandviz.play.running() || bandviz.view.busy()) return;
       const { verdict } = target;
       verdict.cause = "";
       bandviz.api.post("cause", {}).then(({ data }) => {
@@ -59,13 +77,15 @@ bandviz.counter = (() => {
     }
 
     function reset() {
+      lastFrame = tally;
       tally = new bandviz.Tally();
       [progress, steps, refused] = [{ done: 0, total: ENOUGH }, 0, false];
-      scheduler.hold();
+      scheduler.hold(bandviz.play.running() ? 0 : bandviz.Scheduler.QUIET);
       onReset?.();
     }
 
-    function onStep({ data }) {
+    function onStep({ data, wait: asked }) {
+      wait = asked;
       const [first, single] = [tally.reps, steps || slow()];
       tally.add(data.outcomes, data.pinned);
       onBatch?.(data);
@@ -83,7 +103,7 @@ bandviz.counter = (() => {
       bandviz.progress.run(endpoint, progress, {
         scheduler,
         wanted: () => steps > 0 || running(),
-        ready: () => !document.hidden && !bandviz.view.busy(),
+        ready: () => !document.hidden && !bandviz.view.busy() && !otherWork,
         fields: () => ({ single: steps > 0 || slow() }),
         onStep,
       }).catch(bandviz.api.onRefusal((reason) => (([refused, steps] = [reason, 0]), draw())));
@@ -131,7 +151,7 @@ bandviz.counter = (() => {
       if (!judging) count();
     }, signal);
     bandviz.on("source", () => (reset(), count()), signal);
-    bandviz.on("drag-end", draw, signal);
+    for (const ending of ["drag-end", "play-end"]) bandviz.on(ending, draw, signal);
     bandviz.on("view", ({ reply }) => {
       if (!reply.data.target) return;
       target = reply.data.target;
@@ -142,5 +162,5 @@ bandviz.counter = (() => {
     count();
   }
 
-  return { mount };
+  return { mount, inTurn };
 })();

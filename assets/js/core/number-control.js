@@ -86,7 +86,7 @@ bandviz.numberControl = (key, setting, complain) => {
 
   return {
     field: box,
-    below: [...(setting.slider ? [slider] : []), ...(words.length ? [menu] : [])],
+    below: [...(setting.slider ? [element("div", { class: "slider-row" }, bandviz.play.button(key, setting.label, number), slider)] : []), ...(words.length ? [menu] : [])],
     show,
     setEstimate(value) {
       if (value === estimate) return;

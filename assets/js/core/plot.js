@@ -6,6 +6,8 @@ bandviz.plot = (() => {
   const states = new WeakMap();
   // The ends of the main plot's x and y axes, while the user or the link has zoomed it.
   let zoom = null;
+  // Whether a slider's play holds the main plot's y axis.
+  let held = false;
   const isMain = (host) => host.classList.contains("main");
   const resizer = new ResizeObserver((entries) => {
     for (const { target, contentRect } of entries) {
@@ -50,17 +52,20 @@ bandviz.plot = (() => {
       const name = trace.meta.label ?? trace.name;
       return element("span", { class: classes }, bandviz.terms?.label(name) ?? name);
     });
-    state.key.replaceChildren(...words);
+    for (const old of state.key.querySelectorAll(":scope > span")) old.remove();
+    state.key.prepend(...words);
   }
 
   /** The y range to use: the last one, unless the picture has outgrown it or shrunk well inside. */
   function heldRange(state, [low, high]) {
     if (!state.range) return [low, high];
-    if (zoom || bandviz.controls?.dragging()) return state.range;
-    const [heldLow, heldHigh] = state.range;
-    const span = heldHigh - heldLow;
-    const fits = low > heldLow - 0.08 * span && high < heldHigh + 0.08 * span;
-    return fits && high - low > 0.6 * span ? state.range : [low, high];
+    if (zoom || held || bandviz.controls?.dragging()) return state.range;
+    return fitsIn(state.range, low, high) && high - low > 0.6 * (state.range[1] - state.range[0]) ? state.range : [low, high];
+  }
+
+  function fitsIn([heldLow, heldHigh], low, high) {
+    const slack = 0.08 * (heldHigh - heldLow);
+    return low > heldLow - slack && high < heldHigh + slack;
   }
 
   /** All of a figure but its traces' x and y; null if those decide the axes, or cannot just move. */
@@ -78,12 +83,32 @@ bandviz.plot = (() => {
     state.shifting = null;
   }
 
+  const yTitle = ({ layout }) => layout.yaxis?.title?.text;
+
+  /** Hold the main plot's y axis until `release()`: as it is, unless one of `ranges` needs more room. */
+  function hold(ranges) {
+    held = true;
+    const state = states.get(bandviz.byId("main-plot"));
+    if (!state?.range || !ranges.length) return;
+    const [low, high] = [Math.min(...ranges.flat()), Math.max(...ranges.flat())];
+    if (!fitsIn(state.range, low, high)) state.range = [low, high];
+  }
+
+  /** The numbers of one of a figure's arrays, which may be in Plotly's binary form. */
+  function numbers(array) {
+    if (!array.bdata) return array;
+    const { buffer } = Uint8Array.from(atob(array.bdata), (character) => character.charCodeAt(0));
+    return array.dtype === "f4" ? new Float32Array(buffer) : new Float64Array(buffer);
+  }
+
   /** Draw into the place made by `parts.plot`. Plots of class "main" hold their y axis still. */
   async function draw(id, figure, settled = false) {
     const host = bandviz.byId(id);
     if (!host) return;
     const state = states.get(host) ?? prepare(host);
     const first = !state.figure;
+    // A range or a zoom of one quantity means nothing for another.
+    if (!first && isMain(host) && yTitle(figure) !== yTitle(state.figure)) forget(host);
     state.figure = figure;
     drawKey(state, figure.data);
     // Plotly writes into the traces, arrays and layout that it is given, so it only ever gets copies.
@@ -209,5 +234,5 @@ bandviz.plot = (() => {
     }
   });
 
-  return { draw, shift, geometry, figure: (id) => states.get(bandviz.byId(id))?.figure, graph: (id) => states.get(bandviz.byId(id))?.graph, forget: (id) => forget(bandviz.byId(id)) };
+  return { draw, shift, geometry, numbers, hold, release: () => (held = false), figure: (id) => states.get(bandviz.byId(id))?.figure, graph: (id) => states.get(bandviz.byId(id))?.graph, forget: (id) => forget(bandviz.byId(id)) };
 })();

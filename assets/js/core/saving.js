@@ -59,7 +59,7 @@ bandviz.saving = (() => {
   async function ask(name, kind, more) {
     const { fields, main } = offered.get(name);
     const request = { subject: name, kind, size: chosen.size, zoom: main ? zoom() : null };
-    return (await bandviz.api.post("save", { ...request, ...fields?.(), ...more })).data;
+    return (await bandviz.api.post("save", { ...request, ...(await fields?.()), ...more })).data;
   }
 
   const fromAddress = async (address) => (await fetch(address)).blob();

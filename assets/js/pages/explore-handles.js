@@ -90,12 +90,12 @@ bandviz.curveHandles = (signal, { steps, most, beforeChange, undo }) => {
   function placeOutline() {
     if (layer.hidden || !graph || !curve || drag) return;
     const pixels = toPixels();
-    const [xs, ys] = [curve.x, curve.y].map(unpacked);
+    const [xs, ys] = [curve.x, curve.y].map(bandviz.plot.numbers);
     line.setAttribute("points", Array.from(xs, (x, index) => pixels(x, ys[index]).map(Math.round)).join(" "));
   }
 
   function place() {
-    layer.hidden = scene.get("truth") !== "drawn" || !scene.get("reveal") || Boolean(bandviz.source.current());
+    layer.hidden = scene.get("truth") !== "drawn" || !scene.get("reveal") || scene.get("less_truth") || Boolean(bandviz.source.current());
     if (layer.hidden || !graph) return;
     const points = read();
     const pixels = toPixels();
@@ -117,13 +117,6 @@ bandviz.curveHandles = (signal, { steps, most, beforeChange, undo }) => {
     });
     if (wantsFocus) buttons[buttons.length >> 1].focus({ preventScroll: true });
     wantsFocus = false;
-  }
-
-  /** The numbers of one of a figure's arrays, which may be in Plotly's binary form. */
-  function unpacked(array) {
-    if (!array.bdata) return array;
-    const { buffer } = Uint8Array.from(atob(array.bdata), (character) => character.charCodeAt(0));
-    return array.dtype === "f4" ? new Float32Array(buffer) : new Float64Array(buffer);
   }
 
   function under({ clientX, clientY }) {

@@ -34,10 +34,33 @@ bandviz.probeDrag = (host, signal) => {
     scene.update({ boxcar: share(high - low, 0.001), boxcar_at: share((low + high) / 2 - first, 0) });
   }
 
+  const listKey = (tool) => ({ peaks: "windows", troughs: "troughs" })[tool] ?? "probes";
+
+  /** Rewrite one block of one item of the list, and leave the others as they were typed. */
+  function rewrite({ number, part, span }) {
+    if (scene.get("tool") === "boxcar") return placeBox(...span);
+    const key = listKey(scene.get("tool"));
+    const list = items(key).map((item) => item.split(/\s+minus\s+/i));
+    list[number - 1][part] = span.map(written).join(" to ");
+    return scene.update({ [key]: list.map((blocks) => blocks.join(" minus ")).join(", "), focus: number });
+  }
+
+  const grips = bandviz.probeGrips(signal, { xAt, write: rewrite });
+
+  function showGrips({ meta }) {
+    const [tool, [first, last]] = [scene.get("tool"), geometry.design];
+    if (tool === "boxcar") {
+      const span = [-0.5, 0.5].map((side) => first + (last - first) * (scene.get("boxcar_at") + side * scene.get("boxcar")));
+      grips.show([{ name: "The box", span }], geometry.axis);
+    } else if (!meta?.probes) grips.show([], geometry.axis);
+    // A reply to an earlier list would pull a grip back.
+    else if (meta.asked === scene.get(listKey(tool))) grips.show(meta.probes, geometry.axis);
+  }
+
   /** What a drag from `low` to `high` does, given the lists as they stand when it starts. */
   function begin(tool) {
     if (tool === "boxcar") return placeBox;
-    const key = { peaks: "windows", troughs: "troughs" }[tool] ?? "probes";
+    const key = listKey(tool);
     const earlier = items(key);
     const subtracting = tool === "difference" && halfDifference === scene.get(key);
     const lead = subtracting ? `${earlier.pop()} minus ` : "";
@@ -54,7 +77,7 @@ bandviz.probeDrag = (host, signal) => {
 
   const listen = (target, name, handler) => target.addEventListener(name, handler, { signal });
   listen(host, "pointerdown", ({ button, target, clientX }) => {
-    const onPlot = target.closest(".plot-graph") && !target.closest(".modebar");
+    const onPlot = target.closest(".plot-graph") && !target.closest(".modebar") && !grips.held();
     if (button === 0 && onPlot && geometry && scene.get("tool") !== "models") drag = { from: clientX };
   });
   listen(document, "pointermove", ({ clientX }) => {
@@ -63,5 +86,9 @@ bandviz.probeDrag = (host, signal) => {
     drag.act(xAt(Math.min(drag.from, clientX)), xAt(Math.max(drag.from, clientX)));
   });
   for (const name of ["pointerup", "pointercancel"]) listen(document, name, () => (drag = null));
-  bandviz.on("view", ({ reply }) => (geometry = reply.data.geometry ?? geometry), signal);
+  bandviz.on("view", ({ reply }) => {
+    if (!reply.data.geometry) return;
+    geometry = reply.data.geometry;
+    showGrips(reply.figures["main-plot"].layout);
+  }, signal);
 };
