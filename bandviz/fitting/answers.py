@@ -315,7 +315,7 @@ def _along_centre(kind: str, spans: list[Span], band: Band, look: Look) -> list[
     x, y = np.hstack(pieces)
     ends = np.array(spans)[:, 1]
     crowded = len(spans) > _MOST_LARGE_ARROWS
-    heights, size = np.interp(ends, band.x, band.centre), 7 if crowded else 14
+    heights, size = np.interp(ends, band.x, band.centre), 8 if crowded else 17
     return [
         polyline(x, y, look, role, kind, width=2.4 if crowded else 4.5),
         dots(ends, heights, look, role, symbol=symbol, size=size, line=look.rim),

@@ -40,6 +40,8 @@ _MOST_DRAWN_VALUES = 2_200_000
 # Dashes are slow to paint, so this band is thinned more than the other.
 _COLUMNS = 150
 _FAINT_POINTS = 160
+# The words on a peak or a trough take this share of the y range.
+_ROOM_FOR_ANSWERS = 0.05
 
 
 def band_figure(
@@ -173,6 +175,9 @@ def set_figure(sample: Sample, result: Band | Ball, scene: Scene, look: Look) ->
         figure["layout"]["yaxis"]["title"]["text"] = "y − truth"
     if shows_answers(scene, sample):
         figure["data"] += answer_traces(sample, result, shown, look, scene.reveal)
+        low, high = figure["layout"]["yaxis"]["range"]
+        room = _ROOM_FOR_ANSWERS * (high - low)
+        figure["layout"]["yaxis"]["range"] = [low - room, high + room]
     return figure
 
 

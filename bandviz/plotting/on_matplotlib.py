@@ -49,7 +49,7 @@ def plot_chart(ax: "Axes", figure: Figure, **line: Any) -> None:
             x = x.astype("datetime64[ms]")
         if trace["type"] == "heatmap":
             ax.pcolormesh(x, y, np.asarray(trace["z"], float), shading="nearest", cmap="Blues")
-        elif np.isnan(y).all():
+        elif np.isnan(y).all() or trace.get("marker", {}).get("opacity") == 0:
             continue
         elif trace.get("fill"):
             ax.fill(x, y, color=line.get("color", "C0"), alpha=0.2, lw=0)

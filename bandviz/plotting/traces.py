@@ -72,13 +72,14 @@ def words_at(text: str, x: float, y: float, look: Look, role: str, position: str
     """
     paper = look.colour("paper")
     halo = ", ".join(f"{across}px {up}px 2px {paper}" for across in (-2, 2) for up in (-2, 2))
-    gap = "\N{NBSP}" * 2
     return {
         "type": "scatter",
-        "mode": "text",
+        "mode": "markers+text",
         "x": np.array([x]),
         "y": np.array([y]),
-        "text": f"{gap}<b>{text}</b>{gap}",
+        "text": f"<b>{text}</b>",
+        # An unseen marker keeps the words clear of the mark that they name.
+        "marker": {"size": 14 * look.scale, "opacity": 0},
         "textposition": position,
         "textfont": look.font(role, 16) | {"shadow": halo},
         "cliponaxis": False,

@@ -77,12 +77,14 @@ def test_groups_on_log_x_go_from_a_dropped_file_to_answers_code_and_a_talk(
     assert_shown(talk)
 
 
-def test_the_strip_and_its_count_are_the_librarys(visit):
+def test_the_marked_answers_and_their_count_are_the_librarys(visit):
     asked = {"truth": "peaks", "set": "pointwise", "n": 100, "sigma": 0.3, "c": 10000}
     page = visit("/?show_answers=true&" + "&".join(f"{k}={v}" for k, v in asked.items()))
     fit = bandviz.simulate(**asked)
     assert trace(page, "peak")["x"][:2] == pytest.approx(fit.peak)
-    assert trace(page, "rises")["x"][::3] == pytest.approx([start for start, _ in fit.rises])
+    rises = np.array(trace(page, "rises")["x"], dtype=float)
+    assert rises[np.roll(np.isnan(rises), 1)] == pytest.approx([start for start, _ in fit.rises])
+    assert trace(page, "lead")["x"] == pytest.approx([fit.lead.x_from, fit.lead.x_to])
     count(page, 30)
     page.click("#counter-play")
     tally = page.locator("#answer-coverage:visible").evaluate("card => ({...card.dataset})")

@@ -1,4 +1,4 @@
-// The sets that the counter has judged, as faint traces over Explore's plot, and the plot's two switches.
+// The sets that the counter has judged, as faint traces behind Explore's plot, and the plot's two switches.
 bandviz.pages.register("explore", (signal) => {
   const { byId, element, scene } = bandviz;
   const KEPT = 36;
@@ -36,7 +36,7 @@ bandviz.pages.register("explore", (signal) => {
   }
 
   function drawn({ replicate, covered, x, lines, misses }, [across, up]) {
-    const at = (left, height) => `${across.toPixel(left).toFixed(1)},${up.toPixel(height).toFixed(1)}`;
+    const at = (left, height) => `${across.toPixel(left).toFixed(2)},${up.toPixel(height).toFixed(2)}`;
     const xs = bandviz.plot.numbers(x);
     const paths = lines.map((line) => `M${Array.from(bandviz.plot.numbers(line), (y, index) => at(xs[index], y)).join(" ")}`);
     const [group, edges, crosses] = ["g", "path", "path"].map(svg);
@@ -115,7 +115,7 @@ bandviz.pages.register("explore", (signal) => {
   bandviz.on("plot", (plot) => {
     if (plot.id !== "main-plot") return;
     graph = plot.graph;
-    graph.append(layer);
+    graph.prepend(layer);
     graph.on("plotly_afterplot", () => layer.firstChild && place());
     // A deck's step may have taken a switch for its own controls.
     const keys = ["watch", "less_truth"].filter((key) => !byId(`control-${key}`));
