@@ -48,6 +48,7 @@ from bandviz.results.result import Result
 from bandviz.scene import Scene
 from bandviz.scene.model import PLUGINS
 from bandviz.sets.plugin import BandFunction, Ranges
+from bandviz.studies.animation import Animation
 from bandviz.studies.map import CoverageMap
 from bandviz.studies.on_data import ComparisonResult
 from bandviz.studies.sets import SetComparison
@@ -55,6 +56,7 @@ from bandviz.studies.sweep import Sweep
 from bandviz.studies.tables import TalkTables
 
 __all__ = [
+    "Animation",
     "AnswerTable",
     "BallPivot",
     "CatalogResult",
@@ -82,6 +84,7 @@ __all__ = [
     "Truth",
     "TruthCoefficients",
     "UnusedSettingWarning",
+    "animate",
     "catalog",
     "check_family",
     "compare",
@@ -349,6 +352,48 @@ def count_coverage(
     if not pinned or result.reps < reps:
         return result
     return replace(result, pinned=CoverageResult.of_setup(scene, pinned, reps, executor))
+
+
+def animate(
+    over: str,
+    values: ArrayLike | None = None,
+    *,
+    truth: Curve | None = None,
+    data: Table | None = None,
+    x: str | None = None,
+    y: str | None = None,
+    **settings: Any,
+) -> Animation:
+    """Play one setting: `save("FILE.gif")` writes a frame for each value, with its coverage.
+
+    Parameters
+    ----------
+    over : str
+        The key of the setting that moves, such as "n" or "alpha".
+    values : array_like, optional
+        Up to 16 values; by default those of its slider. α and β fall, and all others rise.
+    truth : str or callable, default "series"
+        A built-in truth's name, or a function on [0, 1].
+    data : data frame or Loaded, optional
+        Your data, in place of a simulation. The frames then have no count.
+    x, y : str, optional
+        The names of a data frame's columns.
+    **settings
+        Any other key of links and flags, such as `reps` for each frame and `speed`.
+
+    Returns
+    -------
+    Animation
+        Its table has the count of each frame.
+
+    Examples
+    --------
+    >>> bandviz.animate("n", [50, 200], reps=20).table()["reps"].tolist()
+    [20, 20]
+    """
+    truth = "series" if truth is None and data is None else truth
+    scene, given = resolve(x, y, None, truth, settings, data)
+    return Animation.over(over, "" if values is None else values, scene, given).warn_of_unused()
 
 
 def compare(

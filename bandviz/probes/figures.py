@@ -28,7 +28,7 @@ from bandviz.probes.linear import Boxcar, Interval, Span
 from bandviz.probes.models import ModelCheck
 from bandviz.probes.peaks import Peak, curve_peak, peak_holds
 from bandviz.probes.questions import Question
-from bandviz.probes.tools import Blocks, Boxes, Extremes, Models, Tool
+from bandviz.probes.tools import Blocks, Boxes, Extremes, ListTool, Models, Tool
 from bandviz.scene import Scene
 from bandviz.sets.results import Ball, Band
 
@@ -179,6 +179,7 @@ def _blocks(tool: Blocks, found: list[Interval], picture: BallPlot) -> Figure:
     ends = np.array([(interval.low, interval.high) for _, interval in averages])
     figure = picture.figure(under, picture.averages(averages), [ends, *extremes.values()])
     _shade(figure, picture, list(answers), focus)
+    figure["layout"]["meta"] = _places(tool, picture.ball.x)
     return figure
 
 
@@ -222,6 +223,7 @@ def _peaks(tool: Extremes, found: list[Peak], picture: BallPlot) -> Figure:
         under = [curves(x, rows, picture.look, "draws", "extremes", width=1.1, opacity=0.7)]
     figure = picture.figure(under, over, [np.array([peak.height for peak in peaks])])
     _shade(figure, picture, list(answers), focus)
+    figure["layout"]["meta"] = _places(tool, picture.ball.x)
     return figure
 
 
@@ -245,6 +247,17 @@ def _visible_part(picture: BallPlot, span: Span) -> Span:
     """The part of `span` that is on the plot."""
     grid = picture.sample.grid
     return max(span[0], float(grid[0])), min(span[1], float(grid[-1]))
+
+
+def _places(tool: ListTool, x: Array) -> dict[str, Any]:
+    """Where each listed stretch lies, so that a page can put a grip on it."""
+    probes = [
+        {"name": f"Probe {q.number}{', subtracted' * part}", "span": span}
+        | {"number": q.number, "part": part}
+        for q in tool.questions(x)
+        for part, span in enumerate(q.spans)
+    ]
+    return {"asked": getattr(tool, tool.asked_by), "probes": probes}
 
 
 def _shade(

@@ -1,6 +1,7 @@
 """What a page declares, how pages are found, and the question and examples that open one."""
 
 import importlib
+import math
 import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -97,6 +98,8 @@ class Example:
 
 
 _CUSP = {"truth": "series", "alpha": 0.3, "sigma": 0.3}
+# Its handles are close together, so that one pull makes a narrow bump.
+_GENTLE_WAVE = " ".join(f"{i / 20:g}_{math.sin(math.pi * i / 10) / 2:z.2f}" for i in range(21))
 EXAMPLES = {
     "fails": Example(
         "A 95% band that fails",
@@ -112,8 +115,9 @@ EXAMPLES = {
     ),
     "by-hand": Example(
         "Break the band by hand",
-        "The band holds this gentle curve. Pull a narrow spike out of it, and watch the count.",
-        {"set": "posterior", "truth": "drawn", "n": 200, "sigma": 0.3},
+        "The band holds this gentle curve. Pull any handle up or down, and watch the count.",
+        {"set": "posterior", "prior": "spline", "truth": "drawn", "handles": _GENTLE_WAVE}
+        | {"n": 200, "sigma": 0.3},
     ),
     "mended": Example(
         "The local band mends a cusp",

@@ -42,7 +42,7 @@ def test_the_ribbon_has_ggplots_settings_and_seldom_holds_the_curve():
 
 def test_the_drawn_curve_is_covered_until_a_spike_is_pulled_out():
     assert counted("by-hand").interval[0] > 0.95
-    spiked = Scene().handles.replace("0.6_0", "0.58_0.1 0.6_2 0.62_-0.1")
+    spiked = EXAMPLES["by-hand"].settings["handles"].replace("0.5_0.00", "0.5_0.7")
     assert counted("by-hand", handles=spiked).interval[1] < 0.25
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from bandviz.plotting.sheet import SIZES, Captions
 from bandviz.studies.animation import Animation
 from bandviz.web.app import create_app
 from bandviz.web.timetable import Timetable
+from tests.support.live import chromium_path
 
 CUSP = {"set": "posterior", "sigma": 0.3, "n": 100}
 
@@ -47,7 +49,11 @@ def test_each_frame_has_the_librarys_band_and_count_on_the_same_axes():
         assert count.startswith(f"{hits} of 40 covered")
 
 
-def test_the_command_writes_a_gif_of_the_values_at_which_the_set_runs(tmp_path, capsys):
+@pytest.mark.skipif(not chromium_path(), reason="images need Chrome or Chromium on PATH")
+def test_the_command_writes_a_gif_of_the_values_at_which_the_set_runs(
+    tmp_path, capsys, monkeypatch
+):
+    monkeypatch.setenv("BROWSER_PATH", os.environ.get("BROWSER_PATH") or chromium_path())
     flags = "--over n --values 64,90,128 --set wavelet-ball --reps 20 --speed 5 --json"
     assert main(["animate", *flags.split(), "-o", str(tmp_path / "n.gif")]) == 0
     assert [row["reps"] for row in json.loads(capsys.readouterr().out)["rows"]] == [20, 0, 20]

@@ -135,6 +135,11 @@ bandviz.play = (() => {
     latest = keys.find((key) => byId(`play-${key}`)) ?? latest;
     interrupt();
   });
+  // From a keyboard on stage: the slider that was last used, or else the first on show.
+  bandviz.on("action:animate", () => {
+    const shown = [...document.querySelectorAll(".control:not(.inactive) .slider-play")].filter((node) => node.checkVisibility({ visibilityProperty: true }));
+    (shown.find(({ id }) => id === `play-${latest}`) ?? shown[0])?.click();
+  });
   bandviz.on("source", interrupt);
   bandviz.on("leave", interrupt);
 

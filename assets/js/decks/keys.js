@@ -12,6 +12,7 @@ bandviz.keys = (() => {
     [["f"], "full-screen", "F", "Full screen"],
     [["?"], "keys", "?", "This list"],
   ];
+  if (!bandviz.config.export) KEYS.splice(4, 0, [["a"], "animate", "A", "Play the slider"]);
   // An exported talk has no other mode.
   if (!bandviz.config.export) KEYS.push([["Escape"], "stop-presenting", "Esc", "Leave presenter mode"]);
 
@@ -33,7 +34,7 @@ bandviz.keys = (() => {
     if (key === "Escape") return Boolean(document.querySelector("dialog[open], .popup[open]"));
     if (target.matches("input:not([type=range], [type=checkbox]), textarea")) return true;
     if (key === " ") return target.matches("button, select, summary, [type=checkbox]");
-    return key.startsWith("Arrow") && target.matches("input, select, .handle");
+    return key.startsWith("Arrow") && target.matches("input, select, .handle, .probe-grip");
   }
 
   function onKey(event) {
