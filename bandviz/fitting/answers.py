@@ -42,6 +42,8 @@ _LONGEST_TRIED = 200
 _ARROWS = {"rises": ("model", "triangle-up"), "falls": ("probe", "triangle-down")}
 _MOST_LARGE_ARROWS = 12
 _COLUMNS = 360
+# The words on a peak or a trough take this share of the y range.
+_ROOM_FOR_WORDS = 0.05
 _GAP = np.full((2, 1), np.nan)
 
 # For each kind of answer, its stretches of x.
@@ -279,12 +281,14 @@ def _least_of_blocks(values: Array) -> Index:
     return np.asarray(blocks.argmin(axis=1) + size * np.arange(len(blocks)))
 
 
-def answer_traces(sample: Sample, band: Band, drawn: Band, look: Look, reveal: bool) -> list[Trace]:
+def add_answers(
+    figure: Figure, sample: Sample, band: Band, look: Look, reveal: bool, drawn: Band | None = None
+) -> None:
     """The answers of `band`, marked on it as it is `drawn`. A wrong one gets a cross."""
     answers = Answers.of(band)
     if answers is None:
-        return []
-    drawn = drawn.shape or drawn
+        return
+    drawn = band.shape or drawn or band
     verdicts = answers.verdicts(band, sample) if reveal and sample.truth is not None else {}
     traces, wrong = [], []
     for kind, spans in answers.by_kind().items():
@@ -301,7 +305,10 @@ def answer_traces(sample: Sample, band: Band, drawn: Band, look: Look, reveal: b
         x = np.mean(wrong, axis=1)
         y = np.asarray(np.interp(x, drawn.x, drawn.centre))
         traces.append(crosses(x, y, look) | named("✕ wrong answer", "miss"))
-    return traces
+    figure["data"] += traces
+    low, high = figure["layout"]["yaxis"]["range"]
+    room = _ROOM_FOR_WORDS * (high - low)
+    figure["layout"]["yaxis"]["range"] = [low - room, high + room]
 
 
 def _along_centre(kind: str, spans: list[Span], band: Band, look: Look) -> list[Trace]:

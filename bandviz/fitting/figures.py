@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bandviz.arrays import Array, Index
-from bandviz.fitting.answers import answer_traces
+from bandviz.fitting.answers import add_answers
 from bandviz.model.sample import Sample
 from bandviz.model.streams import Stream
 from bandviz.plotting.charts import key_entry
@@ -31,7 +31,7 @@ from bandviz.plotting.traces import (
 )
 from bandviz.probes.figures import ball_figure
 from bandviz.scene import Scene
-from bandviz.sets.results import Ball, Band
+from bandviz.sets.results import Ball, Band, Sampler
 
 _MOST_CROSSES = 40
 # This bounds the time that posterior draws take on the largest uploads.
@@ -40,8 +40,6 @@ _MOST_DRAWN_VALUES = 2_200_000
 # Dashes are slow to paint, so this band is thinned more than the other.
 _COLUMNS = 150
 _FAINT_POINTS = 160
-# The words on a peak or a trough take this share of the y range.
-_ROOM_FOR_ANSWERS = 0.05
 
 
 def band_figure(
@@ -174,10 +172,7 @@ def set_figure(sample: Sample, result: Band | Ball, scene: Scene, look: Look) ->
     if subtracts_truth(scene, sample):
         figure["layout"]["yaxis"]["title"]["text"] = "y − truth"
     if shows_answers(scene, sample):
-        figure["data"] += answer_traces(sample, result, shown, look, scene.reveal)
-        low, high = figure["layout"]["yaxis"]["range"]
-        room = _ROOM_FOR_ANSWERS * (high - low)
-        figure["layout"]["yaxis"]["range"] = [low - room, high + room]
+        add_answers(figure, sample, result, look, scene.reveal, shown)
     return figure
 
 
@@ -197,10 +192,13 @@ def as_viewed(sample: Sample, band: Band, scene: Scene) -> tuple[Sample, Band]:
 def _less_truth(band: Band, sample: Sample) -> Band:
     # The edges run straight between the band's points, and the truth need not.
     x = np.union1d(band.x, sample.grid[(band.x[0] < sample.grid) & (sample.grid < band.x[-1])])
-    truth, draw = sample.truth_at(x), band.draw
+    truth = sample.truth_at(x)
 
     def less(values: Array) -> Array:
         return np.asarray(np.interp(x, band.x, values) - truth)
+
+    def sampler(draw: Sampler | None) -> Sampler | None:
+        return draw and (lambda count, rng: np.array([less(row) for row in draw(count, rng)]))
 
     return replace(
         band,
@@ -210,7 +208,8 @@ def _less_truth(band: Band, sample: Sample) -> Band:
         upper=less(band.upper),
         claimed=np.isin(x, band.x[band.judged], assume_unique=True),
         outlines={name: _less_truth(other, sample) for name, other in band.outlines.items()},
-        draw=draw and (lambda count, rng: np.array([less(row) for row in draw(count, rng)])),
+        draw=sampler(band.draw),
+        draw_prior=sampler(band.draw_prior),
     )
 
 
