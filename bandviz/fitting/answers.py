@@ -37,7 +37,7 @@ _LISTED = 3
 _WIDEST_PLACE = 0.5
 # A finding is tried under these correlations, on series of up to so many points.
 _CORRELATIONS_TRIED = tuple(tenths / 10 for tenths in range(1, 10))
-_LONGEST_TRIED = 200
+_LONGEST_TRIED = 100
 
 _ARROWS = {"rises": ("model", "triangle-up"), "falls": ("probe", "triangle-down")}
 _MOST_LARGE_ARROWS = 12
