@@ -39,6 +39,8 @@ _CORRELATION_EVIDENCE = 4.0
 _SLOPE_ROWS = 17
 # A row this many deviations of a step off its neighbours' line is on a tall feature, or wild.
 _TALL_BEND = 8.0
+# A cycle in x itself is sought up to this frequency, and must explain this share of the variance.
+_MOST_CYCLES, _DOMINANT_SHARE = 25, 0.8
 
 
 def variance_inflation(rho: float | Array) -> Array:
@@ -181,6 +183,30 @@ def _profile(x: Array, y: Array, sigma: Array) -> Array:
     n = len(x)
     if n < _FEWEST_ROWS:
         return np.zeros((len(y), len(CORRELATIONS)))
+    deviance = _summed_deviance(x, y, sigma)
+    if n <= _LONGEST_STRETCH:
+        # In row order, a fast cycle on an uneven design passes for correlated noise.
+        for row in np.flatnonzero(deviance[:, 0] > _CORRELATION_EVIDENCE):
+            if (rest := _without_dominant_cycle(x, y[row])) is not None:
+                deviance[row] = _summed_deviance(x, rest[None], sigma[row, None])
+    return deviance
+
+
+def _without_dominant_cycle(x: Array, y: Array) -> Array | None:
+    """`y` less a line and a sine in x, if that sine is most of what the line leaves."""
+    t = (x - x[0]) / np.ptp(x) - 0.5
+    rest = y - np.polyval(np.polyfit(t, y, 1), t)
+    cycles = np.arange(_FEWEST_CYCLES, min(len(x) / 4, _MOST_CYCLES), 1 / 4)
+    waves = np.exp(2j * np.pi * np.outer(cycles, t))
+    wave = waves[np.abs(waves @ rest).argmax()]
+    # The terms t·wave make up for a frequency that is slightly off.
+    terms = np.column_stack([t**0, t, wave.real, wave.imag, t * wave.real, t * wave.imag])
+    left = rest - terms @ np.linalg.lstsq(terms, rest)[0]
+    return left if left @ left < (1 - _DOMINANT_SHARE) * (rest @ rest) else None
+
+
+def _summed_deviance(x: Array, y: Array, sigma: Array) -> Array:
+    n = len(x)
     count = -(-n // _LONGEST_STRETCH)
     length = n // count
     starts = np.linspace(0, n - length, min(count, _MOST_STRETCHES)).astype(int)

@@ -123,12 +123,14 @@ class NeighbourResiduals:
         """`variance`, lowered where the curve bends so fast that higher differences are smaller."""
         if len(self.x) not in _ROWS_FOR_HIGHER_ORDERS:
             return variance
-        kept = ~widened(left_out, 2) / variance
-        kept[:, :3] = kept[:, -3:] = 0
-        squares = np.stack([self._squares(y, order) for order in (2, 4, 6)]) * kept
-        sums = self._window_sums(squares) if self.local else squares.sum(axis=2, keepdims=True)
-        second, *higher = sums + _LEFT_OUT
-        share = np.minimum(*higher) / second
+        kept = ~widened(left_out, 2)
+        kept[:, :3] = kept[:, -3:] = False
+        squares = [self._squares(y, order) / variance for order in (2, 4, 6)]
+        terms = kept * np.stack([np.broadcast_to(self._freedom, y.shape), *squares])
+        sums = self._window_sums(terms) if self.local else terms.sum(axis=2, keepdims=True)
+        expected, second, *higher = sums + _LEFT_OUT
+        # Where the rows nearby gave little of the variance, their curvature explains little of it.
+        share = 1 - (second - np.minimum(*higher)) / np.maximum(second, 0.7 * expected)
         weight = np.clip((_UNCLEAR_SHARE - share) / (_UNCLEAR_SHARE - _CLEAR_SHARE), 0, 1)
         return np.asarray(np.maximum(variance * share**weight, self.rounding))
 
@@ -155,7 +157,7 @@ class NeighbourResiduals:
         if high.any():
             scatter = np.minimum(self._squares(np.log(y), 2), self._squares(np.log(y), 4))
             # Both terms are generous, since a median of a few squares is a poor estimate.
-            scatter = 3 * scatter / MEDIAN_SQUARE - 8 * counted / level
+            scatter = 3 * scatter / MEDIAN_SQUARE - 12 * counted / level
             for row in np.flatnonzero(high.any(axis=1)):
                 relative[row] = np.clip(np.median(scatter[row, high[row]]), 0, _MOST_RELATIVE**2)
         relative = np.minimum(relative, variance / usual**2)

@@ -37,7 +37,7 @@ _ROUNDS = 8
 # The tolls reach their full size in this round, so that a feature first has time to show.
 _FULL_TOLL_ROUND = 3
 # In degrees of freedom: the toll on each variance, and the windows of the two local ones.
-_LOCAL_LEVEL_TOLL, _GLOBAL_LEVEL_TOLL, _LOCAL_SLOPE_TOLL = 2.2, 0.6, 1.0
+_LOCAL_LEVEL_TOLL, _GLOBAL_LEVEL_TOLL, _LOCAL_SLOPE_TOLL = 1.9, 1.5, 1.0
 _LEVEL_WINDOW, _SLOPE_WINDOW = 2.5, 3.0
 # Over the data's information: the level's first variance for each row, counting at most so many
 # rows, and the least variance of the slope, below which a weak signal is fitted as a line.
@@ -104,18 +104,19 @@ def _updated(old: Variances, data: Likelihood, share_of_toll: float, power: int)
 class Margins:
     """The weight of each margin that `SmoothFit` describes under the same name."""
 
-    rough_curve: float = 1.1
-    hinted_jumps: float = 5.0
-    leaning_residuals: float = 10.0
-    rougher_fit: float = 3.5
-    sharper_bends: float = 0.7
-    rough_neighbourhood: float = 3.5
-    ends: float = 1.2
-    skewed_noise: float = 0.12
+    sharper_features: float = 0.95
+    rough_curve: float = 0.9
+    finer_detail: float = 2.1
+    leaning_residuals: float = 7.0
+    ends: float = 1.9
+    hinted_jumps: float = 3.2
+    rough_neighbourhood: float = 2.3
+    skewed_noise: float = 0.42
+    correlated_noise: float = 0.7
 
 
 # The margins do some of the work of the simultaneous quantile, which is cut to this share.
-_QUANTILE_SHARE = 0.9
+_QUANTILE_SHARE = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,17 +161,22 @@ class SmoothFit:
         posterior, weight = self.posterior, self.margins
         q = allowance(posterior.simultaneous_quantile(level))[:, None]
         pointed = (
-            weight.leaning_residuals * self._leaning_residuals
-            + weight.rougher_fit * self._beyond(self._rougher_fit, 0.55 * q, q)
-            + weight.sharper_bends * self._beyond(self._sharper_bends, q, q)
+            weight.sharper_features * self._beyond(self._sharper_features, q, q)
+            + weight.rough_curve * self._may_be_rough * self._beyond(self._rough_curve, q, q)
+            + weight.finer_detail * self._beyond(self._finer_detail, 0.55 * q, q)
+            + weight.leaning_residuals * self._leaning_residuals
             + weight.ends * self._ends
         )
-        multiples = (
-            q * (_QUANTILE_SHARE + weight.rough_neighbourhood * self._rough_neighbourhood)
-            + weight.rough_curve * self._rough_curve
+        missed = (
+            self._rounded(pointed)
             + weight.hinted_jumps * self._hinted_jumps
+            + weight.rough_neighbourhood * q * self._rough_neighbourhood
+        )
+        multiples = (
+            _QUANTILE_SHARE * q
+            + np.minimum(missed, self._most_missed)
             + weight.skewed_noise * self._skewed_noise
-            + self._rounded(pointed)
+            + weight.correlated_noise * self.data.rho
         )
         if points is None and len(self.x) == len(self.data.x):
             centre, (below, above) = posterior.mean, multiples * posterior.sd
@@ -189,11 +195,45 @@ class SmoothFit:
         return Limits(centre, centre - width, centre + width)
 
     @cached_property
-    def _rough_curve(self) -> Array:
-        """The root of the share of the fit's freedom that the level's global variance has."""
-        rough = self.variances.global_level * self.posterior.level_scores[1]
-        share = rough.sum(axis=1, keepdims=True) / self._leverage.sum(axis=1, keepdims=True)
-        return np.asarray(np.sqrt(share))
+    def _sharper_features(self) -> IntegratedSteps:
+        """A fit that makes up for the tolls on the local variances, and allows a likely jump."""
+        squared, variance = self.posterior.level_scores
+        hinted = 0.3 * np.maximum(squared / variance - 2.5**2, 0) / variance
+        _, level, _, slope = self.variances
+        sharper = self.variances._replace(local_level=4 * level + hinted, local_slope=17 * slope)
+        return sharper.posterior(self.data)
+
+    @cached_property
+    def _rough_curve(self) -> IntegratedSteps:
+        """A curve that is faintly rough all along cannot pay the toll, so this fit asks none."""
+        freedom = self._leverage.sum(axis=1, keepdims=True)
+        # Brownian motion with this variance has about as much freedom as the fit.
+        level = np.maximum(self.variances.global_level, 5 * freedom**2 / self.data.information)
+        trial = self.variances._replace(global_level=level).posterior(self._seen)
+        explained, expected = trial.level_scores.sum(axis=2, keepdims=True)
+        # One long step of the update, and then an upper bound rather than an estimate.
+        level = 6 * level * np.minimum(explained / expected, 3) ** 5
+        return self.variances._replace(global_level=level).posterior(self.data)
+
+    @cached_property
+    def _may_be_rough(self) -> Array:
+        """From 0 to 1. A rough curve is fitted as nearly a line if faint, and else as many bends.
+
+        It seldom looks like a few bends, or like a few jumps with calm between them.
+        """
+        freedom = self._leverage.sum(axis=1, keepdims=True)
+        of_jumps = self.variances.local_level * self.posterior.level_scores[1]
+        no_jumps = np.interp(of_jumps.sum(axis=1, keepdims=True), [0, 2.5], [1, 0])
+        few, many = np.interp(freedom, [5, 9], [1, 0.15]), np.interp(freedom, [8, 14], [0, 1])
+        return np.asarray(np.maximum(no_jumps * few, many))
+
+    @cached_property
+    def _most_missed(self) -> Array:
+        """Detail of over 2.5 deviations of the noise would show, and less where y is followed."""
+        deviations = 2.5 - 1.5 * np.minimum(self._leverage, 1)
+        # A stretch may be quiet by chance, so it counts as no quieter than the median.
+        quietness = np.minimum(self.data.variance * self.data.counts, 1)
+        return np.asarray(deviations / np.sqrt(self._leverage * quietness))
 
     @cached_property
     def _hinted_jumps(self) -> Array:
@@ -210,14 +250,9 @@ class SmoothFit:
         return np.maximum(_both_sides(missed / self.posterior.sd) - 0.35, 0)
 
     @cached_property
-    def _rougher_fit(self) -> IntegratedSteps:
+    def _finer_detail(self) -> IntegratedSteps:
         """A fit that follows detail less than half as wide."""
         return replace(self.posterior, c=30 * self.posterior.c)
-
-    @cached_property
-    def _sharper_bends(self) -> IntegratedSteps:
-        """The toll has shrunk each local variance of the slope; this fit makes up for that."""
-        return replace(self.posterior, c=self.posterior.c + 16 * self.variances.local_slope)
 
     @cached_property
     def _rough_neighbourhood(self) -> Array:
@@ -238,7 +273,7 @@ class SmoothFit:
 
     @cached_property
     def _skewed_noise(self) -> Array:
-        """The residuals' squared skewness, on the side of the long tail, if that side is clear.
+        """The residuals' skewness, on the side of the long tail, if that side is clear.
 
         A stretch that lacks its share of rare large values looks both low and quiet.
         """
@@ -250,7 +285,7 @@ class SmoothFit:
         below = np.mean(residuals < 0, axis=1, keepdims=True)
         lopsided = (below - 0.5) / 0.3 * np.sqrt(len(self.data.x) / self.data.inflation)
         clear = np.clip(lopsided * np.sign(skewness) - 2, 0, 1)
-        return np.asarray(np.maximum(_both_sides(clear * skewness), 0) ** 2)
+        return np.maximum(_both_sides(clear * skewness), 0)
 
     def _beyond(self, other: IntegratedSteps, other_q: Array, q: Array) -> Array:
         """How far the `other` posterior's band reaches past this one's."""
