@@ -14,6 +14,8 @@ from bandviz.model.sample import Sample
 from bandviz.plotting.look import Figure, Look
 from bandviz.plotting.traces import curve, dots, level_line, ribbon, sample_layout
 from bandviz.priors.local.envelope import Limits
+from bandviz.priors.local.likelihood import MOST_UNPOOLED
+from bandviz.priors.local.smooth import SmoothFit
 from bandviz.priors.registry import Spline
 from bandviz.probes.linear import Span
 from bandviz.results.origin import Origin
@@ -39,8 +41,12 @@ class SlopeBand:
             self.upper = self.centre + np.hypot(self.upper - self.centre, margin)
 
     def limits(self, data: Sample | Batch) -> Limits:
-        allowance = partial(studentised, freedom=data.freedom.overall)
-        return local_fit(data, Spline.name).slope_band(self.level, None, allowance)
+        if isinstance(data, Batch) and len(data.x) > MOST_UNPOOLED:
+            # Each sample pools its rows in its own way.
+            return Limits(*np.concatenate([self.limits(each) for each in data.samples()], axis=1))
+        fit = local_fit(data, Spline.name)
+        assert isinstance(fit, SmoothFit)
+        return fit.slope_band(self.level, partial(studentised, freedom=data.freedom.overall))
 
     @property
     def claim(self) -> Claim:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -238,7 +237,7 @@ def _fixed(c: float | str) -> float:
 class Spline(Prior):
     """Integrated Brownian motion with a free line. Its variance is c²n, where another's is c."""
 
-    name: ClassVar[Literal["spline"]] = "spline"
+    name = "spline"
     label = "Cubic spline"
     max_n = None
     everywhere = True

@@ -5,15 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
-from bandviz.arrays import Array, Index, Mask
+from bandviz.arrays import Array, Index, Mask, share_between_neighbours
 from bandviz.model.correlation import variance_inflation
-from bandviz.model.outliers import LONE, beyond_neighbours
+from bandviz.model.outliers import LONE, beyond_neighbours, widened
 from bandviz.priors.empirical import standardise
 
-# A design with more rows than this is pooled into runs of neighbours, at first about half as many.
-MOST_UNPOOLED = 4000
-# A run is split in this many where the sum of some of its residuals is so many deviations from 0.
-_SPLIT, _HIDDEN_DETAIL = 8, 5.5
+# A design with more rows than this is pooled into runs of neighbours, at first so many.
+MOST_UNPOOLED, _FIRST_RUNS = 8000, 300
+# A run is split in this many where the sum of some of its residuals is so many deviations from 0,
+_SPLIT, _HIDDEN_DETAIL = 4, 5.5
+# or where a mean nearby is so many deviations from the line through its neighbours.
+_SHARP_BEND = 2.8
+# A run of up to this many is split into single rows, since its parts could show no more.
+_SHORT_RUN = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +64,7 @@ class Likelihood:
     def discounting_outliers(self) -> "Likelihood":
         """With the variance raised to d² where a point lies far beyond both neighbours, by d."""
         squares = beyond_neighbours(self.y) ** 2
-        lone = squares > LONE**2 * self.variance
+        lone = (squares > LONE**2 * self.variance) & (self.counts == 1)
         return replace(self, variance=np.where(lone, squares, self.variance))
 
     def pooled(self) -> "Likelihood":
@@ -69,16 +73,19 @@ class Likelihood:
         if n <= MOST_UNPOOLED or len(self.y) > 1:
             return self
         # Cuts that are even in x keep a run from spanning a gap; the two end rows stay alone.
-        even = np.linspace(self.x[0], self.x[-1], MOST_UNPOOLED // 4, endpoint=False)
-        cuts = np.arange(0, n, 4 * n // MOST_UNPOOLED), np.searchsorted(self.x, even), [1, n - 1]
+        even = np.linspace(self.x[0], self.x[-1], _FIRST_RUNS // 3, endpoint=False)
+        cuts = np.arange(0, n, n // _FIRST_RUNS), np.searchsorted(self.x, even), [1, n - 1]
         starts = np.unique(np.concatenate(cuts))
         while True:
             runs = self._means_of_runs(starts)
-            split = np.logical_or.reduceat(self._detail_lost_by(runs), starts) & (runs.counts > 1)
+            lost = np.logical_or.reduceat(self._detail_lost_by(runs), starts)
+            split = (lost | runs._sharp_bends()) & (runs.counts > 1)
             if not split.any():
                 return runs
+            short = runs.counts <= _SHORT_RUN
             parts = starts[split, None] + runs.counts[split, None] * np.arange(_SPLIT) / _SPLIT
-            starts = np.union1d(starts, parts.astype(np.intp))
+            rows = np.flatnonzero(np.repeat(split & short, runs.counts.astype(np.intp)))
+            starts = np.unique(np.concatenate([starts, rows, parts.astype(np.intp).ravel()]))
 
     def _means_of_runs(self, starts: Index) -> "Likelihood":
         """They count as independent, with the most variance that the correlation could give."""
@@ -95,6 +102,13 @@ class Likelihood:
             rho=np.zeros_like(self.rho),
             counts=counts.astype(float),
         )
+
+    def _sharp_bends(self) -> Mask:
+        """The points (n,) that lie clearly off the line through their neighbours, or near one."""
+        after, variance = share_between_neighbours(self.x), self.variance
+        bends = (1 - after) * self.rises[:, :-1] - after * self.rises[:, 1:]
+        noise = variance[:, 1:-1] + (1 - after) ** 2 * variance[:, :-2] + after**2 * variance[:, 2:]
+        return widened(np.pad(bends**2 > _SHARP_BEND**2 * noise, ((0, 0), (1, 1))), 2).ravel()
 
     def _detail_lost_by(self, runs: "Likelihood") -> Mask:
         """The rows (n,) that lie clearly off the lines between the means of `runs`."""

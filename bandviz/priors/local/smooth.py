@@ -23,6 +23,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bandviz.arrays import Array, interpolate_rows
+from bandviz.model.outliers import beyond_neighbours
 from bandviz.priors.local.envelope import (
     LEAST_FREEDOM,
     Allowance,
@@ -33,15 +34,18 @@ from bandviz.priors.local.envelope import (
 from bandviz.priors.local.integrated import IntegratedSteps
 from bandviz.priors.local.likelihood import Likelihood
 
+_MANY_ROWS = 1000
 _ROUNDS = 8
 # The tolls reach their full size in this round, so that a feature first has time to show.
 _FULL_TOLL_ROUND = 3
 # In degrees of freedom: the toll on each variance, and the windows of the two local ones.
 _LOCAL_LEVEL_TOLL, _GLOBAL_LEVEL_TOLL, _LOCAL_SLOPE_TOLL = 1.9, 1.5, 1.0
 _LEVEL_WINDOW, _SLOPE_WINDOW = 2.5, 3.0
-# Over the data's information: the level's first variance for each row, counting at most so many
-# rows, and the least variance of the slope, below which a weak signal is fitted as a line.
-_FIRST_LEVEL, _MOST_ROWS_COUNTED = 12, 1000
+# The window and toll of the slope where it must follow every feature alone.
+_WITHOUT_JUMPS = 1.5, 0.4
+# Over the data's information: the level's first variance for each row, and the least variance of
+# the slope, below which a weak signal is fitted as a line.
+_FIRST_LEVEL = 12
 _LEAST_SLOPE = 400
 # No variance dies out altogether, which would end in 0/0.
 _TINY = 1e-30
@@ -60,25 +64,36 @@ class Variances(NamedTuple):
         return IntegratedSteps(data, slope, level)
 
 
-def fit_variances(data: Likelihood, jumps: bool = True) -> Variances:
+def fit_variances(data: Likelihood, jumps: bool) -> Variances:
     """Without `jumps` the level takes no steps, so that the curve has a slope."""
     least_slope = _LEAST_SLOPE / data.information
     global_slope = global_scale(IntegratedSteps, data, least_slope, step=3.0)
-    rows = min(data.counts.sum(), _MOST_ROWS_COUNTED)
-    global_level = jumps * _FIRST_LEVEL * rows / data.information
-    # A feature among noisy rows is taller than one among quiet rows, and must start so.
-    noise = data.variance * data.counts
-    noise = np.maximum(noise[:, :-1], noise[:, 1:]) / np.median(noise, axis=1, keepdims=True)
-    found = Variances(global_level, global_level * noise, global_slope, global_slope)
+    level = _first_level_variances(data) if jumps else (np.zeros_like(least_slope),) * 2
+    found = Variances(*level, global_slope, global_slope)
     for done in range(_ROUNDS):
         share_of_toll = min((done + 1) / _FULL_TOLL_ROUND, 1)
         # Squared factors converge in half the rounds; the first round is too far off for them.
-        found = _updated(found, data, share_of_toll, power=min(done + 1, 2))
+        found = _updated(found, data, jumps, share_of_toll, power=min(done + 1, 2))
         found = found._replace(global_slope=np.maximum(found.global_slope, least_slope))
     return found
 
 
-def _updated(old: Variances, data: Likelihood, share_of_toll: float, power: int) -> Variances:
+def _first_level_variances(data: Likelihood) -> tuple[Array, Array]:
+    rows = data.counts.sum()
+    overall = _FIRST_LEVEL * min(rows, _MANY_ROWS) / data.information
+    noise = data.variance * data.counts
+    # A feature among noisy rows is taller than one among quiet rows, and must start so.
+    local = overall * _larger_of_pairs(noise) / np.median(noise, axis=1, keepdims=True)
+    if rows > _MANY_ROWS:
+        # However many rows there are, a feature of a few must be able to pay its toll.
+        step = _FIRST_LEVEL / _MANY_ROWS * data.inflation * _larger_of_pairs(data.variance)
+        local = step / np.maximum(data.gaps, data.resolution)
+    return overall, local
+
+
+def _updated(
+    old: Variances, data: Likelihood, jumps: bool, share_of_toll: float, power: int
+) -> Variances:
     posterior = old.posterior(data)
     level, slope = posterior.level_scores, posterior.slope_scores
     freedom = np.maximum(posterior.jumps * level[1] + posterior.c * slope[1], LEAST_FREEDOM)
@@ -90,13 +105,14 @@ def _updated(old: Variances, data: Likelihood, share_of_toll: float, power: int)
         )
 
     level_near = window_sums(old.local_level * level, freedom / _LEVEL_WINDOW)
-    slope_near = window_sums(old.local_slope * slope, freedom / _SLOPE_WINDOW)
+    slope_window, slope_toll = (_SLOPE_WINDOW, _LOCAL_SLOPE_TOLL) if jumps else _WITHOUT_JUMPS
+    slope_near = window_sums(old.local_slope * slope, freedom / slope_window)
     level_total, slope_total = level.sum(axis=2, keepdims=True), slope.sum(axis=2, keepdims=True)
     return Variances(
         paid(old.global_level, old.global_level * level_total, _GLOBAL_LEVEL_TOLL),
         paid(old.local_level, level_near, _LOCAL_LEVEL_TOLL),
         old.global_slope * slope_total[0] / slope_total[1],
-        paid(old.local_slope, slope_near, _LOCAL_SLOPE_TOLL),
+        paid(old.local_slope, slope_near, slope_toll),
     )
 
 
@@ -130,6 +146,8 @@ class SmoothFit:
     x: Array
     data: Likelihood
     outliers: bool
+    # Whether the level may take steps. Without them the curve has a slope.
+    jumps: bool = True
     margins: Margins = Margins()
 
     @classmethod
@@ -139,7 +157,7 @@ class SmoothFit:
 
     @cached_property
     def variances(self) -> Variances:
-        return fit_variances(self._seen)
+        return fit_variances(self._seen, self.jumps)
 
     @cached_property
     def posterior(self) -> IntegratedSteps:
@@ -185,14 +203,24 @@ class SmoothFit:
             centre, (below, above) = posterior.mean_at(points), self._widths_at(points, multiples)
         return Limits(centre, centre - below, centre + above)
 
-    def slope_band(
-        self, level: float, points: None = None, allowance: Allowance = np.asarray
-    ) -> Limits:
-        """The band for f′ at the design points, from a fit in which the level takes no steps."""
-        slope = self._differentiable.posterior(self.data).slope
+    def slope_band(self, level: float, allowance: Allowance = np.asarray) -> Limits:
+        """The band for f′ at the design points, from a fit in which the level takes no steps.
+
+        The prior takes the slope to be far rougher than most are, so few margins are needed.
+        """
+        fit = self._without_jumps
+        slope, local = fit.posterior.slope, fit.variances.local_slope
+        sharper = replace(fit.posterior, c=fit.posterior.c + 3 * local).slope
         q = allowance(slope.simultaneous_quantile(level))[:, None]
-        centre, width = slope.mean_at(self.x), q * slope.sd_at(self.x)
-        return Limits(centre, centre - width, centre + width)
+        reach = (_both_sides(sharper.mean - slope.mean) + 0.6 * q * sharper.sd) / slope.sd
+        multiples = np.maximum(0.8 * q, 1.25 * reach) + 5 * fit._ends
+        centre = slope.mean_at(self.x)
+        below, above = interpolate_rows(self.data.x, multiples * slope.sd, self.x)
+        return Limits(centre, centre - below, centre + above)
+
+    @cached_property
+    def _without_jumps(self) -> "SmoothFit":
+        return replace(self, jumps=False)
 
     @cached_property
     def _sharper_features(self) -> IntegratedSteps:
@@ -230,18 +258,20 @@ class SmoothFit:
     @cached_property
     def _most_missed(self) -> Array:
         """Detail of over 2.5 deviations of the noise would show, and less where y is followed."""
-        deviations = 2.5 - 1.5 * np.minimum(self._leverage, 1)
+        leverage = self._leverage / self.data.counts
+        deviations = 2.5 - 1.5 * np.minimum(leverage, 1)
         # A stretch may be quiet by chance, so it counts as no quieter than the median.
         quietness = np.minimum(self.data.variance * self.data.counts, 1)
-        return np.asarray(deviations / np.sqrt(self._leverage * quietness))
+        return np.asarray(deviations / np.sqrt(leverage * quietness))
 
     @cached_property
     def _hinted_jumps(self) -> Array:
         """How far the score of a step in the level exceeds 1.5 of its standard errors, nearby."""
         squared, variance = self.posterior.level_scores
         excess = np.pad(np.maximum(np.sqrt(squared / variance) - 1.5, 0), ((0, 0), (1, 1)))
-        at_rows = np.maximum(excess[:, :-1], excess[:, 1:])
-        return _window_means(at_rows[None], self._leverage / 0.3)
+        terms = np.stack([_larger_of_pairs(excess), np.ones_like(self._leverage)])
+        total, weight = window_sums(terms, self._leverage / 0.3)
+        return np.asarray(total / weight)
 
     @cached_property
     def _leaning_residuals(self) -> Array:
@@ -300,17 +330,22 @@ class SmoothFit:
         return np.asarray(sums[:2] / sums[2] / sd)
 
     def _widths_at(self, points: Array, multiples: Array) -> Array:
-        """Straight from one design point to the next, but bulging in a long gap and past the ends.
+        """Straight between design points, but square at a jump, and bulging in a long gap.
 
         In a short gap the posterior's bulge would only put a spike on either side of a jump.
         """
         data, sd = self.data, self.posterior.sd
         widths = interpolate_rows(data.x, multiples * sd, points)
+        step, along, beyond = data.locate(points)
+        # A jump may lie anywhere in its gap.
+        jumps = (beyond_neighbours(np.diff(self.posterior.mean) / data.gaps) * data.gaps)[:, step]
+        reach = np.maximum(_both_sides(jumps * (1 - along)), _both_sides(-jumps * along))
+        widths = np.where((along > 0) & (along < 1), widths + reach, widths)
+
         around = np.pad(data.gaps, 1, mode="reflect")
         # Long means beside the range, the usual gap and the next. Doses that double have none.
         usual = np.maximum(4 * np.minimum(around[:-2], around[2:]), 2 * np.median(data.gaps))
         long = np.clip(data.gaps / np.maximum(usual, 0.02) - 1, 0, 1)
-        step, _, beyond = data.locate(points)
         share = np.where(beyond == 0, long[step], 1.0)
         at = points[bulging := share > 0]
         bulge = np.maximum(self.posterior.sd_at(at) - interpolate_rows(data.x, sd, at), 0)
@@ -327,16 +362,11 @@ class SmoothFit:
     def _seen(self) -> Likelihood:
         return self.data.discounting_outliers() if self.outliers else self.data
 
-    @cached_property
-    def _differentiable(self) -> Variances:
-        return fit_variances(self._seen, jumps=False)
-
 
 def _both_sides(values: Array) -> Array:
     """(2, R, n): how far `values` lie below 0, and above."""
     return np.stack([-values, values])
 
 
-def _window_means(values: Array, lengths: Array) -> Array:
-    sums = window_sums(np.concatenate([values, np.ones_like(values[:1])]), lengths)
-    return np.asarray(sums[:-1] / sums[-1])
+def _larger_of_pairs(values: Array) -> Array:
+    return np.maximum(values[:, :-1], values[:, 1:])

@@ -7,7 +7,7 @@ formula and its source.
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any, ClassVar, Literal, overload
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -40,10 +40,6 @@ _FITS: dict[str, type[RoughFit | SmoothFit]] = {"spline": SmoothFit, "brownian":
 _PAST_WILD = 3
 
 
-@overload
-def local_fit(data: Sample | Batch, prior: Literal["spline"]) -> SmoothFit: ...
-@overload
-def local_fit(data: Sample | Batch, prior: str) -> LocalFit: ...
 def local_fit(data: Sample | Batch, prior: str) -> LocalFit:
     if prior not in _FITS:
         raise InputError(f"{Local.named()} takes the ⟨prior⟩ ⟨prior=spline⟩ or ⟨prior=brownian⟩.")
