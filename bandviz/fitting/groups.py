@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy import ndimage
 
 from bandviz.arrays import Array
 from bandviz.errors import InputError
@@ -29,6 +30,7 @@ from bandviz.sets.base import CREDIBLE, Guarantee, Method
 from bandviz.sets.results import Band
 from bandviz.wording import percent
 
+_SLOPES_AROUND_A_JUMP = 9
 _PROVED = (Guarantee.FINITE_SAMPLE, Guarantee.APPROXIMATE, Guarantee.ASYMPTOTIC)
 
 _ROLES = ("estimate", "probe", "model", "draws", "rose", "olive", "cyan", "muted")
@@ -174,6 +176,8 @@ def difference_band(method: Method, first: Sample, second: Sample) -> Band:
             "This band speaks only of each group's own x, and the groups have too few in common "
             "for a difference: choose another set."
         )
+    if guarantee is Guarantee.SIMULATED:
+        bands = [_across_jumps(band) for band in bands]
     (low_1, centre_1, high_1), (low_2, centre_2, high_2) = (_at(band, x) for band in bands)
     centre = centre_2 - centre_1
     if guarantee not in CREDIBLE:
@@ -182,6 +186,18 @@ def difference_band(method: Method, first: Sample, second: Sample) -> Band:
     # Independent standard deviations add in squares.
     below = np.hypot(centre_2 - low_2, high_1 - centre_1)
     return Band(x, centre, centre - below, centre + np.hypot(high_2 - centre_2, centre_1 - low_1))
+
+
+def _across_jumps(band: Band) -> Band:
+    """Widened between the group's own x, since a jump may lie anywhere in its gap."""
+    own, centre = band.x[band.judged], band.centre[band.judged]
+    gaps, slopes = np.diff(own), np.diff(centre) / np.diff(own)
+    jumps = gaps * (slopes - ndimage.median_filter(slopes, _SLOPES_AROUND_A_JUMP, mode="mirror"))
+    gap = np.clip(np.searchsorted(own, band.x) - 1, 0, len(gaps) - 1)
+    along = np.clip((band.x - own[gap]) / gaps[gap], 0, 1)
+    levels = ~band.judged * jumps[gap] * np.stack([-along, 1 - along])
+    lower, upper = band.lower + levels.min(axis=0), band.upper + levels.max(axis=0)
+    return replace(band, lower=lower, upper=upper)
 
 
 def _at(band: Band, x: Array) -> Array:

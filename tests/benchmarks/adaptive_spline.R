@@ -1,16 +1,19 @@
 # mgcv's adaptive spline on each sample, with a simultaneous 95% band from its posterior.
-# Reads x and then one sample a row; writes the seconds, the lower edge and the upper edge of each.
+# Reads a line of x and a line of y for each; writes the seconds, the lower edge and the upper edge.
 suppressMessages(library(mgcv))
-rows <- as.matrix(read.table(file("stdin")))
-x <- rows[1, ]
+input <- file("stdin")
+lines <- readLines(input)
+close(input)
 set.seed(1)
-for (row in 2:nrow(rows)) {
-  y <- rows[row, ]
+for (first in seq(1, length(lines), 2)) {
+  x <- scan(text = lines[first], quiet = TRUE)
+  y <- scan(text = lines[first + 1], quiet = TRUE)
   began <- proc.time()[["elapsed"]]
-  model <- gam(y ~ s(x, bs = "ad"), method = "REML")
+  model <- gam(y ~ s(x, k = 40, bs = "ad"), method = "REML")
   basis <- predict(model, type = "lpmatrix")
-  sd <- sqrt(rowSums((basis %*% model$Vp) * basis))
-  errors <- basis %*% t(rmvn(2000, 0 * coef(model), model$Vp)) / sd
+  covariance <- vcov(model, unconditional = TRUE)
+  sd <- sqrt(rowSums((basis %*% covariance) * basis))
+  errors <- basis %*% t(rmvn(2000, 0 * coef(model), covariance)) / sd
   half <- quantile(apply(abs(errors), 2, max), 0.95) * sd
   cat(proc.time()[["elapsed"]] - began, fitted(model) - half, fitted(model) + half, "\n")
 }

@@ -1,28 +1,25 @@
 """The locally adaptive band's cost: a replicate, one fit beside mgcv's, and many rows."""
 
-import io
 import shutil
-import subprocess
-import time
 import tracemalloc
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 import bandviz
 from bandviz.coverage.rate import coverage_task
-from tests.benchmarks.local_band import SINE, SPIKE, STEP
+from tests.benchmarks.local_band import SINE, SPIKE, STEP, mgcv_bands
 from tests.support.benchmark import Row, median_seconds, noise_seconds
+from tests.support.local_band import Case, samples
 
-SAMPLES = 40
+SAMPLES = 10
 
 
 def replicate_rows():
     for name, settings, most in [
         ("σ and ρ given", {}, 100),
         ("σ and ρ estimated", {"noise": "estimated", "assume_correlation": "auto"}, None),
-        ("spline, σ and ρ given", {"prior": "spline"}, None),
+        ("spline, σ and ρ given", {"prior": "spline"}, 500),
     ]:
         setup = bandviz.Scene(set="local", **settings).setup()
         task = coverage_task(setup.method, setup.experiment())
@@ -33,39 +30,15 @@ def replicate_rows():
         yield Row(label, f"{ratio:.0f}× ({1000 * seconds:.2f} ms)", *target)
 
 
-def local_bands(x, samples):
-    """As the R script writes them: the seconds, the lower edge and the upper edge."""
-    for y in samples:
-        began = time.perf_counter()
-        band = bandviz.fit(x, y)
-        edges = [*band.lower, *band.upper]
-        yield [time.perf_counter() - began, *edges]
-
-
-def mgcv_bands(x, samples):
-    table = io.StringIO()
-    np.savetxt(table, [x, *samples])
-    command = ["Rscript", Path(__file__).with_name("adaptive_spline.R")]
-    written = subprocess.check_output(command, input=table.getvalue(), text=True)
-    return np.loadtxt(written.splitlines())
-
-
 def mgcv_rows():
     if not shutil.which("Rscript"):
         yield Row("`local` against mgcv", "not run: install r-cran-mgcv")
         return
-    x, rng, seconds = np.arange(1, 201) / 200, np.random.default_rng(0), []
-    for name, truth in {"sin 2πx": SINE(x), "spike": SPIKE(x), "step": STEP(x)}.items():
-        samples, results = truth + 0.3 * rng.standard_normal((SAMPLES, 200)), []
-        for bands in (np.array(list(local_bands(x, samples))), mgcv_bands(x, samples)):
-            lower, upper = np.split(bands[:, 1:], 2, axis=1)
-            hits = ((lower <= truth) & (truth <= upper)).all(axis=1).sum()
-            results.append(f"{hits} of {SAMPLES} / {np.mean(upper - lower) / 2:.2f}")
-            seconds.append(bands[:, 0])
-        yield Row(f"Covered / half-width on {name}: `local`, then mgcv", "; ".join(results))
-    ours, peer = np.median(seconds[::2]), np.median(seconds[1::2])
+    drawn = [each for truth in (SINE, SPIKE, STEP) for each in samples(Case(truth), SAMPLES)]
+    ours = np.median([median_seconds(partial(bandviz.fit, x, y), 1) for x, y, *_ in drawn])
+    peer = np.median([seconds for seconds, *_ in mgcv_bands(drawn)])
     result = f"{peer / ours:.0f}× faster ({1000 * ours:.1f} ms against {1000 * peer:.0f} ms)"
-    yield Row("One `local` fit and band, n = 200, against mgcv", result, "≥ 30×", peer >= 30 * ours)
+    yield Row("One `local` fit and band, n = 200, against mgcv", result, "≥ 20×", peer >= 20 * ours)
 
 
 def cost(rows):

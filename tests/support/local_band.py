@@ -79,37 +79,100 @@ def outcomes(x, f, rng):
 PLAIN = normal()
 
 
+def lognormal(sigma):
+    return lambda x, f, rng: f * np.exp(sigma * rng.standard_normal(len(x)) - sigma**2 / 2)
+
+
+def mostly_zero(x, f, rng):
+    """Amounts with mean f, of which nine in ten are 0 at x = 0, and half at x = 1."""
+    chance = 0.1 + 0.4 * x
+    return (rng.random(len(x)) < chance) * f / chance * rng.gamma(3, 1 / 3, len(x))
+
+
+def bump(height, middle, width):
+    return lambda x: height * np.exp(-(((x - middle) / width) ** 2))
+
+
+def plus(*curves):
+    return lambda x: sum(curve(x) for curve in curves)
+
+
+def flat(height):
+    return lambda x: np.full(len(x), float(height))
+
+
+def wave(height=1, cycles=1, phase=0):
+    return lambda x: height * np.sin(2 * np.pi * cycles * x + phase)
+
+
+def jump(height, at):
+    return lambda x: height * (x > at)
+
+
+def cusp(height, at, power):
+    return lambda x: height * np.abs(x - at) ** power
+
+
+def eclipse(x):
+    return 1 - 0.3 * ((x > 0.5) & (x <= 0.54))
+
+
+def outbreak(x):
+    return 1 + 200 * np.exp(-48 * np.abs(x - 0.5)) * (x >= 0.5)
+
+
 @dataclass(frozen=True)
 class Case:
-    name: str
     truth: Callable
     n: int = 200
     noise: Callable = PLAIN
     design: Callable = even
     # The errors that the band is given, from x and the truth; without them it estimates the noise.
     error: Callable | None = None
-    prior: str = "brownian"
-    # The coverage and mean half-width to meet, where there are such.
-    reference: tuple[float, float] | None = None
-    goal: float | None = 0.95
+
+    def draw(self, rng):
+        """x, y, the errors and the truth as a function."""
+        x = self.design(self.n, rng)
+        f = self.truth(x)
+        return x, self.noise(x, f, rng), self.error and self.error(x, f), self.truth
 
 
-def array_band(x, y, error, prior):
-    """The distinct x with the lower and upper limits there."""
-    band = bandviz.fit(x, y, error, prior=prior)
-    return band.x, band.lower, band.upper
+@dataclass(frozen=True)
+class RandomCurves:
+    """A fresh curve in each sample, with n from 60 to 800, even or random x, σ from 0.1 to 0.4."""
+
+    curve: Callable
+    n = 800
+
+    def draw(self, rng):
+        n = int(60 * (self.n / 60) ** rng.random())
+        design, noise = rng.choice([even, uniform]), normal(rng.uniform(0.1, 0.4))
+        return Case(self.curve(rng), n, noise, design).draw(rng)
 
 
-def coverage(case, reps, band=array_band, target=None, seed=0):
-    """The share of samples whose band holds the truth (or `target`), and the mean half-width."""
-    rng = np.random.default_rng([seed, zlib.crc32(case.name.encode())])
-    hits, widths = [], []
-    for _ in range(reps):
-        x = case.design(case.n, rng)
-        f = case.truth(x)
-        error = None if case.error is None else case.error(x, f)
-        at, lower, upper = band(x, case.noise(x, f, rng), error, case.prior)
-        wanted = (target or case.truth)(at)
-        hits.append(((lower <= wanted) & (wanted <= upper)).all())
-        widths.append(np.mean(upper - lower) / 2)
-    return np.mean(hits), np.mean(widths)
+def samples(case, reps, name=""):
+    rng = np.random.default_rng(zlib.crc32(name.encode()))
+    return [case.draw(rng) for _ in range(reps)]
+
+
+def outcome(truth, x, lower, upper):
+    """Whether the band holds the truth at all `x`, and its mean half-width."""
+    return ((lower <= truth(x)) & (truth(x) <= upper)).all(), np.mean(upper - lower) / 2
+
+
+def band_outcomes(drawn, **settings):
+    """The `outcome` of `bandviz.fit` on each sample, as two columns."""
+    fits = ((truth, bandviz.fit(x, y, error, **settings)) for x, y, error, truth in drawn)
+    return np.array([outcome(truth, fit.x, fit.lower, fit.upper) for truth, fit in fits])
+
+
+def slope_outcomes(drawn):
+    found = []
+    for x, y, error, truth in drawn:
+        band = bandviz.fit(x, y, error).slope.band
+
+        def slope(x, truth=truth):
+            return (truth(x + 1e-6) - truth(x - 1e-6)) / 2e-6
+
+        found.append(outcome(slope, band.sample.x, band.lower, band.upper))
+    return np.array(found)

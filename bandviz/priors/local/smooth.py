@@ -23,7 +23,6 @@ from typing import NamedTuple
 import numpy as np
 
 from bandviz.arrays import Array, interpolate_rows
-from bandviz.model.outliers import beyond_neighbours
 from bandviz.priors.local.envelope import (
     LEAST_FREEDOM,
     Allowance,
@@ -330,18 +329,13 @@ class SmoothFit:
         return np.asarray(sums[:2] / sums[2] / sd)
 
     def _widths_at(self, points: Array, multiples: Array) -> Array:
-        """Straight between design points, but square at a jump, and bulging in a long gap.
+        """Straight between design points, but bulging in a long gap and past the ends.
 
         In a short gap the posterior's bulge would only put a spike on either side of a jump.
         """
         data, sd = self.data, self.posterior.sd
         widths = interpolate_rows(data.x, multiples * sd, points)
-        step, along, beyond = data.locate(points)
-        # A jump may lie anywhere in its gap.
-        jumps = (beyond_neighbours(np.diff(self.posterior.mean) / data.gaps) * data.gaps)[:, step]
-        reach = np.maximum(_both_sides(jumps * (1 - along)), _both_sides(-jumps * along))
-        widths = np.where((along > 0) & (along < 1), widths + reach, widths)
-
+        step, _, beyond = data.locate(points)
         around = np.pad(data.gaps, 1, mode="reflect")
         # Long means beside the range, the usual gap and the next. Doses that double have none.
         usual = np.maximum(4 * np.minimum(around[:-2], around[2:]), 2 * np.median(data.gaps))
