@@ -46,6 +46,8 @@ window.bandviz = (() => {
     sleep: (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds)),
     nextFrame: () => new Promise(requestAnimationFrame),
 
+    fileName: (title, ending) => `${title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "deck"}.${ending}`,
+
     /** Hand the user a file. */
     download(name, content, type) {
       const href = URL.createObjectURL(new Blob([content], { type }));

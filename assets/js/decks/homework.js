@@ -1,10 +1,13 @@
 // A student's predictions, written answers and figures. They stay in this browser.
 bandviz.homework = (() => {
   "use strict";
-  const { byId, element, storage, pages } = bandviz;
+  const { byId, element, storage } = bandviz;
   const REST = 400;
   const NAME = "student";
   const keeper = new bandviz.Scheduler();
+  // What shows the scenes: the dashboard, or a site's player. It gives the view's `link()` and `facts()`, and says
+  // whether it is `ready()`, `drawn()` or still `counting()`. One that counts can also `revisit` a step.
+  let viewer = null;
   // The deck and step on show.
   let shown = null;
   // Answers and views that the browser would not keep. Until a reload they can still be handed in.
@@ -35,22 +38,19 @@ bandviz.homework = (() => {
     return { figure: bandviz.plot.figure(host.id), label: host.dataset.label, key };
   }
 
-  const linkOnShow = () => `${location.origin}${bandviz.config.prefix}${pages.current().path}?${new URLSearchParams(bandviz.scene.given())}`;
-
   function viewOnShow() {
     // A chart that waits for its turn still shows earlier settings.
     const current = (host) => host.offsetParent && !host.closest("[data-state=waiting], [data-state=stale]");
     const hosts = [...document.querySelectorAll("#page .plot")].filter((host) => current(host) && bandviz.plot.figure(host.id));
-    const lines = document.querySelectorAll("#facts, #catalog-heading > span, #catalog-count, #coverage .tally-count");
     return {
-      link: linkOnShow(),
+      link: viewer.link(),
       figures: hosts.map(figureIn),
-      facts: [...lines].filter((line) => current(line) && line.textContent).map((line) => line.textContent),
-      partial: bandviz.progress.busy(),
+      facts: viewer.facts(current),
+      partial: viewer.counting(),
     };
   }
 
-  const drawn = () => pages.ready() && !bandviz.view.busy();
+  const drawn = () => viewer.ready() && viewer.drawn();
 
   /** Keep the step's picture as it stands. Merely coming back to a step leaves the one kept before. */
   async function keepView() {
@@ -66,8 +66,8 @@ bandviz.homework = (() => {
 
   /** Keep the picture once it rests, and again when its charts are finished. */
   function keepSoon() {
-    const keepFinished = () => keeper.run(keepView, { ready: () => drawn() && !bandviz.progress.busy() });
-    if (shown) keeper.hold(REST).run(keepView, { ready: drawn }).then((kept) => kept && bandviz.progress.busy() && keepFinished());
+    const keepFinished = () => keeper.run(keepView, { ready: () => drawn() && !viewer.counting() });
+    if (shown) keeper.hold(REST).run(keepView, { ready: drawn }).then((kept) => kept && viewer.counting() && keepFinished());
   }
 
   /** Which of a step's two answers is written at this stage, if any. */
@@ -108,22 +108,15 @@ bandviz.homework = (() => {
   /** Wait for the charts of the step on show, and keep them. False if the student has moved on. */
   function finishView() {
     const key = shown?.key;
-    return new bandviz.Scheduler().hold().run(keepView, { wanted: () => shown?.key === key, ready: () => drawn() && !bandviz.progress.busy() });
+    return new bandviz.Scheduler().hold().run(keepView, { wanted: () => shown?.key === key, ready: () => drawn() && !viewer.counting() });
   }
 
   /** Finish this step's charts, and return to each step that was left before its charts were finished. */
   async function finishViews() {
     const { deck } = shown;
-    const [path, settings, frame] = [pages.current().path, bandviz.scene.given(), pages.frame()];
     if (!(await finishView())) return false;
     const unfinished = keysOf(deck).map((key, at) => ({ ...read(key), at })).filter(({ partial }) => partial);
-    for (const { link, at } of unfinished) {
-      const step = { deck: frame.deck, step: at + 1, scene: deck.steps[at].id ?? "", stage: "try" };
-      await pages.go(deck.steps[at].path, { ...Object.fromEntries(new URL(link).searchParams), ...step }, "replace");
-      if (shown?.index !== at || !(await finishView())) return false;
-    }
-    if (unfinished.length) await pages.go(path, { ...settings, ...frame }, "replace");
-    return true;
+    return !unfinished.length || viewer.revisit(deck, unfinished, (at) => shown?.index === at && finishView());
   }
 
   async function handIn(button) {
@@ -137,7 +130,7 @@ bandviz.homework = (() => {
     if (!finished) throw new bandviz.api.Refusal("Nothing was downloaded, as you left the step before its charts were finished.");
     const answers = await Promise.all(keysOf(deck).map(async (key) => ({ ...read(key), view: await readView(key) })));
     const { name = "" } = read(NAME);
-    bandviz.download(bandviz.myDeck.fileName(`${deck.title} answers ${name}`, "html"), await bandviz.handIn(deck, answers, name), "text/html");
+    bandviz.download(bandviz.fileName(`${deck.title} answers ${name}`, "html"), await bandviz.handIn(deck, answers, name), "text/html");
   }
 
   async function clear() {
@@ -154,7 +147,7 @@ bandviz.homework = (() => {
 
   bandviz.on("scene", () => {
     // Noted at once, so that a reload before the view is kept does not pass for coming back.
-    if (shown && pages.ready()) write(shown.key, { chosenLink: linkOnShow() });
+    if (shown && viewer.ready()) write(shown.key, { chosenLink: viewer.link() });
     keepSoon();
   });
   bandviz.on("view", keepSoon);
@@ -165,5 +158,9 @@ bandviz.homework = (() => {
   bandviz.on("action:hand-in", (button) => handIn(button).catch(bandviz.api.report("homework")));
   bandviz.on("action:clear-answers", clear);
 
-  return { open, keepView };
+  function watch(newViewer) {
+    viewer = newViewer;
+  }
+
+  return { open, keepView, watch };
 })();

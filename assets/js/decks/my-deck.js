@@ -176,7 +176,6 @@ bandviz.myDeck = (() => {
     addText,
     stamp,
     isInAFile,
-    fileName: (title, ending) => `${title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "deck"}.${ending}`,
     saveView,
     can: (way) => trail(way).length > 0,
     undo: () => travel("undo", "redo"),

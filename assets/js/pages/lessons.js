@@ -1,7 +1,7 @@
 bandviz.pages.register("lessons", (signal) => {
   const { byId, myDeck, notices } = bandviz;
   const { ask, report } = bandviz.api;
-  const { fileName } = myDeck;
+  const { fileName } = bandviz;
   let exporting = null;
 
   function drawButtons() {
