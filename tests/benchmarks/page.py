@@ -76,7 +76,7 @@ def drag_repaints(browser, url):
         requestAnimationFrame((time) => bandviz.controls.dragging() && frames_.add(time))); 0""")
     drag(page, "alpha", 0.95, 0.1, seconds=3)
     settle(page)
-    last = f"α = {page.input_value('#value-alpha')}," in page.inner_text("#assumptions")
+    last = f"α = {page.input_value('#value-alpha')}," in page.text_content("#assumptions")
     repaints = page.evaluate("frames_.size")
     page.context.close()
     return repaints, last

@@ -151,4 +151,6 @@ def test_it_works_on_a_users_file_in_their_units(visit, tmp_path):
     assert values[-1] < 30 / 700 < values[0]
     assert all(before > after for before, after in pairwise(values))
     choose(page, "catalog", "cosine")
-    expect(page.locator("#notices")).to_contain_text("“A few cosines” is unavailable here")
+    expect(page.locator("#notices")).to_contain_text(
+        "“Cosine series band (a few terms)” is unavailable here"
+    )

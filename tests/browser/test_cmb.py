@@ -28,7 +28,7 @@ def test_the_model_enters_and_leaves_the_ball_as_the_slider_moves(visit):
     page.locator("#control-baryon [type=range]").press("ArrowRight")
     settle(page)
     assert "outside" in plot_words(page)
-    assert "rejected" in page.inner_text("#sentence")
+    assert "rejected" in page.text_content("#account")
     model, baryon = trace(page, "model"), float(page.input_value("#value-baryon"))
     assert model["y"] == pytest.approx(np.interp(model["x"], study.overlap, study.model(baryon)))
 
@@ -74,7 +74,7 @@ def test_a_spectrum_can_be_opened_or_dropped(visit):
 
     drop("1 2\n3 4\n5 6\n")
     wait_for_text(page, "#notices", "three columns")
-    assert "mine.txt" in page.inner_text("#facts")
+    assert "mine.txt" in page.text_content("#facts")
     drop(spectrum_file(1600).decode())
     wait_for_text(page, "#sentence", "compared on the overlap")
     assert page.inner_text("#notices") == ""

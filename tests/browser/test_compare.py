@@ -38,24 +38,32 @@ def test_sets_are_picked_drawn_and_explained(visit):
     assert page.locator("#set-list input").count() == len(SETS)
     page.check("#set-list input[value=chi2-ball]")
     finish(page, "compare")
+    page.click("#set-pictures summary")
     page.locator("[data-set=chi2-ball]").scroll_into_view_if_needed()
     page.wait_for_selector("[data-set=chi2-ball][data-state=drawn] .plot-graph svg")
     assert page.locator("#set-cards > section:visible").count() == 3
     assert "power of two" in page.inner_text("[data-set=wavelet-ball]")
     rate = coverage_of(Scene(set="chi2-ball", n=100), 20).rate
-    assert page.inner_text("#count-chi2-ball").startswith(f"covered {rate:.1%}")
-    assert "If assumptions hold: ≥ 95%" in page.inner_text("#terms-chi2-ball")
+    assert page.text_content("#count-chi2-ball").startswith(f"covered {rate:.1%}")
+    assert "If assumptions hold: ≥ 95%" in page.text_content("#terms-chi2-ball")
+
+    assert page.inner_text("#rate-chi2-ball").startswith(f"{rate:.1%}")
+    rows = page.locator("#set-table tbody tr:visible")
+    for order in (["sniekers", "chi2-ball"], ["chi2-ball", "sniekers"]):
+        page.get_by_role("button", name="Size").click()
+        names = rows.evaluate_all("rows => rows.map((row) => row.dataset.row)")
+        assert names == [*order, "wavelet-ball"]
     page.wait_for_url("**sets=sniekers%2Cwavelet-ball%2Cchi2-ball*")
 
 
 def test_a_sweep_follows_its_controls_and_the_tables_run(visit):
     page = visit("/compare?study=sweep&sweep=level&reps=20&sweep_values=0.5,0.9")
-    assert "“Level” changes nothing for “Even-width" in page.inner_text("#sentence")
+    assert "“Level” changes nothing for “Sniekers' band" in page.inner_text("#sentence")
     choose(page, "sweep", "n")
     type_value(page, "sweep_values", "100, 400")
     finish(page, "compare")
     assert trace(page, "mean half-width", "second-plot")["x"] == [100, 400]
-    assert "Theory gives −0.333" in page.inner_text("#sentence")
+    assert "Theory gives −0.333" in page.text_content("#account")
     page.click("#study-tables")
     finish(page, "compare")
     page.wait_for_function("document.querySelectorAll('#study-table tbody tr').length === 12")
@@ -67,9 +75,9 @@ def test_a_long_study_stops_continues_and_leaves_sliders_free(visit):
     first, total = progress(page, "compare", "done > 0")
 
     other = visit("/")
-    before = other.inner_text("#facts")
+    before = other.text_content("#facts")
     type_value(other, "n", 80)
-    assert other.inner_text("#facts") != before
+    assert other.text_content("#facts") != before
     other.close()
 
     progress(page, "compare", f"done > {first}")
@@ -109,14 +117,14 @@ def test_own_data_replace_the_simulation_of_the_sets_and_of_no_other_study(visit
     page.wait_for_selector("#sentence:has-text('On your data: 1 set built, 1 withheld')")
     page.wait_for_selector("[data-set=posterior][data-state=drawn] .plot-graph svg")
     fit = bandviz.fit(bandviz.example("gapminder"), set="posterior")
-    assert page.inner_text("#count-posterior") == f"mean half-width {fit.region.size:.3g}"
+    assert page.text_content("#count-posterior") == f"mean half-width {fit.region.size:.3g}"
     assert max(trace(page, "band", "plot-posterior")["y"]) == pytest.approx(fit.band.upper.max())
-    assert "equally spaced" in page.inner_text("#terms-sniekers")
+    assert "equally spaced" in page.text_content("#terms-sniekers")
 
     page.click("#study-sweep")
     choose(page, "set", "posterior")
     finish(page, "compare")
-    assert "is a simulation" in page.inner_text("#facts")
+    assert "is a simulation" in page.inner_text("#compare-note")
     # The defaults for own data, such as a free start, must not reach the simulation.
     alone = coverage_of(Scene(set="posterior", n=20), 20)
     assert float(download_rows(page, "compare")[0]["mean_size"]) == pytest.approx(alone.mean_size)

@@ -141,7 +141,8 @@ def test_the_manuals_page_works_with_no_script(server, visit):
     settings = {"set": "bonferroni", "n": 40, "sigma": 0.5, "noise_law": "t3"}
     fit = bandviz.simulate(**settings)
     assert trace(page, "data")["y"] == pytest.approx(fit.sample.y, abs=1e-4)
-    assert page.text_content("#sentence") == fit.summary()
+    assert page.text_content("#summary") == fit.summary()
+    assert page.text_content("#sentence") == fit.finding()
     reps, hits = count(page, 100)
     assert hits == bandviz.count_coverage(reps=reps, **settings).hits
     assert save(page, "csv").decode() == fit.csv(scene=True)
@@ -149,6 +150,8 @@ def test_the_manuals_page_works_with_no_script(server, visit):
     page.click("#source-open")
     page.click("#read-example")
     page.click("#read-use")
+    page.click("#badge")
+    page.click("#all-checks")
     expect(page.locator("#check-along .main-svg").first).to_be_visible()
     settle(page)
     assert len(trace(page, "data")["y"]) == 142

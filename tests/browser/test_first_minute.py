@@ -35,6 +35,7 @@ def test_terms_explain_themselves_and_an_example_is_one_click_away(visit):
     count(page, count(page)[0] + 1)
     expect(term).to_be_focused()
 
+    page.click("#examples .dropdown-toggle")
     for name in EXAMPLES:
         expect(page.locator(f"#example-{name}")).to_be_in_viewport(ratio=1)
     page.click("#example-fails")
@@ -44,6 +45,7 @@ def test_terms_explain_themselves_and_an_example_is_one_click_away(visit):
     reps, hits = count(page, 20)
     assert hits == coverage_of(Scene(**EXAMPLES["fails"].settings), reps).hits
 
+    page.click("#examples .dropdown-toggle")
     page.click("#example-lipschitz")
     expect(page.locator("#catalog-play")).to_have_attribute("data-state", "playing")
     page.click("#catalog-play")
@@ -51,7 +53,7 @@ def test_terms_explain_themselves_and_an_example_is_one_click_away(visit):
     page.wait_for_selector("#catalog-sizes .plot-key :text('talk')")
     assert trace(page, "talk", "catalog-sizes")["y"][0] == 0.14
     page.click("#nav-compare")
-    expect(page.locator("#set-cards > section:visible")).to_have_count(4)
+    expect(page.locator("#set-table tbody tr:visible")).to_have_count(4)
 
 
 def test_a_link_opens_on_a_size_that_its_set_takes_and_a_refusal_shows_its_field(visit):

@@ -71,6 +71,8 @@ def test_upload_pick_columns_and_download_the_commands_numbers(
     fit = bandviz.fit(bandviz.read(file, y=2))
     residuals = (fit.sample.y - fit.centre) / fit.sample.sigma
     np.testing.assert_allclose(trace(page, "residuals", "check-along")["y"], residuals, atol=1e-5)
+    page.click("#badge")
+    page.click("#all-checks")
     page.click("#simulation > summary")
     assert page.is_disabled("#value-set option[value=sniekers]")
     assert page.input_value("#value-start") == "free"

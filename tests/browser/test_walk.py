@@ -65,7 +65,7 @@ def a_dropped_spectrum_stays_in_the_deck(page):
         page.click("#cmb-open")
     chooser.value.set_files({"name": "tt.txt", "mimeType": "text/plain", "buffer": spectrum_file()})
     expect(page.locator("#facts")).to_contain_text("tt.txt")
-    facts, power = page.inner_text("#facts"), trace(page, "data")
+    facts, power = page.text_content("#facts"), trace(page, "data")
     page.click("#add-view")
     expect(page.locator("#notices")).to_contain_text("with your data")
     # As in a new tab, only the deck now has the spectrum.
