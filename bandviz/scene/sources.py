@@ -212,7 +212,7 @@ class OwnData(Source):
         Choice(
             "Given errors",
             "Checked errors are scaled up where your data clearly scatter more than they allow.",
-            {"checked": "Checked against the scatter", "exact": "Exact"},
+            {"checked": "Checked (against the scatter)", "exact": "Exact"},
         ).default("checked"),
     )
     seed: int = SEED

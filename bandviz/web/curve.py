@@ -9,9 +9,7 @@ from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.parts import attributes, button, button_row, control
 
 BAR_KEYS = ("formula", "joins")
-_HINT = (
-    "Can you break this set? Drag a handle, or pull the curve to add one. Double-click removes it."
-)
+_HINT = "Drag a handle, or pull the curve to add one. Double-click removes it."
 _KEYBOARD = "Arrows move it, finely with Shift. Enter adds a handle, and Delete removes this one."
 
 

@@ -176,6 +176,7 @@ def test_the_badge_opens_the_account_and_only_useful_panels_are_offered(visit):
 
 def test_menus_are_short_until_more_is_picked_and_cut_off_no_name(visit):
     page = visit("/?n=32")
+    page.set_viewport_size({"width": 1024, "height": 768})
     for key in ("truth", "set"):
         offered = page.locator(f"#value-{key} option:not([hidden])")
         assert offered.all_text_contents()[6:] == ["More…"]

@@ -89,8 +89,8 @@ class Local(MethodAtLevel):
     defaults_on_data: ClassVar[Mapping[str, Any]] = {"prior": "spline"}
     own_words: ClassVar[Mapping[str, Mapping[str, str]]] = {
         "prior": {
-            "spline": "Smooth, except where the data show otherwise",
-            "brownian": "Rough everywhere",
+            "spline": "Cubic spline (smooth unless the data object)",
+            "brownian": "Brownian motion (rough everywhere)",
         }
     }
 
