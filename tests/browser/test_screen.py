@@ -44,7 +44,8 @@ CUT_OFF = """() => {
     const pen = document.createElement("canvas").getContext("2d"), cut = [];
     for (const menu of document.querySelectorAll(".sidebar select")) {
         const style = getComputedStyle(menu), {text} = menu.selectedOptions[0];
-        const room = menu.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
+        const padding = parseFloat(style.paddingLeft) + parseFloat(style.paddingRight);
+        const room = menu.clientWidth - padding;
         pen.font = `${style.fontSize} ${style.fontFamily}`;
         if (menu.checkVisibility() && pen.measureText(text).width > room) cut.push(text);
     }
@@ -57,8 +58,8 @@ def ruler(visit, path):
     page = visit(path, own_tab=True)
     page.add_style_tag(content="html { opacity: 0 }")
     page.evaluate("""() => {
-        const send = window.fetch;
-        window.fetch = (to, how) => (/(coverage|-step)$/.test(to) ? new Promise(() => {}) : send(to, how));
+        const send = window.fetch, never = new Promise(() => {});
+        window.fetch = (to, how) => (/(coverage|-step)$/.test(to) ? never : send(to, how));
         Plotly.Plots.resize = () => {};
     }""")
     return page
