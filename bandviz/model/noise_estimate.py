@@ -132,7 +132,10 @@ class NeighbourResiduals:
         # Where the rows nearby gave little of the variance, their curvature explains little of it.
         share = 1 - (second - np.minimum(*higher)) / np.maximum(second, 0.7 * expected)
         weight = np.clip((_UNCLEAR_SHARE - share) / (_UNCLEAR_SHARE - _CLEAR_SHARE), 0, 1)
-        return np.asarray(np.maximum(variance * share**weight, self.rounding))
+        lowered = variance * share**weight
+        # Higher differences have few degrees of freedom, so a dip in them is put down to chance.
+        least = np.minimum(variance, np.quantile(lowered, 0.6, axis=1, keepdims=True))
+        return np.asarray(np.maximum(lowered, np.maximum(least, self.rounding)))
 
     def _variance_of_surges(self, variance: Array, y: Array, tall: Mask) -> Array:
         """The variance where amounts rise too briefly for the window to follow, and 0 elsewhere.

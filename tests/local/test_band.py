@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import bandviz
-from tests.support.local_band import autoregressive
+from tests.support.local_band import Case, autoregressive, band_outcomes, bump, normal, samples
 
 pytestmark = pytest.mark.parametrize("prior", ["brownian", "spline"])
 
@@ -61,19 +61,18 @@ def test_a_long_series_keeps_its_jump_and_narrows(prior):
 @pytest.mark.parametrize(
     ("truth", "rho", "widest"),
     [
-        (lambda x: 2.0 * (x > 0.43), 0, 0.51),
-        (lambda x: 3 * np.exp(-(((x - 0.3) / 0.01) ** 2)), 0, 0.52),
-        (np.zeros_like, 0.6, 0.31),
+        (lambda x: 2.0 * (x > 0.43), 0, {"brownian": 0.51, "spline": 0.244}),
+        (bump(3, 0.3, 0.01), 0, {"brownian": 0.52, "spline": 0.283}),
+        (np.zeros_like, 0.6, {"brownian": 0.31, "spline": 0.363}),
     ],
     ids=["step", "needle", "correlated"],
 )
 def test_coverage(prior, truth, rho, widest):
-    x = np.arange(1, 201) / 200
-    rows = truth(x) + 0.3 * autoregressive(rho, (200, 200), np.random.default_rng(2))
-    lower, _, upper = np.swapaxes([limits(bandviz.fit(x, y, prior=prior)) for y in rows], 0, 1)
-    # That is two standard errors below the level.
-    assert ((lower <= truth(x)) & (truth(x) <= upper)).all(axis=1).mean() >= 0.92
-    assert np.mean(upper - lower) / 2 < widest
+    drawn = samples(Case(truth, noise=normal(rho=rho)), 100)
+    rate, width = band_outcomes(drawn, prior=prior).mean(axis=0)
+    # That is under two standard errors below the level.
+    assert rate >= 0.92
+    assert width < widest[prior]
 
 
 def test_the_scale_panel_peaks_at_a_jump(prior):

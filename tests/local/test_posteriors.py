@@ -6,9 +6,10 @@ from scipy import optimize
 
 from bandviz.priors.empirical import choose_scale
 from bandviz.priors.local.brownian import BrownianSteps
-from bandviz.priors.local.envelope import RoughFit, window_sums
+from bandviz.priors.local.envelope import RoughFit, global_scale, window_sums
 from bandviz.priors.local.integrated import IntegratedSteps
 from bandviz.priors.local.likelihood import Likelihood
+from bandviz.priors.local.smooth import fit_variances
 from bandviz.priors.spline import SplinePosterior
 
 N = 30
@@ -42,7 +43,7 @@ class Dense:
     Shocks sit at two Gauss–Legendre nodes of each cell, which is exact for both priors.
     """
 
-    def __init__(self, prior, data, c, row, points=()):
+    def __init__(self, prior, data, c, row, points=(), jumps=JUMPS):
         self.smooth, self.jumps = prior is not BrownianSteps, prior is with_jumps
         self.data, self.row = data, row
         x = self.unit(data.x)
@@ -53,7 +54,7 @@ class Dense:
         ).ravel()
         self.step = np.clip(np.searchsorted(x, self.nodes) - 1, 0, N - 2)
         self.size = np.sqrt(np.broadcast_to(c, N - 1)[self.step] * np.repeat(cells, 2) / 2)
-        self.jump_size = np.sqrt(JUMPS[self.step] * np.repeat(cells, 2) / 2)
+        self.jump_size = np.sqrt(jumps[self.step] * np.repeat(cells, 2) / 2)
         sd, lags = np.sqrt(data.variance[row]), np.abs(np.subtract.outer(range(N), range(N)))
         noise = np.outer(sd, sd) * data.rho[row] ** lags
         design, self.free = self.design(data.x), 1 + self.smooth
@@ -183,6 +184,29 @@ def test_the_whole_brownian_fit():
             reach = np.clip(7 * (side * missed / sd - 0.25), 0, 2)
             expected = np.maximum(side * mean + (q + reach) * sd, side * plain + q * plain_sd)
             np.testing.assert_allclose(side * limit[row], expected, atol=1e-4)
+
+
+def test_the_smooth_fits_variances():
+    data, gaps = sample([0, 0.4]), sample(0).gaps
+    found = fit_variances(data, jumps=True)
+    for row in range(2):
+        information = data.information[row, 0]
+        b = start = global_scale(IntegratedSteps, data, 400 / data.information, 3.0)[row, 0]
+        level, slope, noise = 12 * N / information, start, data.variance[row]
+        a = level * np.maximum(noise[:-1], noise[1:]) / np.median(noise)
+        for done in range(8):
+            dense = Dense(with_jumps, data, slope + b, row, jumps=level + a)
+            (r_b, r_a), (e_b, e_a) = dense.roughness() / [slope + b + 0 * gaps, level + a]
+            freedom = (level + a) * e_a + (slope + b) * e_b
+            middles = np.cumsum(freedom) - freedom / 2
+            near_a, near_b = (np.exp(-abs(middles[:, None] - middles) / w) for w in (2.5, 3))
+            toll, power = min((done + 1) / 3, 1), min(done + 1, 2)
+            a = a * (near_a @ (a * r_a) / (near_a @ (a * e_a) + 1.9 * toll)) ** power
+            b = b * (near_b @ (b * r_b) / (near_b @ (b * e_b) + toll)) ** power
+            level *= (level * r_a.sum() / (level * e_a.sum() + 1.5 * toll)) ** power
+            slope = max(slope * r_b.sum() / e_b.sum(), 400 / information)
+        for fast, expected in zip(found, (level, a, slope, b), strict=True):
+            np.testing.assert_allclose(fast[row], expected, rtol=1e-2, atol=1e-6)
 
 
 def test_one_global_scale_gives_the_global_spline():

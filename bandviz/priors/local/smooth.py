@@ -120,18 +120,18 @@ class Margins:
     """The weight of each margin that `SmoothFit` describes under the same name."""
 
     sharper_features: float = 0.95
-    rough_curve: float = 0.9
-    finer_detail: float = 2.1
-    leaning_residuals: float = 7.0
-    ends: float = 1.9
-    hinted_jumps: float = 3.2
+    rough_curve: float = 0.85
+    finer_detail: float = 2.5
+    leaning_residuals: float = 8.0
+    ends: float = 1.8
+    hinted_jumps: float = 4.2
     rough_neighbourhood: float = 2.3
     skewed_noise: float = 0.42
     correlated_noise: float = 0.7
 
 
 # The margins do some of the work of the simultaneous quantile, which is cut to this share.
-_QUANTILE_SHARE = 0.85
+_QUANTILE_SHARE = 0.83
 
 
 @dataclass(frozen=True, eq=False)
@@ -244,15 +244,22 @@ class SmoothFit:
 
     @cached_property
     def _may_be_rough(self) -> Array:
-        """From 0 to 1. A rough curve is fitted as nearly a line if faint, and else as many bends.
+        """About 1 if the fit looks like a rough curve's, and less otherwise.
 
-        It seldom looks like a few bends, or like a few jumps with calm between them.
+        A rough curve is fitted as nearly a line if faint, and else as bent all along. It seldom
+        looks like a few bends, or like a few features with calm between them.
         """
         freedom = self._leverage.sum(axis=1, keepdims=True)
-        of_jumps = self.variances.local_level * self.posterior.level_scores[1]
-        no_jumps = np.interp(of_jumps.sum(axis=1, keepdims=True), [0, 2.5], [1, 0])
-        few, many = np.interp(freedom, [5, 9], [1, 0.15]), np.interp(freedom, [8, 14], [0, 1])
-        return np.asarray(np.maximum(no_jumps * few, many))
+        of_jumps, of_bends = (
+            (local * scores[1]).sum(axis=1, keepdims=True)
+            for local, scores in [
+                (self.variances.local_level, self.posterior.level_scores),
+                (self.variances.local_slope, self.posterior.slope_scores),
+            ]
+        )
+        nearly_a_line = np.interp(freedom, [5, 9], [1, 0]) * np.interp(of_jumps, [0, 2.5], [1, 0])
+        bent_all_along = np.interp(freedom - of_jumps - of_bends, [7, 12], [0, 1])
+        return np.asarray(0.18 + 0.7 * nearly_a_line + 0.82 * bent_all_along)
 
     @cached_property
     def _most_missed(self) -> Array:
