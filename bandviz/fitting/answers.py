@@ -323,8 +323,10 @@ def _along_centre(kind: str, spans: list[Span], band: Band, look: Look) -> list[
     ends = np.array(spans)[:, 1]
     crowded = len(spans) > _MOST_LARGE_ARROWS
     heights, size = np.interp(ends, band.x, band.centre), 8 if crowded else 17
+    line = polyline(x, y, look, role, kind, width=2.4 if crowded else 4.5)
+    # The curve need not be monotone within a stretch.
     return [
-        polyline(x, y, look, role, kind, width=2.4 if crowded else 4.5),
+        line | {"meta": {"role": role, "label": f"{kind} overall"}},
         dots(ends, heights, look, role, symbol=symbol, size=size, line=look.rim),
     ]
 
@@ -345,7 +347,7 @@ def _lead_marks(lead: Change, sample: Sample, band: Band, look: Look) -> list[Tr
     x = np.array([lead.x_from, lead.x_to])
     y = np.interp(x, band.x, band.centre)
     step = polyline(x[[0, 1, 1]], y[[0, 0, 1]], look, "ink", width=1.4, dash="dot")
-    places = dots(x, y, look, "ink", "lead", symbol="circle-open", size=17)
+    places = dots(x, y, look, "ink", "lead", symbol="circle-open", size=17) | {"cliponaxis": False}
     places["marker"]["line"] = {"width": 2 * look.scale}
     position = f"{'top' if lead.rises else 'bottom'} {roomy_side(sample, lead.x_to)}"
     return [step, unkeyed(places), words_at(lead.size, lead.x_to, y[0], look, "ink", position)]

@@ -13,7 +13,7 @@ from bandviz.plotting.look import Look, Trace
 MOST_MARKERS = 1200
 _COLUMNS = 360
 # Beyond the band and the truth, the data get at most this share of their span on each side.
-_ROOM_FOR_DATA = 0.12
+_ROOM_FOR_DATA = 0.16
 
 
 def named(name: str, role: str) -> Trace:

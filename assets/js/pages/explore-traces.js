@@ -77,7 +77,7 @@ bandviz.pages.register("explore", (signal) => {
     for (const trace of reply.data.traces) traces.set(trace.replicate, trace);
     for (const old of [...traces.keys()].sort((a, b) => b - a).slice(KEPT)) traces.delete(old);
     if (!reducedMotion.matches || !(missing().length || (count.running && traces.size < KEPT))) place();
-    scheduler.hold(Math.max(PAUSE, REST * (performance.now() - began), 1000 * reply.wait));
+    scheduler.hold(Math.max(PAUSE, count.running ? REST * (performance.now() - began) : 0, 1000 * reply.wait));
     return 0;
   }
 
