@@ -20,7 +20,7 @@ _TOLERANCE = 1e-6
 
 # What a browser draws for each kind of file.
 DRAWN_AS = {"pdf": "svg", "svg": "svg", "png": "png", "gif": "png"}
-_GIF_COLOURS = 64
+_GIF_COLOURS = 160
 # A GIF rests this much longer on its last frame, in milliseconds.
 _GIF_REST = 1000
 _PDF_PAGE = """

@@ -197,5 +197,6 @@ def x_range(sample: Sample) -> list[float]:
 
 
 def sample_layout(sample: Sample, look: Look, y_range: tuple[float, float]) -> dict[str, Any]:
-    xaxis = look.axis("x", range=x_range(sample))
-    return look.layout(xaxis=xaxis, yaxis=look.axis("y", range=list(y_range)))
+    # Plotly would add ticks for a density, which shifts the labels as n grows.
+    xaxis = look.axis("x", range=x_range(sample), ticks="")
+    return look.layout(xaxis=xaxis, yaxis=look.axis("y", range=list(y_range), ticks=""))

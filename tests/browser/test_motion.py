@@ -113,7 +113,7 @@ def test_a_play_keeps_the_zoom_yields_to_the_hand_and_is_saved_as_a_gif(visit):
     assert page.get_attribute("#play-n", "aria-pressed") == "false"
     assert {y_range for _, y_range in page.evaluate("seen")} == {"-1,2"}
     page.evaluate("bandviz.scene.update({n: 64})")
-    with Image.open(io.BytesIO(save(page, "gif", "animation"))) as gif:
+    with Image.open(io.BytesIO(save(page, "gif"))) as gif:
         assert gif.n_frames == len(range(5, 14)), "n runs over the powers of two from 32 to 8,192"
 
 

@@ -40,8 +40,11 @@ bandviz.saving = (() => {
   }
 
   function showItems() {
-    byId("save").dataset.items = offered.get(subject())?.items?.join(" ") ?? "";
+    byId("save").dataset.items = [...(offered.get(subject())?.items ?? []), animated() ? "gif" : ""].join(" ");
   }
+
+  /** A page has at most one subject with frames, so its GIF needs no choice of subject. */
+  const animated = () => subjects().find(([, { items }]) => items?.includes("gif"))?.[0];
 
   function fillMenu() {
     const listed = subjects().map(([name, { label }]) => [name, label]);
@@ -133,6 +136,7 @@ bandviz.saving = (() => {
 
   document.addEventListener("click", ({ target }) => {
     if (target.closest?.("#save .dropdown-toggle")) requestAnimationFrame(fillMenu);
+    else if (target.id === "save-gif") save(animated(), "gif");
     else if (target.matches?.("#save .dropdown-item")) save(subject(), target.id.replace("save-", ""));
   });
 
