@@ -347,7 +347,8 @@ def _lead_marks(lead: Change, sample: Sample, band: Band, look: Look) -> list[Tr
     x = np.array([lead.x_from, lead.x_to])
     y = np.interp(x, band.x, band.centre)
     step = polyline(x[[0, 1, 1]], y[[0, 0, 1]], look, "ink", width=1.4, dash="dot")
-    places = dots(x, y, look, "ink", "lead", symbol="circle-open", size=17) | {"cliponaxis": False}
+    places = dots(x, y, look, "ink", "lead", symbol="circle-open", size=17)
+    places["cliponaxis"] = False
     places["marker"]["line"] = {"width": 2 * look.scale}
     position = f"{'top' if lead.rises else 'bottom'} {roomy_side(sample, lead.x_to)}"
     return [step, unkeyed(places), words_at(lead.size, lead.x_to, y[0], look, "ink", position)]
