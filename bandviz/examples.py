@@ -5,12 +5,13 @@ import pywt.data
 GAPMINDER_TITLE = "Life expectancy and income in 2007 (Gapminder)"
 
 
-def gapminder_csv() -> str:
+def gapminder_csv(countries: bool = True) -> str:
     """One row for each of 142 countries; data from gapminder.org, as Plotly carries them."""
     import plotly.data
 
     table = plotly.data.gapminder(year=2007)[["gdpPercap", "lifeExp", "country"]].round(1)
-    return str(table.to_csv(header=["GDP per person", "Life expectancy", "Country"], index=False))
+    table.columns = ["GDP per person", "Life expectancy", "Country"]
+    return str((table if countries else table.drop(columns="Country")).to_csv(index=False))
 
 
 def nino_csv() -> str:

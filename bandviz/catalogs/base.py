@@ -26,6 +26,22 @@ from bandviz.settings.kinds import Text, acts_if, refuse_grouped_number
 
 MAX_ENTRIES = 30
 Status = Literal["stands", "rejected", "refuted"]
+Verdict = Literal["supported", "unsupported", "stands", "rejected", "refuted"]
+# For each verdict: its mark, its words, and its colour's role and opacity.
+VERDICT_STYLES: dict[Verdict, tuple[str, str, str, float]] = {
+    "supported": ("✓", "supports the claim", "model", 0.45),
+    "unsupported": ("", "cannot tell", "muted", 0.14),
+    "stands": ("", "not refuted", "estimate", 0.18),
+    "rejected": ("◆", "rejected", "probe", 0.25),
+    "refuted": ("✕", "refuted", "miss", 0.25),
+}
+
+
+def verdict_of(status: Status, supports: bool | None) -> Verdict:
+    """Support counts only where the data have nothing against the assumption."""
+    if status != "stands" or supports is None:
+        return status
+    return "supported" if supports else "unsupported"
 
 
 def parse_entries(text: str) -> tuple[float, ...]:
@@ -51,6 +67,8 @@ class Entry:
     rejected: str | None = None
     # The size that Genovese and Wasserman's talk gives for this entry.
     published: float | None = None
+    # Whether the claim follows from the band; None without a claim, or without a band.
+    supports: bool | None = None
 
     @property
     def refuted(self) -> str | None:
@@ -65,6 +83,10 @@ class Entry:
     @property
     def status(self) -> Status:
         return "refuted" if self.refuted else "rejected" if self.rejected else "stands"
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.status, self.supports)
 
 
 @dataclass(frozen=True)
@@ -89,6 +111,8 @@ class Catalog(Configurable):
     size_axis: ClassVar[str] = "half-width w"
     logarithmic: ClassVar[bool] = True
     example: ClassVar[Example]
+    # The most entries × rows that a page builds in one request: about a second's work.
+    most_at_once: ClassVar[int] = 6_000_000
 
     # Its method is of the type `set_name`.
     setup: Setup
@@ -108,6 +132,10 @@ class Catalog(Configurable):
     def overridden(self) -> set[str]:
         return {"set", self.swept}
 
+    def with_own_truth(self) -> "Catalog":
+        """With whatever this catalog's settings add to the simulated truth."""
+        return self
+
     @cached_property
     def sample(self) -> Sample:
         return self.setup.sample()
@@ -119,6 +147,10 @@ class Catalog(Configurable):
 
     @cached_property
     def values(self) -> tuple[float, ...]:
+        return self.stated_values or self.fitting_values()
+
+    @cached_property
+    def stated_values(self) -> tuple[float, ...]:
         stated = parse_entries(self.entries)
         refuse_grouped_number("entries", self.entries, suspect=len(set(stated)) < len(stated))
         if self.logarithmic and 0 in stated:
@@ -127,7 +159,7 @@ class Catalog(Configurable):
             )
         for value in stated:
             self.method_at(value)
-        return tuple(sorted(set(stated), reverse=True)) or self.fitting_values()
+        return tuple(sorted(set(stated), reverse=True))
 
     def __len__(self) -> int:
         return len(self.values)
@@ -154,6 +186,10 @@ class Catalog(Configurable):
     def label_of(self, value: float) -> str:
         return f"{self.symbol} = {value:.6g}{self.unit}"
 
+    def tick_of(self, value: float) -> str:
+        """The value alone, for an axis."""
+        return self.label_of(value).removeprefix(f"{self.symbol} = ").removesuffix(self.unit)
+
     @property
     def lower_bound(self) -> float | None:
         """A lower confidence bound on the assumption's value. No upper one exists."""
@@ -166,6 +202,10 @@ class Catalog(Configurable):
     def fitting_values(self) -> tuple[float, ...]:
         """A range that shows where these data begin to object. It selects no entry."""
         raise NotImplementedError
+
+    def rejection(self, value: float) -> str | None:
+        """Why a separate test speaks against this value, if it does."""
+        return None
 
     def entry(self, value: float) -> Entry:
         raise NotImplementedError
@@ -202,21 +242,42 @@ def term_ladder(most: int) -> list[int]:
     return [most, *sorted(marks, reverse=True)]
 
 
-def _place(label: str, text: str) -> Text:
+def place_setting(label: str, text: str) -> Text:
     form = "a number, a date such as 1997-12-31, or empty"
     return Text(label, text, form, parse_place, max_length=40, display_only=True)
+
+
+def read_place(key: str, text: str, sample: Sample, default: float) -> float:
+    """The x that the setting `key` names, as the sample holds it."""
+    place, axes = parse_place(text), sample.axes
+    if place is None:
+        return float(default)
+    first, last = float(sample.grid[0]), float(sample.grid[-1])
+    extent = f"from {axes.x_text(first)} to {axes.x_text(last)}"
+    if isinstance(place, datetime) != axes.dates:
+        kind = "a date" if axes.dates else "a number"
+        raise InputError(f"⟨{key}⟩ must be {kind}, as x is: the data run {extent}.")
+    if isinstance(place, datetime):
+        naive = place.replace(tzinfo=None) - (place.utcoffset() or timedelta())
+        place = float(to_days(np.datetime64(naive)))
+    place = axes.held(place)
+    if not first <= place <= last:
+        raise InputError(f"⟨{key}⟩ must lie within the data, which run {extent}.")
+    return place
 
 
 class Places(Configurable):
     x_from: str = acts_if(
         lambda catalog: catalog.asks_where,
-        _place(
+        place_setting(
             "From x (here)", "Where a claim's range or a peak's window starts, or “here”."
         ).default(""),
     )
     x_to: str = acts_if(
         lambda catalog: catalog.asks_where,
-        _place("To x (there)", "Where it ends, or “there”. Empty is the data's end.").default(""),
+        place_setting(
+            "To x (there)", "Where it ends, or “there”. Empty is the data's end."
+        ).default(""),
     )
 
     @property
@@ -225,22 +286,7 @@ class Places(Configurable):
 
     def places(self, sample: Sample) -> tuple[float, float]:
         """`x_from` and `x_to`, in that order; one left empty is that end of the data."""
-        first, last = float(sample.grid[0]), float(sample.grid[-1])
-        extent = f"from {sample.axes.x_text(first)} to {sample.axes.x_text(last)}"
-
-        def read(key: str, default: float) -> float:
-            place = parse_place(getattr(self, key))
-            if place is None:
-                return default
-            if isinstance(place, datetime) != sample.axes.dates:
-                kind = "a date" if sample.axes.dates else "a number"
-                raise InputError(f"⟨{key}⟩ must be {kind}, as x is: the data run {extent}.")
-            if isinstance(place, datetime):
-                naive = place.replace(tzinfo=None) - (place.utcoffset() or timedelta())
-                place = float(to_days(np.datetime64(naive)))
-            place = sample.axes.held(place)
-            if not first <= place <= last:
-                raise InputError(f"⟨{key}⟩ must lie within the data, which run {extent}.")
-            return place
-
-        return read("x_from", first), read("x_to", last)
+        return (
+            read_place("x_from", self.x_from, sample, sample.grid[0]),
+            read_place("x_to", self.x_to, sample, sample.grid[-1]),
+        )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from bandviz.catalogs.base import Catalog, Entry, Status
+from bandviz.catalogs.base import Catalog, Entry, Status, Verdict, verdict_of
 from bandviz.catalogs.claims import answer_text
 from bandviz.coverage.rate import wilson_interval
 from bandviz.coverage.runner import Task
@@ -37,12 +37,19 @@ class Summary:
     published: _Amount | None = None
     # The interval for a peak's location.
     location: tuple[float, float] | None = None
+    supports: bool | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.status, self.supports)
 
     @classmethod
     def of(cls, entry: Entry) -> "Summary":
         result = entry.result
         location = result.location if isinstance(result, Peak) and not result.refuted else None
-        return cls(entry.value, entry.shown_size, entry.status, entry.published, location)
+        return cls(
+            entry.value, entry.shown_size, entry.status, entry.published, location, entry.supports
+        )
 
 
 class CatalogCount(Study):
@@ -102,6 +109,7 @@ class CatalogCount(Study):
 
     def rows(self) -> list[Row]:
         own = self.catalog.sample.axes.own
+        claimed = any(entry.supports is not None for entry in self.entries)
         return [
             {
                 "entry": self.catalog.label_of(entry.value),
@@ -111,6 +119,7 @@ class CatalogCount(Study):
                 "peak_from": entry.location and float(own(entry.location[0])),
                 "peak_to": entry.location and float(own(entry.location[1])),
                 "status": entry.status,
+                **({"verdict": entry.verdict} if claimed else {}),
                 "reps": int(reps) or None,
                 "coverage": hits / reps if reps else None,
             }
@@ -201,7 +210,7 @@ def _layout(
     low, high = _extent(catalog, own)
     x_axis = _axis(look, catalog.axis + catalog.unit, low, high, catalog.logarithmic)
     if not catalog.logarithmic:
-        labels = [catalog.label_of(v).removeprefix(f"{catalog.symbol} = ") for v in catalog.values]
+        labels = list(map(catalog.tick_of, catalog.values))
         x_axis |= {"tickvals": list(catalog.values), "ticktext": labels}
     layout = look.layout(xaxis=x_axis, yaxis=y_axis)
     layout["margin"] |= {"t": 20 * look.scale, "l": 56 * look.scale}

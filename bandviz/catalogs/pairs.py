@@ -1,14 +1,13 @@
 """The catalog over two assumptions: the Lipschitz constant, and the noise's correlation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import ceil, log10
 
 import numpy as np
 
-from bandviz.catalogs.base import Example, Status, descending
-from bandviz.catalogs.claims import Statement
+from bandviz.catalogs.base import VERDICT_STYLES, Example, Status, Verdict, descending, verdict_of
 from bandviz.catalogs.lipschitz import LipschitzCatalog
 from bandviz.plotting.charts import cell_axis, ring
 from bandviz.plotting.look import Figure, Look
@@ -16,17 +15,8 @@ from bandviz.plotting.traces import named
 from bandviz.results.tables import Row
 
 CORRELATIONS = tuple(tenths / 10 for tenths in range(10))
-VERDICTS = ("supported", "unsupported", "stands", "rejected", "refuted")
+VERDICTS = tuple(VERDICT_STYLES)
 _COLUMNS = 14
-
-# For each verdict: its mark, its words, and its colour's role and opacity.
-_STYLES = {
-    "supported": ("✓", "supports the claim", "model", 0.45),
-    "unsupported": ("", "does not support it", "muted", 0.14),
-    "stands": ("", "stands", "estimate", 0.18),
-    "rejected": ("◆", "rejected by a test", "probe", 0.25),
-    "refuted": ("✕", "refuted", "miss", 0.25),
-}
 
 
 @dataclass(frozen=True)
@@ -50,11 +40,8 @@ class Pair:
     supports: bool | None
 
     @property
-    def verdict(self) -> str:
-        """One of `VERDICTS`. Support counts only where the data have nothing against the pair."""
-        if self.status != "stands" or self.supports is None:
-            return self.status
-        return "supported" if self.supports else "unsupported"
+    def verdict(self) -> Verdict:
+        return verdict_of(self.status, self.supports)
 
 
 class PairCatalog(LipschitzCatalog):
@@ -64,12 +51,19 @@ class PairCatalog(LipschitzCatalog):
     label = "Lipschitz L against noise ρ"
     example = _AskedExample("wave", n=500, sigma=0.1)
 
+    mark: str = "none"
+    mark_at: str = ""
+    tent: float = 0.0
+
     def row_at(self, correlation: float | str) -> "PairCatalog":
         return replace(self, setup=self.setup.changed(assume_correlation=correlation))
 
     def fitting_values(self) -> tuple[float, ...]:
         """The same for every assumed ρ, so that choosing a row leaves the columns in place."""
         return _grid_of(self.row_at(0)).fitting_values
+
+    def usual_values(self) -> tuple[float, ...]:
+        return _grid_of(self.row_at(0)).usual_values
 
     def pairs(self, start: int = 0) -> Iterator[Pair]:
         """Row by row from ρ = 0, and within a row by rising L."""
@@ -90,13 +84,13 @@ class PairCatalog(LipschitzCatalog):
             for pair in self.pairs()
         ]
 
-    def reading(self, verdicts: list[str]) -> str:
+    def reading(self, verdicts: Sequence[Verdict]) -> str:
         """What the `verdicts` of all the pairs say, in a few sentences."""
         against = verdicts.count("refuted") + verdicts.count("rejected")
         opposed = f"The data speak against {against} of the {len(verdicts)} pairs."
-        if self.statement == "none":
+        if not self.statement:
             return f"{opposed} Choose a claim to see which of the others support it."
-        said, values = Statement.of(self).quoted(self), sorted(self.values)
+        said, values = self.quoted(self.statement), sorted(self.values)
         # Later cells of a row replace earlier ones, which leaves its largest supporting L.
         reach = {
             CORRELATIONS[index // len(values)]: values[index % len(values)]
@@ -131,6 +125,11 @@ class _Grid:
 
     @cached_property
     def fitting_values(self) -> tuple[float, ...]:
+        """Support reaches furthest at the least ρ."""
+        return LipschitzCatalog.fitting_values(self._first_row)
+
+    @cached_property
+    def usual_values(self) -> tuple[float, ...]:
         """From well above what the least ρ objects to, down to what the largest objects to."""
         first, last = self._first_row, self._first_row.row_at(CORRELATIONS[-1])
         resolution = 20 * first.bands.faintest_slope
@@ -143,13 +142,11 @@ class _Grid:
             row = self._row
             if row.setup.source.assume_correlation != correlation:
                 row = self._row = self._first_row.row_at(correlation)
-            fit, supports = row.bands.fit(lipschitz), None
-            status: Status = "rejected" if lipschitz < row.lower_bound else "stands"
-            if fit.envelope.empty:
+            status: Status = "rejected" if row.rejection(lipschitz) else "stands"
+            if row.fit(lipschitz).envelope.empty:
                 status = "refuted"
-            elif row.statement != "none":
-                supports = Statement.of(row).follows_from(fit.envelope)
-            found = Pair(lipschitz, correlation, fit.typical_width, status, supports)
+            supports = row.supports(lipschitz, row.statement) if row.statement else None
+            found = Pair(lipschitz, correlation, row.half_width(lipschitz), status, supports)
             self._pairs[lipschitz, correlation] = found
         return self._pairs[lipschitz, correlation]
 
@@ -159,10 +156,10 @@ _grid_of = lru_cache(maxsize=2)(_Grid)
 
 
 def pairs_figure(
-    catalog: PairCatalog, verdicts: list[str], look: Look, frame: int | None = None
+    catalog: PairCatalog, verdicts: Sequence[Verdict], look: Look, frame: int | None = None
 ) -> Figure:
     """`verdicts` are those of the first pairs. A ring marks the entry `frame`, if one is given."""
-    values, styles = sorted(catalog.values), [_STYLES[verdict] for verdict in VERDICTS]
+    values, styles = sorted(catalog.values), [VERDICT_STYLES[verdict] for verdict in VERDICTS]
 
     def grid(cells: list[object]) -> list[list[object]]:
         padded = np.full(len(CORRELATIONS) * len(values), None)
@@ -181,10 +178,10 @@ def pairs_figure(
         "showscale": False,
         "xgap": 1,
         "ygap": 1,
-        "text": grid([_STYLES[verdict][0] for verdict in verdicts]),
+        "text": grid([VERDICT_STYLES[verdict][0] for verdict in verdicts]),
         "texttemplate": "%{text}",
         "textfont": look.font("ink", 10),
-        "customdata": grid([_STYLES[verdict][1] for verdict in verdicts]),
+        "customdata": grid([VERDICT_STYLES[verdict][1] for verdict in verdicts]),
         "hoverongaps": False,
         "hovertemplate": "L = %{x}, ρ = %{y}<br>%{customdata}<extra></extra>",
     }

@@ -24,6 +24,7 @@ class PeakCatalog(Catalog, Places):
     size_symbol = "length"
     size_axis = "interval's length"
     example = Example("peaks", n=500, sigma=0.3)
+    most_at_once = 400_000
 
     def probe(self, ball: Ball, value: float) -> Peak:
         raise NotImplementedError
@@ -43,9 +44,6 @@ class PeakCatalog(Catalog, Places):
     def size_unit(self) -> str:
         unit = self.sample.axes.unit
         return unit and f" {unit}s"
-
-    def rejection(self, value: float) -> str | None:
-        return None
 
     @cached_property
     def window(self) -> tuple[float, float]:

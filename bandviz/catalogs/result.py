@@ -11,9 +11,11 @@ from bandviz.catalogs import plan_catalog
 from bandviz.catalogs.base import Catalog, Entry
 from bandviz.catalogs.claims import answer_text
 from bandviz.catalogs.count import CatalogCount
-from bandviz.catalogs.frames import Caption, Frames
+from bandviz.catalogs.frames import Caption, Frames, Stop, strip_of, with_strip
+from bandviz.catalogs.lipschitz import LipschitzCatalog
 from bandviz.catalogs.pairs import PairCatalog, pairs_figure
-from bandviz.errors import InputError
+from bandviz.catalogs.slopes import Cone, Tent
+from bandviz.errors import InputError, MissingPartError
 from bandviz.fitting.fit import Fit
 from bandviz.model.sample import Sample
 from bandviz.plotting.look import Figure, Look
@@ -22,6 +24,7 @@ from bandviz.results.origin import Origin
 from bandviz.results.result import FORMATS, Result
 from bandviz.results.tables import Columns, rows_columns
 from bandviz.scene.model import Data, Scene
+from bandviz.sets.assuming.lipschitz import Refutation
 from bandviz.sets.base import Claim
 from bandviz.sets.results import Band
 
@@ -66,9 +69,42 @@ class CatalogFrame(Result):
     def caption(self) -> Caption:
         return self.whole.frames(Look()).caption(self.entry)
 
+    @property
+    def cone(self) -> Cone:
+        """The slopes that L allows at `mark_at`: its `x`, `y`, `rise` and `fall`."""
+        return self._slopes.cone_at(self.entry.value, self.whole.frames(Look()).shows_truth)
+
+    @property
+    def tent(self) -> Tent:
+        """The tallest tent that the noise can hide at `mark_at`: its `x`, `height` and `slope`."""
+        return self._slopes.tent_at(self.entry.value)
+
+    @property
+    def refutation(self) -> Refutation | None:
+        """Where the data demand more than L: two places' `x` and `y`, and the `slope`."""
+        return self._slopes.refutation_at(self.entry.value)
+
+    @property
+    def _slopes(self) -> LipschitzCatalog:
+        if not isinstance(self.whole.catalog, LipschitzCatalog):
+            raise MissingPartError("Only a Lipschitz catalog has cones, tents and refuting places.")
+        return self.whole.catalog
+
     def finding(self) -> str:
-        band = self.entry.result
-        return Fit(self.scene, self.setup, band).finding() if isinstance(band, Band) else ""
+        """What the band shows of the truth; failing that, what the data say of the assumption."""
+        band, catalog = self.entry.result, self.whole.catalog
+        if isinstance(band, Band) and (found := Fit(self.scene, self.setup, band).finding()):
+            return found
+        if not catalog.lower_bound:
+            return self.standing
+        least = f"{catalog.lower_bound:.3g}{catalog.unit}"
+        return f"The data reject every {catalog.symbol} below {least}."
+
+    @property
+    def standing(self) -> str:
+        """What the data say of this entry's assumption."""
+        unopposed = "The data do not refute this assumption, but they cannot confirm it either."
+        return self.entry.refuted or self.entry.rejected or unopposed
 
     def assumptions(self) -> str:
         """Whether the truth meets the entry's assumption, or what was found of a user's noise."""
@@ -121,8 +157,13 @@ class CatalogResult(Result):
 
     @property
     def answer(self) -> str:
-        """Which assumptions support the statement that the setting `claim` names."""
+        """Which assumptions support the setting `claim`. The data can confirm none of them."""
         return answer_text(self.catalog)
+
+    @property
+    def strip(self) -> list[Stop]:
+        """Each entry's `label` and `verdict`, by rising value."""
+        return strip_of(self.catalog, dict(enumerate(row.verdict for row in self._study.entries)))
 
     @property
     def claim(self) -> Claim:
@@ -144,6 +185,11 @@ class CatalogResult(Result):
         if not 0 <= index < len(self):
             raise InputError(f"frame must be from 0 to {len(self) - 1}; got {index}.")
         return CatalogFrame(self.scene, self.setup, self, index)
+
+    @property
+    def shown(self) -> CatalogFrame:
+        """The entry that the setting `frame` names, or else the last."""
+        return self.frame(min(self.scene.frame, len(self) - 1))
 
     def count(self, reps: int = 500) -> CatalogCount:
         """Every entry's size, and its coverage in `reps` replicates."""
@@ -177,8 +223,14 @@ class CatalogResult(Result):
         """A GIF shows every entry in turn, and any other image the one that `frame` names."""
         if kind == "html":
             return super().sheets(kind, look, size, own)
-        shown = range(len(self)) if kind == "gif" else [min(self.scene.frame, len(self) - 1)]
-        return steady([self.frame(index).sheets("png", look, size, own)[0] for index in shown])
+        if kind != "gif":
+            return self.shown.sheets(kind, look, size, own)
+        sheets, verdicts = [], {}
+        for frame in map(self.frame, range(len(self))):
+            sheets += frame.sheets("png", look, size, own)
+            verdicts[frame.index] = frame.entry.verdict
+        stops = strip_of(self.catalog, verdicts)
+        return [with_strip(sheet, stops, i, look) for i, sheet in enumerate(steady(sheets))]
 
     def columns(self) -> Columns:
         entries = self._study.entries
@@ -187,6 +239,8 @@ class CatalogResult(Result):
             "size": np.array([entry.size for entry in entries], dtype=float),
             "status": np.array([entry.status for entry in entries]),
         }
+        if self.answer:
+            columns["verdict"] = np.array([entry.verdict for entry in entries])
         if any(entry.location for entry in entries):
             ends = np.array([entry.location or (np.nan, np.nan) for entry in entries])
             columns |= {"x_from": ends[:, 0], "x_to": ends[:, 1]}
@@ -210,16 +264,17 @@ class CatalogResult(Result):
                     {"annotations": figures[i]["layout"]["annotations"]},
                 ],
             }
-            for i, value in enumerate(self.catalog.values)
+            for i, value in sorted(enumerate(self.catalog.values), key=lambda pair: pair[1])
         ]
         traces = [
             t | {"visible": i == 0} for i, figure in enumerate(figures) for t in figure["data"]
         ]
-        slider = {"steps": steps, "pad": {"t": 45}, "len": 0.96}
+        first = sorted(self.catalog.values).index(self.catalog.values[0])
+        slider = {"steps": steps, "active": first, "pad": {"t": 45}, "len": 0.96}
         return {"data": traces, "layout": figures[0]["layout"] | {"sliders": [slider]}}
 
     def _plot(self, ax: Any, line: dict[str, Any]) -> None:
-        self.frame(min(self.scene.frame, len(self) - 1)).plot(ax, **line)
+        self.shown.plot(ax, **line)
 
     @cached_property
     def _study(self) -> CatalogCount:

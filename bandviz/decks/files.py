@@ -10,11 +10,13 @@ import yaml
 from bandviz.decks.model import MOST_BYTES, Deck, DeckError, Place, check_deck
 from bandviz.decks.slips import QUOTING_TEX, find_slips
 from bandviz.errors import InputError
+from bandviz.examples import GAPMINDER_TITLE, gapminder_csv
 
 _MOST_ITEMS = 20_000
 _MOST_DEPTH = 8
 _MOST_SLIPS = 5
 _LESSONS = Path(__file__).parent / "lessons"
+_TALKS = Path(__file__).parent / "talks"
 # PyYAML has its faster C classes only where it was built with libyaml. The base loader leaves every
 # value as text, so that a title "No" or "1.10" stays as typed.
 _Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -54,15 +56,29 @@ def lessons() -> dict[str, Deck]:
     return {path.stem.partition("-")[2]: read_deck(path.read_bytes()) for path in paths}
 
 
+@cache
+def talks() -> dict[str, Deck]:
+    """The shipped talks, by name. Their data are public, and come with Plotly."""
+    data = yaml.dump(
+        {"data": {GAPMINDER_TITLE: gapminder_csv(countries=False)}}, allow_unicode=True
+    ).encode()
+    return {path.stem: read_deck(path.read_bytes() + data) for path in _TALKS.glob("*.yaml")}
+
+
+def shipped(name: str) -> Deck | None:
+    """The lesson or the talk of this name."""
+    return lessons().get(name) or talks().get(name)
+
+
 def open_deck(name: str) -> Deck:
     """The deck at this path, or else the lesson of this name."""
     path = Path(name)
     if path.is_file():
         with path.open("rb") as file:
             return read_deck(file.read(MOST_BYTES + 1))
-    if name not in lessons():
+    if not (deck := shipped(name)):
         raise InputError(f"{name} is neither a file nor a lesson ({', '.join(lessons())}).")
-    return lessons()[name]
+    return deck
 
 
 def _check_shape(content: bytes) -> None:

@@ -38,6 +38,9 @@ class Axes:
 
     def per_unit(self, power: str = "") -> str:
         """To follow a slope, or with the `power` ² a curvature."""
+        if self.log and not power:
+            # "Per decade" would read as ten years.
+            return " per tenfold x"
         return f" per {self.unit}{power}" if self.unit else ""
 
     def own(self, x: ArrayLike) -> Array:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, TypeVar, cast
 
 import numpy as np
 
@@ -31,6 +31,7 @@ class Guarantee(StrEnum):
 CREDIBLE = (Guarantee.POSTERIOR_MASS, Guarantee.SIMULATED)
 # For a set that has no level of its own.
 _USUAL_LEVEL = 0.95
+Region = TypeVar("Region", bound=Band | Ball)
 
 
 class UnderCorrelation(Enum):
@@ -138,8 +139,10 @@ class Method(Configurable):
 
     def set_for(self, sample: Sample) -> Band | Ball:
         """`build`, widened for the subjects that a user's rows may have."""
-        found, subjects = self.build(sample), sample.subjects
-        if not subjects:
+        return self.for_subjects(self.build(sample), sample)
+
+    def for_subjects(self, found: Region, sample: Sample) -> Region:
+        if not (subjects := sample.subjects):
             return found
         level = getattr(self, "level", _USUAL_LEVEL)
         if isinstance(found, Ball):
@@ -156,7 +159,7 @@ class Method(Configurable):
 
         shape = widened(found, "shape")
         outlines = {**found.outlines, "band for the shape": shape}
-        return replace(widened(found, "curve"), shape=shape, outlines=outlines)
+        return cast(Region, replace(widened(found, "curve"), shape=shape, outlines=outlines))
 
     def build_band(self, sample: Sample) -> Band:
         """`set_for`, for a caller that has already ruled out a ball."""

@@ -7,7 +7,7 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
-from bandviz.decks.files import lessons, read_deck, write_deck
+from bandviz.decks.files import lessons, read_deck, shipped, write_deck
 from bandviz.decks.model import (
     DECK_FORMAT,
     LINE,
@@ -83,9 +83,9 @@ def requested_deck(request: Request) -> Deck:
     if "lesson" not in request.body:
         return check_deck(request.body.get("deck"))
     name = request.text("lesson")
-    if name not in lessons():
+    if not (deck := shipped(name)):
         raise InputError(f"There is no lesson {reprlib.repr(name)}; try {', '.join(lessons())}.")
-    return lessons()[name]
+    return deck
 
 
 @endpoint("deck")

@@ -1,42 +1,31 @@
 """The Catalog page's map of two assumptions. The browser keeps the verdicts found so far."""
 
 import time
-
-from dash import html
-from dash.development.base_component import Component
+from typing import cast
 
 from bandviz.catalogs import plan_catalog
+from bandviz.catalogs.base import Verdict
 from bandviz.catalogs.pairs import CORRELATIONS, VERDICTS, PairCatalog, pairs_figure
 from bandviz.catalogs.result import PairCatalogResult
 from bandviz.errors import InputError
 from bandviz.scene import Scene
 from bandviz.web.api import Progress, Reply, Request, endpoint
-from bandviz.web.parts import plot, section
 from bandviz.web.saves import saves
 from bandviz.web.timetable import TIMETABLE
-
-
-def pairs_card() -> Component:
-    parts = [
-        html.H2("Two assumptions: click a pair"),
-        plot("catalog-pairs", "The verdict under each slope and each correlation"),
-        html.P(id="catalog-reading", role="status"),
-    ]
-    return section("Two assumptions", parts, id="catalog-pairs-card")
 
 
 def pairs_work(scene: Scene) -> str | None:
     return "catalog-pairs" if scene.catalog == PairCatalog.name else None
 
 
-def _so_far(request: Request) -> tuple[PairCatalog, list[str], int]:
+def _so_far(request: Request) -> tuple[PairCatalog, list[Verdict], int]:
     """The catalog, the verdicts that the browser has sent back, and how many there are to be."""
     catalog = plan_catalog(request.scene.replace(catalog=PairCatalog.name), request.data)
     assert isinstance(catalog, PairCatalog)
     verdicts, total = (request.progress.saved or "").split(), len(CORRELATIONS) * len(catalog)
     if len(verdicts) > total or not set(verdicts) <= set(VERDICTS):
         raise InputError("The saved progress does not belong to this catalog; start again.")
-    return catalog, verdicts, total
+    return catalog, cast(list[Verdict], verdicts), total
 
 
 @endpoint("catalog-pairs-step")

@@ -18,7 +18,17 @@ from bandviz.scene.sources import OwnData, Simulation
 from bandviz.web.page import Page
 from bandviz.web.parts import controls_in
 
-_IN_DATA_UNITS = {"c", "entries", "variance", "length_scale", "claim_value", "x_from", "x_to"}
+_IN_DATA_UNITS = {
+    "c",
+    "entries",
+    "variance",
+    "length_scale",
+    "claim_value",
+    "x_from",
+    "x_to",
+    "mark_at",
+    "tent",
+}
 _ASSUMED_OF_THE_CURVE = {
     "lipschitz",
     "trend",

@@ -84,6 +84,6 @@ def test_data_that_refute_the_trend_at_every_constant_support_no_claim():
     x = np.linspace(0, 1, 50)
     asked = bandviz.catalog(x, -10 * x, 0.01, trend="rising", claim="not-constant")
     assert {entry.status for entry in asked} == {"refuted"}
-    assert (ask(asked.catalog).lipschitz or 0) < asked.lower_bound
+    assert (ask(asked.catalog).largest or 0) < asked.lower_bound
     asked = bandviz.catalog(x, -10 * x, 0.01, trend="falling", claim="not-constant")
-    assert ask(asked.catalog).lipschitz == np.inf
+    assert ask(asked.catalog).largest == np.inf

@@ -14,13 +14,13 @@ from tests.support.pages import settle
 
 _CHANGE = """async (seed) => {
     const began = performance.now();
-    const scrubber = document.getElementById("catalog-scrub");
+    const strip = document.getElementById("catalog-strip");
     const graph = bandviz.plot.graph("main-plot");
     const drawn = new Promise((done) => graph.once("plotly_afterplot", done));
     bandviz.scene.update({seed});
     await drawn;
-    const [first, held] = [performance.now() - began, +scrubber.dataset.loaded];
-    while (scrubber.dataset.loaded < 14) await bandviz.sleep(5);
+    const [first, held] = [performance.now() - began, +strip.dataset.loaded];
+    while (strip.dataset.loaded < 14) await bandviz.sleep(5);
     return [first, held, performance.now() - began];
 }"""
 

@@ -135,6 +135,9 @@ def requests():
     formula = {"truth": "formula", "formula": "+".join(["sign(sin(999*x))"] * 17), "n": 100_000}
     yield "a formula with hundreds of jumps", "explore", formula, {}
     yield "two assumptions", "catalog-pairs-step", {"n": 100_000}, {"progress": {"total": 1}}
+    extremes = {"catalog": "extremes", "entries": ",".join(map(str, range(21, 51)))}
+    gif = {"subject": "catalog", "kind": "gif", "size": "slide", "source": upload(200_000)}
+    yield "30 entries of `extremes` on 200,000 rows", "save", extremes, gif
     yield "a GIF of 30 frames", "convert", {}, {"kind": "gif", "size": "slide", "images": frames()}
     yield "a PDF of 60,000 dots", "convert", {}, {"kind": "pdf", "size": "slide", "images": [svg()]}
 

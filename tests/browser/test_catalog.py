@@ -42,27 +42,27 @@ def test_it_plays_and_scrubs_by_keyboard_with_the_server_silent(visit):
     entries = [catalog[labels.index(frame["label"])] for frame in frames]
     assert_frames_are_the_librarys(frames, catalog)
     banners = {"stands": "", "rejected": "Reject", "refuted": "Refute"}
-    assert [frame["banner"][:6] for frame in frames] == [banners[e.status] for e in entries]
+    assert [frame["objection"][:6] for frame in frames] == [banners[e.status] for e in entries]
 
     scrubber = page.locator("#catalog-scrub")
-    scrubber.press("End")
+    scrubber.press("Home")
     expect(value).to_have_text("L = 0.4")
-    expect(page.locator("#main-plot .annotation")).to_contain_text("Refuted")
+    expect(page.locator("#main-plot .textpoint").last).to_contain_text("Refuted")
     assert trace(page, "band") is None
-    for key in ("Home", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"):
+    for key in ("End", "ArrowLeft", "ArrowLeft", "ArrowLeft", "ArrowRight"):
         scrubber.press(key)
     expect(value).to_have_text("L = 5.01")
-    expect(scrubber).to_have_attribute("aria-valuetext", "L = 5.01")
+    expect(scrubber).to_have_attribute("aria-valuetext", "L = 5.01, not refuted")
     page.evaluate("bandviz.nextFrame()")
     assert max(trace(page, "band")["y"]) == pytest.approx(catalog[2].result.upper.max(), rel=1e-5)
-    page.get_by_role("button", name="Next entry").click()
+    scrubber.press("ArrowLeft")
     expect(value).to_have_text("L = 3.98")
     page.wait_for_url("**frame=3*")
 
     # A second play passes the frames on which both plays began.
     assert_frames_are_the_librarys(record_frames(page, len(catalog) + 2), catalog)
     for index in (1, 4, 9):
-        scrubber.fill(str(index))
+        scrubber.fill(str(13 - index))
         expect(value).to_have_text(labels[index])
         page.evaluate("bandviz.nextFrame()")
         assert_band_is_drawn(page.evaluate(OUTLINE), band_of(catalog[index]))
@@ -123,7 +123,8 @@ def test_other_catalogs_play_in_the_same_player(visit):
     for name, second in [("besov", "C = "), ("monotone", "falling"), ("peak-terms", "J = 48")]:
         choose(page, "catalog", name)
         loaded(page)
-        page.locator("#catalog-scrub").press("ArrowRight")
+        # The strip runs by rising value, and the first entry is a shape's first.
+        page.locator("#catalog-scrub").press("ArrowRight" if name == "monotone" else "ArrowLeft")
         expect(page.locator("#catalog-value")).to_contain_text(second)
         expect(page.locator("#value-n")).to_have_value("512" if name == "besov" else "500")
     page.get_by_role("button", name="An example").click()
@@ -150,7 +151,5 @@ def test_it_works_on_a_users_file_in_their_units(visit, tmp_path):
     values = [float(label.removeprefix("L = ").removesuffix(" per day")) for label in labels]
     assert values[-1] < 30 / 700 < values[0]
     assert all(before > after for before, after in pairwise(values))
-    choose(page, "catalog", "cosine")
-    expect(page.locator("#notices")).to_contain_text(
-        "“Cosine series band (a few terms)” is unavailable here"
-    )
+    expect(page.locator("#value-catalog [value=cosine]")).to_be_disabled()
+    expect(page.locator("#value-catalog [value=extremes]")).to_be_enabled()

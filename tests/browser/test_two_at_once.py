@@ -43,7 +43,7 @@ def test_a_formula_moves_the_map_to_its_parameters_and_a_click_opens_the_cell(vi
 def test_the_pairs_are_the_librarys_and_a_click_shows_that_band(visit):
     settings = "catalog=lipschitz-correlation&claim=not-constant&entries=0.3,2,30&n=100"
     result = bandviz.catalog(truth="wave", sigma=0.1, **dict(parse_qsl(settings)))
-    words = {"supported": "supports", "unsupported": "does"}
+    words = {"supported": "supports", "unsupported": "cannot"}
     verdicts = [words.get(verdict, verdict) for verdict in result.table().verdict]
     page = visit(f"/catalog?{settings}&reps=1")
     page.wait_for_selector("#catalog-pairs-card[data-state=done]")

@@ -3,6 +3,7 @@ import base64
 import numpy as np
 import pytest
 
+from bandviz.catalogs import CATALOGS
 from bandviz.web.app import create_app
 
 SUMMARY = {"value": 2, "size": 0.1, "status": "stands"}
@@ -31,6 +32,32 @@ def test_a_hidden_truth_leaves_no_trace(post):
     assert all(reply["figures"] for reply in replies)
     assert replies[1]["progress"]["done"] > 0
     assert not any(word in str(replies) for word in ("truth has", "the truth", "true L"))
+
+
+def test_the_whole_strip_is_that_of_the_frames(post):
+    scene = {"truth": "wave", "sigma": 0.1, "entries": "0.4,4,40", "claim": "higher"}
+    scene |= {"x_from": "0.25", "x_to": "0.75"}
+    stops = post("catalog-strip", scene=scene)["data"]["stops"]
+    assert [(stop["frame"], stop["label"], stop["words"]) for stop in stops] == [
+        (2, "L = 0.4", "refuted"),
+        (1, "L = 4", "supports the claim"),
+        (0, "L = 40", "cannot tell"),
+    ]
+    last = post("catalog-frames", scene=scene, progress={"done": 2})["data"]["frames"][0]
+    assert last["stop"] == stops[0]
+
+
+def test_only_catalogs_that_can_act_are_offered(post):
+    assert post("catalog", scene={"n": 50})["data"]["offered"] == list(CATALOGS)
+    scene = {"n": 64, "design": "random"}
+    works = [n for n in CATALOGS if "error" not in post("catalog", scene=scene | {"catalog": n})]
+    assert post("catalog", scene=scene)["data"]["offered"] == works != list(CATALOGS)
+
+
+def test_an_animation_that_would_hold_a_worker_is_refused_with_the_limit(post):
+    scene = {"catalog": "peak-terms", "n": 50_000}
+    reply = post("save", scene=scene, subject="catalog", kind="gif", size="slide")
+    assert "at most 400,000 entries × rows" in reply["error"]
 
 
 @pytest.mark.parametrize("done", [None, -1, 14, 1.5, True, "0"])

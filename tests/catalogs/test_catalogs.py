@@ -1,8 +1,10 @@
 from dataclasses import asdict, replace
+from itertools import groupby
 
 import numpy as np
 import pytest
 
+import bandviz
 from bandviz.catalogs import CATALOGS, plan_catalog
 from bandviz.catalogs.claims import Statement, ask
 from bandviz.catalogs.frames import Frames
@@ -124,7 +126,7 @@ def test_the_answer_is_the_largest_constant_whose_band_supports_the_claim(
     claim, value, start, end, holds
 ):
     catalog = plan_catalog(example("lipschitz"))
-    largest = ask(catalog, Statement(claim, start, end, value)).lipschitz
+    largest = ask(catalog, Statement(claim, start, end, value)).largest
     fine = np.union1d(catalog.sample.grid, np.linspace(0, 1, 50_001))
 
     def supported(lipschitz):
@@ -141,9 +143,61 @@ def test_a_claim_may_need_no_assumption_or_find_no_support():
     catalog = plan_catalog(example("lipschitz"))
     raw = SETS["bonferroni"]().build(catalog.sample)
     assert raw.lower.max() > raw.upper.min()
-    assert ask(catalog, Statement("not-constant", 0, 1)).lipschitz == np.inf
-    assert ask(catalog, Statement("above-somewhere", 0, 1, 0.3)).lipschitz is None
-    assert ask(catalog, Statement("above-everywhere", 0, 1, -1e4)).lipschitz < np.inf
+    assert ask(catalog, Statement("not-constant", 0, 1)).largest == np.inf
+    assert ask(catalog, Statement("above-somewhere", 0, 1, 0.3)).largest is None
+    assert ask(catalog, Statement("above-everywhere", 0, 1, -1e4)).largest < np.inf
+
+
+HIGHER = {"truth": "wave", "sigma": 0.1, "claim": "higher", "x_from": "0.25", "x_to": "0.75"}
+
+
+@pytest.mark.parametrize("name", ["lipschitz", "extremes", "besov", "cosine"])
+def test_with_a_claim_the_entries_span_the_end_of_its_support(name):
+    scene = example(name, **HIGHER, n=256 if name != "lipschitz" else 500)
+    result = CatalogResult.of(scene)
+    runs = [verdict for verdict, _ in groupby(stop.verdict for stop in result.strip)]
+    assert runs[0] in ("refuted", "rejected")
+    assert runs[-2:] == ["supported", "unsupported"]
+    largest = ask(result.catalog).largest
+    assert f"up to {result.catalog.label_of(largest)}." in result.answer
+    assert name != "lipschitz" or largest == 18.4
+    for stop in result.strip:
+        band = method_of(scene.replace(**{result.catalog.swept: stop.value})).build(result.sample)
+        higher = np.interp(0.25, band.x, band.lower) > np.interp(0.75, band.x, band.upper)
+        if stop.verdict not in ("refuted", "rejected"):
+            assert (stop.verdict == "supported") == higher == (stop.value <= largest)
+    assert result.table().verdict.tolist() == [stop.verdict for stop in result.strip][::-1]
+
+
+def test_a_shapes_claim_is_about_the_nearest_design_points():
+    rising = {"claim": "higher", "x_from": "0.9004", "x_to": "0.1"}
+    answer = CatalogResult.of(example("monotone", **rising)).answer
+    assert answer == "The band supports “f is higher at 0.9 than at 0.1” if f is rising."
+    falling = CatalogResult.of(example("convex", claim="higher", x_from="0.5", x_to="0.1"))
+    assert falling.answer.startswith("No band")
+
+
+@pytest.mark.parametrize("truth", ["f0", "peaks", "blocks", "doppler"])
+def test_the_extremes_catalogs_short_cuts_give_the_full_searchs_bands(truth):
+    scene = example("extremes", truth=truth, n=200, entries="0,1,2,3,4,5,6,7,8,10,12,16,50")
+    catalog = plan_catalog(scene)
+    for entry in catalog:
+        band = SETS["extremes"](extremes=int(entry.value)).build(catalog.sample)
+        assert (entry.refuted, entry.result.facts) == (band.refuted, band.facts)
+        np.testing.assert_array_equal(entry.result.lower, band.lower)
+        np.testing.assert_array_equal(entry.result.upper, band.upper)
+
+
+@pytest.mark.parametrize(("name", "value"), [("lipschitz", 5), ("extremes", 1)])
+def test_an_entry_allows_for_subjects_as_the_set_does(name, value):
+    rng = np.random.default_rng(0)
+    x, subject = np.tile(np.linspace(0, 1, 20), 8), np.repeat(np.arange(8), 20)
+    y = x + rng.normal(0, 2, 8)[subject] + rng.normal(0, 0.2, 160)
+    claim = {"claim": "above-somewhere", "claim_value": y.mean()}
+    (entry,) = bandviz.catalog(x, y, subject=subject, catalog=name, entries=[value], **claim)
+    fit = bandviz.fit(x, y, subject=subject, set=name, **{name: value})
+    np.testing.assert_array_equal(entry.result.lower, fit.band.lower)
+    assert entry.supports is False, "the level is unsure, though the shape is clear"
 
 
 def test_the_command_lists_a_simulation_and_a_file(cli, cli_json, tmp_path):

@@ -110,7 +110,7 @@ def test_a_catalog_gives_its_units_where_x_is_dated_or_logarithmic(unit):
     y = np.sin(steps / 30) + np.random.default_rng(0).normal(0, 0.2, 120)
     x, scale = (np.datetime64("2024-01-01") + steps, {}) if unit == "day" else (steps, {"log_x": 1})
     slopes = bandviz.catalog(x, y, claim="not-constant", **scale).summary()
-    assert not re.search(rf"L (=|is) [\d.e+-]*\d(?![\d.e]*\d| per {unit})", slopes)
+    assert not re.search(r"L (=|is) [\d.e+-]*\d(?![\d.e]*\d| per (day|tenfold x))", slopes)
     assert f"per {unit}" in slopes
     peaks = bandviz.catalog(x, y, catalog="peak-curvature", **scale).summary()
     assert re.match(rf"K = \S+ per {unit}² · length = \S+ {unit}s", peaks)
@@ -198,6 +198,4 @@ def test_the_catalogs_answer_holds_for_every_smaller_constant():
     largest = float(re.search(r"up to L = ([\d.]+\d)", answer)[1])
     assert largest < 200
     entries = np.geomspace(30, largest, 30).tolist()
-    assert (
-        "does not support" not in bandviz.catalog(truth="peaks", entries=entries, **asked).summary()
-    )
+    assert "cannot tell" not in bandviz.catalog(truth="peaks", entries=entries, **asked).summary()

@@ -9,7 +9,11 @@ _RECORD = """([count, pause]) => new Promise((resolve) => {
     const listening = new AbortController();
     bandviz.on("catalog-frame", () => {
         const {xaxis, yaxis} = graph._fullLayout;
-        const notes = [...graph.querySelectorAll(".annotation")];
+        const words = [...graph.querySelectorAll(".textpoint text")].map((t) => t.textContent);
+        const places = [...graph.querySelectorAll(".trace")]
+            .filter((trace) => trace.__data__[0].trace.name === "refuting places")
+            .flatMap((trace) => [...trace.querySelectorAll(".point")])
+            .map((point) => point.transform.baseVal[0].matrix);
         frames.push({
             time: performance.now(),
             label: document.getElementById("catalog-value").textContent,
@@ -17,7 +21,10 @@ _RECORD = """([count, pause]) => new Promise((resolve) => {
             markers: [...graph.querySelector(".trace").querySelectorAll(".point, .dots")]
                 .reduce((sum, path) => sum + path.getAttribute("d").split("M").length - 1, 0),
             band: (OUTLINE)(),
-            banner: notes.find((note) => note.style.opacity !== "0")?.textContent ?? "",
+            cone: (OUTLINE)("cone"),
+            tent: (OUTLINE)("tent"),
+            places: places.flatMap(({e, f}) => [xaxis.p2d(e), yaxis.p2d(f)]),
+            objection: words.find((text) => /^Re(fut|ject)ed/.test(text)) ?? "",
         });
         if (frames.length < count) return;
         listening.abort();
@@ -36,3 +43,13 @@ def loaded(page):
 def record_frames(page, count, pause=True):
     """Press Play, and describe each of the next `count` frames as it is drawn."""
     return page.evaluate(_RECORD, [count, pause])
+
+
+def strip_on_screen(page):
+    """From left to right, each value under the strip, and the verdict that is painted over it."""
+    return page.evaluate("""() => [...document.querySelectorAll(".strip-ticks > *")].map(tick => {
+        const {left, width} = tick.getBoundingClientRect();
+        const {top} = document.querySelector(".strip-runs").getBoundingClientRect();
+        const over = document.elementsFromPoint(left + width / 2, top + 3);
+        return [tick.textContent, over.find((part) => part.dataset.verdict)?.dataset.verdict];
+    })""")

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-# The corners of the main plot's filled shapes in the data's units, and the size of a pixel.
-OUTLINE = """() => {
+# The corners of the main plot's filled shape of this name, by default the band,
+# in the data's units, and the size of a pixel.
+OUTLINE = """(name) => {
     const {xaxis, yaxis} = bandviz.plot.graph("main-plot")._fullLayout;
-    const paths = [...document.querySelectorAll("#main-plot .scatterlayer .js-fill")];
+    const paths = [...document.querySelectorAll("#main-plot .scatterlayer .js-fill")]
+        .filter((path) => path.closest(".trace").__data__[0].trace.name === (name ?? "band"));
     const moves = paths.map((path) => path.getAttribute("d")).join(" ");
     const pairs = moves.match(/[-.\\d]+,[-.\\d]+/g) ?? [];
     const pixels = pairs.map((pair) => pair.split(",").map(Number));

@@ -76,7 +76,8 @@ bandviz.player = (() => {
   }
 
   async function lendData(name, wanted) {
-    const csv = name && (await bandviz.store.get(bandviz.myDeck.read().data[name]));
+    // A shipped talk brings its data along; those of the user's own deck are in this browser.
+    const csv = name && (step().id ? await bandviz.store.get(bandviz.myDeck.read().data[name]) : deck.deck.data[name]);
     if (wanted()) await bandviz.source.borrow(name ? { name, csv } : null);
   }
 

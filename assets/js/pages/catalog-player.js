@@ -3,18 +3,12 @@ bandviz.catalogPlayer = (signal, onShow) => {
   const { byId, scene } = bandviz;
   const playButton = byId("catalog-play");
   const sentence = byId("sentence");
-  const scrubber = bandviz.element("input", {
-    id: "catalog-scrub",
-    type: "range",
-    class: "form-range",
-    min: 0,
-    max: 0,
-    "aria-label": "Entry of the catalog",
-  });
-  byId("catalog-track").append(scrubber);
+  const host = byId("catalog-strip");
+  const slider = bandviz.catalogStrip(host, pauseAt);
   const stage = bandviz.catalogStage("main-plot");
   const calm = matchMedia("(prefers-reduced-motion: reduce)");
   let frames = [];
+  let strip = { stops: [] };
   let count = 1;
   let shown = null;
   let painting = null;
@@ -29,10 +23,7 @@ bandviz.catalogPlayer = (signal, onShow) => {
   const loops = () => !gentle("loop") && scene.get("loop");
 
   function showPosition() {
-    scrubber.max = count - 1;
-    scrubber.value = position();
-    scrubber.style.setProperty("--filled", `${(100 * position()) / Math.max(count - 1, 1)}%`);
-    scrubber.setAttribute("aria-valuetext", byId("catalog-value").textContent);
+    slider.show(position());
     onShow(position());
   }
 
@@ -80,11 +71,8 @@ bandviz.catalogPlayer = (signal, onShow) => {
     setRun(null);
   }
 
-  scrubber.oninput = () => pauseAt(Number(scrubber.value));
   bandviz.on("action:play", () => (run ? setRun(null) : play()), signal);
-  bandviz.on("action:next-entry", () => pauseAt(position() + 1), signal);
-  bandviz.on("action:previous-entry", () => pauseAt(position() - 1), signal);
-  bandviz.on("scene", ({ keys }) => keys.includes("frame") && paint(), signal);
+  bandviz.on("scene", ({ keys }) => keys.includes("frame") && (showPosition(), paint()), signal);
   setRun(null);
 
   return {
@@ -93,11 +81,15 @@ bandviz.catalogPlayer = (signal, onShow) => {
     clear() {
       frames = [];
       stage.forget();
-      scrubber.dataset.loaded = 0;
+      host.dataset.loaded = 0;
     },
-    /** A new catalog of `length` entries, of which the page already shows number `drawn`. */
-    begin(length, drawn) {
-      count = length;
+    /** The assumption's value in the entry on show. */
+    value: () => strip.stops.find(({ frame }) => frame === position()).value,
+    /** A new catalog with this strip, of which the page already shows the entry `drawn`. */
+    begin(next, drawn) {
+      strip = next;
+      count = strip.stops.length;
+      slider.draw(strip);
       frames = [];
       shown = { index: drawn };
       stage.forget();
@@ -106,7 +98,9 @@ bandviz.catalogPlayer = (signal, onShow) => {
     },
     add(frame) {
       if (shown.index === frames.length) shown = frame;
-      scrubber.dataset.loaded = frames.push(frame);
+      host.dataset.loaded = frames.push(frame);
+      Object.assign(strip.stops.find((stop) => stop.frame === frame.stop.frame), frame.stop);
+      slider.draw(strip);
       paint();
     },
   };

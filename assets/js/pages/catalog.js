@@ -7,6 +7,7 @@ bandviz.pages.register("catalog", (signal) => {
   const charts = bandviz.catalogCharts(signal, (index) => player.pauseAt(index));
   const player = bandviz.catalogPlayer(signal, charts.mark);
   const fillPairs = bandviz.catalogPairs(signal, player.pauseAt);
+  const followReply = bandviz.catalogGestures(bandviz.byId("main-plot"), signal);
   // The catalog on show, and the scene before it was chosen.
   let [chosen, before] = [null, {}];
   // Counts by the entries' values. They outlive a change that moves no replicate's outcome, such as a new sample.
@@ -18,18 +19,20 @@ bandviz.pages.register("catalog", (signal) => {
   async function load(wanted) {
     const summaries = [];
     function onStep({ data, figures }) {
-      for (const { text, summary } of data.frames) {
-        player.add({ text, figure: figures[summaries.length] });
+      for (const { text, summary, stop } of data.frames) {
+        player.add({ text, stop, figure: figures[summaries.length] });
         summaries.push(summary);
       }
     }
     if (!(await bandviz.progress.run("catalog-frames", {}, { wanted, onStep }))) return;
-    await fillPairs(wanted);
     if (scene.get("claim") !== "none") {
       const reply = await api.post("catalog-answer", {}, wanted);
       if (!reply || !wanted()) return;
       await api.apply(reply);
     }
+    await fillPairs(wanted);
+    // A deck on real data shows no charts.
+    if (document.documentElement.dataset.deck === "open" && bandviz.source.current()) return;
     const entries = summaries.map(({ value }) => value).join();
     charted = { summaries, progress: (counts[entries] ??= {}) };
     await charts.count(summaries, charted.progress, wanted);
@@ -41,8 +44,18 @@ bandviz.pages.register("catalog", (signal) => {
     if (outcomesMove) counts = {};
     player.clear();
     charts.clear();
-    bandviz.write(bandviz.byId("catalog-answer"), "");
+    for (const id of ["catalog-answer", "catalog-reading"]) bandviz.write(bandviz.byId(id), "");
     bandviz.notices.clear("catalog-frames");
+  }
+
+  /** Offer only the catalogs, and the tent's buttons, that can act here. */
+  function offer({ data, inactive }) {
+    for (const option of bandviz.byId("value-catalog").options) option.hidden = option.disabled = !data.offered.includes(option.value);
+    const added = scene.get("tent") > 0;
+    bandviz.byId("catalog-tent-actions").hidden = "tent" in inactive || !(added || scene.get("mark") === "tent");
+    bandviz.relabel(bandviz.byId("catalog-tent"), added ? "Take it out" : "Add it to the truth");
+    bandviz.relabel(bandviz.byId("catalog-hide"), scene.get("reveal") ? "Hide the truth" : "Show the truth");
+    bandviz.byId("catalog-hide").hidden = !added && scene.get("reveal");
   }
 
   /** Naming the set makes n snap to what it accepts. */
@@ -60,7 +73,7 @@ bandviz.pages.register("catalog", (signal) => {
 
   bandviz.on("scene", ({ keys, displayOnly }) => {
     if (keys.every((key) => PLAYBACK.includes(key))) return;
-    forget(!displayOnly || keys.some((key) => ["catalog", "reps", "x_from", "x_to"].includes(key)));
+    forget(!displayOnly || keys.some((key) => ["catalog", "reps", "x_from", "x_to", ...(scene.get("tent") ? ["mark_at"] : [])].includes(key)));
   }, signal);
   bandviz.on("look", () => forget(false), signal);
   bandviz.on("source", () => ((before = {}), forget(true)), signal);
@@ -69,6 +82,7 @@ bandviz.pages.register("catalog", (signal) => {
     if (bandviz.source.current()) bandviz.pages.simulate("catalog", { catalog: scene.get("catalog"), ...example });
     else scene.update(example);
   }, signal);
+  bandviz.on("action:toggle-tent", () => scene.update({ tent: scene.get("tent") ? null : player.value() }), signal);
   // Values of one assumption mean nothing for another.
   bandviz.byId("value-catalog").addEventListener("change", () => {
     const { example, ownKeys } = catalogs[chosen];
@@ -81,9 +95,11 @@ bandviz.pages.register("catalog", (signal) => {
 
   bandviz.view.follow("catalog", signal, {
     ignore: PLAYBACK,
-    onReply({ data }, outdated) {
+    onReply(reply, outdated) {
       if (outdated) return;
-      player.begin(data.frames, data.frame);
+      offer(reply);
+      followReply(reply);
+      player.begin(reply.data.strip, reply.data.frame);
       scheduler.hold().run(load).catch(api.report("catalog-frames"));
     },
   });

@@ -110,6 +110,18 @@ def _under_cones(values: Array, run: Array, limits: SlopeLimits) -> Array:
     return result
 
 
+@dataclass(frozen=True)
+class Refutation:
+    """Between the two places `x`, f must somewhere be as steep as the line through the two `y`."""
+
+    x: tuple[float, float]
+    y: tuple[float, float]
+
+    @property
+    def slope(self) -> float:
+        return abs((self.y[1] - self.y[0]) / (self.x[1] - self.x[0]))
+
+
 @dataclass(frozen=True, eq=False)
 class KnotFit:
     """The estimate ± `width` at the knots, and the envelope that those intervals leave."""
@@ -139,6 +151,19 @@ class KnotFit:
     def typical_width(self) -> float:
         """The catalog's w: the median over the knots, which ignores the wider ends."""
         return float(np.median(self.width))
+
+    def refutation(self) -> Refutation | None:
+        """The near ends of the two intervals that a curve within the limits falls most short of."""
+        envelope = self.envelope
+        if not envelope.empty:
+            return None
+        knots, limits = envelope.knots, envelope.limits
+        ahead = knots - knots[np.argmax(envelope.lower - envelope.upper)]
+        lower, upper = self.centre - self.width, self.centre + self.width
+        high = np.argmax(lower - np.maximum(limits.rise * ahead, -limits.fall * ahead))
+        low = np.argmin(upper + np.maximum(limits.fall * ahead, -limits.rise * ahead))
+        (x0, y0), (x1, y1) = sorted([(knots[high], lower[high]), (knots[low], upper[low])])
+        return Refutation((float(x0), float(x1)), (float(y0), float(y1)))
 
 
 class LipschitzBands:
@@ -231,14 +256,20 @@ class _Windows:
 
 
 def lipschitz_lower_bound(sample: Sample, level: float) -> float:
-    """A bound that lies below f's Lipschitz constant with probability `level`, in O(n).
+    """A bound that lies below f's Lipschitz constant with probability `level`."""
+    return steepest_window(sample, level)[0]
+
+
+def steepest_window(sample: Sample, level: float) -> tuple[float, Refutation]:
+    """The lower bound on L, and the window of the data that gives it, in O(n).
 
     A window's least-squares slope has a weighted mean of f's slopes as its expectation.
     """
     n, span, weight = sample.n, sample.x[-1] - sample.x[0], sample.relative_precision
     x, y = (sample.x - sample.x[0]) / span, (sample.y - sample.y[0]) / sample.least_sigma
     lengths = [*(1 << np.arange(1, (n - 1).bit_length())), n]
-    windows, stride, bound = _Windows(weight, x, y, np.zeros(n), np.zeros(n)), 1, 0.0
+    windows, stride = _Windows(weight, x, y, np.zeros(n), np.zeros(n)), 1
+    bound, sign, window = 0.0, 1.0, slice(0, n)
     for length in lengths:
         sxx = sxy = np.empty(0)
         if length < n:
@@ -251,8 +282,15 @@ def lipschitz_lower_bound(sample: Sample, level: float) -> float:
             sxx = np.append(sxx, weight[last] @ dx**2)
             sxy = np.append(sxy, weight[last] @ (dx * dy))
         z = sample.freedom.critical_value(bonferroni(1 - level, len(lengths) * len(sxx)))
-        bound = max(bound, float(np.max((np.abs(sxy) - z * np.sqrt(sxx)) / sxx)))
-    return float(bound * sample.least_sigma / span)
+        bounds = (np.abs(sxy) - z * np.sqrt(sxx)) / sxx
+        best = int(bounds.argmax())
+        if bounds[best] > bound:
+            start = min(best * stride, n - length)
+            bound, sign, window = bounds[best], np.sign(sxy[best]), slice(start, start + length)
+    slope, ends = float(bound * sample.least_sigma / span), sample.x[window][[0, -1]]
+    mean_x, mean_y = (np.average(v[window], weights=weight[window]) for v in (sample.x, sample.y))
+    line = mean_y + sign * slope * (ends - mean_x)
+    return slope, Refutation(tuple(ends.tolist()), tuple(line.tolist()))
 
 
 def steepest_slope(grid: Array, curve: Array) -> float:

@@ -40,6 +40,11 @@ def count_extremes(curve: Array) -> int:
     return int(np.count_nonzero(np.diff(_directions(curve))))
 
 
+def extremes_facts(fewest: int) -> dict[str, str]:
+    bound = str(fewest) if fewest <= MAX_EXTREMES else f"more than {MAX_EXTREMES}"
+    return {"Lower confidence bound on k": bound}
+
+
 class ShapeBand(MethodAtLevel):
     """The envelope of the curves of a shape that keep within bounds on their local means.
 
@@ -79,9 +84,12 @@ class ShapeBand(MethodAtLevel):
     def band(self, sample: Sample, region: Region) -> Band:
         bounds = self.bounds(sample, region)
         if bounds is None:
-            reason = f"No curve that {self.shape_name()} fits these data."
-            return Band(sample.x, sample.y, region.low[1], region.high[1], refuted=reason)
+            return self.empty_band(sample, region)
         return Band(sample.x, (bounds[0] + bounds[1]) / 2, *bounds)
+
+    def empty_band(self, sample: Sample, region: Region) -> Band:
+        reason = f"No curve that {self.shape_name()} fits these data."
+        return Band(sample.x, sample.y, region.low[1], region.high[1], refuted=reason)
 
     def build(self, sample: Sample) -> Band:
         return self.band(sample, multiscale.confidence_region(sample, self.level))
@@ -115,8 +123,7 @@ class Extremes(ShapeBand):
     def build(self, sample: Sample) -> Band:
         region = multiscale.confidence_region(sample, self.level)
         fewest = multiscale.fewest_extremes(region, MAX_EXTREMES)
-        bound = str(fewest) if fewest <= MAX_EXTREMES else f"more than {MAX_EXTREMES}"
-        return replace(self.band(sample, region), facts={"Lower confidence bound on k": bound})
+        return replace(self.band(sample, region), facts=extremes_facts(fewest))
 
     def judge(self, batch: Batch) -> Outcomes:
         # The bound on k, which `build` adds, costs as much as the band.

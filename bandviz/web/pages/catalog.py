@@ -3,28 +3,32 @@
 import time
 from contextlib import suppress
 from dataclasses import asdict
+from typing import Any
 
 from dash import html
 from dash.development.base_component import Component
 from pydantic import TypeAdapter, ValidationError
 
-from bandviz.catalogs import CATALOGS, plan_catalog
+from bandviz.catalogs import CATALOGS, catalogs_for, plan_catalog
 from bandviz.catalogs.base import Catalog, Entry
 from bandviz.catalogs.count import CatalogCount, Summary
+from bandviz.catalogs.frames import Stop, strip_of
 from bandviz.catalogs.pairs import PairCatalog
 from bandviz.catalogs.result import CatalogFrame, CatalogResult
 from bandviz.errors import InputError
+from bandviz.model.sample import Sample
+from bandviz.plotting.look import Figure
 from bandviz.results.result import Result
 from bandviz.web.api import Progress, Reply, Request, endpoint
 from bandviz.web.finding import badge, finding
 from bandviz.web.page import Page, Save
-from bandviz.web.pairs import pairs_card, pairs_work
+from bandviz.web.pairs import pairs_work
 from bandviz.web.parts import (
     NOISE_KEYS,
     button,
     button_row,
-    control,
     line,
+    link,
     page_body,
     plot,
     section,
@@ -42,6 +46,8 @@ from bandviz.wording import count
 _FRAME_SECONDS = 0.2
 _BESOV = ("besov_order", "besov_basis", "besov_rule")
 _QUESTION = ("claim", "claim_value", "x_from", "x_to")
+_OWN_KEYS = ("trend", "mark", "mark_at", "tent", *_BESOV, *_QUESTION)
+_TALK = "lessons?deck=money-and-life&mode=present"
 _DRAWER = ("entries", "design", *NOISE_KEYS, "level", "noise", "seed")
 _SUMMARIES = TypeAdapter(tuple[Summary, ...])
 
@@ -50,46 +56,82 @@ def layout() -> Component:
     actions = button_row(
         button("An example", "example"), button("New sample", "new-sample"), id="catalog-actions"
     )
-    asking, own = ["trend", *_BESOV, *_QUESTION], simulation_keys(_DRAWER)
-    main = ["catalog", *asking, "truth", "n", "sigma", *own]
-    drawer = [*_DRAWER, "replicate", "reps", "reveal"]
+    tent = button_row(
+        button("Add it to the truth", "toggle-tent", id="catalog-tent"),
+        button("Hide the truth", "truth", id="catalog-hide"),
+        id="catalog-tent-actions",
+        hidden=True,
+    )
+    own = simulation_keys(_DRAWER)
+    main: list[Component | str] = [
+        "catalog",
+        *_BESOV,
+        "mark",
+        tent,
+        *_QUESTION,
+        "truth",
+        "n",
+        "sigma",
+        *own,
+    ]
+    drawer = ["trend", "mark_at", "tent", *_DRAWER, "replicate", "reps", "reveal"]
     heading = line("catalog-heading", "catalog-value", "catalog-size", "catalog-remarks")
-    found = finding(["finding"], ["claim", "assumptions"])
-    answer = html.P(id="catalog-answer", role="status")
-    figure = plot("main-plot", "The data and one entry of the catalog", "main")
+    talk = link("Five-minute talk", _TALK, "btn btn-sm btn-quiet offstage", id="catalog-talk")
+    play = button("Play", "play", symbol="play-fill", primary=True, id="catalog-play")
+    account = ["catalog-standing", "claim", "assumptions", "catalog-reading"]
     charts = [
         html.H2("Size of each entry"),
         plot("catalog-sizes", "Size against the assumption"),
         html.H2(id="catalog-coverage-title"),
         plot("catalog-coverage", "Simulated coverage against the assumption"),
-        html.P(id="catalog-count", className="quiet"),
         html.Details(
-            [html.Summary("As a table"), html.Div(id="catalog-table")], className="offstage"
+            [html.Summary("Numbers"), html.P(id="catalog-count"), html.Div(id="catalog-table")],
+            className="offstage",
         ),
+    ]
+    pairs = [
+        html.H2("Click a pair"),
+        plot("catalog-pairs", "The verdict under each slope and each correlation"),
     ]
     return page_body(
         sidebar(
             [source_picker(), *main, "published", actions],
-            drawer,
-            optional=[*asking, *own, "published"],
+            [*drawer, "speed", "loop"],
+            optional=[*_OWN_KEYS, *own, "published"],
         ),
-        [showcase(heading, figure, _transport(), found, answer)],
-        pairs_card(),
+        [
+            showcase(
+                html.Div([heading, talk], id="catalog-top"),
+                plot("main-plot", "The data and one entry of the catalog", "main"),
+                html.Div([play, html.Div(id="catalog-strip")], id="catalog-transport"),
+                finding(["finding", "catalog-answer"], account),
+            )
+        ],
+        section("Two assumptions", pairs, id="catalog-pairs-card"),
         section("All entries", charts, id="catalog-charts"),
     )
 
 
-def _transport() -> Component:
-    return html.Div(
-        [
-            button("Play", "play", symbol="play-fill", primary=True, id="catalog-play"),
-            button("Previous entry", "previous-entry", symbol="skip-start-fill", icon_only=True),
-            button("Next entry", "next-entry", symbol="skip-end-fill", icon_only=True),
-            html.Div(id="catalog-track"),
-            html.Div([control("speed"), control("loop")], id="catalog-pace", className="offstage"),
-        ],
-        id="catalog-transport",
-    )
+def _figure(frame: CatalogFrame, request: Request) -> Figure:
+    figure = frame.draw(request.look)
+    # A drag places a claim. The toolbar's Zoom takes the drag back.
+    return figure | {"layout": figure["layout"] | {"dragmode": False}}
+
+
+def _strip(catalog: Catalog, stops: list[Stop]) -> dict[str, Any]:
+    return {"label": catalog.axis, "stops": list(map(asdict, stops))}
+
+
+def _strip_at(frame: CatalogFrame) -> dict[str, Any]:
+    """With the verdict of this entry alone."""
+    catalog = frame.whole.catalog
+    return _strip(catalog, strip_of(catalog, {frame.index: frame.entry.verdict}))
+
+
+def _extent(sample: Sample) -> list[float | str]:
+    """The ends of the data, as the plot's x axis takes them."""
+    axes, ends = sample.axes, sample.grid[[0, -1]].tolist()
+    return [axes.x_text(x) if axes.dates else 10**x if axes.log else x for x in ends]
 
 
 def _words(frame: CatalogFrame) -> dict[str, str]:
@@ -103,6 +145,7 @@ def _words(frame: CatalogFrame) -> dict[str, str]:
         "catalog-value": caption.value,
         "catalog-size": caption.size,
         "catalog-remarks": caption.remarks,
+        "catalog-standing": frame.standing,
         "claim": frame.claim.text,
         "assumptions": frame.assumptions(),
     }
@@ -115,7 +158,7 @@ def _shown(request: Request) -> CatalogResult:
 
 
 def _inactive(catalog: Catalog, entry: Entry, request: Request) -> dict[str, str]:
-    unused = {"entries", "trend", *_BESOV, *_QUESTION} - catalog.keys()
+    unused = {"entries", *_OWN_KEYS} - catalog.keys()
     reasons = request.idle(catalog.setup) | dict.fromkeys(unused, "This catalog does not use it.")
     if not entry.published:
         reasons["published"] = "Nothing is published for this catalog."
@@ -128,13 +171,19 @@ def _inactive(catalog: Catalog, entry: Entry, request: Request) -> dict[str, str
 def view(request: Request) -> Reply:
     """The current entry alone, so that the first picture does not wait for the rest."""
     whole = _shown(request)
-    catalog, frame = whole.catalog, whole.frame(min(request.scene.frame, len(whole) - 1))
+    catalog, frame = whole.catalog, whole.shown
     return Reply(
-        figures={"main-plot": frame.draw(request.look)},
+        figures={"main-plot": _figure(frame, request)},
         text=_words(frame),
         estimates={"assume_correlation": catalog.sample.correlation},
         inactive=_inactive(catalog, frame.entry, request),
-        data={"frames": len(catalog), "frame": frame.index},
+        data={
+            "frames": len(catalog),
+            "frame": frame.index,
+            "strip": _strip_at(frame),
+            "extent": _extent(catalog.sample),
+            "offered": catalogs_for(catalog.setup),
+        },
     )
 
 
@@ -147,12 +196,32 @@ def next_frames(request: Request) -> Reply:
     reply = Reply(data={"frames": []})
     for index in range(request.progress.done, len(catalog)):
         frame = catalog.frame(index)
-        reply.figures[str(index)] = frame.draw(request.look)
-        reply.data["frames"].append({"text": _words(frame), "summary": Summary.of(frame.entry)})
+        reply.figures[str(index)] = _figure(frame, request)
+        (stop,) = (stop for stop in _strip_at(frame)["stops"] if stop["frame"] == index)
+        found = {"text": _words(frame), "summary": Summary.of(frame.entry), "stop": stop}
+        reply.data["frames"].append(found)
         reply.progress = Progress(done=index + 1, total=len(catalog))
         if time.perf_counter() - began > _FRAME_SECONDS:
             break
     return reply
+
+
+@endpoint("catalog-strip")
+def whole_strip(request: Request) -> Reply:
+    """For an export, which fetches a frame only when it is shown."""
+    whole = _shown(request)
+    _check_size(whole.catalog)
+    return Reply(data=_strip(whole.catalog, whole.strip))
+
+
+def _check_size(catalog: Catalog) -> None:
+    """Refuse to build every entry in one request where that would hold a worker for seconds."""
+    if len(catalog) * catalog.sample.n > catalog.most_at_once:
+        raise InputError(
+            f"The dashboard builds at most {catalog.most_at_once:,} entries × rows of this catalog "
+            f"at once; these are {len(catalog)} × {catalog.sample.n:,}. Give fewer ⟨entries⟩, or "
+            "use the command bandviz catalog."
+        )
 
 
 @endpoint("catalog-answer")
@@ -201,8 +270,10 @@ def next_counts(request: Request) -> Reply:
 def shown_entry(request: Request) -> Result:
     """The entry on show; for an animation or a slider, all of them."""
     whole = _shown(request)
-    moving = request.text("kind") in ("gif", "html")
-    return whole if moving else whole.frame(min(request.scene.frame, len(whole) - 1))
+    if request.text("kind") not in ("gif", "html"):
+        return whole.shown
+    _check_size(whole.catalog)
+    return whole
 
 
 @saves("catalog-counts")
@@ -236,5 +307,5 @@ PAGE = Page(
     answer="catalog-answer",
     work=pairs_work,
     question="How much does the band owe to its assumption?",
-    setting="Press Play: the catalog draws one band for each strength of the assumption.",
+    setting="Press Play, or drag across the plot to make a claim.",
 )
