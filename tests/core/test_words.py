@@ -111,7 +111,7 @@ def test_a_catalog_gives_its_units_where_x_is_dated_or_logarithmic(unit):
     x, scale = (np.datetime64("2024-01-01") + steps, {}) if unit == "day" else (steps, {"log_x": 1})
     slopes = bandviz.catalog(x, y, claim="not-constant", **scale).summary()
     assert not re.search(r"L (=|is) [\d.e+-]*\d(?![\d.e]*\d| per (day|tenfold x))", slopes)
-    assert f"per {unit}" in slopes
+    assert ("per day" if unit == "day" else "per tenfold x") in slopes
     peaks = bandviz.catalog(x, y, catalog="peak-curvature", **scale).summary()
     assert re.match(rf"K = \S+ per {unit}² · length = \S+ {unit}s", peaks)
 
