@@ -3,6 +3,10 @@ BIN := .venv/bin
 BIOME_VERSION := 2.6.12
 BIOME_HOME := .venv/biome-$(BIOME_VERSION)
 BIOME := $(BIOME_HOME)/node_modules/.bin/biome
+REVEAL_VERSION := 6.0.2
+REVEAL_HOME := .venv/reveal.js-$(REVEAL_VERSION)
+REVEAL := $(REVEAL_HOME)/node_modules/reveal.js/package.json
+NPM_INSTALL := npm install --no-save --no-package-lock --no-audit --no-fund --loglevel=error
 
 # The tests start many processes, and each would compile the same modules again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -14,7 +18,7 @@ run: .venv/installed-base
 	$(BIN)/bandviz $(ARGS)
 
 # Set up, then run every check and test.
-test: check chromium
+test: check chromium $(REVEAL)
 	node --test tests/js/*.test.mjs
 	$(BIN)/python -m pytest -q -n 2 --dist loadfile $(ARGS)
 
@@ -48,8 +52,11 @@ $(BIOME): | $(BIN)/pip
 	@if ! command -v npm >/dev/null && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
 		apt-get update -qq && apt-get install -y -qq --no-install-recommends npm >/dev/null; fi
 	@command -v npm >/dev/null || { echo "The JavaScript linter needs npm: install Node.js." >&2; exit 1; }
-	npm install --prefix $(BIOME_HOME) --no-save --no-package-lock --no-audit --no-fund \
-		--loglevel=error @biomejs/biome@$(BIOME_VERSION)
+	$(NPM_INSTALL) --prefix $(BIOME_HOME) @biomejs/biome@$(BIOME_VERSION)
+
+# A test embeds a scene in real slides.
+$(REVEAL): | $(BIOME)
+	$(NPM_INSTALL) --prefix $(REVEAL_HOME) reveal.js@$(REVEAL_VERSION)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("bandviz needs Python 3.11 or later; name one with PYTHON=")'

@@ -33,12 +33,13 @@ def renew_python_tools() -> None:
     PYPROJECT.write_text(text, encoding="utf-8")
 
 
-def renew_biome() -> None:
-    version = output_of("npm", "view", "@biomejs/biome", "version")
+def renew_npm_tool(package: str, variable: str) -> None:
+    version = output_of("npm", "view", package, "version")
     text = MAKEFILE.read_text(encoding="utf-8")
-    MAKEFILE.write_text(re.sub(r"(?m)(?<=^BIOME_VERSION := ).*", version, text), encoding="utf-8")
+    MAKEFILE.write_text(re.sub(rf"(?m)(?<=^{variable} := ).*", version, text), encoding="utf-8")
 
 
 if __name__ == "__main__":
     renew_python_tools()
-    renew_biome()
+    renew_npm_tool("@biomejs/biome", "BIOME_VERSION")
+    renew_npm_tool("reveal.js", "REVEAL_VERSION")

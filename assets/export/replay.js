@@ -1,46 +1,54 @@
-// Plays back the outcomes of a real coverage run: slowly at first, then faster.
+// Shows a frame's count: whole, or played back from its first replicate, slowly and then faster.
 bandviz.replay = (() => {
-  const card = bandviz.byId("coverage");
-  const drawReadout = bandviz.readout(bandviz.byId("coverage-readout"));
-  let [tally, outcomes, pinned, target, playing] = [new bandviz.Tally(), "", "", null, true];
+  "use strict";
+  const { byId, write, Tally } = bandviz;
+  const TICK = 50;
+  const drawReadout = bandviz.readout(byId("coverage-readout"));
+  // `right` tells, for each replicate, whether all the probes or answers were right.
+  const NO_COUNT = { outcomes: "", pinned: "", right: "", target: null };
+  let [count, tally, timer] = [NO_COUNT, new Tally(), null];
 
-  // On the Probes page, whether all the probes were right in each replicate.
-  let right = "";
+  function pause() {
+    clearInterval(timer);
+    timer = null;
+  }
 
-  const finished = () => tally.reps >= outcomes.length;
-
-  function draw() {
-    Object.assign(card.dataset, { reps: tally.reps, hits: tally.hits });
+  function countUpTo(reps) {
+    const { outcomes, pinned, right, target } = count;
+    tally.add(outcomes.slice(tally.reps, reps), pinned.slice(tally.reps, reps));
+    if (tally.reps === outcomes.length) pause();
+    Object.assign(byId("coverage").dataset, { reps: tally.reps, hits: tally.hits });
+    byId("coverage").parentElement.hidden = !outcomes;
     drawReadout(tally, target);
     const allRight = right.slice(0, tally.reps).replaceAll("0", "").length;
-    bandviz.byId("probe-coverage").hidden = !right;
-    bandviz.write(bandviz.byId("probes-rate"), tally.reps ? bandviz.Tally.percent(allRight / tally.reps) : "–");
-    bandviz.write(bandviz.byId("count-verdict"), tally.verdict(target));
-    bandviz.emit("replay");
+    byId("probe-coverage").hidden = !right;
+    write(byId("probes-rate"), tally.reps ? Tally.percent(allRight / tally.reps) : "–");
+    write(byId("count-verdict"), tally.verdict(target));
   }
 
-  function start(frame) {
-    [tally, outcomes, pinned, target] = [new bandviz.Tally(), frame.outcomes ?? "", frame.pinned ?? "", frame.target];
-    right = frame.right ?? "";
-    card.parentElement.hidden = !outcomes;
-    playing = true;
-    draw();
+  function resume() {
+    timer = setInterval(() => countUpTo(tally.reps + 1 + Math.floor(tally.reps / 10)), TICK);
   }
 
-  setInterval(() => {
-    if (!playing || finished()) return;
-    const next = [tally.reps, tally.reps + 1 + Math.floor(tally.reps / 10)];
-    tally.add(outcomes.slice(...next), pinned.slice(...next));
-    draw();
-  }, 50);
+  function show(frame, played) {
+    pause();
+    [count, tally] = [{ ...NO_COUNT, ...frame }, new Tally()];
+    if (played) resume();
+    countUpTo(played ? 0 : Infinity);
+  }
 
-  return {
-    start,
-    running: () => playing && !finished(),
-    toggle() {
-      if (finished()) return start({ outcomes, pinned, right, target });
-      playing = !playing;
-      return draw();
-    },
-  };
+  function toggle() {
+    if (timer) pause();
+    else if (tally.reps < count.outcomes.length) resume();
+    else show(count, true);
+  }
+
+  /** The whole count in words, however far it has been played. */
+  function whole() {
+    const { outcomes } = count;
+    const [hits, reps] = [outcomes.replaceAll("0", ""), outcomes].map(({ length }) => length.toLocaleString("en"));
+    return outcomes && `${hits} of ${reps} covered`;
+  }
+
+  return { show, toggle, whole };
 })();

@@ -1,166 +1,91 @@
-// The player of an exported talk. Every picture is a frame that was computed when it was written.
-(() => {
-  const { byId, element, write, stepCard, replay } = bandviz;
+// Steps through a deck, in an export or on a site, and keeps the view in the address: #3-try&n=100.
+bandviz.talk = (() => {
+  "use strict";
+  const { byId, stepCard, shownScene } = bandviz;
   const { title, steps } = bandviz.config.export;
-  const packed = JSON.parse(byId("talk-frames").textContent);
-  const PLOTS = ["main-plot", "second-plot", "third-plot"];
-  const ENTRY_PAUSE = 600;
-  let [index, stage, guess] = [null, null, null];
-  let [frames, current, reveal, sliders, animation] = [[], 0, true, [], null];
+  const isBare = "bare" in document.documentElement.dataset;
+  let [index, stage, guess, isOpen] = [null, null, null, false];
+  let openings = 0;
+  let formulas = null;
 
-  function unzip(text) {
-    const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
-    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+  function hash(named = stage) {
+    const settings = `${new URLSearchParams(shownScene.settings())}`;
+    return `#${index + 1}-${named}${settings && `&${settings}`}`;
   }
 
-  const library = async (name) => element("script", {}, await unzip(JSON.parse(byId("talk-libraries").textContent)[name]).text());
-  const ready = Promise.all([
-    library("plotly").then((script) => document.head.append(script)),
-    bandviz.formulas.prepare(steps, () => library("mathjax")),
-  ]);
-
-  async function unpack(text) {
-    const frame = await unzip(text).json();
-    for (const trace of frame.traces) {
-      for (const axis of ["x", "y"]) if (trace[axis]?.rises) trace[axis] = summed(trace[axis]);
+  function drawWords() {
+    // A room's prediction is not kept for the next lecture; a student's is.
+    const sheet = isBare ? null : bandviz.homework?.open({ title, steps }, index, stage);
+    function predict(choice) {
+      guess = choice;
+      sheet?.predict(choice);
+      move(1);
     }
-    return frame;
-  }
-
-  function summed({ step, rises, dates }) {
-    const asCoordinate = (value) => (dates ? new Date(value).toISOString().slice(0, -1) : value);
-    let level = 0;
-    return rises.map((rise) => (rise === null ? null : asCoordinate((level += rise) * step)));
-  }
-
-  const track = (key) => frames[0]?.tracks.find((each) => each.key === key);
-  const position = (each) => each.places[current];
-
-  /** The frame that is like `model` but for this track's `place`; −1 if the talk holds none. */
-  const frameLike = (model, moved, place) =>
-    frames.findIndex((_, at) => frames[0].tracks.every((each) => each.places[at] === (each === moved ? place : each.places[model])));
-
-  /** The present frame with the track of `key` as the scene set it. It holds what that track does not change. */
-  const frameAtStart = (key) => frames[track(key) ? frameLike(current, track(key), track(key).places[0]) : current];
-
-  /** A long catalog has its entries at the scene's own settings alone, so a slider may move another. */
-  function frameWith(moved, place) {
-    const models = [current, frames.indexOf(frameAtStart("frame")), 0].filter((model) => model >= 0);
-    return models.map((model) => frameLike(model, moved, place)).find((frame) => frame >= 0);
-  }
-
-  const nextPlace = (each) => (position(each) + 1) % each.labels.length;
-  const nextSample = () => (track("replicate") ? frameLike(current, track("replicate"), nextPlace(track("replicate"))) : -1);
-  const counted = () => frameAtStart("replicate") ?? frames[current];
-
-  function draw() {
-    const frame = frames[current];
-    if (!frame) return;
-    const picture = frame[reveal ? "shown" : "hidden"];
-    for (const show of sliders) show();
-    byId("plots").classList.toggle("refused", !picture);
-    write(byId("facts"), picture?.facts ?? "");
-    write(byId("pinned-claim"), picture?.pinned ?? "");
-    write(byId("finding"), picture?.sentence ?? frame.refusal);
-    write(byId("claim"), picture?.account ?? "");
-    for (const tone of byId("badge").children) write(tone, picture?.badge[tone.id] ?? "");
-    // A catalog's facts name the entry on show, so they stay in view.
-    write(byId("catalog-heading"), (track("frame") && picture?.facts) || "");
-    write(byId("catalog-answer"), (picture && frameAtStart("frame")?.answer) ?? "");
-    byId("new-sample").disabled = nextSample() < 0;
-    if (!picture) return;
-    PLOTS.forEach((id, at) => (byId(id).hidden = !picture.figures[at]));
-    picture.figures.slice(0, PLOTS.length).forEach(({ data, layout }, at) => {
-      bandviz.plot.draw(PLOTS[at], { data: data.map((trace) => frame.traces[trace]), layout });
-    });
-  }
-
-  function show(frame) {
-    const before = counted();
-    current = frame;
-    if (["outcomes", "pinned", "right"].some((count) => counted()[count] !== before[count])) replay.start(counted());
-    draw();
-  }
-
-  function slider(each) {
-    const id = `value-${each.key}`;
-    const input = element("input", { id, type: "range", class: "form-range", max: each.labels.length - 1 });
-    const output = element("output", { for: id });
-    input.oninput = () => (animate(false), show(frameWith(each, Number(input.value))));
-    const label = element("label", { for: id }, each.label);
-    byId("step-controls").append(element("div", { class: "control", id: `control-${each.key}` }, label, output, input));
-    return () => {
-      input.value = position(each);
-      output.value = input.ariaValueText = each.labels[input.value];
-      input.style.setProperty("--filled", `${(100 * input.value) / input.max}%`);
-    };
-  }
-
-  function advance(each) {
-    if (each) show(frameWith(each, nextPlace(each)));
-  }
-
-  function animate(on) {
-    clearInterval(animation);
-    animation = on && track("frame") ? setInterval(() => advance(track("frame")), ENTRY_PAUSE) : null;
-    labelPlay();
-  }
-
-  function labelPlay() {
-    byId("play").hidden = !track("frame") && !counted()?.outcomes;
-    write(byId("play"), animation || replay.running() ? "Pause" : "Play");
-  }
-
-  function restore() {
-    if (!frames.length) return;
-    [current, reveal] = [0, frames[0].reveal];
-    PLOTS.forEach(bandviz.plot.forget);
-    replay.start(frames[0]);
-    animate(stage !== "ask" && !matchMedia("(prefers-reduced-motion: reduce)").matches);
-    draw();
-  }
-
-  async function open(at, toStage) {
-    const [moved, asked] = [at !== index, stage === "ask"];
-    [index, stage, guess] = [at, toStage, moved ? null : guess];
-    bandviz.address.replace(`#${index + 1}-${stage}`);
+    const next = stepCard.neighbour(steps, index, stage, 1);
+    const canPredict = !sheet || sheet.predict;
+    const isSkip = stage === "ask" && steps[index].choices.length && canPredict;
+    bandviz.write(byId("step-next"), isSkip ? "Skip" : next?.[1] === "explain" ? "Explain" : "Next");
+    byId("step-next").disabled = !next;
+    byId("step-previous").disabled = !stepCard.neighbour(steps, index, stage, -1);
     stepCard.drawPlace(title, index, steps.length);
-    if (moved) {
-      animate(false);
-      await ready;
-      const unpacked = await Promise.all(packed[at].map(unpack));
-      if (at !== index) return;
-      [frames, current] = [unpacked, 0];
-      if (!frames.length) replay.start({});
-      byId("truth").hidden = !frames.length;
-      byId("step-controls").replaceChildren();
-      sliders = (frames[0]?.tracks ?? []).filter((each) => each.slider).map(slider);
-      byId("new-sample").hidden = !track("replicate");
-    }
-    stepCard.draw(byId("step-words"), steps[index], stage, guess, (choice) => ((guess = choice), move(1)));
-    if (moved || asked) restore();
+    stepCard.draw(byId("step-words"), steps[index], stage, sheet ? sheet.guess : guess, canPredict ? predict : null);
+    bandviz.emit("step", { step: steps[index], isLast: !next });
+  }
+
+  /** `stated` holds a link's settings. Without a link, a step's stages share their view. */
+  async function open(at, toStage, stated = null) {
+    const opening = ++openings;
+    const alive = () => opening === openings;
+    const [isNew, wasAsked] = [at !== index || !isOpen, stage === "ask"];
+    if (at !== index) guess = null;
+    [index, stage, isOpen] = [at, toStage, !isNew];
+    if (isNew) shownScene.close();
+    if (!stated) bandviz.address.replace(hash());
+    await formulas;
+    if (!alive()) return;
+    drawWords();
+    if (isNew && !steps[at].textOnly) await shownScene.open(at, stated ?? {}, alive);
+    // The count was hidden during the question: let it be seen from the start.
+    else if (stated || wasAsked) await shownScene.restore(stated ?? {});
+    if (!alive()) return;
+    isOpen = true;
+    stepCard.fit(byId("step-words"));
+    bandviz.address.replace(hash());
   }
 
   function move(direction) {
     const next = stepCard.neighbour(steps, index, stage, direction);
-    if (next) open(...next);
+    if (!next) return;
+    bandviz.homework?.keepView();
+    open(...next);
+  }
+
+  function openAddress() {
+    const [place, ...settings] = location.hash.slice(1).split("&");
+    const [number, named] = place.split("-");
+    const at = /^\d+$/.test(number) && steps[number - 1] ? number - 1 : 0;
+    const stages = isBare ? ["try"] : stepCard.stages(steps[at]);
+    open(at, stages.includes(named) ? named : stages[0], Object.fromEntries(new URLSearchParams(settings.join("&"))));
   }
 
   const actions = {
     next: () => move(1),
     previous: () => move(-1),
-    "new-sample": () => nextSample() >= 0 && (animate(false), show(nextSample())),
-    play: () => (track("frame") ? animate(!animation) : replay.toggle()),
-    truth: () => ((reveal = !reveal), draw()),
-    restore,
+    restore: () => open(index, stage, {}),
     notes: () => bandviz.keys.showNotes(steps[index].notes),
   };
-  for (const [name, act] of Object.entries(actions)) bandviz.on(`action:${name}`, act);
-  bandviz.on("replay", labelPlay);
-  addEventListener("resize", () => stepCard.fit(byId("step-words")));
 
-  const [number, named] = location.hash.slice(1).split("-");
-  const first = steps[number - 1] ? number - 1 : 0;
-  const stages = stepCard.stages(steps[first]);
-  open(first, stages.includes(named) ? named : stages[0]);
+  function start() {
+    // An embedded picture has no words, and so no formulas. Without MathJax, TeX is shown as typed.
+    const worded = isBare ? steps.filter(({ textOnly }, at) => textOnly && parseInt(location.hash.slice(1), 10) === at + 1) : steps;
+    formulas = bandviz.formulas.prepare(worded, () => bandviz.frames.library("mathjax")).catch(() => {});
+    for (const [name, act] of Object.entries(actions)) bandviz.on(`action:${name}`, act);
+    bandviz.on("scene", () => isOpen && bandviz.address.replace(hash()));
+    bandviz.on("answers-cleared", () => open(0, stepCard.stages(steps[0])[0], {}));
+    addEventListener("resize", () => stepCard.fit(byId("step-words")));
+    addEventListener("hashchange", openAddress);
+    openAddress();
+  }
+
+  return { start, hash, isOpen: () => isOpen };
 })();

@@ -29,6 +29,10 @@ COMMANDS = {
     "reproduce": ("commands.reproduce", "Recompute the tables of Genovese and Wasserman's talk."),
     "cmb": ("commands.cmb", "Study a CMB power spectrum with no cosmological model assumed."),
     "export": ("commands.export", "Write a deck or a lesson as one HTML file that works offline."),
+    "site": (
+        "commands.site",
+        "Write the course, and any decks, as a website that needs no server.",
+    ),
 }
 
 

@@ -70,6 +70,13 @@ def shipped(name: str) -> Deck | None:
     return lessons().get(name) or talks().get(name)
 
 
+@cache
+def site_pages() -> dict[str, Deck]:
+    """What a static site has in place of the dashboard's pages, by name."""
+    folder, names = _LESSONS.with_name("pages"), ("explore", "probes", "lipschitz")
+    return {name: read_deck((folder / f"{name}.yaml").read_bytes()) for name in names}
+
+
 def open_deck(name: str) -> Deck:
     """The deck at this path, or else the lesson of this name."""
     path = Path(name)

@@ -23,9 +23,9 @@ from bandviz.settings.kinds import Text
 DECK_FORMAT = 1
 MOST_SCENES = 100
 MOST_CHOICES = MOST_CONTROLS = 6
-MOST_SLIDER_VALUES = 15
-# More would not fit in an exported scene's share of the file.
-MOST_COMBINATIONS = 20
+MOST_SLIDER_VALUES = 50
+# Of a scene's sliders. A site computes them all.
+MOST_COMBINATIONS = 1000
 # The most characters in a title and in a text.
 LINE, PASSAGE = 200, 2000
 MOST_BYTES = 16 * 2**20
@@ -107,10 +107,10 @@ class Step(_Part):
     show: list[Literal["count", "facts"]] = ["count"]
     explain: Passage = ""
     notes: Passage = ""
-    # The setting that an export can move, and the values that it moves through.
+    # The setting that a site or an export can move, and the values that it moves through.
     slider: SettingKey | None = None
     values: Values = []
-    # Further settings that an export can move, each with its values, in every combination.
+    # Further settings that they can move, each with its values, in every combination.
     also: dict[SettingKey, Annotated[Values, Field(min_length=1)]] = {}
 
     @model_validator(mode="after")
@@ -138,11 +138,17 @@ class Step(_Part):
             raise DeckError(("also",), f"{self.slider} is the slider already.")
         if self.also and not self.values:
             raise DeckError(("also",), "also needs a slider with values.")
-        count = prod(len(values) + 1 for values in (self.values, *self.also.values()))
+        # The page may add a value of its own, so the frames are counted again when they are made.
+        listed = {str(self.slider): self.values} | self.also
+        count = prod(
+            len({*values, self.settings.get(key, values[0])})
+            for key, values in listed.items()
+            if values
+        )
         if count > MOST_COMBINATIONS:
             cause = (
                 f"with the scene's own values, these make {count:,} combinations; the limit is "
-                f"{MOST_COMBINATIONS}."
+                f"{MOST_COMBINATIONS:,}."
             )
             raise DeckError(("also",), cause)
         return self

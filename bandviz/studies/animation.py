@@ -25,7 +25,7 @@ _FRAMES = 20
 # Below this a band says nothing, and above it a frame's count takes too long.
 _N_SPAN = (20, 10_000)
 # The story of a smoothness is that the truth gets rougher.
-_FALLING = ("alpha", "beta")
+FALLING = ("alpha", "beta")
 # The height of the line that holds a frame's value and count.
 _CAPTION = 36
 
@@ -41,7 +41,7 @@ def played_values(key: str, method: Method) -> list[float]:
             return [2**power for power in range(int(low).bit_length(), int(high).bit_length())]
     spaced = (np.geomspace if setting.log else np.linspace)(low, high, _FRAMES)
     tidy = np.clip([float(f"{value:.2g}") for value in spaced], low, high).tolist()
-    return sorted(set(map(round, tidy) if setting.whole else tidy), reverse=key in _FALLING)
+    return sorted(set(map(round, tidy) if setting.whole else tidy), reverse=key in FALLING)
 
 
 class Animation(Sweep):
@@ -89,7 +89,7 @@ class Animation(Sweep):
             if not cell.unavailable:
                 fit = fit_of(self.scene.replace(**{self.sweep: value}), cell.setup)
                 frames.append((value, fit.with_pinned() if isinstance(fit, Fit) else fit, count))
-        return frames[::-1] if self.sweep in _FALLING else frames
+        return frames[::-1] if self.sweep in FALLING else frames
 
     def origin(self) -> Origin:
         method, values = self.setup.method, f"{self.values}, " if self.sweep_values else ""

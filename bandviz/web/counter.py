@@ -141,11 +141,11 @@ def count_reply(request: Request, task: Task, *names: str) -> Reply:
     key = task.experiment.design, *(type(setup.method) for setup in setups), names, *deciding
     counted = Counted() if request.data else counted_for(key)
     rows = next_outcomes(task, replicates, len(names), counted)
-    columns = {name: _as_digits(rows[:, index]) for index, name in enumerate(names)}
+    columns = {name: as_digits(rows[:, index]) for index, name in enumerate(names)}
     return Reply(progress=Progress(done=done + len(rows), total=total), data=columns)
 
 
-def _as_digits(hits: Array | Mask) -> str:
+def as_digits(hits: Array | Mask) -> str:
     """A 1 for each hit and a 0 for each miss."""
     return (hits.astype(np.uint8) + ord("0")).tobytes().decode()
 
@@ -166,7 +166,7 @@ def first_outcomes(request: Request, build_seconds: float) -> str:
     task = coverage_task(request.setup.method, request.setup.experiment())
     # A set that fails on another sample still has its picture; the counter gives the reason.
     with suppress(InputError):
-        return _as_digits(task.rows(range(100), _FIRST_OUTCOMES_SECONDS)[:, HIT])
+        return as_digits(task.rows(range(100), _FIRST_OUTCOMES_SECONDS)[:, HIT])
     return ""
 
 

@@ -3,15 +3,14 @@
 import numpy as np
 
 from bandviz.catalogs.base import MAX_ENTRIES
-from bandviz.decks.model import MOST_COMBINATIONS, Deck, Step
+from bandviz.decks.model import Deck, Step
 from bandviz.reading.snapshot import read_snapshot
-from bandviz.web.api import Progress
 from bandviz.web.export.document import export_shell
-from bandviz.web.export.frames import SceneFrames
+from bandviz.web.export.frames import ExportFrames
 from tests.support.benchmark import Row
 
 LIMIT = 15e6
-SEEDS = {"slider": "seed", "values": list(range(1, MOST_COMBINATIONS // 2))}
+SEEDS = {"slider": "seed", "values": list(range(1, ExportFrames.MOST_COMBINATIONS // 2))}
 # With the scene's own values, this makes the most combinations that a scene may have.
 LEVELS = {"level": [0.9]}
 ENTRIES = ", ".join(f"{value:.3g}" for value in np.geomspace(400, 40, MAX_ENTRIES))
@@ -48,13 +47,6 @@ def dated_rows():
     return "\n".join(["day,y", *(f"{moment},{rng.normal()}" for moment in moments)])
 
 
-def frame_size(scene_frames, index):
-    frame, progress = None, Progress(done=index)
-    while not frame:
-        frame, progress = scene_frames.advance(progress)
-    return len(frame)
-
-
 def measure():
     data = {"days": dated_rows()}
     for name, scene in HEAVY.items():
@@ -62,12 +54,12 @@ def measure():
         shell = "".join(
             export_shell(Deck(format=1, scenes=[step] * 10, data=data), "light")
         ).encode()
-        scene_frames = SceneFrames(
-            step, read_snapshot(data[step.data]) if step.data else None, "light"
+        scene_frames = ExportFrames(step, read_snapshot(data[step.data]) if step.data else None)
+        # A scene's frames are much alike, but for the first, which may hold more samples.
+        count = len(scene_frames.changes)
+        first, *others = (
+            len(scene_frames.frame(index)) + 3 for index in (0, count // 2, count - 1)
         )
-        # A scene's frames are much alike, so the largest of three stands for all.
-        count = len(scene_frames.scenes)
-        sizes = [frame_size(scene_frames, index) + 3 for index in (0, count // 2, count - 1)]
-        size = len(shell) + 10 * count * max(sizes)
+        size = len(shell) + 10 * (first + (count - 1) * max(others))
         result = f"{size / 1e6:.1f} MB"
         yield Row(f"Export of ten scenes: {name}", result, "under 15 MB", size < LIMIT)

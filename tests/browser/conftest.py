@@ -1,5 +1,6 @@
 import pytest
 
+from bandviz.cli.main import main
 from tests.support.live import chromium, serving
 from tests.support.pages import settle
 
@@ -12,6 +13,27 @@ EASE_COUNTERS = """{
         return send(address, options);
     };
 }"""
+SMALL_DECK = """
+format: 1
+title: Small
+scenes:
+- title: Three sliders
+  settings: {set: bonferroni, truth: f1, n: 20}
+  slider: n
+  values: [40, 80]
+  also: {sigma: [0.2], truth: [wave]}
+"""
+
+
+@pytest.fixture(scope="session")
+def small_site(tmp_path_factory):
+    """The first lesson and SMALL_DECK, with counts of 200."""
+    folder = tmp_path_factory.mktemp("www")
+    (folder / "small.yaml").write_text(SMALL_DECK)
+    site = folder / "stats 101" / "site"
+    decks = ["pointwise", str(folder / "small.yaml")]
+    assert main(["site", *decks, "--reps", "200", "-o", str(site)]) == 0
+    return site
 
 
 @pytest.fixture(scope="session")

@@ -21,8 +21,9 @@ CATCH_ERRORS = """(window.errors = []) && ["error", "unhandledrejection"].map((n
 DRAWN = "document.querySelector('#main-plot .cartesianlayer path')"
 
 
-@pytest.fixture
-def firefox(tmp_path):
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("profile")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     (tmp_path / "user.js").write_text(f'user_pref("marionette.port", {port});')
@@ -38,13 +39,18 @@ def firefox(tmp_path):
         process.wait(60)
 
 
-def test_every_page_draws_and_explore_counts_as_the_library_does(firefox, server):
+def asking(firefox):
     def value(expression):
         return firefox.execute_script(f"return {expression}", sandbox=None)
 
     def until(expression):
         return Wait(firefox, timeout=60).until(lambda _: value(expression), message=expression)
 
+    return value, until
+
+
+def test_every_page_draws_and_explore_counts_as_the_library_does(firefox, server):
+    value, until = asking(firefox)
     firefox.navigate(f"{server.url}/?n=64&alpha=0.3&set=posterior")
     until(SETTLED)
     value(CATCH_ERRORS)
@@ -65,3 +71,27 @@ def test_every_page_draws_and_explore_counts_as_the_library_does(firefox, server
     firefox.navigate(f"{server.url}/lessons?deck={next(iter(lessons()))}")
     until(f"{SETTLED} && {DRAWN}")
     assert "95%" in firefox.find_element("id", "deck-panel").text
+
+
+def test_a_site_runs_from_disk(firefox, small_site):
+    value, until = asking(firefox)
+    firefox.navigate((small_site / "index.html").as_uri())
+    firefox.find_element("partial link text", "Pointwise").click()
+    until(f"{DRAWN} && document.querySelector('#step-words mjx-container')")
+    value(CATCH_ERRORS)
+    value("location.hash = '#3'")
+    until("bandviz.byId('value-n')")
+    firefox.find_element("css selector", ".step-choices button").click()
+    until("location.hash === '#3-try'")
+    firefox.find_element("id", "value-n").send_keys("\ue014")
+    firefox.find_element("id", "new-sample").click()
+    until("location.hash === '#3-try&n=30&replicate=1'")
+    settings = {"set": "pointwise", "truth": "prior", "c": 1, "n": 30}
+    expected = bandviz.simulate(replicate=1, **settings).sample.y
+    drawn = "bandviz.plot.graph('main-plot')._fullData.find(t => t.name == 'data').y"
+    until(f"Math.abs({drawn}[29] - {expected[29]}) < 1e-4")
+    assert int(value("coverage.dataset.hits")) == bandviz.count_coverage(reps=200, **settings).hits
+    assert value("errors") == []
+    firefox.refresh()
+    until(DRAWN)
+    assert "You predicted" in firefox.find_element("id", "step-words").text

@@ -9,12 +9,13 @@ from bandviz.catalogs import plan_catalog
 from bandviz.catalogs.claims import answer_text
 from bandviz.decks.files import lessons, read_deck
 from bandviz.decks.model import Step
+from bandviz.errors import InputError
 from bandviz.reading.snapshot import read_snapshot
 from bandviz.scene import Scene
-from bandviz.web.export.frames import SceneFrames, slider_values
-from bandviz.web.export.packing import pack_frame
+from bandviz.web.export.frames import ExportFrames, slider_values
+from bandviz.web.export.packing import pack_frame, unpacked
 from bandviz.web.page import all_pages
-from tests.support.export import filmed, unpacked
+from tests.support.export import filmed
 from tests.support.scenes import coverage_of, experiment_of, method_of, outcomes_of, probe_outcomes
 
 FIXTURE = Path(__file__).parent / "format-1" / "deck.yaml"
@@ -36,11 +37,18 @@ def test_a_frame_holds_the_real_sample_and_the_real_run():
 
 
 def test_sliders_and_the_sample_move_in_every_combination():
-    step = Step(title="A", slider="n", values=[50], also={"alpha": [0.5]}, settings={"n": 20})
-    places = [(s.n, s.alpha, s.replicate) for s in SceneFrames(step, None, "light").scenes]
-    mixes = {(n, alpha, k) for n in (20, 50) for alpha in (0.5, 1) for k in range(5)}
-    assert places[0] == (20, 1, 0)
-    assert sorted(places) == sorted(mixes)
+    step = {"slider": "n", "values": [50], "also": {"alpha": [0.5]}, "settings": {"n": 20}}
+    changes = ExportFrames(Step(title="A", **step), None).changes
+    assert changes == [{}, {"alpha": 0.5}, {"n": 50, "alpha": 0.5}, {"n": 50}]
+    for index in range(4):
+        samples = filmed(index, reps=1, **step)["samples"]
+        assert [sample["replicate"] for sample in samples] == [0, 1, 2, 3]
+
+
+def test_one_file_refuses_what_only_a_site_has_room_for():
+    step = Step(title="A", slider="seed", values=list(range(7)), also={"level": [0.8, 0.9]})
+    with pytest.raises(InputError, match=r"21 combinations.*bandviz site"):
+        ExportFrames(step, None).frame(0)
 
 
 def test_a_replay_counts_the_probes_too():
@@ -54,7 +62,7 @@ def test_a_replay_counts_the_probes_too():
 def test_own_data_get_no_slider_of_the_simulation():
     deck = read_deck(FIXTURE.read_bytes())
     step = Step(title="A", data="trial", slider="alpha", values=[0.5], also={"level": [0.8]})
-    assert list(SceneFrames(step, read_snapshot(deck.data["trial"]), "light").tracks) == ["level"]
+    assert list(ExportFrames(step, read_snapshot(deck.data["trial"])).tracks) == ["level"]
 
 
 def test_the_estimate_of_c_is_shown_where_there_is_one():
@@ -74,11 +82,11 @@ LESSON_STEPS = {
 
 @pytest.mark.parametrize("name", LESSON_STEPS)
 def test_a_lessons_instruction_can_be_followed_in_its_export(name, monkeypatch):
-    monkeypatch.setattr("bandviz.web.export.frames._REPLAY_REPS", 1)
+    monkeypatch.setattr(ExportFrames, "_sample_count", lambda *_: 1)
     step = LESSON_STEPS[name]
-    frame = filmed(0, **step.model_dump(exclude={"title"}) | few_reps(step))
+    frame = filmed(0, reps=1, **step.model_dump(exclude={"title"}) | few_reps(step))
     words = " ".join(step.text.split())
-    labels = {t["key"]: t["labels"] for t in frame["tracks"] if t["slider"]}
+    labels = {t["key"]: t["labels"] for t in frame["tracks"]}
     # The truth has a button. Where c is estimated, its control is there to show the estimate.
     offered = {*labels, "reveal", *(["c"] if "ĉ" in frame["shown"]["facts"] else [])}
     assert set(step.controls) <= offered
@@ -111,7 +119,7 @@ def test_a_study_is_run_to_its_end():
 
 
 def test_a_slider_value_that_cannot_be_shown_says_why():
-    frame = filmed(5, settings={"set": "wavelet-ball", "n": 64}, slider="n", values=[100])
+    frame = filmed(1, settings={"set": "wavelet-ball", "n": 64}, slider="n", values=[100])
     assert "power of two" in frame["refusal"]
 
 
@@ -152,7 +160,7 @@ def test_a_heavy_frame_is_coarsened_to_fit_and_stays_within_a_pixel():
     x, y = np.linspace(0, 1, 5000), np.random.default_rng(0).uniform(-1, 1, 5000)
     y[7] = np.nan
     figure = {"data": [{"x": x, "y": y}], "layout": {"yaxis": {"range": [-1, 1]}}}
-    content = {"shown": {"figures": [figure]}}
+    content = {"samples": [{"shown": {"figures": [figure]}}]}
     most = int(0.85 * len(pack_frame(content, 10**6)))
     frame = pack_frame(content, most)
     assert len(frame) <= most
@@ -165,22 +173,28 @@ def test_a_catalogs_frame_holds_the_answer_to_its_claim():
     scene = Scene(**all_pages()["catalog"].defaults, claim="not-constant")
     answer = answer_text(plan_catalog(scene))
     assert answer
-    assert filmed(0, page="catalog", settings={"claim": "not-constant"})["answer"] == answer
+    assert (
+        filmed(0, page="catalog", settings={"claim": "not-constant"})["catalog"]["answer"] == answer
+    )
 
 
 def test_an_export_moves_a_formula_and_gives_each_truth_its_own_start():
     step = {"settings": {"formula": "a + x", "set": "posterior"}}
-    frames = SceneFrames(Step(title="A", slider="a", values=[5], **step), None, "light")
+    frames = ExportFrames(Step(title="A", slider="a", values=[5], **step), None)
     frame = filmed(frames.changes.index({"a": 5}), slider="a", values=[5], **step)
     y = next(trace["y"] for trace in frame["traces"] if trace["name"] == "data")
     exact = experiment_of(Scene(formula="5 + x", set="posterior")).sample().y
     np.testing.assert_allclose(np.cumsum(y["rises"]) * y["step"], exact, atol=0.01)
-    frames = SceneFrames(Step(title="A", slider="truth", values=["f1"], **step), None, "light")
-    assert [scene.start for scene in (frames.base, frames.scenes[-1])] == ["free", "pinned"]
+    frames = ExportFrames(Step(title="A", slider="truth", values=["f1"], **step), None)
+    assert [scene.start for scene in (frames.base, frames.scene_of(frames.changes[-1]))] == [
+        "free",
+        "pinned",
+    ]
 
 
 def test_every_frame_of_a_simulated_study_ignores_the_scenes_data():
     step = Step(title="A", page="compare", settings={"study": "map"}, slider="seed", values=[1])
     rows = read_snapshot("x,y\n" + "".join(f"{x},{x * x % 7}\n" for x in range(20)))
-    scenes = SceneFrames(step, rows, "light").scenes
+    frames = ExportFrames(step, rows)
+    scenes = map(frames.scene_of, frames.changes)
     assert [(scene.start, scene.assume_correlation) for scene in scenes] == [("pinned", 0.0)] * 2

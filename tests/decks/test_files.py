@@ -86,7 +86,10 @@ def test_a_deck_saved_on_windows_is_the_same(encoding):
         (START + "  also: {n: [50]}", "Line 4: scene 1: also needs a slider with values"),
         (START + SLIDER + "  also: {n: [50]}", "Line 6: scene 1: n is the slider already"),
         (START + SLIDER + "  also: {alpha: [9]}", "Line 6: scene 1: alpha must be a number"),
-        (START + SLIDER + f"  also: {{seed: {[*range(8)]}}}", "Line 6: .* 36 combinations"),
+        (
+            START + SLIDER + f"  also: {{seed: {[*range(20)]}, draws: {[*range(20)]}}}",
+            "Line 6: .* 1,200 combinations",
+        ),
         (START + "  data: trial", "Line 4: scene 1: the deck has no data named 'trial'"),
         (START + "  title: Again", "Line 4: 'title' is given twice"),
         (START + "  text: Note: this", "Line 4, column 13: mapping values are not allowed"),

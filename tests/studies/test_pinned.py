@@ -9,12 +9,11 @@ from bandviz import InputError, Scene
 from bandviz.cli.main import main
 from bandviz.coverage.count import with_pinned_hits
 from bandviz.coverage.rate import HIT, coverage_task
-from bandviz.decks.model import Step
 from bandviz.model.designs import Random
 from bandviz.sets.registry import SETS
 from bandviz.web.api import Progress, Request, call
-from bandviz.web.export.frames import SceneFrames
 from bandviz.web.page import all_pages
+from tests.support.export import filmed
 
 BANDS = [name for name, kind in SETS.items() if kind.shape == "band"]
 
@@ -135,8 +134,7 @@ def test_on_own_data_it_is_the_band_that_fit_gives(tmp_path, capsys):
 
 def test_an_export_replays_both_counts():
     settings = {"set": "bonferroni", "n": 20, "pin": "pointwise,level=0.99"}
-    frames = SceneFrames(Step(title="Two", settings=settings), None, "light")
-    content = frames._content(frames.base, Progress())
+    content = filmed(0, settings=settings)
     counted = bandviz.count_coverage(reps=len(content["outcomes"]), **settings)
     for name, result in (("outcomes", counted), ("pinned", counted.pinned)):
         assert list(map(int, content[name])) == result.outcomes[:, HIT].tolist()

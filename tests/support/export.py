@@ -1,21 +1,32 @@
-"""The frames of an export, as its player reads them."""
+"""Frames as the player reads them, and a plain file server for sites."""
 
-import base64
-import gzip
-import json
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from bandviz.decks.model import Step
-from bandviz.web.api import Progress
-from bandviz.web.export.frames import SceneFrames
+from bandviz.web.export.frames import ExportFrames
+from bandviz.web.export.packing import unpacked
 
 
-def unpacked(frame):
-    return json.loads(gzip.decompress(base64.b64decode(frame)))
+def filmed(index, reps=1000, **step):
+    """A frame of an export, with the fields of its first sample beside its own."""
+    frame = unpacked(ExportFrames(Step(title="A", **step), None, reps).frame(index))
+    return frame | frame["samples"][0]
 
 
-def filmed(index, **step):
-    scene_frames = SceneFrames(Step(title="A", **step), None, "light")
-    frame, progress = None, Progress(done=index)
-    while not frame:
-        frame, progress = scene_frames.advance(progress)
-    return unpacked(frame)
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def file_server(folder):
+    """Python's http.server on loopback. It gives the address, with no final slash."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

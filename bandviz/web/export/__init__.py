@@ -1,4 +1,4 @@
-"""An export in one file: frames computed by the pages' own endpoints, and a player for them."""
+"""Exports and sites: frames computed by the pages' own endpoints, and a player for them."""
 
 from bandviz.errors import InputError
 from bandviz.model.observations import Observations
@@ -6,7 +6,7 @@ from bandviz.reading.snapshot import read_snapshot
 from bandviz.web.api import Reply, Request, endpoint
 from bandviz.web.decks import requested_deck
 from bandviz.web.export.document import export_shell
-from bandviz.web.export.frames import SceneFrames
+from bandviz.web.export.frames import ExportFrames
 
 # A frame asks its page for several views and a count.
 _MOST_ROWS = 50_000
@@ -18,7 +18,7 @@ def next_frame(request: Request) -> Reply:
     if not (steps := requested_deck(request).scenes):
         raise InputError("The deck has no scene.")
     data = _data(request.text("csv")) if steps[0].data else None
-    frame, progress = SceneFrames(steps[0], data, request.look.theme).advance(request.progress)
+    frame, progress = ExportFrames(steps[0], data).advance(request.progress)
     return Reply(progress=progress, data={"frame": frame})
 
 

@@ -1,16 +1,24 @@
-"""The frames of one scene of an export: what its page shows, for each value of each slider."""
+"""The frames of a scene, for a site or an export.
+
+A frame is what the scene's page shows at one combination of its sliders: a count, and a few
+samples. assets/export/frames.js reads them.
+"""
 
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import product
-from math import prod
+from math import inf, prod
 from typing import Any
 
 import numpy as np
 
+from bandviz.catalogs import plan_catalog
+from bandviz.catalogs.count import CatalogCount
+from bandviz.catalogs.result import CatalogResult
 from bandviz.coverage.rate import wilson_interval
-from bandviz.decks.model import MOST_SLIDER_VALUES, Step
+from bandviz.decks.model import MOST_COMBINATIONS, Step
 from bandviz.errors import InputError
 from bandviz.model.observations import Observations
 from bandviz.model.parameters import MAX_REPLICATE
@@ -18,114 +26,122 @@ from bandviz.plotting.look import Look
 from bandviz.scene import SETTINGS, Scene
 from bandviz.scene.setup import simulation_only_keys
 from bandviz.settings.kinds import Choice, Number, Switch
+from bandviz.studies.animation import FALLING
 from bandviz.web.api import Progress, Reply, Request, call, on_screen
-from bandviz.web.export.packing import pack_frame
+from bandviz.web.counter import as_digits, counter_target
+from bandviz.web.export.packing import FRAME_THEME, pack_frame
 from bandviz.web.finding import BADGES
 from bandviz.web.page import all_pages
 
-_MOST_FRAMES = 60
-_FEWEST_SAMPLES, _MOST_SAMPLES = 2, 5
-_REPLAY_REPS = 1000
-_REPLAY_SECONDS = 0.3
-# Ten scenes of this size and the player's 3 MB stay under 15 MB.
-_SCENE_BYTES = 1_100_000
+# As many as the command bandviz coverage counts by default.
+REPS = 1000
+_COUNTS = ("outcomes", "pinned", "right")
 _ESTIMATES = {"c": "ĉ", "terms": "J", "assume_correlation": "estimated ρ"}
-
-_SPREAD = 9
+_SPREAD, _MOST_OPTIONS = 9, 15
 _MOST_LISTED = 4
 
 
 class SceneFrames:
-    """Frame 0 is the scene as its author set it; the others change its sliders and its sample."""
+    """Every combination of a scene's sliders. Frame 0 is the scene as its author set it."""
 
-    def __init__(self, step: Step, data: Observations | None, theme: str) -> None:
+    look = Look(FRAME_THEME)
+    # The time that one frame's count may take.
+    seconds = inf
+
+    def __init__(self, step: Step, data: Observations | None, reps: int = REPS) -> None:
         if step.page == "text":
             raise InputError("A scene of text alone has no frames.")
-        self.step, self.data = step, data
-        self.page, self.look = all_pages()[step.page], Look(theme, large=True)
+        self.step, self.data, self.reps, self.page = step, data, reps, all_pages()[step.page]
         self.stated = Scene(**dict(self.page.defaults) | step.settings)
-        self.base = self._with_defaults(self.stated)
+        self.base = self.scene_of({})
 
-    def _with_defaults(self, scene: Scene) -> Scene:
-        """Those of its truth, or of the data where the page shows them."""
+    def scene_of(self, change: dict[str, Any]) -> Scene:
+        """With the defaults of its truth, or of the data where the page shows them."""
+        scene = self.stated.replace(**change)
         return scene.on(self.data if self.page.shows_data(scene) else None)
 
     @cached_property
     def sliders(self) -> dict[str, list[Any]]:
         """The author's sliders with their values, but for those that cannot act on the data."""
         chosen = {self.step.slider: self.step.values} if self.step.slider else {}
-        idle = simulation_only_keys() if self.data else []
         return {
             key: slider_values(key, self.base, values)
             for key, values in (chosen | self.step.also).items()
-            if key not in idle
+            if self._acts(key)
         }
+
+    def _acts(self, key: str) -> bool:
+        return not (self.data and key in simulation_only_keys())
 
     @cached_property
     def tracks(self) -> dict[str, list[Any]]:
-        """The settings that can move, with their values."""
-        base, tracks = self.base, dict(self.sliders)
+        """The sliders and a catalog's entries, with their values."""
+        tracks = dict(self.sliders)
         if self.page.animated:
-            entries = self._ask(self.page.name, base).data["frames"]
-            tracks["frame"] = slider_values("frame", base, list(range(entries)))
-        if self.page.samples(base) and not self.step.data and "replicate" not in tracks:
-            room = self._room // prod(map(len, tracks.values()))
-            samples = min(max(room, _FEWEST_SAMPLES), _MOST_SAMPLES)
-            tracks["replicate"] = list(range(base.replicate, MAX_REPLICATE + 1)[:samples])
+            entries = self._opening.data["frames"]
+            tracks["frame"] = slider_values("frame", self.base, list(range(entries)))
         return tracks
 
     @cached_property
-    def changes(self) -> list[dict[str, Any]]:
-        """What each frame changes of the scene: every combination, so that controls move alone.
+    def _opening(self) -> Reply:
+        try:
+            return self._ask(self.page.name, self.base)
+        except InputError as error:
+            raise self._unshown(error) from None
 
-        Where there is no room for that, a catalog's other entries, and then the other samples, are
-        of the scene's own settings only.
-        """
-        choices = {key: [(key, value) for value in values] for key, values in self.tracks.items()}
-        alone: list[tuple[str, Any]] = []
-        for key in ("frame", "replicate"):
-            if key in choices and prod(map(len, choices.values())) > self._room - len(alone):
-                alone += choices.pop(key)
-        wishes = [*product(*choices.values()), *((choice,) for choice in alone)]
-        moves = (tuple((k, v) for k, v in wish if v != getattr(self.base, k)) for wish in wishes)
+    def _unshown(self, error: InputError) -> InputError:
+        return InputError(f"The scene {self.step.title!r} cannot be shown: {error.message}")
+
+    @cached_property
+    def changes(self) -> list[dict[str, Any]]:
+        """What each frame changes of the scene."""
+        moves = (
+            tuple((key, value) for key, value in wish.items() if value != getattr(self.base, key))
+            for wish in self._wishes()
+        )
         return [dict(move) for move in dict.fromkeys([(), *moves])]
 
-    @cached_property
-    def _room(self) -> int:
-        """How many frames like the scene's own fit in its bytes, at their coarsest."""
-        try:
-            picture = self._picture(self.base, [self._ask(self.page.name, self.base)])
-        except InputError:
-            # Frame 0 gives the reason.
-            return _MOST_FRAMES
-        size = len(pack_frame({"shown": picture, "hidden": picture}, 0))
-        # A study's charts are too slow to measure here; they take about as much again.
-        return min(_SCENE_BYTES // (size * (2 if self.page.work(self.base) else 1)), _MOST_FRAMES)
+    def _wishes(self) -> Iterator[dict[str, Any]]:
+        if (count := size_of(self.tracks)) > MOST_COMBINATIONS:
+            raise InputError(
+                f"The scene {self.step.title!r} has {count:,} combinations, with its own values "
+                f"and any catalog's entries; the limit is {MOST_COMBINATIONS:,}."
+            )
+        return combinations(self.tracks)
 
-    @cached_property
-    def scenes(self) -> list[Scene]:
-        return [self._with_defaults(self.stated.replace(**change)) for change in self.changes]
+    def _sample_count(self, index: int) -> int:
+        """How many samples in a row a frame holds. A miss may come on top of two or more."""
+        return 3
+
+    def _most_bytes(self) -> int:
+        """A larger frame is rounded more coarsely."""
+        return 40_000
+
+    def frame(self, index: int) -> str:
+        frame, progress = None, Progress(done=index)
+        while not frame:
+            frame, progress = self.advance(progress)
+        return frame
 
     def advance(self, progress: Progress) -> tuple[str | None, Progress]:
         """Work on the next frame. It comes packed, or as None while its study needs more steps."""
-        index, count = progress.done, len(self.scenes)
+        index, count = progress.done, len(self.changes)
         if index >= count:
             raise InputError(f"The scene has only {count} frames.")
-        scene = self.scenes[index]
+        scene = self.scene_of(self.changes[index])
         study = self._study_step(scene, Progress(saved=progress.saved))
         if study.done < study.total:
             return None, Progress(done=index, total=count, saved=study.saved)
         try:
-            content = self._content(scene, study)
+            content = self._content(scene, study, self._sample_count(index))
         except InputError as error:
             if index == 0:
-                raise InputError(
-                    f"The scene {self.step.title!r} cannot be shown: {error.message}"
-                ) from None
-            content = {"refusal": on_screen(error.message)}
+                raise self._unshown(error) from None
+            content = {"samples": [{"refusal": on_screen(error.message)}]}
         if index == 0:
-            content |= {"tracks": self._track_list(), "reveal": scene.reveal}
-        return pack_frame(content, _SCENE_BYTES // count), Progress(done=index + 1, total=count)
+            opening = {"reveal": scene.reveal, "speed": scene.speed, "page": self.page.name}
+            content |= opening | {"tracks": [self._track(key) for key in self.tracks]}
+        return pack_frame(content, self._most_bytes()), Progress(done=index + 1, total=count)
 
     def _ask(self, name: str, scene: Scene, progress: Progress | None = None) -> Reply:
         fields = {"name": self.step.data, "progress": progress or Progress()}
@@ -139,33 +155,62 @@ class SceneFrames:
                 return reply.progress or progress
         return progress
 
-    def _content(self, scene: Scene, study: Progress) -> dict[str, Any]:
+    def _content(self, scene: Scene, study: Progress, samples: int) -> dict[str, Any]:
+        first, target = self._sample(scene, study)
+        counts = self._counts(scene)
+        outcomes, replicates = counts["outcomes"], [scene.replicate]
+        if self.page.samples(scene) and not self.data and "replicate" not in self.tracks:
+            replicates = list(range(scene.replicate, MAX_REPLICATE + 1)[:samples])
+        misses = [k for k in replicates if outcomes[k : k + 1] == "0"]
+        sought = outcomes.find("0") if len(replicates) > 1 and not misses else -1
+        others = [self._other_sample(scene, k, study, False) for k in replicates[1:]]
+        if sought >= 0:
+            others.append(self._other_sample(scene, sought, study, True))
+        return counts | {
+            "samples": [first, *others],
+            "miss": misses[0] if misses else sought if sought >= 0 else None,
+            "target": self._target(scene, target, outcomes) if outcomes else None,
+        }
+
+    def _other_sample(
+        self, scene: Scene, replicate: int, study: Progress, alone: bool
+    ) -> dict[str, Any]:
+        try:
+            return self._sample(scene.replace(replicate=replicate), study, alone)[0]
+        except InputError as error:
+            return {"replicate": replicate, "refusal": on_screen(error.message)}
+
+    def _sample(
+        self, scene: Scene, study: Progress, alone: bool = False
+    ) -> tuple[dict[str, Any], Any]:
+        """One sample with and without its truth, and the target that its page gives the count.
+
+        What holds for a whole catalog goes with the scene's own entry, and with a sample that is
+        in this frame `alone`.
+        """
         views = dict.fromkeys([self.page.name, self.page.work(scene) or self.page.name])
         shown, hidden = (
             [self._ask(name, scene.replace(reveal=reveal), study) for name in views]
             for reveal in (True, False)
         )
-        # An animation's entries share one answer, and all samples share one count.
-        answer = self.page.answer if scene.frame == self.base.frame else None
-        replay = self._replay(scene) if scene.replicate == self.base.replicate else {}
-        target, outcomes = shown[0].data.get("target"), replay.get("outcomes", "")
-        if outcomes and (verdict := (target or {}).get("verdict")):
-            short = wilson_interval(outcomes.count("1"), len(outcomes))[1] < verdict["expected"]
-            verdict |= self._ask("cause", scene).data if short else {}
-        return {
+        sample: dict[str, Any] = {
+            "replicate": scene.replicate,
             "shown": self._picture(scene, shown),
             "hidden": self._picture(scene, hidden),
-            "answer": answer and self._ask(answer, scene).text[answer],
-            "target": target,
-            **replay,
         }
+        if (answer := self.page.answer) and (alone or scene.frame == self.base.frame):
+            sample["catalog"] = {
+                "answer": self._ask(answer, scene).text[answer],
+                "strip": self._ask(f"{self.page.name}-strip", scene).data,
+            }
+        return sample, shown[0].data.get("target")
 
     def _picture(self, scene: Scene, replies: list[Reply]) -> dict[str, Any]:
         text = {key: value for reply in replies for key, value in reply.text.items()}
         # It stands apart, or the other set's count would seem to be about it.
         pinned = text.pop("pinned-claim", "")
         words = {place: [text.get(id, "") for id in ids] for place, ids in self._text_ids.items()}
-        # The page shows these in their controls, which an export lacks.
+        # The page shows these in their controls, which the player lacks.
         estimates = [
             f"{_ESTIMATES.get(key, SETTINGS[key].label)}\xa0=\xa0{value:.3g}"
             for key, value in (replies[0].estimates or {}).items()
@@ -175,7 +220,7 @@ class SceneFrames:
             "figures": [figure for reply in replies for figure in reply.figures.values()],
             "facts": " · ".join(filter(None, words["facts"] + estimates)),
             "sentence": " ".join(filter(None, words["sentence"])),
-            "account": " ".join(filter(None, words["account"])),
+            "account": " ".join(filter(None, [text.get("panel-summary"), *words["account"]])),
             "badge": {id: text.get(id, "") for id in BADGES},
             "pinned": pinned,
         }
@@ -188,34 +233,130 @@ class SceneFrames:
         found = {place: [id, *layout[id]] if id in layout else [] for place, id in ids.items()}
         return found | {"account": [id for id in found["account"] if id != "facts"]}
 
-    def _replay(self, scene: Scene) -> dict[str, str]:
-        """The first outcomes that the page's counter would count, for each of its counts."""
-        began, counts = time.perf_counter(), dict.fromkeys(("outcomes", "pinned", "right"), "")
+    def _counts(self, scene: Scene) -> dict[str, str]:
+        """The outcomes of replicates 0, 1, 2, …, for each count that the page keeps."""
+        began, counts = time.perf_counter(), dict.fromkeys(_COUNTS, "")
         # A count around a user's fitted curve would be taken for coverage.
-        while self.page.counter and not self.data and len(counts["outcomes"]) < _REPLAY_REPS:
-            progress = Progress(done=len(counts["outcomes"]), total=_REPLAY_REPS)
-            try:
+        if self.data:
+            return counts
+        # As on the page, a scene with no truth to count against has no count.
+        with suppress(InputError):
+            if self.page.animated and not self.page.work(scene):
+                count, entry = _catalog_count(scene)
+                rows = count.task(entry).rows(range(self.reps), min(self.seconds, 1e6))
+                return counts | {"outcomes": as_digits(rows[:, 0])}
+            while self.page.counter and len(counts["outcomes"]) < self.reps:
+                progress = Progress(done=len(counts["outcomes"]), total=self.reps)
                 batch = self._ask(self.page.counter, scene, progress).data
-            except InputError:
-                # As on the page, a scene with no truth to count against has no count.
-                break
-            counts = {name: so_far + batch.get(name, "") for name, so_far in counts.items()}
-            if time.perf_counter() - began > _REPLAY_SECONDS:
-                break
+                counts = {name: so_far + batch.get(name, "") for name, so_far in counts.items()}
+                if time.perf_counter() - began > self.seconds:
+                    break
         return counts
 
-    def _track_list(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "key": key,
-                "label": SETTINGS[key].label,
-                "slider": key in (*self.sliders, "frame"),
-                "labels": [value_label(key, value) for value in values],
-                # Where this track stands in each frame.
-                "places": [values.index(c.get(key, getattr(self.base, key))) for c in self.changes],
-            }
-            for key, values in self.tracks.items()
+    def _target(self, scene: Scene, target: Any, outcomes: str) -> Any:
+        """What the count is compared with and, if it falls short, the cause."""
+        if self.page.animated:
+            count, entry = _catalog_count(scene)
+            return counter_target(count.catalog.claim(count.catalog.values[entry]))
+        verdict = (target or {}).get("verdict")
+        if verdict and wilson_interval(outcomes.count("1"), len(outcomes))[1] < verdict["expected"]:
+            verdict |= self._ask("cause", scene).data
+        return target
+
+    def _track(self, key: str) -> dict[str, Any]:
+        setting, values = SETTINGS[key], self.tracks[key]
+        played = [
+            at for at, value in enumerate(values) if value not in getattr(setting, "words", ())
         ]
+        return {
+            "key": key,
+            "label": setting.label,
+            "menu": isinstance(setting, Choice | Switch),
+            # As a link states them.
+            "values": [
+                str(value).lower() if isinstance(value, bool) else value for value in values
+            ],
+            "labels": [value_label(key, value) for value in values],
+            "played": played[::-1] if key in FALLING else played,
+            # Where this track stands in each frame.
+            "places": [values.index(c.get(key, getattr(self.base, key))) for c in self.changes],
+        }
+
+
+class SiteFrames(SceneFrames):
+    """A site has room to move a scene's `controls` too, up to three sliders in all."""
+
+    _MOST_SLIDERS, _CONTROL_VALUES = 3, 5
+
+    @cached_property
+    def tracks(self) -> dict[str, list[Any]]:
+        tracks = dict(super().tracks)
+        for key in self.step.controls:
+            movable = isinstance(SETTINGS[key], Number | Choice | Switch) and self._acts(key)
+            # The sample and the truth have their buttons.
+            if movable and key not in (*tracks, "replicate", "reveal"):
+                values = slider_values(
+                    key, self.base, _spread(key, self.base, self._CONTROL_VALUES)
+                )
+                room = size_of(tracks) * len(values) <= MOST_COMBINATIONS
+                if room and len(tracks) < self._MOST_SLIDERS:
+                    tracks[key] = values
+        return tracks
+
+
+class ExportFrames(SceneFrames):
+    """As much of a scene as fits in its share of one file, drawn for the stage."""
+
+    look, seconds = Look(FRAME_THEME, large=True), 0.3
+    MOST_COMBINATIONS = 20
+    _MOST_PICTURES, _MOST_SAMPLES = 60, 4
+    # Ten scenes of this size and the player's 3 MB stay under 15 MB.
+    _SCENE_BYTES = 1_100_000
+
+    def _wishes(self) -> Iterator[dict[str, Any]]:
+        """Without room for all, a catalog's other entries are of the scene's own settings only."""
+        if (count := size_of(self.sliders)) > self.MOST_COMBINATIONS:
+            raise InputError(
+                f"The scene {self.step.title!r} has {count:,} combinations, and one file holds "
+                f"{self.MOST_COMBINATIONS} for each scene. The command bandviz site takes them all."
+            )
+        if "frame" not in self.tracks or size_of(self.tracks) <= self._room:
+            yield from combinations(self.tracks)
+            return
+        yield from combinations({key: v for key, v in self.tracks.items() if key != "frame"})
+        yield from combinations({"frame": self.tracks["frame"]})
+
+    def _sample_count(self, index: int) -> int:
+        """Without room for two samples and a miss in each frame, only frame 0 has them."""
+        in_a_row = min(self._room // len(self.changes) - 1, self._MOST_SAMPLES)
+        return max(in_a_row, 2 if index == 0 or self._room >= 2 * len(self.changes) else 1)
+
+    def _most_bytes(self) -> int:
+        return self._SCENE_BYTES // len(self.changes)
+
+    @cached_property
+    def _room(self) -> int:
+        """How many samples like the scene's own fit in its bytes, at their coarsest."""
+        picture = self._picture(self.base, [self._opening])
+        size = len(pack_frame({"samples": [{"shown": picture, "hidden": picture}]}, 0))
+        # A study's charts are too slow to measure here; they take about as much again.
+        size *= 2 if self.page.work(self.base) else 1
+        return min(self._SCENE_BYTES // size, self._MOST_PICTURES)
+
+
+def size_of(tracks: dict[str, list[Any]]) -> int:
+    return prod(map(len, tracks.values()))
+
+
+def combinations(tracks: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
+    return (dict(zip(tracks, values, strict=True)) for values in product(*tracks.values()))
+
+
+def _catalog_count(scene: Scene) -> tuple[CatalogCount, int]:
+    """The count behind the Catalog page's chart of coverage, and the entry on show."""
+    catalog = plan_catalog(scene)
+    whole = CatalogResult(scene, catalog.setup, catalog)
+    return CatalogCount(whole, 0), min(scene.frame, len(catalog) - 1)
 
 
 def slider_values(key: str, scene: Scene, chosen: list[Any]) -> list[Any]:
@@ -241,20 +382,20 @@ def value_label(key: str, value: Any) -> str:
     return f"{items} items" if items > _MOST_LISTED else str(value)
 
 
-def _spread(key: str, scene: Scene) -> list[Any]:
+def _spread(key: str, scene: Scene, count: int = _SPREAD) -> list[Any]:
     setting = SETTINGS[key]
     if isinstance(setting, Choice):
-        return list(setting.labels())[:MOST_SLIDER_VALUES]
+        return list(setting.labels())[:_MOST_OPTIONS]
     if not isinstance(setting, Number):
         return [False, True]
     if not setting.slider and setting.whole:
-        return [int(min(getattr(scene, key) + step, setting.high)) for step in range(_SPREAD)]
+        return [int(min(getattr(scene, key) + step, setting.high)) for step in range(count)]
     low, high = setting.span
     if key == "n":
         kind = scene.setup().method
         high = min(high, kind.largest_n() or high)
         if kind.needs_power_of_two:
             return [n for n in (2**power for power in range(4, 17)) if n <= high]
-    spread = (np.geomspace if setting.log else np.linspace)(low, high, _SPREAD)
+    spread = (np.geomspace if setting.log else np.linspace)(low, high, count)
     rounded = [float(np.clip(float(f"{value:.2g}"), low, high)) for value in spread]
     return [round(value) for value in rounded] if setting.whole else rounded

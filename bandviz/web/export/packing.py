@@ -1,19 +1,34 @@
-"""Making an export's frames small. assets/export/talk.js unpacks them."""
+"""Making frames small. assets/export/frames.js unpacks them."""
 
 import base64
 import gzip
+import json
 from typing import Any
 
 import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.plotting.files import packed
-from bandviz.plotting.look import Figure, Trace
+from bandviz.plotting.look import PALETTES, Figure, Look, Trace
 from bandviz.web.api import to_json
 
 # Coordinates keep this many bits of their axis: the first that fits. The last is about a pixel.
 _BITS = (13, 11, 9)
 _LONG = 200
+# Frames are drawn once, in the theme where every role has a colour of its own.
+FRAME_THEME = "dark"
+
+
+def recolourings() -> dict[str, dict[str, str]]:
+    """For each theme, what replaces a frame's colours: "#rrggbb", and "rgba(r,g,b" of the faint."""
+
+    def spellings(theme: str) -> list[str]:
+        look, roles = Look(theme), PALETTES[FRAME_THEME]
+        faint = (look.colour(role, 0).rpartition(",")[0] for role in roles)
+        return [*map(look.colour, roles), *faint]
+
+    drawn = spellings(FRAME_THEME)
+    return {theme: dict(zip(drawn, spellings(theme), strict=True)) for theme in PALETTES}
 
 
 def pack_frame(content: dict[str, Any], most_bytes: int) -> str:
@@ -30,7 +45,7 @@ def zipped(content: bytes) -> str:
 
 
 def _pooled(content: dict[str, Any], bits: int) -> dict[str, Any]:
-    """Most traces are the same with and without the truth, so both pictures point into a pool."""
+    """Many traces are the same in several of a frame's pictures, so all point into a pool."""
     pool: list[Trace] = []
 
     def pointing(figure: Figure) -> Figure:
@@ -38,12 +53,15 @@ def _pooled(content: dict[str, Any], bits: int) -> dict[str, Any]:
         pool.extend(trace for trace in traces if trace not in pool)
         return {"data": list(map(pool.index, traces)), "layout": packed(figure["layout"])}
 
-    pictures = {
-        name: content[name] | {"figures": list(map(pointing, content[name]["figures"]))}
-        for name in ("shown", "hidden")
-        if name in content
-    }
-    return content | pictures | {"traces": pool}
+    def pictures(sample: dict[str, Any]) -> dict[str, Any]:
+        return {
+            name: sample[name] | {"figures": list(map(pointing, sample[name]["figures"]))}
+            for name in ("shown", "hidden")
+            if name in sample
+        }
+
+    samples = [sample | pictures(sample) for sample in content["samples"]]
+    return content | {"samples": samples, "traces": pool}
 
 
 def _coarse(trace: Trace, layout: dict[str, Any], bits: int) -> Trace:
@@ -82,3 +100,17 @@ def _numbers(coordinates: Any, dates: bool) -> Array:
         since = np.array(coordinates, "datetime64[ms]") - np.datetime64(0, "ms")
         return np.asarray(since / np.timedelta64(1, "ms"), dtype=float)
     return np.asarray(coordinates, dtype=float)
+
+
+def unpacked(frame: str) -> dict[str, Any]:
+    return dict(json.loads(gzip.decompress(base64.b64decode(frame))))
+
+
+def coordinates_of(packed_values: Any) -> Array:
+    """The numbers of a packed trace's x or y, with NaN for a gap."""
+    if "rises" in packed_values:
+        rises = np.array(packed_values["rises"], dtype=float)
+        return np.where(np.isnan(rises), np.nan, np.nancumsum(rises) * packed_values["step"])
+    if "bdata" in packed_values:
+        return np.frombuffer(base64.b64decode(packed_values["bdata"]), f"<{packed_values['dtype']}")
+    return np.array(packed_values, dtype=float)
