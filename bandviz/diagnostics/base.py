@@ -145,7 +145,7 @@ def index_axis(look: Look, title: str, count: int) -> dict[str, Any]:
     return log_axis(look, title, 0.85, 1.15 * count, 4)
 
 
-def size_axis(look: Look, sizes: Array, noise: float) -> dict[str, Any]:
+def size_axis(look: Look, sizes: Array, noise: float, room: float = 2) -> dict[str, Any]:
     top = max(sizes.max(), noise)
     bottom = max(min(np.quantile(sizes, 0.05), noise), top / 10**_MOST_DECADES)
-    return log_axis(look, "", bottom / 2, 2 * top, 4)
+    return log_axis(look, "", bottom / room, 2 * top, 4)

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bandviz.arrays import Array
+from bandviz.arrays import Array, Mask
 from bandviz.diagnostics.base import NEEDS_BALANCE, Diagnostic, by_index, index_axis, size_axis
 from bandviz.model.truths import Truth, truth_order
 from bandviz.plotting.charts import log_axis
@@ -95,9 +95,7 @@ class TruthCoefficients(Diagnostic):
         """M·j^(−½−`order`), with M matched on log axes to the coefficients outside any gaps."""
         shape = self.j ** (-0.5 - order)
         magnitude = np.abs(self.values)
-        seen = magnitude > 0
-        for first, last in self.gaps:
-            seen[first - 1 : last] = False
+        seen = (magnitude > 0) & self._kept
         if not seen.any():
             return magnitude
         lift = np.average(np.log(magnitude[seen] / shape[seen]), weights=1 / self.j[seen])
@@ -123,24 +121,29 @@ class TruthCoefficients(Diagnostic):
         return " ".join(sentences)
 
     def _on_blocks(self) -> str:
-        """The terms after each gap, against the noise and against what the prior expects."""
-        sentences = [f"Terms {self.gaps[0][0]} to {self.gaps[0][1]} are missing."]
-        ends = [first - 1 for first, _ in self.gaps[1:]] + [self.sample.n]
-        for (_, before), last in zip(self.gaps, ends, strict=True):
-            if last == before:
-                continue
-            size = np.sqrt(np.mean(self.values[before:last] ** 2))
-            side = "above" if size > self.noise_level else "below"
-            text = f"Terms {before + 1:,} to {last:,} lie {side} the noise"
+        """The terms after the first gap, against the noise and against what the prior expects."""
+        (first, last), *later = self.gaps
+        end = later[0][0] - 1 if later else self.sample.n
+        text = f"Terms {first} to {last} are missing"
+        if end > last:
+            size = np.sqrt(np.mean(self.values[last:end] ** 2))
+            text += f". The next {end - last} are {_times(size / self.noise_level)} the noise"
             if self.expected is not None:
-                ratio = size / np.sqrt(np.mean(self.expected[before:last] ** 2))
-                text += f", at {float(f'{ratio:.2g}'):,.10g} times the size that the prior expects"
-            sentences.append(f"{text}.")
-        return " ".join(sentences)
+                expected = np.sqrt(np.mean(self.expected[last:end] ** 2))
+                text += f", and {_times(size / expected)} what the fitted prior expects"
+        return f"{text}."
+
+    @property
+    def _kept(self) -> Mask:
+        """The terms outside any gaps."""
+        kept = np.ones(self.sample.n, dtype=bool)
+        for first, last in self.gaps:
+            kept[first - 1 : last] = False
+        return kept
 
     def charts(self, look: Look) -> list[Figure]:
         sizes = np.abs(self.values)
-        traces = [dots(*by_index(sizes), look, "truth", "|fⱼ|", size=3.5)]
+        traces = [dots(*by_index(sizes), look, "truth", "|fⱼ|", size=6 if self.gaps else 3.5)]
         for order, role, name, dash in (
             (self.order, "model", "slope −½ − β", "solid"),
             (self.fitted_order, "probe", "fitted", "dash"),
@@ -154,11 +157,11 @@ class TruthCoefficients(Diagnostic):
         xaxis = index_axis(look, "j", len(sizes))
         decay = look.layout(
             xaxis=xaxis,
-            yaxis=size_axis(look, sizes, self.noise_level),
+            yaxis=size_axis(look, sizes[self._kept], self.noise_level, room=30 if self.gaps else 2),
             shapes=[guide("y", self.noise_level, look, text="noise")],
         )
         for first, last in self.gaps:
-            words = {"text": "gap", "font": look.font(size=12), "textposition": "top center"}
+            words = {"text": "gap", "font": look.font(size=12), "textposition": "bottom center"}
             gap = shade(first - 0.5, last + 0.5, look.colour("muted", 0.1))
             decay["shapes"].append(gap | {"label": words})
         ratio = curve(*by_index(self.tail_ratio), look, "estimate", "polished-tail ratio")
@@ -166,4 +169,11 @@ class TruthCoefficients(Diagnostic):
         tail = look.layout(
             xaxis=index_axis(look, "m", len(sizes)), yaxis=log_axis(look, "", 0.95, 1.2 * top, 4)
         )
-        return [{"data": traces, "layout": decay}, {"data": [ratio], "layout": tail}]
+        return [
+            {"data": traces[1:] + traces[:1], "layout": decay},
+            {"data": [ratio], "layout": tail},
+        ]
+
+
+def _times(ratio: float) -> str:
+    return f"{float(f'{ratio:.2g}'):,.10g} times"

@@ -6,17 +6,16 @@ from functools import lru_cache
 import numpy as np
 
 from bandviz.arrays import Array
-from bandviz.coverage.rate import MEASURES, Coverage, coverage_task, whiskers
+from bandviz.coverage.rate import MEASURES, Coverage, coverage_task
 from bandviz.coverage.runner import Task
 from bandviz.diagnostics.base import Diagnostic
 from bandviz.model.experiment import Experiment
 from bandviz.model.truths import RandomTruth, Truth
 from bandviz.plotting.charts import percent_axis
 from bandviz.plotting.look import Figure, Look
-from bandviz.plotting.marks import guide
 from bandviz.plotting.traces import curve, curves, dots, level_line, sample_layout
 from bandviz.results.tables import Row
-from bandviz.wording import count, percent, rate_text
+from bandviz.wording import count, rate_text
 
 TRUTHS_COUNTED = 100
 _OTHERS_DRAWN = 12
@@ -83,22 +82,18 @@ class EachTruth(Diagnostic):
 
     def _ranked(self, results: list[Coverage], look: Look) -> Figure:
         rates, ranks = np.array([result.rate for result in results]), np.arange(len(results)) + 1.0
-        each = dots(ranks, rates, look, "estimate", "one truth's coverage", size=5)
-        traces = [each | {"error_y": whiskers(results, look, "grid") | {"width": 0}}]
-        shapes = []
-        if results:
-            mean = f"mean {rate_text(self.mean_coverage)}"
-            traces.append(
-                level_line([0, TRUTHS_COUNTED + 1], self.mean_coverage, look, "model", mean)
-            )
-            traces.append(dots(ranks[:1], rates[:1], look, "miss", "worst", symbol="x"))
+        traces, ends = [], [0, TRUTHS_COUNTED + 1]
         if target := self.claim.target:
-            shapes.append(guide("y", target, look, text=percent(target)))
-            shapes[0]["label"] |= {"textposition": "end", "yanchor": "top"}
+            traces.append(level_line(ends, target, look, "muted", "level", width=1.2, dash="dash"))
+        if results:
+            traces += [
+                level_line(ends, self.mean_coverage, look, "model", "mean", width=1.2),
+                dots(ranks, rates, look, "estimate", "one truth's coverage", size=5),
+                dots(ranks[:1], rates[:1], look, "miss", symbol="x"),
+            ]
         layout = look.layout(
             xaxis=look.axis("truths, from worst to best", range=[-1, TRUTHS_COUNTED + 2]),
-            yaxis=percent_axis(look, "", low=np.floor(4 * rates.min(initial=0.5)) / 4),
-            shapes=shapes,
+            yaxis=percent_axis(look, "", low=np.floor(4 * rates.min(initial=0.75)) / 4),
         )
         return {"data": traces, "layout": layout}
 

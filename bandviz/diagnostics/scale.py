@@ -272,7 +272,7 @@ class ScalePosterior(_OfTheShownSample):
             beta = None if self.observations else truth_order(self.experiment.truth)
             marks += [(beta, "truth", "the truth's β")] if beta and self.scene.reveal else []
         # Each mark has a height of its own, so that the labels of close marks stay apart.
-        top, step = density.max(), 0.14 * density.max()
+        top, step = density.max(), 0.25 * density.max()
         traces = [
             ribbon(values, 0 * values, density, look, "draws", f"posterior of {self._symbol}")
         ]

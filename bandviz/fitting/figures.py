@@ -29,13 +29,11 @@ from bandviz.plotting.traces import (
     unkeyed,
     words_at,
 )
-from bandviz.probes.figures import ball_figure
+from bandviz.probes.figures import affordable_draws, ball_figure, prior_traces, range_with_prior
 from bandviz.scene import Scene
 from bandviz.sets.results import Ball, Band, Sampler
 
 _MOST_CROSSES = 40
-# This bounds the time that posterior draws take on the largest uploads.
-_MOST_DRAWN_VALUES = 2_200_000
 
 # Dashes are slow to paint, so this band is thinned more than the other.
 _COLUMNS = 150
@@ -47,12 +45,13 @@ def band_figure(
 ) -> Figure:
     # A page may hold wider axes than these, so the data and an unbounded edge reach further.
     reach = y_range or sample_range(sample, *(() if band.refuted else (band.lower, band.upper)))
+    prior = prior_traces(sample, band, scene.prior_draws, look)
     # A drawn truth keeps that room, for its handles to be pulled into.
     by_hand = scene.truth == "drawn" and not subtracts_truth(scene, sample)
     if y_range is None and not (band.refuted or by_hand):
-        y_range = band_range(sample, band.lower, band.upper)
+        y_range = range_with_prior(sample, band.lower, band.upper, prior)
     layout = sample_layout(sample, look, y_range or reach)
-    traces = [data_points(sample.x, sample.y, look, reach)]
+    traces = [data_points(sample.x, sample.y, look, reach), *prior]
     if band.refuted:
         layout["annotations"].append(verdict_banner("Refuted", band.refuted, look))
     else:
@@ -83,10 +82,12 @@ def _band_traces(
         edges = drawable(np.stack([other.lower, other.upper]), y_range)
         traces.append(curves(other.x, edges, look, "probe", name, width=1.2, dash="dot"))
     if band.draw and scene.draws:
-        count = min(scene.draws, max(1, _MOST_DRAWN_VALUES // len(band.x)))
+        count = affordable_draws(scene.draws, band.x)
         draws = band.draw(count, sample.rng(Stream.CURVES))
         name = "draws" if count == scene.draws else f"draws ({count} at this n)"
-        traces.append(curves(band.x, draws, look, "draws", name, width=0.9, opacity=0.5))
+        # Beside the prior's draws they are the subject of the picture.
+        width, opacity = (1.5, 0.85) if scene.prior_draws else (0.9, 0.5)
+        traces.append(curves(band.x, draws, look, "draws", name, width=width, opacity=opacity))
     centre = "centre" if band.c is None else "posterior mean"
     return [*traces, curve(band.x, band.centre, look, "estimate", centre, width=2.4)]
 

@@ -23,7 +23,7 @@ from bandviz.results.result import Result
 from bandviz.results.tables import Columns
 from bandviz.scene import Scene
 from bandviz.scene.pin import Pinned, pin_label
-from bandviz.scene.setup import Setup
+from bandviz.scene.setup import DECORATIONS, Setup
 from bandviz.scene.sources import OwnData, noise_text
 from bandviz.sets.base import Claim, Guarantee
 from bandviz.sets.results import Ball, Band
@@ -90,7 +90,7 @@ class Fit(Result):
     @property
     def c(self) -> float | None:
         """The prior's scale, for the sets that have one."""
-        return self.region.c if isinstance(self.region, Band) else None
+        return self.region.c
 
     @property
     def correlation(self) -> float:
@@ -248,7 +248,7 @@ class Fit(Result):
     def estimates(self) -> dict[str, float]:
         """The numbers that stand for settings left to the data, such as ĉ, by key."""
         found = {"assume_correlation": self.correlation} | ({"c": self.c} if self.c else {})
-        return found | dict(self.region.estimates if isinstance(self.region, Band) else {})
+        return found | dict(self.region.estimates)
 
     def finding(self) -> str:
         """What this sample shows, in plain words; empty where the truth is unknown or hidden."""
@@ -317,7 +317,7 @@ def method_text(fits: Sequence[Fit]) -> str:
     """For one fit, or those of all groups."""
     first = fits[0]
     method, axes, settings = first.setup.method, first.sample.axes, first.origin().settings
-    keys = [key for key in settings if key in method.keys() - {"level", "draws"}]
+    keys = [key for key in settings if key in method.keys() - DECORATIONS - {"level"}]
     stated = ", ".join([f"set={method.name}", *(f"{key}={settings[key]}" for key in keys)])
     level = f"{percent(settings['level'])} " if "level" in settings else ""
     groups = f" in each of {len(fits)} groups" if len(fits) > 1 else ""

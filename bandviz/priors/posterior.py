@@ -119,13 +119,12 @@ class Mixture:
         self.components = [hyperparameter.solve(value) for value in values.tolist()]
 
     @cached_property
-    def typical(self) -> Posterior:
-        """The Gaussian posterior at the hyperparameter's posterior median."""
+    def at_median(self) -> Posterior:
         return self.hyperparameter.solve(self.hyperparameter.quantile(0.5))
 
     @property
     def c(self) -> Array:
-        return self.typical.c
+        return self.at_median.c
 
     @property
     def mean(self) -> Array:
@@ -212,3 +211,8 @@ class Mixture:
         # At a pinned start nothing varies.
         unit = np.where(spread > 0, spread, 1)
         return (means - self.weights @ means) / unit, np.where(sds > 0, sds / unit, 1)
+
+
+def typical(posterior: Posterior) -> Posterior:
+    """A Gaussian posterior itself, and for a mixture the one at its hyperparameter's median."""
+    return posterior.at_median if isinstance(posterior, Mixture) else posterior

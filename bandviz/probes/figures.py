@@ -13,6 +13,7 @@ from bandviz.model.streams import Stream
 from bandviz.plotting.look import Figure, Look, Trace
 from bandviz.plotting.marks import add_gauge, add_lower_panel, label, shade
 from bandviz.plotting.traces import (
+    band_range,
     crosses,
     curve,
     curves,
@@ -124,10 +125,14 @@ def _as_cloud(picture: BallPlot, scene: Scene) -> Figure:
     name = "draws in the ball" + (f", blown up × {scene.blowup:.3g}" if scene.blowup != 1 else "")
     # Each curve is a trace of its own, so that the cloud is darker where the curves crowd.
     cloud = [
-        curves(ball.x, row[None], look, "draws", "" if index else name, width=1, opacity=0.22)
+        curves(ball.x, row[None], look, "draws", "" if index else name, width=1, opacity=0.3)
         for index, row in enumerate(drawn)
     ]
-    return picture.figure([*prior_traces(sample, ball, scene.prior_draws, look), *cloud])
+    prior, every = prior_traces(sample, ball, scene.prior_draws, look), [ball.centre, *drawn]
+    figure = picture.figure([*prior, *cloud])
+    y_range = range_with_prior(sample, np.min(every, axis=0), np.max(every, axis=0), prior)
+    figure["layout"]["yaxis"]["range"] = list(y_range)
+    return figure
 
 
 def affordable_draws(count: int, x: Array) -> int:
@@ -139,7 +144,18 @@ def prior_traces(sample: Sample, region: Band | Ball, count: int, look: Look) ->
     if not (region.draw_prior and count):
         return []
     drawn = region.draw_prior(affordable_draws(count, region.x), sample.rng(Stream.CURVES))
-    return [curves(region.x, drawn, look, "model", "prior draws", width=1, opacity=0.6)]
+    return [curves(region.x, drawn, look, "model", "prior draws", width=1.5, opacity=0.85)]
+
+
+def range_with_prior(
+    sample: Sample, lower: Array, upper: Array, prior: list[Trace]
+) -> tuple[float, float]:
+    """A y range for these edges, with room for the prior's curves as far as the data reach."""
+    ends = [*band_range(sample, lower, upper)]
+    for trace in prior:
+        extremes = np.nanmin(trace["y"]), np.nanmax(trace["y"])
+        ends += np.clip(extremes, *sample_range(sample)).tolist()
+    return min(ends), max(ends)
 
 
 def _with_averages(picture: BallPlot, scene: Scene) -> Figure:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
+from bandviz.model.designs import OwnDesign
 from bandviz.model.own_truth import OwnFunction
 from bandviz.scene import SETTINGS, Scene
 from bandviz.scene.setup import Setup
@@ -65,6 +66,7 @@ class Origin:
         """Every setting that acts, whether it was given or not."""
         scene = self.scene.with_defaults_of(self.setup.source)
         keys = self.keys - ({"truth"} if self._own_function else set())
+        keys -= {"design"} if self._own_design else set()
         if self.setup.observations:
             keys -= _OF_SIMULATIONS
             if "set" not in keys:
@@ -102,7 +104,8 @@ class Origin:
     def record(self) -> dict[str, str]:
         """For a table: the link that opens the scene, after the dashboard's address."""
         values = {key: _text(v) for key, v in {**self.view, **self.settings}.items() if v != ""}
-        unlinked = self._source() if self.setup.observations or self._own_function else ""
+        own = self.setup.observations or self._own_function or self._own_design
+        unlinked = self._source() if own else ""
         note = "; ".join(filter(None, [unlinked, self.note]))
         return {"scene": f"/{self.page}?{urlencode(values)}"} | ({"note": note} if note else {})
 
@@ -139,16 +142,24 @@ class Origin:
         source = self.setup.source
         return isinstance(source, Simulation) and isinstance(source.truth, OwnFunction)
 
+    @property
+    def _own_design(self) -> bool:
+        source = self.setup.source
+        return isinstance(source, Simulation) and isinstance(source.design, OwnDesign)
+
     def _source(self) -> str:
         source = self.setup.source
         if isinstance(source, OwnData):
             rows = source.observations if "group_shown" in self.keys else source.given
             return f"{rows.axes.y} against {rows.axes.x}, {rows.rows_used:,} rows"
+        where = " at your x" if self._own_design else ""
         if self._own_function:
-            return "Simulated from your function"
+            return f"Simulated from your function{where}"
         if "truth" not in self.keys:
             return ""
-        return f"Simulated from {self.scene.truth if self.scene.reveal else 'a hidden truth'}"
+        return (
+            f"Simulated from {self.scene.truth if self.scene.reveal else 'a hidden truth'}{where}"
+        )
 
 
 def _text(value: object) -> str:

@@ -176,12 +176,9 @@ class CoverageMap(VariedStudy):
     def sentence(self) -> str:
         percents = {part: r.whole_percent for part, r in enumerate(self.results()) if r}
         if self.theorem_region:
-            sentences = _by_region(percents, self.theorem_region, "Where α ≥ β > ½,", "Elsewhere")
-            scope = "promises coverage tending to 1 in that region, and is silent outside it."
-            sentences.append(f"Theorem 3.2 {scope}")
+            sentences = self._by_region(percents)
         elif self.not_oversmoothed:
-            places = "Where the order is at most β,", "Where the prior oversmooths,"
-            sentences = _by_region(percents, self.not_oversmoothed, *places)
+            sentences = [*self._by_smoothing(percents), *self._overall(percents)]
         else:
             sentences = self._overall(percents)
         if self.base is not self.setup:
@@ -189,6 +186,21 @@ class CoverageMap(VariedStudy):
         if reason := next((cell.unavailable for cell in self.cells if cell.unavailable), None):
             sentences.append(f"Some cells are blank: {reason}")
         return " ".join(sentences)
+
+    def _by_smoothing(self, percents: dict[int, int]) -> list[str]:
+        means = []
+        for side, where in ((True, "the order is at most β"), (False, "the prior oversmooths")):
+            if rates := [p for part, p in percents.items() if self.not_oversmoothed[part] == side]:
+                means.append(f"{np.mean(rates):.0f}% where {where}")
+        return [f"Coverage averages {', and '.join(means)}."] if means else []
+
+    def _by_region(self, percents: dict[int, int]) -> list[str]:
+        sentences = []
+        for inside, where in ((True, "Where α ≥ β > ½,"), (False, "Elsewhere")):
+            if rates := [p for part, p in percents.items() if self.theorem_region[part] == inside]:
+                sentences.append(f"{where} coverage runs from {min(rates)}% to {max(rates)}%.")
+        scope = "promises coverage tending to 1 in that region, and is silent outside it."
+        return [*sentences, f"Theorem 3.2 {scope}"]
 
     def _overall(self, percents: dict[int, int]) -> list[str]:
         sentences = []
@@ -253,14 +265,6 @@ class CoverageMap(VariedStudy):
         layout = look.layout(xaxis=x_axis, yaxis=y_axis, hovermode="closest")
         layout["margin"]["l"] += 14 * look.scale * up.logarithmic
         return [{"data": traces, "layout": layout}]
-
-
-def _by_region(percents: dict[int, int], region: list[bool], within: str, beyond: str) -> list[str]:
-    sentences = []
-    for inside, where in ((True, within), (False, beyond)):
-        if rates := [rate for part, rate in percents.items() if region[part] == inside]:
-            sentences.append(f"{where} coverage runs from {min(rates)}% to {max(rates)}%.")
-    return sentences
 
 
 def _meets_condition(point: dict[str, float]) -> bool:

@@ -222,12 +222,14 @@ class Sweep(VariedStudy):
                 f"{rate_text(counted[end][1].rate)} at {varied_to(self.sweep, values[end])}"
                 for end in (0, -1)
             ]
-            sentences.append(f"Coverage is {' and '.join(dict.fromkeys(ends))}.")
             place = min(range(len(counted)), key=lambda index: counted[index][1].rate)
             lowest = counted[place][1]
             if all(lowest.interval[1] < counted[end][1].interval[0] for end in (0, -1)):
                 where = varied_to(self.sweep, values[place])
-                sentences.append(f"Between those it falls to {rate_text(lowest.rate)}, at {where}.")
+                sentences.append(
+                    f"Coverage falls to {rate_text(lowest.rate)} at {where}, and returns."
+                )
+            sentences.append(f"Coverage is {' and '.join(dict.fromkeys(ends))}.")
         if (slope := self.slope()) is not None:
             size = f"size over {factor}" if (factor := log_factor(self.setup.method)) else "size"
             sentences.append(f"On log axes the {size} has slope {signed(slope)}.")

@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 from bandviz.model.parameters import Condition
 from bandviz.scene.setup import Setup
 from bandviz.sets.base import Assumptions, Claim, Guarantee
+from bandviz.sets.credible.posterior import CredibleSet
 from bandviz.sets.requirements import assess
 from bandviz.web.parts import button, line
 
@@ -61,9 +62,16 @@ def verdict(claim: Claim, setup: Setup | None, found: Assumptions | None) -> tup
     if broken := [need for need in breaches if setup and need in setup.method.requires()]:
         return "broken", f"Guarantee broken by {_BROKEN_BY[broken[0]]}"
     if claim.guarantee is Guarantee.POSTERIOR_MASS:
-        return "open", "No guarantee: posterior mass"
+        return "open", _smoothing(setup) or "No guarantee: posterior mass"
     if claim.guarantee is Guarantee.SIMULATED:
         return "open", "No theorem: checked by simulation"
     if found and found.hold is False:
         return "broken", "Guarantee broken by this truth"
     return "open", f"{claim.guarantee.capitalize()}, if assumptions hold"
+
+
+def _smoothing(setup: Setup | None) -> str:
+    if not (setup and isinstance(setup.method, CredibleSet)):
+        return ""
+    verb = setup.method.smoothing(setup.experiment(), setup.sample())
+    return verb and f"Prior {verb} · no guarantee"

@@ -41,6 +41,8 @@ _TERMS = {
     "design points|design point|design": "The values of x at which there are observations.",
     "prior": "The curves that a Bayesian method finds plausible before it sees data, each with "
     "its probability.",
+    "oversmooths|undersmooths": "A prior oversmooths if it takes the curve to be smoother than it "
+    "is, and undersmooths if it takes it to be rougher.",
     "posterior": "The probability that a Bayesian method gives to each curve once it has seen "
     "the data.",
     "posterior mass": "Probability according to the posterior. A band with 95% of it need not "
@@ -123,6 +125,10 @@ _LABELS = {
     "○ pinned miss": "The true curve lies outside the pinned band here.",
     "slope": "A band for how steep the curve is, which shows where it surely rises or falls.",
     "draws": "Curves drawn at random from the posterior.",
+    "prior draws": "Curves drawn at random from the prior, at the c and the order in use.",
+    "draws in the ball": "Curves from the posterior, without the few that lie outside the ball.",
+    "each truth": "How often each random truth is covered when it is held fixed.",
+    "size that the prior expects": "Each wave's standard deviation under the prior in use.",
     "✕ miss": "The true curve lies outside the band here.",
     "△ escape, not counted": "The true curve leaves the band here, but the band claims nothing "
     "at this x, so the sample is no miss.",

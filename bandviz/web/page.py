@@ -119,11 +119,12 @@ EXAMPLES = {
         {"set": "posterior", "prior": "spline", "truth": "drawn", "handles": _GENTLE_WAVE}
         | {"n": 200, "sigma": 0.3},
     ),
-    "mended": Example(
-        "The local band mends a cusp",
-        "This band smooths less where the curve is sharp. The failing band of the first example is "
-        "pinned beside it, on the same samples.",
-        {"set": "local", **_CUSP, "pin": "posterior"},
+    "oversmooth": Example(
+        "A prior that oversmooths",
+        "The prior expects a smoother curve than this one, and the band all but never covers. "
+        "Lower the prior's order to 1.",
+        {"set": "posterior", "prior": "series", "prior_order": 2, "c": 1}
+        | {"truth": "self-similar", "n": 1000},
     ),
     "lipschitz": Example(
         "The Lipschitz animation",

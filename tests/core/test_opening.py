@@ -46,12 +46,9 @@ def test_the_drawn_curve_is_covered_until_a_spike_is_pulled_out():
     assert counted("by-hand", handles=spiked).interval[1] < 0.25
 
 
-def test_the_local_band_covers_the_cusp_that_the_first_example_misses():
-    mended, fails = (dict(EXAMPLES[name].settings) for name in ("mended", "fails"))
-    assert mended == fails | {"set": "local", "pin": fails["set"]}
-    count = counted("mended")
-    assert count.interval[0] > 0.95
-    assert count.pinned.interval[1] < 0.5
+def test_the_prior_that_oversmooths_covers_once_its_order_is_the_truths():
+    assert counted("oversmooth").rate < 0.02
+    assert counted("oversmooth", prior_order=1).interval[1] > 0.95
 
 
 def test_the_animation_narrows_until_it_is_refuted():

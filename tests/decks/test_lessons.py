@@ -11,7 +11,11 @@ from bandviz.cmb.options import CmbOptions
 from bandviz.cmb.spectrum import simulated_spectrum
 from bandviz.cmb.study import case_study, chosen_peaks
 from bandviz.decks.files import lessons
+from bandviz.diagnostics.coefficients import TruthCoefficients
+from bandviz.diagnostics.each_truth import EachTruth
 from bandviz.diagnostics.scale import ScaleChoice
+from bandviz.model.truths import Truth
+from bandviz.priors.eigenbasis import coefficients, series_at
 from bandviz.probes.linear import block_average
 from bandviz.probes.models import check_bump, check_polynomial
 from bandviz.scene import Scene
@@ -395,3 +399,119 @@ def _(scene):
     assert 0.55 < untold.rate < 0.8
     assert told.rate > 0.95
     assert told.mean_size / untold.mean_size == pytest.approx(1.25, abs=0.05)
+
+
+def order_of(scene, **changes):
+    """The median estimate."""
+    orders = [built(scene, replicate=k, **changes).estimates["prior_order"] for k in range(9)]
+    return np.median(orders)
+
+
+def ball_bias(scene, **changes):
+    """The distance from the truth to the centre that noiseless data give, over the radius."""
+    scene = scene.replace(**changes)
+    sample = experiment_of(scene).sample()
+    ball = method_of(scene).build(replace(sample, y=sample.truth_at(sample.x)))
+    return ball.distance(sample.truth_at(sample.x)) / ball.radius
+
+
+@claims_of("From prior to posterior")
+def _(scene):
+    def waves(n, **changes):
+        """The spread of the draws' first and tenth wave: under the prior, and the posterior."""
+        band = built(scene, n=n, **changes)
+        both = [draw(40, np.random.default_rng(0)) for draw in (band.draw_prior, band.draw)]
+        sines = np.sin(np.outer(band.x, [0.5 * np.pi, 9.5 * np.pi]))
+        return np.array([np.trapezoid(d[..., None] * sines, band.x, axis=1).std(0) for d in both])
+
+    (prior, few), (same_prior, many) = waves(10), waves(300)
+    assert same_prior == pytest.approx(prior, rel=1e-3)
+    assert many[0] < 0.3 * few[0]
+    assert few[0] > 0.6 * prior[0]
+    assert many[1] == pytest.approx(prior[1], rel=0.05)
+    assert waves(10, prior_order=2)[0, 1] == pytest.approx(prior[1] / 10, rel=0.01)
+
+
+@claims_of("A prior that is too smooth")
+def _(scene):
+    assert rate(scene, 300) < 0.02
+    assert min(rate(scene, 300, prior_order=1), rate(scene, 300, beta=2)) > 0.9
+    assert ball_bias(scene) > 1 > ball_bias(scene, prior_order=1)
+
+
+@claims_of("Can data overrule the prior?")
+def _(scene):
+    assert rate(scene) == pytest.approx(0.75, abs=0.08)
+    assert rate(scene, 40, n=10_000) == 0
+    assert rate(scene, 40, n=10_000, prior_order=1) > 0.8
+    assert ball_bias(scene) < 1 < ball_bias(scene, n=1000) < ball_bias(scene, n=10_000)
+    shrinkage = built(scene, n=10_000).radius / built(scene, n=1000).radius
+    assert shrinkage == pytest.approx(10 ** (-2 / 5), rel=0.06)
+
+
+@claims_of("A prior that is too rough")
+def _(scene):
+    assert rate(scene, 300) == 1
+    assert 1.7 < built(scene).radius / built(scene, prior_order=1).radius < 2
+    assert rate(scene, 300, beta=0.5) < 1, "once the waves are there, the room is used"
+
+
+@claims_of("Exactly the right prior")
+def _(scene):
+    rates = np.array([row["coverage"] for row in EachTruth.of(scene).run().rows()])
+    assert (rate(scene), rates.mean()) == (near(0.95), pytest.approx(0.95, abs=0.015))
+    assert rates.min() < 0.87
+    worst = experiment_of(scene).batch(range(len(rates))).truth[rates.argmin()]
+    waves = coefficients(worst) / np.sqrt(scene.n + 0.5)
+    waves[4:] /= 2
+    calmer = replace(experiment_of(scene), truth=Truth(lambda x: series_at(waves, x)))
+    assert method_of(scene).judge(calmer.batch(range(300))).hits.mean() > 0.93
+
+
+@claims_of("Let the data choose the order")
+def _(scene):
+    assert rate(scene, 300) == near(0.8, 300)
+    assert rate(scene, 200, blowup=1.5) > 0.99
+    assert [order_of(scene), order_of(scene, beta=1)] == pytest.approx([0.5, 1], abs=0.15)
+    assert rate(scene, 50, blowup=1.5, truth="inconvenient") < 0.1, "it must be equally rough"
+
+
+@claims_of("A curve with gaps")
+def _(scene):
+    assert rate(scene, 100) < 0.03
+    assert min(rate(scene, 100, prior_order=0.5), rate(scene, 100, truth="self-similar")) > 0.97
+    assert order_of(scene) > 3
+    assert order_of(scene, sigma=0.4) < 1, "less noise, and the waves after the gap are seen"
+    panel = TruthCoefficients.of(scene)
+    assert 1 < np.sqrt(np.mean(panel.values[31:63] ** 2)) / panel.noise_level < 1.5
+    assert np.linalg.norm(panel.values[31:63]) > built(scene).radius
+
+
+@claims_of("Coverage comes and goes")
+def _(scene):
+    assert rate(scene, 300) > 0.75
+    assert rate(scene, 100, n=1000) < 0.03
+    assert rate(scene, 60, n=10_000) > 0.6
+    hidden = np.linalg.norm(1 / np.arange(32, 64))
+    assert built(scene, n=1000).radius < hidden < built(scene).radius
+    assert order_of(scene, n=10_000) < 1 < order_of(scene, n=3000)
+    assert built(scene, n=10_000).radius > built(scene, n=3000).radius
+    assert rate(scene, 30, n=10_000, sigma=2) < 0.1, "twice the noise hides the waves again"
+
+
+@claims_of("Is hierarchical Bayes wiser?")
+def _(scene):
+    assert rate(scene, 30) < 0.1
+    assert ScaleChoice.of(scene).hyperparameter.quantile(0.001) > 1
+    assert ScaleChoice.of(scene.replace(n=10_000)).hyperparameter.quantile(0.999) < 1
+    assert rate(scene, 30, prior_order=0.5) == 1, "with weight on a rough order it covers"
+
+
+@claims_of("A ball that is not fooled")
+def _(scene):
+    pivot, flat = coverage_of(scene, 200), coverage_of(scene.replace(truth="f0"), 100)
+    fooled = Scene(**STEPS["A curve with gaps"].settings | {"blowup": 1})
+    credible = coverage_of(fooled, 100).mean_size
+    assert pivot.rate > 0.93
+    assert pivot.mean_size / credible == pytest.approx(5, abs=0.6)
+    assert flat.mean_size > 4 * credible

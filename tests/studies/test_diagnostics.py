@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import bandviz
 from bandviz.diagnostics import DIAGNOSTICS
 from bandviz.diagnostics.coefficients import TruthCoefficients
 from bandviz.diagnostics.error import ErrorSplit
@@ -12,6 +13,7 @@ from bandviz.errors import InputError
 from bandviz.model.observations import Observations
 from bandviz.model.own_truth import OwnFunction
 from bandviz.model.truths import self_similar_series
+from bandviz.plotting.look import Look
 from bandviz.priors.eigenbasis import design
 from bandviz.results.tables import rows_csv
 from bandviz.scene import SETTINGS, Scene
@@ -205,3 +207,28 @@ def test_the_spline_prior_is_not_taken_for_the_brownian_one():
             panel.of(scene)
     assert not ErrorSplit.of(scene).in_sniekers_model
     assert ErrorSplit.of(scene.replace(set="sniekers")).in_sniekers_model
+
+
+@pytest.mark.parametrize("own_data", [False, True])
+def test_the_posterior_of_c_is_drawn_with_both_empirical_choices(own_data):
+    scene = Scene(set="posterior", c="hierarchical")
+    data = bandviz.example() if own_data else None
+    panel = bandviz.ScaleChoice(scene, data=data)
+    c, density = panel.density
+    assert np.trapezoid(density, np.log(c)) == pytest.approx(1, abs=0.01)
+    marks = {t["text"][1].strip(): t["x"][0] for t in panel.charts(Look())[0]["data"][1:]}
+    for rule in ("likelihood", "risk"):
+        settings = {"set": "posterior", "c": rule}
+        fit = bandviz.fit(data, **settings) if own_data else bandviz.simulate(**settings)
+        assert marks[f"by {rule}"] == pytest.approx(fit.c)
+    assert c[density.argmax()] == pytest.approx(marks["by likelihood"], rel=0.15)
+
+
+def test_each_truths_count_is_that_of_its_own_curve():
+    settings = {"set": "posterior", "c": 1, "n": 20, "level": 0.5}
+    rows = bandviz.EachTruth(Scene(truth="prior", reps=50, **settings)).run().rows()
+    sample = bandviz.simulate("prior", replicate=7, **settings).sample
+    alone = bandviz.count_coverage(sample.truth_at, 50, seed=8, start="pinned", **settings)
+    assert rows[7]["hits"] == alone.hits
+    with pytest.raises(InputError, match="a new truth in each sample"):
+        bandviz.EachTruth(Scene(**settings))

@@ -85,3 +85,13 @@ def test_the_outline_is_drawn_only_where_the_theorem_applies():
     others = [{"c": 1}, {"set": "posterior"}, {"noise_law": "t3"}, {"up": "n"}]
     for settings in [*others, {"up_range": "0.1,0.5"}]:
         assert not outline(**settings)
+
+
+def test_a_map_of_the_order_against_beta_outlines_where_coverage_ends():
+    settings = {"set": "credible-ball", "prior": "series", "c": 1, "truth": "self-similar"}
+    study = CoverageMap(Scene(across="prior_order", up="beta", map_size=4, reps=50, **settings))
+    rows = study.run().rows()
+    assert study.not_oversmoothed == [row["prior_order"] <= row["beta"] for row in rows]
+    assert min(row["coverage"] for row in rows if row["prior_order"] <= row["beta"]) > 0.8
+    assert max(row["coverage"] for row in rows if row["prior_order"] >= 2 * row["beta"]) < 0.1
+    assert "order ≤ the truth's β" in [trace.get("name") for trace in study.draw(Look())["data"]]

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
     add_jobs_flag(parser)
     add_output_flags(parser, ("gif", "csv"))
-    shown = ["replicate", "pin", "draws", "less_truth", "show_answers"]
+    shown = ["replicate", "pin", "draws", "prior_draws", "less_truth", "show_answers"]
     add_scene_flags(parser, ["reps", "speed", *experiment_keys(), *shown])
 
 

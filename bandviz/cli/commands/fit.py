@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--save-slope", metavar="PATH", help="write the band for the slope, as a table or a figure"
     )
     add_json_flag(parser)
-    shown = ["pin", "replicate", "draws", "show_answers", "less_truth"]
+    shown = ["pin", "replicate", "draws", "prior_draws", "show_answers", "less_truth"]
     add_scene_flags(parser, [*experiment_keys(), *shown])
 
 

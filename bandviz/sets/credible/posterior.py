@@ -16,7 +16,7 @@ from bandviz.model.sample import Sample
 from bandviz.model.truths import PriorTruth, RandomTruth, truth_order
 from bandviz.priors import eigenbasis
 from bandviz.priors.empirical import RULES, search_range
-from bandviz.priors.posterior import Mixture, Posterior
+from bandviz.priors.posterior import Mixture, Posterior, typical
 from bandviz.priors.prior import Prior
 from bandviz.priors.registry import ORDERS, PRIOR, Brownian, PriorFromZero, Series
 from bandviz.sets.base import (
@@ -42,6 +42,8 @@ def _curves_from(law: str) -> Any:
 DRAWS, PRIOR_DRAWS = _curves_from("posterior"), _curves_from("prior")
 # A truth's order, where it is not known, is fitted to this many coefficients.
 _FITTED_TERMS = 256
+# Where either order is an estimate, the two match if they are within this share.
+_CLOSE_ORDERS = 0.2
 _NO_PROMISE = "so no coverage is promised"
 
 
@@ -75,8 +77,7 @@ class BayesianSet(Method):
 
     def described(self, sample: Sample, posterior: Posterior, points: Array) -> dict[str, Any]:
         """The fields that a band and a ball at these `points` take from the posterior."""
-        prior = self.assumed_prior()
-        fitted = posterior.typical if isinstance(posterior, Mixture) else posterior
+        prior, fitted = self.assumed_prior(), typical(posterior)
         estimates = prior.estimates(fitted)
         return {
             "c": fitted.c.item(),
@@ -129,8 +130,7 @@ class CredibleSet(BayesianSet, MethodAtLevel):
     def assumptions(self, experiment: Experiment) -> Assumptions:
         truth, prior = experiment.truth, self.prior
         if not isinstance(truth, RandomTruth):
-            fixed = f"This truth is fixed, not drawn from the prior, {_NO_PROMISE}."
-            return Assumptions(False, self._smoothing(experiment) or fixed)
+            return Assumptions(False, self._on_fixed_truth(experiment))
         if not isinstance(truth, PriorTruth):
             return Assumptions(None, f"If your truths come from this very prior, {self.equality}.")
         if not isinstance(prior, PriorFromZero):
@@ -168,17 +168,32 @@ class CredibleSet(BayesianSet, MethodAtLevel):
         taken = taken if isinstance(self.c, str) else f"takes c = {self.c:g}"
         return f"with c = {true_c:g}, but the {self.shape} {taken}"
 
-    def _smoothing(self, experiment: Experiment) -> str:
-        """How a series prior's order stands to a fixed truth's, where that has one."""
-        if not isinstance(self.prior, Series) or not (beta := self.order_of(experiment)):
+    def smoothing(self, experiment: Experiment, sample: Sample | None = None) -> str:
+        """A verb for what a series prior does to a fixed truth; empty if that cannot be said.
+
+        An order that the data choose is that of the `sample`.
+        """
+        if not isinstance(self.prior, Series) or experiment.curve is None:
             return ""
-        order, sign = self.prior.order, "=" if truth_order(experiment.truth) else "≈"
-        truth, close = f"this truth (β {sign} {beta:.3g})", "No coverage is promised."
-        if isinstance(order, str):
-            return f"The data choose how smooth a prior to use for {truth}. {close}"
-        verb = "oversmooths" if order > beta else "undersmooths"
-        verb = "matches" if order == beta else verb
-        return f"The prior of order {order:.3g} {verb} {truth}. {close}"
+        order, beta = self.prior.order, self.order_of(experiment)
+        exact = not isinstance(order, str) and truth_order(experiment.truth)
+        if isinstance(order, str) and sample:
+            fitted = typical(fit_sample(sample, self.prior, self.c))
+            order = self.prior.estimates(fitted)["prior_order"]
+        if isinstance(order, str) or not beta:
+            return ""
+        if math.isclose(order, beta, rel_tol=1e-9 if exact else _CLOSE_ORDERS):
+            return "matches"
+        return "oversmooths" if order > beta else "undersmooths"
+
+    def _on_fixed_truth(self, experiment: Experiment) -> str:
+        if not (isinstance(self.prior, Series) and (verb := self.smoothing(experiment))):
+            return f"This truth is fixed, not drawn from the prior, {_NO_PROMISE}."
+        sign = "=" if truth_order(experiment.truth) else "≈"
+        return (
+            f"The prior of order {self.prior.order:.3g} {verb} this truth "
+            f"(β {sign} {self.order_of(experiment):.3g}). No coverage is promised."
+        )
 
     def order_of(self, experiment: Experiment) -> float | None:
         """The truth's β: as it is known, or else as its first coefficients suggest."""
@@ -201,6 +216,9 @@ class CredibleSet(BayesianSet, MethodAtLevel):
                 yield Suspect(cause, "prior_order", rougher, "the order fixed at {:.3g}")
             elif order > beta:
                 yield Suspect("The prior oversmooths", "prior_order", rougher, "order {:.3g}")
+            elif experiment.curve is not None and not isinstance(self.c, str):
+                larger = [self.c * 10**power for power in (1, 2, 3)]
+                yield Suspect(f"c = {self.c:.3g} is too small", "c", larger, "c = {:,.3g}")
         if (true_c := _true_c(experiment)) and self.c != true_c:
             cause = "ĉ falls short too often" if self.c in RULES else "c is not the truth's"
             yield Suspect(cause, "c", [true_c], "the true c = {:g}")

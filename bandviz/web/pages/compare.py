@@ -59,7 +59,10 @@ def layout() -> Component:
         [html.Summary("Sets to compare"), shortcuts, html.Div(id="set-list")], id="control-sets"
     )
     main = [*_MAIN, *simulation_keys((*_MAIN, *_DRAWER, *method_keys()))]
-    drawer = [*_DRAWER, *(key for key in method_keys() if key not in (*_MAIN, *_DRAWER, "draws"))]
+    drawer = [
+        *_DRAWER,
+        *(key for key in method_keys() if key not in (*_MAIN, *_DRAWER, "draws", "prior_draws")),
+    ]
     explore = button("Open these values in Explore", "explore", id="open-in-explore")
     plots = [plot(_PLOTS[0], "The study's chart"), plot(_PLOTS[1], "Its second chart")]
     study = showcase(
