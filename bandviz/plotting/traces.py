@@ -174,9 +174,15 @@ def sample_range(sample: Sample, *also: Array) -> tuple[float, float]:
         low, high = sample.y.min(), sample.y.max()
     span = high - low
     for values in also:
-        reach = np.clip(values[np.isfinite(values)], low - span, high + span)
-        low, high = reach.min(initial=low), reach.max(initial=high)
+        least, most = _finite_extremes(values)
+        low, high = min(low, max(least, low - span)), max(high, min(most, high + span))
     return float(low - 0.04 * span), float(high + 0.04 * span)
+
+
+def _finite_extremes(values: Array) -> tuple[float, float]:
+    finite = np.isfinite(values)
+    kept = values if finite.all() else values[finite]
+    return float(kept.min(initial=np.inf)), float(kept.max(initial=-np.inf))
 
 
 def band_range(sample: Sample, lower: Array, upper: Array) -> tuple[float, float]:
@@ -184,8 +190,8 @@ def band_range(sample: Sample, lower: Array, upper: Array) -> tuple[float, float
     low, high = sample_range(sample, lower, upper)
     if sample.truth is None:
         return low, high
-    held = np.concatenate([sample.truth, lower, upper]).clip(low, high)
-    bottom, top = float(np.nanmin(held)), float(np.nanmax(held))
+    bottom = max(low, float(min(sample.truth.min(), np.fmin.reduce(lower))))
+    top = min(high, float(max(sample.truth.max(), np.fmax.reduce(upper))))
     room = _ROOM_FOR_DATA * (top - bottom) or np.inf
     return max(low, bottom - room), min(high, top + room)
 
