@@ -98,9 +98,10 @@ def _miss_traces(sample: Sample, band: Band, look: Look) -> list[Trace]:
     missed = band.misses(sample)[judged]
     if not missed.any():
         return []
-    x, truth = band.x[judged], sample.truth_at(band.x[judged])
-    worst = band.x[escapes(sample, band)]
-    escaped = curve(x, np.where(missed, truth, np.nan), look, "miss", width=3.5)
+    x, grid, worst = band.x[judged], sample.grid, band.x[escapes(sample, band)]
+    # Between two points that both miss, the red follows the truth and not a chord.
+    red = np.interp(grid, x, missed, left=0, right=0) == 1
+    escaped = curve(grid, np.where(red, sample.truth_at(grid), np.nan), look, "miss", width=3.5)
     furthest = x[band.excess(sample)[judged].argmax()]
     marks = unkeyed(crosses(worst, sample.truth_at(worst), look))
     return [escaped, marks, _escape_label("miss", furthest, sample, band, look, "miss")]
@@ -172,6 +173,8 @@ def set_figure(sample: Sample, result: Band | Ball, scene: Scene, look: Look) ->
     figure = band_figure(shown_sample, shown, scene, look)
     if subtracts_truth(scene, sample):
         figure["layout"]["yaxis"]["title"]["text"] = "y − truth"
+        # Small differences have long labels, such as −0.05.
+        figure["layout"]["margin"]["l"] += 16 * look.scale
     if shows_answers(scene, sample):
         add_answers(figure, sample, result, look, scene.reveal, shown)
     return figure

@@ -64,6 +64,8 @@ _TERMS = {
     "but rarely.",
     "lower confidence bound": "The data rule out smaller values. They can never rule out larger "
     "ones, so the assumption stays your choice.",
+    "not counted": "The true curve leaves the band there, but the band claims nothing at that x, "
+    "so the sample is no miss.",
     "half-width": "How far the band reaches above and below its centre.",
     "critical value": "How many standard errors the band reaches each way. One 95% interval "
     "takes 1.96; a whole curve takes more.",
@@ -130,8 +132,8 @@ _LABELS = {
     "each truth": "How often each random truth is covered when it is held fixed.",
     "size that the prior expects": "Each wave's standard deviation under the prior in use.",
     "✕ miss": "The true curve lies outside the band here.",
-    "△ escape, not counted": "The true curve leaves the band here, but the band claims nothing "
-    "at this x, so the sample is no miss.",
+    "rises overall|falls overall": "If the band covers, the curve ends each such stretch higher "
+    "(or lower) than it began. It may wiggle on the way.",
     "surface": "Curves at the very edge of the ball. Countless others lie there too.",
     "highest|lowest": "The curves in the ball that give the two ends of the probe's interval.",
     "guarantee": "What stands behind the set's level: a theorem, simulations, or nothing.",

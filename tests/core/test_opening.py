@@ -14,7 +14,7 @@ from bandviz.web.page import EXAMPLES, all_pages
 
 
 def counted(example, **changes):
-    return bandviz.count_coverage(reps=200, **EXAMPLES[example].settings | changes)
+    return bandviz.count_coverage(**{"reps": 200} | EXAMPLES[example].settings | changes)
 
 
 def shown(page="explore", **settings):
@@ -41,7 +41,8 @@ def test_the_ribbon_has_ggplots_settings_and_seldom_holds_the_curve():
 
 
 def test_the_drawn_curve_is_covered_until_a_spike_is_pulled_out():
-    assert counted("by-hand").interval[0] > 0.95
+    # 200 replicates cannot tell its 98% from 95%.
+    assert counted("by-hand", reps=1000).interval[0] > 0.95
     spiked = EXAMPLES["by-hand"].settings["handles"].replace("0.5_0.00", "0.5_0.7")
     assert counted("by-hand", handles=spiked).interval[1] < 0.25
 
