@@ -52,7 +52,7 @@ def write_deck(deck: Deck) -> str:
 @cache
 def lessons() -> dict[str, Deck]:
     """The shipped lessons in order, by name. A file is called NUMBER-NAME.yaml."""
-    paths = sorted(_LESSONS.glob("*.yaml"))
+    paths = sorted(_LESSONS.glob("*.yaml"), key=lambda path: int(path.stem.partition("-")[0]))
     return {path.stem.partition("-")[2]: read_deck(path.read_bytes()) for path in paths}
 
 

@@ -237,3 +237,22 @@ def test_the_inflation_grows_by_its_rule(rule, growth):
         bandviz.simulate(**settings, ell=1.5 * growth).band.size
     )
     assert assess(grown.setup.method, grown.setup.experiment()).hold is (rule == "log")
+
+
+@pytest.mark.parametrize("prior", ["brownian", "spline"])
+@pytest.mark.parametrize("name", ["local", "posterior"])
+def test_prior_draws_are_as_rough_as_posterior_draws_between_the_data(name, prior):
+    band = bandviz.simulate("f1", set=name, prior=prior, n=12, sigma=0.3).band
+    fine = np.linspace(0.2, 0.8, 25)
+
+    def roughness(draw):
+        rows = [np.interp(fine, band.x, row) for row in draw(150, np.random.default_rng(0))]
+        return np.diff(rows, 3).std()
+
+    assert roughness(band.draw_prior) == pytest.approx(roughness(band.draw), rel=0.2)
+
+
+def test_a_sweep_over_n_shows_coverage_vanish_and_return():
+    scene = Scene(set="credible-ball", truth="inconvenient", beta=0.5, **SERIES, reps=40)
+    sweep = bandviz.Sweep(scene.replace(prior_order="likelihood", sweep_values="64,1024,16384"))
+    assert sweep.run().summary().startswith("Coverage falls to 0.0% at n = 1,024, and returns.")

@@ -1,8 +1,11 @@
+from urllib.parse import urlencode
+
 import numpy as np
 import pytest
 
 import bandviz
 from bandviz.diagnostics.misses import MissRate
+from bandviz.model.streams import Stream
 from bandviz.scene import Scene
 from tests.support.pages import choose, count, settle, trace, type_value
 from tests.support.studies import download_rows, finish, progress
@@ -65,3 +68,18 @@ def test_a_long_panel_and_the_counter_take_turns(visit):
     reps, _ = count(page, 1)
     assert count(page, reps + 30)[0] > reps
     assert progress(page, "panel", f"done > {done + 30}")[0] > done
+
+
+def test_prior_draws_and_the_posterior_of_c_are_the_librarys(visit):
+    settings = {"set": "credible-ball", "c": "hierarchical", "n": 60}
+    page = visit(f"/?{urlencode(settings)}&prior_draws=1&panel=scale")
+    fit = bandviz.simulate(**settings)
+    (expected,) = fit.ball.draw_prior(1, fit.sample.rng(Stream.CURVES))
+    _, density = bandviz.ScaleChoice(Scene(**settings)).density
+    for _ in range(2):
+        finish(page, "panel")
+        assert trace(page, "prior draws")["y"][:60] == pytest.approx(expected, abs=1e-5)
+        drawn = trace(page, "posterior of c", "panel-plot-0")["y"]
+        assert drawn[: len(density)] == pytest.approx(density, abs=1e-5)
+        page.reload()
+        settle(page)

@@ -481,10 +481,16 @@ def _(scene):
     assert rate(scene, 100) < 0.03
     assert min(rate(scene, 100, prior_order=0.5), rate(scene, 100, truth="self-similar")) > 0.97
     assert order_of(scene) > 3
+    assert np.linalg.norm(1 / np.arange(32, 64)) > built(scene).radius
+
+
+@claims_of("Why it is fooled")
+def _(scene):
+    assert order_of(scene) > 3
     assert order_of(scene, sigma=0.4) < 1, "less noise, and the waves after the gap are seen"
     panel = TruthCoefficients.of(scene)
     assert 1 < np.sqrt(np.mean(panel.values[31:63] ** 2)) / panel.noise_level < 1.5
-    assert np.linalg.norm(panel.values[31:63]) > built(scene).radius
+    assert (panel.expected[31:63] < np.abs(panel.values[31:63]) / 1000).all()
 
 
 @claims_of("Coverage comes and goes")

@@ -7,7 +7,7 @@ bandviz.pages.register("explore", (signal) => {
     when: () => open() !== "none",
     // Only the error's simulated mean depends on which sample is shown.
     keeps: (key) => key === "replicate" && open() !== "error",
-    ignore: ["pace", "draws"],
+    ignore: ["pace", "draws", "prior_draws"],
     label: "The open panel",
   });
 

@@ -70,6 +70,7 @@ scenes:
   answer: 2
   text: The panel holds each of 100 truths fixed. Lower the level, and see them spread.
   controls: [level]
+  show: []
   explain: |
     The 95% is an average over truths. One whose short waves happen to be large is missed more often, and
     you have only one truth.

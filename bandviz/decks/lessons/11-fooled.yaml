@@ -21,18 +21,33 @@ scenes:
   show: [count, facts]
 - title: A curve with gaps
   settings: {set: credible-ball, prior: series, prior_order: likelihood, c: 1, truth: inconvenient,
-    beta: 0.5, n: 3000, blowup: 2, panel: coefficients}
+    beta: 0.5, n: 3000, blowup: 2}
   ask: |
     Take most of the waves out of that truth, and keep the ball blown up by 2. How often does it cover?
   choices: [Nearly always, About half the time, Almost never]
   answer: 3
-  text: Compare the dots with what the prior expects. Then fix the order at 0.5.
+  text: Fix the order at 0.5, which is the truth's.
   controls: [prior_order]
   explain: |
-    Waves 2 to 31 are missing, and the next barely clear the noise. So the curve looks smooth, the order
-    comes out far too high, and the ball has no room for waves 32 to 63.
+    The truth is no rougher than before. But the order comes out far too high, and the ball has no room
+    for the ripple.
   slider: prior_order
-  values: [0.5, 1, 2]
+  values: [0.5, 2]
+- title: Why it is fooled
+  settings: {set: credible-ball, prior: series, prior_order: likelihood, c: 1, truth: inconvenient,
+    beta: 0.5, n: 3000, panel: coefficients}
+  ask: |
+    The dots are the sizes of the truth's waves. Why does the fitted prior expect so much less?
+  choices: [The waves after the gap barely clear the noise, The first wave is too large]
+  answer: 1
+  text: Lower the noise to 0.4, and watch what the prior expects.
+  controls: [sigma]
+  show: []
+  explain: |
+    Waves 2 to 31 are missing, which speaks for a very smooth curve. The next are too faint to outweigh
+    that, until the noise falls.
+  slider: sigma
+  values: [0.4]
 - title: Coverage comes and goes
   settings: {set: credible-ball, prior: series, prior_order: likelihood, c: 1, truth: inconvenient,
     beta: 0.5, n: 100}
@@ -51,11 +66,12 @@ scenes:
   settings: {set: credible-ball, prior: series, prior_order: hierarchical, c: 1, truth: inconvenient,
     beta: 0.5, n: 3000, panel: scale}
   ask: |
-    Give the order a prior of its own, and average over it. Does the ball cover now?
+    Give the order a prior of its own, and average over it. Is the truth in the ball now?
   choices: [Yes; averaging allows for the doubt, No]
   answer: 2
   text: Raise $n$ to 10,000, and watch the order's posterior jump.
   controls: [n]
+  show: []
   explain: |
     The same likelihood weighs the orders, and gives the rough ones next to no weight. The data leave no
     doubt to allow for.
