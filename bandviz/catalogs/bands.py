@@ -111,7 +111,7 @@ class MirrorCatalog(ShapeCatalog):
 
 class MonotoneCatalog(MirrorCatalog):
     name = set_name = "monotone"
-    label = "Rising or falling"
+    label = "Monotone"
     shapes = ("rising", "falling")
     example = Example("sigmoid", n=500, sigma=0.3)
 
@@ -125,7 +125,7 @@ class ConvexCatalog(MirrorCatalog):
 
 class BesovCatalog(SettingCatalog):
     name = set_name = swept = "besov"
-    label = "Wavelet (Besov) radius C"
+    label = "Besov radius C"
     symbol = "C"
     axis = "assumed radius C"
     example = Example("f1", n=1024, sigma=0.3)

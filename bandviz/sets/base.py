@@ -59,6 +59,8 @@ class Assumptions:
     hold: bool | None
     # One sentence that says why.
     text: str
+    # Where they fail, a few words that follow "broken by".
+    culprit: str = "this truth"
 
 
 @dataclass(frozen=True)

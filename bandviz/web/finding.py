@@ -66,7 +66,7 @@ def verdict(claim: Claim, setup: Setup | None, found: Assumptions | None) -> tup
     if claim.guarantee is Guarantee.SIMULATED:
         return "open", "No theorem: checked by simulation"
     if found and found.hold is False:
-        return "broken", "Guarantee broken by this truth"
+        return "broken", f"Guarantee broken by {found.culprit}"
     return "open", f"{claim.guarantee.capitalize()}, if assumptions hold"
 
 

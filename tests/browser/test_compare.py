@@ -50,7 +50,7 @@ def test_sets_are_picked_drawn_and_explained(visit):
     assert page.inner_text("#rate-chi2-ball").startswith(f"{rate:.1%}")
     rows = page.locator("#set-table tbody tr:visible")
     for order in (["sniekers", "chi2-ball"], ["chi2-ball", "sniekers"]):
-        page.get_by_role("button", name="Size").click()
+        page.get_by_role("button", name="Size", exact=True).click()
         names = rows.evaluate_all("rows => rows.map((row) => row.dataset.row)")
         assert names == [*order, "wavelet-ball"]
     page.wait_for_url("**sets=sniekers%2Cwavelet-ball%2Cchi2-ball*")

@@ -95,6 +95,8 @@ def test_a_step_that_only_moves_the_curves_draws_the_librarys_band_and_data(visi
     page.click("#counter-play")
     page.click("#counter-reset")
     # A held button puts off the full redraw, which would hide a fault of the quick one.
+    # As in a slider's drag, the axes stay still too.
+    page.evaluate("bandviz.byId('sentence').dataset.drags = ''")
     page.hover("#sentence")
     page.mouse.down()
     page.evaluate("""() => {

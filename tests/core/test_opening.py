@@ -9,6 +9,7 @@ import bandviz
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
 from bandviz.web.api import Request, call
+from bandviz.web.finding import BADGES
 from bandviz.web.glossary import TERMS
 from bandviz.web.page import EXAMPLES, all_pages
 
@@ -74,3 +75,28 @@ def test_published_widths_appear_on_request():
     talk = all_pages()["catalog"].defaults
     assert "published" not in shown("catalog", **talk)["catalog-remarks"]
     assert "published w = 0.14" in shown("catalog", **talk, published=True)["catalog-remarks"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "tone", "words"),
+    [
+        ({}, "holds", "Guarantee holds here, as n grows"),
+        ({"alpha": 0.3}, "broken", "Guarantee broken by α < β"),
+        ({"c": 2}, "broken", "Guarantee broken by the choice of c"),
+        ({"alpha": 0.3, "reveal": False}, "open", "Asymptotic, if assumptions hold"),
+        ({"set": "bonferroni"}, "holds", "Guarantee holds here"),
+        ({"set": "tube", "correlation": 0.5}, "broken", "Guarantee broken by correlated noise"),
+        ({"set": "monotone", "truth": "f1"}, "broken", "Guarantee broken by this truth"),
+        ({"set": "posterior"}, "open", "No guarantee: posterior mass"),
+        (
+            {"set": "posterior", "truth": "prior", "c": 1},
+            "holds",
+            "Guarantee holds here, on average",
+        ),
+        ({"set": "pointwise", "truth": "prior", "c": 1}, "open", "No guarantee"),
+        ({"set": "local"}, "open", "No theorem: checked by simulation"),
+    ],
+)
+def test_the_badge_says_whether_the_guarantee_holds_and_what_breaks_it(settings, tone, words):
+    text = shown(n=64, **settings)
+    assert {id: text[id] for id in BADGES if text[id]} == {f"badge-{tone}": words}

@@ -32,7 +32,11 @@ class Bonferroni(BatchedBand):
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
         if experiment.estimator and Condition.INDEPENDENT_NOISE in experiment.breaches():
-            return Assumptions(False, "Its estimate of σ needs the true ρ, so nothing is promised.")
+            return Assumptions(
+                False,
+                "Its estimate of σ needs the true ρ, so nothing is promised.",
+                "the assumed ρ",
+            )
         return NO_ASSUMPTION
 
     def edges(self, y: Array, sigma: Array) -> Edges:

@@ -112,7 +112,9 @@ class Sniekers(ConstantWidthBand):
     def assumptions(self, experiment: Experiment) -> Assumptions:
         truth = experiment.truth
         if self.c not in RULES:
-            return Assumptions(False, f"{_SILENT} Theorem 3.2 needs {_ESTIMATED}.")
+            return Assumptions(
+                False, f"{_SILENT} Theorem 3.2 needs {_ESTIMATED}.", "the choice of c"
+            )
         if not isinstance(truth, Truth) or truth.holder is None or truth.self_similarity is None:
             reason = "this truth is not known to be self-similar, as Theorem 3.2 needs"
             return Assumptions(None, f"{_SILENT} {reason}.")
@@ -124,7 +126,7 @@ class Sniekers(ConstantWidthBand):
         if truth.holder < truth.self_similarity:
             cause, broken = "rougher in one spot than overall", "α < β"
         reason = f"this truth is {cause} ({orders}), and Theorem 3.2 is silent if {broken}"
-        return Assumptions(False, f"{_SILENT} {reason}.")
+        return Assumptions(False, f"{_SILENT} {reason}.", broken)
 
     def build(self, sample: Sample) -> Band:
         posterior = self._posterior(sample)
@@ -195,20 +197,20 @@ class SniekersDesign(ConstantWidthBand):
         log_n = np.log(len(experiment.x))
         limit = 2 if self.c == "risk" else 1
         if self.c not in RULES:
-            reason = _ESTIMATED
+            reason, culprit = _ESTIMATED, "the choice of c"
         elif order is None:
-            reason = "a Gaussian series, and this truth is not one"
+            reason, culprit = "a Gaussian series, and this truth is not one", "this truth"
         elif order >= limit:
-            reason = f"α < {limit} with ĉ by {self.c}"
+            reason, culprit = f"α < {limit} with ĉ by {self.c}", f"α ≥ {limit}"
         elif self.ell_at(len(experiment.x)) < round(log_n, 2) - 0.01:
-            reason = f"ℓₙ of at least log n = {log_n:.2f}"
+            reason, culprit = f"ℓₙ of at least log n = {log_n:.2f}", "a small ℓₙ"
         else:
             return Assumptions(
                 True,
                 f"This truth qualifies: it is a Gaussian series of order {order:.3g}, and "
                 "ℓₙ ≥ log n, as Theorem 3.3 asks (up to constants that it leaves open).",
             )
-        return Assumptions(False, f"{_SILENT} Theorem 3.3 needs {reason}.")
+        return Assumptions(False, f"{_SILENT} Theorem 3.3 needs {reason}.", culprit)
 
     def suspects(self, experiment: Experiment) -> Iterator[Suspect]:
         if self.multiplier < 1:
