@@ -22,7 +22,6 @@ from bandviz.plotting.traces import (
     curve,
     curves,
     data_points,
-    drawable,
     polyline,
     ribbon,
     roomy_side,
@@ -193,19 +192,17 @@ class Frames:
         return [unkeyed(polyline(x, y, self.look, "model", "claim", width=2, dash="dash")), *labels]
 
     def _gap_traces(self, claim: Statement, entry: Entry) -> list[Trace]:
-        """A box from the band's floor at the higher place to its ceiling at the other."""
+        """By how much the band's floor at the higher place clears its ceiling at the other."""
         band = entry.result
-        if claim.kind != "higher" or entry.refuted or not isinstance(band, Band):
+        if claim.kind != "higher" or entry.verdict != "supported" or not isinstance(band, Band):
             return []
         band = band.shape or band
         floor = np.interp(claim.start, band.x, band.lower)
         ceiling = np.interp(claim.end, band.x, band.upper)
-        x = [claim.start, claim.end, claim.end, claim.start]
-        y = drawable(np.array([floor, floor, ceiling, ceiling]), self.y_range)
-        role, opacity = ("model", 0.35) if entry.verdict == "supported" else ("muted", 0.15)
+        x, y = [claim.start, claim.end, claim.end, claim.start], [floor, floor, ceiling, ceiling]
         # By its uid, a style sheet hides the box while a deck asks for a prediction.
-        fill = {"fill": "toself", "fillcolor": self.look.colour(role, opacity), "uid": f"gap{role}"}
-        return [unkeyed(polyline(x, y, self.look, role, "gap", width=0) | fill)]
+        fill = {"fill": "toself", "fillcolor": self.look.colour("model", 0.35), "uid": "gap"}
+        return [unkeyed(polyline(x, y, self.look, "model", "gap", width=0) | fill)]
 
     def _slope_traces(self, catalog: LipschitzCatalog, entry: Entry) -> list[Trace]:
         """The cone or the tent. A tent in a hidden truth is for the viewer to find."""

@@ -101,12 +101,8 @@ class Canvas:
         angles = np.linspace(lowest, highest, _ARC_POINTS)
         dx, dy = np.pad(across * np.cos(angles), 1), np.pad(up * np.sin(angles), 1)
         fans = self._area(cone.x + np.append(dx, -dx), cone.y + np.append(dy, -dy), "cone")
-        # The words stand at the upper tip of the fan that has more room.
-        if self.share(cone.x) > 0.6:
-            tip, way = (cone.x - dx[1], cone.y - dy[1]), "left"
-        else:
-            tip, way = (cone.x + dx[-2], cone.y + dy[-2]), "right"
-        return [fans, self.words("slopes allowed", *tip, "draws", way=way)]
+        top = cone.y + float(np.abs(dy).max())
+        return [fans, self.words("slopes allowed", cone.x, top, "draws")]
 
     def tent(self, x: Array, floor: Array, tent: Tent, name: str) -> list[Trace]:
         """Standing on `floor`, which is given at `x`."""

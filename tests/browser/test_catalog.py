@@ -1,3 +1,4 @@
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -151,5 +152,12 @@ def test_it_works_on_a_users_file_in_their_units(visit, tmp_path):
     values = [float(label.removeprefix("L = ").removesuffix(" per day")) for label in labels]
     assert values[-1] < 30 / 700 < values[0]
     assert all(before > after for before, after in pairwise(values))
+    box = page.locator("#main-plot .nsewdrag").bounding_box()
+    page.mouse.move(box["x"] + 0.27 * box["width"], box["y"] + 20)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] + 9, box["y"] + 200, steps=3)
+    page.mouse.up()
+    last = np.datetime64("2000-01-01") + days[-1]
+    expect(page.locator("#catalog-answer")).to_contain_text(re.compile(f"at 200[23]-.* at {last}”"))
     expect(page.locator("#value-catalog [value=cosine]")).to_be_disabled()
     expect(page.locator("#value-catalog [value=extremes]")).to_be_enabled()

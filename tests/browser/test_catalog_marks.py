@@ -9,6 +9,7 @@ from bandviz.catalogs.result import CatalogResult
 from bandviz.decks.files import open_deck
 from bandviz.reading.snapshot import read_snapshot
 from bandviz.scene import Scene
+from tests.browser.test_small_screens import PHONE, swipe
 from tests.support.catalog_page import loaded, record_frames, strip_on_screen
 from tests.support.drawn import OUTLINE
 from tests.support.pages import choose, settle, trace
@@ -104,6 +105,17 @@ def test_a_dragged_claim_fills_the_strip_which_is_the_slider(visit):
     assert stated == ["0", "0.4", 0.1]
 
 
+def test_a_finger_moves_the_strip_and_places_a_claim_but_a_swipe_only_scrolls(visit):
+    page = visit(f"{PAGE}&entries=1,3,9", **PHONE)
+    for part in ("#main-plot .nsewdrag", "#catalog-scrub"):
+        swipe(page, part)
+    assert page.evaluate("['claim', 'mark_at', 'frame'].map(bandviz.scene.get)") == ["none", "", 0]
+    swipe(page, "#catalog-scrub", across=-0.4, up=0)
+    expect(page.locator("#catalog-value")).to_have_text("L = 1")
+    swipe(page, "#main-plot .nsewdrag", across=1, up=0)
+    expect(page.locator("#catalog-answer")).to_contain_text("higher at 0.3 than at 0.7")
+
+
 def test_the_tent_goes_into_the_data_and_hides_with_the_truth(visit):
     page = visit(f"{PAGE}&mark=tent&truth=f0&entries=2,9&frame=1")
     page.get_by_role("button", name="Add it to the truth").click()
@@ -132,7 +144,8 @@ def test_the_talk_is_one_click_away_and_a_clicker_runs_it(visit):
             gap = page.locator("#main-plot [class*=tracegap] .js-fill")
             expect(gap).to_be_hidden()
             page.keyboard.press("PageDown")
-            expect(gap).to_be_visible()
+            expect(gap).to_be_visible(visible=result.shown.entry.supports)
+            expect(page.locator("#catalog-answer")).to_be_visible()
             assert strip_on_screen(page) == [[stop.tick, stop.verdict] for stop in result.strip]
             page.keyboard.press("PageDown")
             expect(page.locator(".step-answer")).to_be_visible()

@@ -323,7 +323,7 @@ class Lipschitz(MethodAtLevel):
     """
 
     name = "lipschitz"
-    label = "Limited slope (Lipschitz)"
+    label = "Lipschitz band (limited slope)"
     under_correlation = UnderCorrelation.WIDENS
     family = "Bands under an assumption"
 

@@ -99,7 +99,7 @@ class Extremes(ShapeBand):
     """The union of the monotone bounds over all cuts of the design into k + 1 pieces."""
 
     name = "extremes"
-    label = "Few turns (k extremes)"
+    label = "k-extremes band (few turns)"
 
     extremes: int = Number(
         "Local extremes k",
@@ -134,7 +134,7 @@ class Monotone(ShapeBand):
     """A rising f is above every lower bound to its left and below every upper one to its right."""
 
     name = "monotone"
-    label = "Rising or falling (monotone)"
+    label = "Monotone band (rising or falling)"
     covers = "the whole curve from the first design point to the last"
 
     mirror: bool = MIRROR
@@ -169,7 +169,7 @@ class Convex(ShapeBand):
     """Above, the convex hull of the upper bounds; below, lines from it through the lower bounds."""
 
     name = "convex"
-    label = "Bending one way (convex)"
+    label = "Convex band (bending one way)"
     max_n = 20_000
 
     mirror: bool = MIRROR

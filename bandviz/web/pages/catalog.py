@@ -307,5 +307,5 @@ PAGE = Page(
     answer="catalog-answer",
     work=pairs_work,
     question="How much does the band owe to its assumption?",
-    setting="Press Play, or drag across the plot to make a claim.",
+    setting="Press Play, or drag on the plot to make a claim.",
 )
