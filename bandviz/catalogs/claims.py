@@ -156,7 +156,12 @@ class BandCatalog(Catalog, Places):
         """As many as `usual` and over their range, stretched so that `end` is well inside."""
         spread = np.geomspace(max(usual[0], 2.5 * end), min(usual[-1], end / 1.5), len(usual))
         values = [float(f"{value:.2g}") for value in spread]
-        values[int(np.abs(np.log(spread / end)).argmin())] = end
+        nearest = int(np.abs(np.log(spread / end)).argmin())
+        values[nearest] = end
+        assert self.statement
+        if nearest and self.supports(values[nearest - 1], self.statement):
+            # Support can return at a larger value, so the entry just past its end must be shown.
+            values[nearest - 1] = float(f"{end + 10 ** (floor(log10(end)) - 2):.3g}")
         return tuple(sorted(set(values), reverse=True))
 
     def answer(self, statement: Statement) -> Answer:

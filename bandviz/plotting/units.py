@@ -89,8 +89,8 @@ def _on_log_axis(traces: list[Trace], layout: dict[str, Any]) -> Figure:
     first, last = layout["xaxis"].get("range", (-np.inf, np.inf))
     # Asked for more than three ticks a decade, Plotly labels all nine, and they overlap.
     count = int(np.clip(3 * (last - first), 3, 8))
-    ticks = {"nticks": count, "autotickangles": [0, 45], "minorloglabels": "complete"}
-    plain = {"tickformat": ",~r"} if first > -4 and last < 6 else {}
+    ticks = {"nticks": count, "tickangle": 0, "minorloglabels": "complete"}
+    plain = {"tickformat": "~s" if first > 0 else ",~r"} if first > -4 and last < 6 else {}
     layout["xaxis"] = ticks | plain | layout["xaxis"] | {"type": "log"}
     layout["shapes"] = [raised(shape, "xref", "x0", "x1") for shape in layout.get("shapes", [])]
     return {"data": [raised(trace, "xaxis", "x") for trace in traces], "layout": layout}

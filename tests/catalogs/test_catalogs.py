@@ -168,6 +168,13 @@ def test_with_a_claim_the_entries_span_the_end_of_its_support(name):
             assert (stop.verdict == "supported") == higher == (stop.value <= largest)
     assert result.table().verdict.tolist() == [stop.verdict for stop in result.strip][::-1]
 
+def test_the_strip_shows_where_support_first_ends_though_it_returns():
+    claim = {"claim": "above-somewhere", "claim_value": 0.05, "x_from": "0.1", "x_to": "0.4"}
+    result = CatalogResult.of(example("lipschitz", **claim))
+    assert [entry.supports for entry in result][1:3] == [False, True]
+    assert result[2].value == ask(result.catalog).largest < 41
+    assert result.catalog.entry(41).supports
+
 
 def test_a_shapes_claim_is_about_the_nearest_design_points():
     rising = {"claim": "higher", "x_from": "0.9004", "x_to": "0.1"}
