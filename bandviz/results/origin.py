@@ -32,7 +32,7 @@ _EVIDENT = {"set", "sets", "truth", "level", "reveal", "reps", "focus", "pin", "
 
 _EVIDENT |= {"question", "spectrum", "catalog", "model", "across", "up", "sweep", "map_size"}
 _EVIDENT |= {"less_truth", "speed"}
-_GIVE_THE_TRUTH_AWAY = {"alpha", "beta", "formula", "a", "b", "handles", "joins"}
+_GIVE_THE_TRUTH_AWAY = {"alpha", "beta", "formula", "a", "b", "handles", "joins", "tent", "mark_at"}
 _OF_SIMULATIONS = {"truth", "reveal", "show_answers", "less_truth"}
 _LONGEST_FACT = 30
 _LONGEST_NAME = 90

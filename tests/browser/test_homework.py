@@ -57,7 +57,7 @@ def test_the_hand_in_holds_the_name_the_first_prediction_and_the_finished_view(v
     page.click("#step-next")
 
     # The student picks an entry, reloads, and leaves before the charts have come.
-    page.get_by_role("button", name="Next entry").click()
+    page.locator("#catalog-scrub").press("ArrowLeft")
     page.wait_for_url("**frame=1*")
     page.route("**/catalog-coverage", lambda route: held.append(route))
     page.reload()

@@ -55,6 +55,7 @@ def test_a_tent_in_a_hidden_truth_is_not_given_away():
     figure = hidden.figure().to_plotly_json()
     assert not named(figure, "tent")
     assert not named(figure, "cone")
+    assert "0.321" not in str(figure["layout"]["title"])
 
 
 @pytest.mark.parametrize("trend", ["any", "rising", "falling"])

@@ -260,6 +260,22 @@ def _(scene):
     assert rate(scene, 300, pretest="honest") >= 0.95
 
 
+@claims_of("Find the tent")
+def _(scene):
+    catalog = plan_catalog(scene)
+    honest, narrow, tent = catalog[0], catalog[-1], catalog.added_tent
+    assert (honest.value, narrow.value, narrow.status) == (7.94, 0.4, "stands")
+    assert (tent.x, tent.slope, tent.height) == pytest.approx((0.62, 7.94, honest.size), rel=0.01)
+    assert narrow.size / honest.size == pytest.approx(1 / 3, abs=0.02)
+    others = [plan_catalog(scene.replace(replicate=k, entries="0.4")) for k in range(200)]
+    assert np.mean([other[0].status == "stands" for other in others]) > 0.9
+    batch = catalog.setup.experiment().batch(range(200))
+    assert catalog.hits(0.4, batch).mean() < 0.02
+    assert catalog.hits(7.94, batch).mean() >= 0.95
+    flat = plan_catalog(scene.replace(tent=0))
+    assert flat.hits(0.4, flat.setup.experiment().batch(range(200))).mean() >= 0.95
+
+
 @claims_of("Are the peaks real?")
 def _(scene):
     checks = study_of(scene).checks

@@ -26,7 +26,7 @@ scenes:
     eight times as strong. How much narrower does the band get?
   choices: [About twice, About 8 times, About 64 times]
   answer: 1
-  text: Play the catalog, or step through it, and follow the half-width $w$.
+  text: Play the catalog, or drag its strip. Follow the cone of slopes, and the half-width $w$.
   controls: [n]
   explain: |
     The half-width grows roughly like $(L/n)^{1/3}$. So a generous $L$ costs little, and each reader
@@ -60,6 +60,22 @@ scenes:
     Ignoring that bias gives a lovely narrow band that covers this bump less than a third of the time.
     In nearly half of the samples there is no band at all, as the accepted fits contradict each other.
   slider: pretest
+- title: Find the tent
+  page: catalog
+  settings: {catalog: lipschitz, truth: f0, sigma: 0.1, n: 500, tent: 7.94, mark_at: 0.62, reveal: false}
+  ask: |
+    This truth is flat but for one tent of slope 7.94, as tall as the band's half-width. Can you see
+    where? Suppose that you trust your eyes and assume $L = 0.4$. Will the data warn you?
+  choices: [Nearly always, About half of the time, Hardly ever]
+  answer: 3
+  text: Make your guess, then show the truth. Drag the strip to $L = 0.4$, and try other samples.
+  controls: [reveal, replicate]
+  explain: |
+    The tent stands at 0.62. The band for $L = 0.4$ is a third as wide and nearly always misses it, yet
+    nine samples in ten raise no objection. An honest band must leave room for every tent that the
+    noise can hide, so it cannot narrow just because the data look flat.
+  slider: replicate
+  values: [1, 2]
 - title: Summary
   page: text
   ask: |
