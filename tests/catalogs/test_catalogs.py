@@ -168,6 +168,7 @@ def test_with_a_claim_the_entries_span_the_end_of_its_support(name):
             assert (stop.verdict == "supported") == higher == (stop.value <= largest)
     assert result.table().verdict.tolist() == [stop.verdict for stop in result.strip][::-1]
 
+
 def test_the_strip_shows_where_support_first_ends_though_it_returns():
     claim = {"claim": "above-somewhere", "claim_value": 0.05, "x_from": "0.1", "x_to": "0.4"}
     result = CatalogResult.of(example("lipschitz", **claim))

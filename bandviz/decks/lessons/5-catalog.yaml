@@ -68,7 +68,7 @@ scenes:
     where? Suppose that you trust your eyes and assume $L = 0.4$. Will the data warn you?
   choices: [Nearly always, About half of the time, Hardly ever]
   answer: 3
-  text: Make your guess, then show the truth. Drag the strip to $L = 0.4$, and try other samples.
+  text: Make your guess, then show the truth. Drag the strip to its left end, and try other samples.
   controls: [reveal, replicate]
   explain: |
     The tent stands at 0.62. The band for $L = 0.4$ is a third as wide and nearly always misses it, yet
