@@ -85,7 +85,11 @@ def test_published_widths_appear_on_request():
         ({"c": 2}, "broken", "Guarantee broken by the choice of c"),
         ({"alpha": 0.3, "reveal": False}, "open", "Asymptotic, if assumptions hold"),
         ({"set": "bonferroni"}, "holds", "Guarantee holds here"),
-        ({"set": "tube", "correlation": 0.5}, "broken", "Guarantee broken by correlated noise"),
+        (
+            {"set": "lipschitz", "correlation": 0.5},
+            "broken",
+            "Guarantee broken by correlated noise",
+        ),
         ({"set": "monotone", "truth": "f1"}, "broken", "Guarantee broken by this truth"),
         ({"set": "posterior"}, "open", "No guarantee: posterior mass"),
         (
