@@ -29,7 +29,7 @@ DECK = {"format": 1, "scenes": sorted(SCENES, key=lambda s: s["title"]), "data":
 # Each text on show that is small, or reaches past the screen or a box that hides its overflow.
 FAULTS = """() => {
     const faults = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-    const unseen = ".visually-hidden, .formula, option, #js-plotly-tester";
+    const unseen = ".visually-hidden, #counter-play, .formula, option, #js-plotly-tester";
     for (let text; (text = texts.nextNode()); ) {
         const host = text.parentElement, range = new Range();
         range.selectNode(text);

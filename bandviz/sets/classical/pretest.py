@@ -109,9 +109,7 @@ class Pretest(BatchedBand):
 
     def assumptions(self, experiment: Experiment) -> Assumptions:
         if self.pretest == "narrow":
-            return Assumptions(
-                False, "Passing a test does not put f in the space tested.", "testing first"
-            )
+            return Assumptions(False, "Passing a test does not put f in the space tested.")
         return cosine.span_assumption(self._terms(len(experiment.x)), experiment)
 
     def edges(self, y: Array, sigma: Array) -> Edges:

@@ -110,9 +110,7 @@ class Tube(BatchedBand):
         if share < 1e-6:
             return Assumptions(True, "The smoother has no bias on this truth, so the level holds.")
         return Assumptions(
-            False,
-            f"On this truth the bias reaches {share:.0%} of the half-width, and is ignored.",
-            "bias",
+            False, f"On this truth the bias reaches {share:.0%} of the half-width, and is ignored."
         )
 
     def normal_quantile(self, n: int) -> float:

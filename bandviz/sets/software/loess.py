@@ -188,9 +188,7 @@ class LocalBand(FamiliarBand):
         if bias < 1e-6:
             return Assumptions(True, "The smoother has no bias on this truth: its target is f.")
         return Assumptions(
-            False,
-            f"On this truth the bias reaches {bias:,.3g} standard errors, and is ignored.",
-            "bias",
+            False, f"On this truth the bias reaches {bias:,.3g} standard errors, and is ignored."
         )
 
     def facts(self, smoother: Smoother) -> dict[str, str]:
