@@ -20,6 +20,8 @@ from tests.support.benchmark import Row
 from tests.support.live import serving
 
 STUDENTS, SECONDS, KILLED_AT = 300, 30, 3
+# A counter that is told to wait this many seconds asks for no traces.
+CROWDED = 0.15
 LESSON = {"set": "pointwise", "truth": "prior", "c": 1, "n": 200}
 COSTLY = {"set": "local", "prior": "spline", "n": 100_000, "pin": "local,prior=spline,level=0.9"}
 
@@ -33,6 +35,7 @@ class Count:
     # Seconds until it had one replicate, and a thousand.
     first: float = np.inf
     thousand: float = np.inf
+    traces_due: float = 0
 
 
 @dataclass
@@ -42,6 +45,8 @@ class Hall:
     slider_seconds: list = field(default_factory=list)
     errors: list = field(default_factory=list)
     costly_steps: int = 0
+    # How many traces each request for some was given.
+    traces: list = field(default_factory=list)
     # When each connection was opened that later broke, so that its request was sent again.
     broken: list = field(default_factory=list)
 
@@ -93,7 +98,18 @@ async def count_until(connection, count, until):
         count.first = min(count.first, now - count.began)
         if count.reps >= 1000:
             count.thousand = min(count.thousand, now - count.began)
+        if reply["wait"] < CROWDED and now > count.traces_due:
+            await ask_for_traces(connection, count)
         await asyncio.sleep(min(reply["wait"], until - now))
+
+
+async def ask_for_traces(connection, count):
+    newest = list(range(count.reps)[::-1][:4])
+    # A truth that is redrawn has traces only in this view.
+    scene, began = count.scene | {"less_truth": True}, time.monotonic()
+    reply = await connection.post("traces", {"scene": scene, "replicates": newest})
+    connection.hall.traces.append(len(reply["data"]["traces"]))
+    count.traces_due = time.monotonic() + max(0.12, 4 * (time.monotonic() - began), reply["wait"])
 
 
 async def student(hall, number, load):

@@ -90,7 +90,8 @@ def test_a_dragged_probe_has_the_librarys_numbers_and_survives_in_the_link(visit
 
 def test_peaks_boxcar_and_messages(visit):
     page = paused(visit("/probes?tool=peaks&windows=0.1+to+0.5"))
-    drag_plot(page, 0.5, 0.9)
+    # At 0.5 a drag would take hold of the first window's end.
+    drag_plot(page, 0.54, 0.9)
     windows = listed(page, "windows")
     ball = bandviz.simulate("peaks", set="pivot-ball").ball
     first, second = probe_peaks(ball, [pair(window) for window in windows], terms=12)
