@@ -140,8 +140,11 @@ class LipschitzCatalog(BandCatalog):
         return descending(8 * max(self.lower_bound, resolution), 14)
 
     def scanned_values(self) -> list[float]:
+        """From the largest rejected L that is refuted too, which spares half of the fits."""
         scan = [float(f"{value:.3g}") for value in self.bands.faintest_slope * _SCAN]
-        return [*scan, *self.usual_values()]
+        rejected = filter(self.rejection, reversed(scan))
+        least = next((value for value in rejected if self.fit(value).envelope.empty), 0)
+        return [value for value in (*scan, *self.usual_values()) if value >= least]
 
     def rejection(self, value: float) -> str | None:
         reason = f"A separate test rules out L below {self.lower_bound:.3g}{self.unit}."

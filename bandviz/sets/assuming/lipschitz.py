@@ -224,7 +224,8 @@ def _regular_cells(n: int) -> Cells:
     return Cells(Regular().points(n, 0, Lipschitz.end_gap), np.ones(n), (0.0, 1.0))
 
 
-@lru_cache(maxsize=32)
+# Enough for a catalog's entries and the search for its claim.
+@lru_cache(maxsize=64)
 def _regular_smoother(n: int, slope: float, level: float) -> Smoother:
     return optimal_smoother(_regular_cells(n), slope, level)
 
