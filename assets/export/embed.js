@@ -33,6 +33,7 @@
 
   // Before the listener of keys.js, which would step through the deck.
   addEventListener("keydown", onKey, true);
-  // An open menu needs the focus until its choice is made.
   addEventListener("pointerup", ({ target }) => target.closest("select") || setTimeout(returnFocus));
+  // An open menu needs the focus until its choice is made.
+  addEventListener("pointerdown", ({ target }) => target.closest("select")?.addEventListener("change", returnFocus, { once: true }));
 })();

@@ -216,6 +216,7 @@ bandviz.shownScene = (() => {
     }
     byId("plots").dataset.page = first.page;
     byId("sample-buttons").hidden = false;
+    byId("truth").hidden = !first.simulated;
     byId("new-sample").hidden = !hasSamples;
     byId("last-miss").hidden = !hasSamples || !first.outcomes;
     await restore(stated);

@@ -39,7 +39,8 @@ bandviz.sliders = (() => {
   function strip(track, onMove) {
     const host = element("div", { id: "catalog-strip" });
     byId("control-frame").replaceChildren(playButton({ ...track, label: "the catalog" }), host);
-    const entries = bandviz.catalogStrip(host, (frame) => onMove(track.values.indexOf(frame)));
+    // Another slider may lengthen the catalog, whose frames are those of its first length.
+    const entries = bandviz.catalogStrip(host, (frame) => onMove(Math.min(frame, track.values.length - 1)));
     return (place, stops) => {
       if (stops) entries.draw(stops);
       entries.show(track.values[place]);

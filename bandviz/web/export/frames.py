@@ -139,8 +139,13 @@ class SceneFrames:
                 raise self._unshown(error) from None
             content = {"samples": [{"refusal": on_screen(error.message)}]}
         if index == 0:
-            opening = {"reveal": scene.reveal, "speed": scene.speed, "page": self.page.name}
-            content |= opening | {"tracks": [self._track(key) for key in self.tracks]}
+            content |= {
+                "page": self.page.name,
+                "simulated": not self.data,
+                "reveal": scene.reveal,
+                "speed": scene.speed,
+                "tracks": [self._track(key) for key in self.tracks],
+            }
         return pack_frame(content, self._most_bytes()), Progress(done=index + 1, total=count)
 
     def _ask(self, name: str, scene: Scene, progress: Progress | None = None) -> Reply:
@@ -199,10 +204,11 @@ class SceneFrames:
             "hidden": self._picture(scene, hidden),
         }
         if (answer := self.page.answer) and (alone or scene.frame == self.base.frame):
-            sample["catalog"] = {
-                "answer": self._ask(answer, scene).text[answer],
-                "strip": self._ask(f"{self.page.name}-strip", scene).data,
-            }
+            strip = shown[0].data["strip"]
+            # A catalog that is too large to build at once keeps its strip, without the verdicts.
+            with suppress(InputError):
+                strip = self._ask(f"{self.page.name}-strip", scene).data
+            sample["catalog"] = {"answer": self._ask(answer, scene).text[answer], "strip": strip}
         return sample, shown[0].data.get("target")
 
     def _picture(self, scene: Scene, replies: list[Reply]) -> dict[str, Any]:
@@ -309,7 +315,7 @@ class ExportFrames(SceneFrames):
 
     look, seconds = Look(FRAME_THEME, large=True), 0.3
     MOST_COMBINATIONS = 20
-    _MOST_PICTURES, _MOST_SAMPLES = 60, 4
+    _MOST_PICTURES, _MOST_SAMPLES, _LARGE_N = 60, 4, 10_000
     # Ten scenes of this size and the player's 3 MB stay under 15 MB.
     _SCENE_BYTES = 1_100_000
 
@@ -329,6 +335,9 @@ class ExportFrames(SceneFrames):
     def _sample_count(self, index: int) -> int:
         """Without room for two samples and a miss in each frame, only frame 0 has them."""
         in_a_row = min(self._room // len(self.changes) - 1, self._MOST_SAMPLES)
+        # The page asks for a frame in one request, which must not hold a worker for long.
+        if self.base.n > self._LARGE_N:
+            in_a_row = 1
         return max(in_a_row, 2 if index == 0 or self._room >= 2 * len(self.changes) else 1)
 
     def _most_bytes(self) -> int:
