@@ -52,8 +52,8 @@ bandviz.shownScene = (() => {
   function draw(frame, ofCatalog) {
     const sample = sampleIn(frame);
     const [picture, catalog] = [pictureOf(sample), sample.catalog ?? sampleOf(ofCatalog, sample.replicate)?.catalog];
-    if (frame !== drawn?.frame) replay.show(frame, !drawn && !isStill());
-    drawn = { frame, sample };
+    if (frame !== drawn?.frame || !drawn.isCounted) replay.show(frame, !drawn && !isStill());
+    drawn = { frame, sample, isCounted: true };
     byId("page").classList.toggle("stale", !picture);
     byId("new-sample").disabled = frame.samples.length < 2;
     byId("last-miss").disabled = !sampleOf(frame, frame.miss ?? -1) || (sample.replicate === frame.miss && wanted.reveal);
@@ -64,8 +64,12 @@ bandviz.shownScene = (() => {
     if (picture) drawPlots(frame, picture);
   }
 
+  /** The last picture stays, faded. Its count and words would pass for those of the sliders. */
   function reportMissing() {
     byId("page").classList.add("stale");
+    replay.show({}, false);
+    drawWords({ refusal: "" });
+    if (drawn) drawn = { ...drawn, isCounted: false };
     notices.show("frame", "This picture did not load. Check the connection, and try again.");
   }
 

@@ -12,6 +12,21 @@ VIEWS += ["/?set=baraud-ball&panel=misses", "/lessons?deck=pointwise&stage=expla
 def test_axe_finds_nothing_serious_in_either_theme(visit, path):
     page = visit(path)
     page.evaluate("document.querySelectorAll('#drawer').forEach((drawer) => (drawer.open = true))")
+    assert_accessible(page, settle)
+
+
+@pytest.mark.parametrize("path", ["index.html", "small/index.html"])
+def test_axe_finds_nothing_serious_on_a_site(browser, small_site, path):
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto((small_site / path).as_uri())
+        page.wait_for_selector(".cards, #main-plot .main-svg")
+        assert_accessible(
+            page, lambda _: page.wait_for_function("bandviz.shownScene?.isDrawn() ?? true")
+        )
+
+
+def assert_accessible(page, wait):
     # A colour caught in mid-transition would be judged as neither theme's.
     page.add_style_tag(content="* { transition: none !important; }")
     for theme in ("light", "dark"):
@@ -24,4 +39,4 @@ def test_axe_finds_nothing_serious_in_either_theme(visit, path):
         ]
         assert serious == []
         page.evaluate("bandviz.emit('action:theme')")
-        settle(page)
+        wait(page)

@@ -145,6 +145,22 @@ def test_three_sliders_samples_links_and_play_from_disk(open_at, small_site):
     assert page.evaluate("ranges.size") == 1
 
 
+def test_a_frame_that_does_not_load_is_told_and_asked_for_again(browser, small_site):
+    with file_server(small_site) as site, browser.new_context() as context:
+        page = context.new_page()
+        page.route(re.compile(r"frames/1-[1-9]"), lambda route: route.abort())
+        page.goto(f"{site}/small/")
+        wait_for_sample(page, **SMALL, n=20)
+        page.press("#value-n", "ArrowRight")
+        expect(page.locator("#notices")).to_contain_text("did not load")
+        expect(page.locator("#coverage")).to_be_hidden()
+        page.unroute_all()
+        page.press("#value-n", "ArrowRight")
+        page.press("#value-n", "ArrowLeft")
+        wait_for_sample(page, **SMALL, n=40)
+        expect(page.locator("#notices")).to_be_empty()
+
+
 @pytest.mark.skipif(not REVEAL.is_dir(), reason="`make test` installs reveal.js.")
 def test_an_embedded_scene_leaves_the_clicker_to_reveal_js(open_at, small_site, tmp_path):
     for name in ("reveal.js", "reveal.css"):
