@@ -17,7 +17,8 @@ def test_axe_finds_nothing_serious_in_either_theme(visit, path):
 
 @pytest.mark.parametrize("path", ["index.html", "small/index.html"])
 def test_axe_finds_nothing_serious_on_a_site(browser, small_site, path):
-    with browser.new_context() as context:
+    # The check adds a style to the page.
+    with browser.new_context(bypass_csp=True) as context:
         page = context.new_page()
         page.goto((small_site / path).as_uri())
         page.wait_for_selector(".cards, #main-plot .main-svg")
