@@ -11,7 +11,7 @@ NPM_INSTALL := npm install --no-save --no-package-lock --no-audit --no-fund --lo
 # The tests start many processes, and each would compile the same modules again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test check pins bench chromium debian-browsers
+.PHONY: run test check pins bench docs pictures chromium debian-browsers
 
 # Set up and serve. Flags go in ARGS: make run ARGS="serve --port 9000"
 run: .venv/installed-base
@@ -35,6 +35,15 @@ pins: | $(BIN)/pip
 
 bench: .venv/installed-bench chromium
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+# The manual as a site in build/manual, with the static course in it.
+docs: .venv/installed-docs
+	$(BIN)/mkdocs build --strict
+	$(BIN)/bandviz site --jobs 2 -o build/manual/course
+
+# Redraw every picture of the manual.
+pictures: chromium
+	$(BIN)/python -m tests.pictures
 
 # As root on Debian: its headless shell halves the time of the browser tests, and one needs Firefox.
 debian-browsers:

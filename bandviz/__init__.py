@@ -15,17 +15,16 @@ if TYPE_CHECKING:
 def __getattr__(name: str) -> Any:
     if name == "__version__":
         return import_module("importlib.metadata").version(__name__)
+    # It is not in `__all__`, since it alone needs Dash.
     if name == "explore":
         return import_module("bandviz.web.notebook").explore
-    if name == "__all__":
-        return [*import_module("bandviz.api").__all__, "explore"]
     # Python also looks here for a submodule before it imports one.
-    if not (name.startswith("_") or find_spec(f"{__name__}.{name}")):
+    if name == "__all__" or not (name.startswith("_") or find_spec(f"{__name__}.{name}")):
         api = import_module("bandviz.api")
-        if name in api.__all__:
+        if name == "__all__" or name in api.__all__:
             return getattr(api, name)
     raise AttributeError(f"module 'bandviz' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return list(__getattr__("__all__"))
+    return [*__getattr__("__all__"), "explore"]

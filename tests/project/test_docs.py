@@ -6,7 +6,11 @@ from pathlib import Path
 
 import pytest
 
+import bandviz
+from bandviz.scene import Scene
+from bandviz.scene.link import read_query
 from bandviz.view import settings_table
+from bandviz.web.page import all_pages
 from tests.support.live import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -51,3 +55,22 @@ def test_links_lead_to_a_file_and_a_heading(page):
 
 def test_the_table_of_settings_is_the_declarations():
     assert settings_table() in (ROOT / "docs" / "scenes.md").read_text(encoding="utf-8")
+
+
+def test_the_reference_has_every_public_name():
+    listed = re.findall(r"^::: \S+\.(\w+)$", (ROOT / "docs" / "reference.md").read_text(), re.M)
+    assert set(dir(bandviz)) <= set(listed)
+
+
+def test_a_gallery_link_opens_the_scene_of_its_code():
+    text = (ROOT / "docs" / "gallery.md").read_text(encoding="utf-8")
+    entries = re.findall(r":8050/(\w*)\?(.*?)>\)\n\n```python\n(.*?)```", text, re.DOTALL)
+    assert len(entries) == text.count("\n## ")
+    for page, query, code in entries:
+        exec(code, names := {"bandviz": bandviz})
+        origin, (settings, complaints) = names["result"].origin(), read_query(query)
+        linked = Scene(**all_pages()[page or "explore"].defaults | settings)
+        stated = {**origin.scene.given(), **origin.view}
+        assert (complaints, page) == ([], origin.page)
+        assert {key: getattr(linked, key) for key in stated} == stated
+        assert all(getattr(origin.scene, key) == settings[key] for key in settings.keys() - stated)
