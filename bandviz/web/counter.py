@@ -177,4 +177,9 @@ def next_batch(request: Request) -> Reply:
         task, names = _with_pinned(request, answers_task(method, experiment), "outcomes", "right")
     else:
         task, names = _with_pinned(request, coverage_task(method, experiment), "outcomes")
-    return count_reply(request, task, *names)
+    had_time = TIMETABLE.has_spare_time
+    reply = count_reply(request, task, *names)
+    if not (had_time and TIMETABLE.has_spare_time):
+        # The page then asks for no traces.
+        reply.data["crowded"] = True
+    return reply

@@ -30,7 +30,7 @@ def traces(request: Request) -> Reply:
         replicates = _REPLICATES.validate_python(request.body.get("replicates"))
     except ValidationError:
         raise InputError(f"replicates must list up to {MOST_TRACES} of them by number.") from None
-    if TIMETABLE.crowded:
+    if not TIMETABLE.has_spare_time:
         return Reply(data={"traces": []})
     scene, setup, began = request.scene, request.setup, time.perf_counter()
     if request.data or not scene.reveal:

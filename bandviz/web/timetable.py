@@ -40,6 +40,11 @@ class Timetable:
     def crowded(self) -> bool:
         return self.backlog > _CROWDED
 
+    @property
+    def has_spare_time(self) -> bool:
+        """On a machine that others load, requests queue long before much is booked."""
+        return not self.crowded and len(self._busy_threads) < _QUEUE - 1
+
     @contextmanager
     def working(self) -> Iterator[None]:
         self._busy_threads.add(threading.get_ident())

@@ -20,8 +20,8 @@ from tests.support.benchmark import Row
 from tests.support.live import serving
 
 STUDENTS, SECONDS, KILLED_AT = 300, 30, 3
-# A counter that is told to wait this many seconds asks for no traces.
-CROWDED = 0.15
+# After a sign of a crowd, a page asks for no traces in this many seconds.
+AFTER_CROWD = 5
 LESSON = {"set": "pointwise", "truth": "prior", "c": 1, "n": 200}
 COSTLY = {"set": "local", "prior": "spline", "n": 100_000, "pin": "local,prior=spline,level=0.9"}
 
@@ -35,7 +35,6 @@ class Count:
     # Seconds until it had one replicate, and a thousand.
     first: float = np.inf
     thousand: float = np.inf
-    traces_due: float = 0
 
 
 @dataclass
@@ -53,7 +52,7 @@ class Hall:
 
 class Connection:
     def __init__(self, hall):
-        self.hall, self.streams = hall, None
+        self.hall, self.streams, self.traces_due = hall, None, 0
 
     async def post(self, name, body):
         content = orjson.dumps(body)
@@ -98,7 +97,9 @@ async def count_until(connection, count, until):
         count.first = min(count.first, now - count.began)
         if count.reps >= 1000:
             count.thousand = min(count.thousand, now - count.began)
-        if reply["wait"] < CROWDED and now > count.traces_due:
+        if reply["data"].get("crowded"):
+            connection.traces_due = now + AFTER_CROWD
+        if now > connection.traces_due:
             await ask_for_traces(connection, count)
         await asyncio.sleep(min(reply["wait"], until - now))
 
@@ -109,7 +110,8 @@ async def ask_for_traces(connection, count):
     scene, began = count.scene | {"less_truth": True}, time.monotonic()
     reply = await connection.post("traces", {"scene": scene, "replicates": newest})
     connection.hall.traces.append(len(reply["data"]["traces"]))
-    count.traces_due = time.monotonic() + max(0.12, 4 * (time.monotonic() - began), reply["wait"])
+    rest = max(0.12, 4 * (time.monotonic() - began), reply["wait"])
+    connection.traces_due = time.monotonic() + (rest if reply["data"]["traces"] else AFTER_CROWD)
 
 
 async def student(hall, number, load):

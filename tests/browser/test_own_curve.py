@@ -91,7 +91,7 @@ def test_a_formula_and_a_drawing_reopen_with_the_counts_of_the_command_line(visi
     for kind, rise in (
         ("touchStart", [0]),
         ("touchMove", [30]),
-        ("touchMove", [60]),
+        ("touchMove", [90]),
         ("touchEnd", []),
     ):
         points = [{"x": x, "y": y - pixels} for pixels in rise]

@@ -103,3 +103,4 @@ def test_traces_are_bounded_and_wait_for_a_crowd(post, monkeypatch):
         assert "replicates must" in post("traces", {}, replicates=replicates)["error"]
     monkeypatch.setattr(Timetable, "crowded", True)
     assert post("traces", {}, replicates=[0])["data"] == {"traces": []}
+    assert post("coverage", {}, single=True)["data"]["crowded"]

@@ -33,8 +33,7 @@ bandviz.counter = (() => {
     let judging = false;
     let refused = false;
     let steps = 0;
-    // The seconds that the server last asked the count to wait.
-    let wait = 0;
+    let crowded = false;
     // While a slider plays, the last frame's count stays until the next has begun.
     let lastFrame = null;
     let progress = { done: 0, total: ENOUGH };
@@ -57,7 +56,7 @@ bandviz.counter = (() => {
       const standIn = !tally.reps && running() && (bandviz.play.running() ? lastFrame : bandviz.controls.dragging() && glimpse);
       card.classList.toggle("between-frames", Boolean(standIn) && standIn === lastFrame);
       drawReadout(standIn || tally, target, hindrance());
-      bandviz.emit("count", { reps: tally.reps, running: running(), wait });
+      bandviz.emit("count", { reps: tally.reps, running: running(), crowded });
       bandviz.write(byId("count-verdict"), tally.verdict(target));
       askForCause();
       const label = running() ? "Pause" : resting() ? "Count more" : "Play";
@@ -84,8 +83,8 @@ bandviz.counter = (() => {
       onReset?.();
     }
 
-    function onStep({ data, wait: asked }) {
-      wait = asked;
+    function onStep({ data }) {
+      crowded = Boolean(data.crowded);
       const [first, single] = [tally.reps, steps || slow()];
       tally.add(data.outcomes, data.pinned);
       onBatch?.(data);

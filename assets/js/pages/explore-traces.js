@@ -7,8 +7,8 @@ bandviz.pages.register("explore", (signal) => {
   const PAUSE = 120;
   // Traces rest this many times as long as they took, so that a slow set's count keeps its pace.
   const REST = 4;
-  // A counter that is told to wait this many seconds shares its worker with a crowd.
-  const CROWDED = 0.15;
+  // After a sign of a crowd, no traces are asked for in this many milliseconds.
+  const AFTER_CROWD = 5000;
   const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
   const svg = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -20,11 +20,12 @@ bandviz.pages.register("explore", (signal) => {
   const traces = new Map();
   let graph = null;
   let placedOn = "";
-  let count = { reps: 0, running: false, wait: 0 };
+  let count = { reps: 0, running: false };
+  let crowdedUntil = 0;
   let refused = false;
 
   const simulated = () => !bandviz.source.current() && scene.get("reveal");
-  const wanted = () => simulated() && scene.get("watch") && !refused && count.wait < CROWDED;
+  const wanted = () => simulated() && scene.get("watch") && !refused;
 
   /** The last replicates that were counted and have no trace, the newest first. */
   function missing() {
@@ -71,8 +72,8 @@ bandviz.pages.register("explore", (signal) => {
     const reply = await bandviz.counter.inTurn(() => bandviz.api.post("traces", { replicates }, alive));
     if (!alive()) return;
     if (!reply.data.traces.length) {
-      count.wait = CROWDED;
-      return;
+      crowdedUntil = performance.now() + AFTER_CROWD;
+      return 0;
     }
     for (const trace of reply.data.traces) traces.set(trace.replicate, trace);
     for (const old of [...traces.keys()].sort((a, b) => b - a).slice(KEPT)) traces.delete(old);
@@ -83,7 +84,8 @@ bandviz.pages.register("explore", (signal) => {
 
   function carryOn() {
     if (scheduler.running()) return;
-    const ready = () => !document.hidden && !bandviz.view.busy() && !bandviz.controls.dragging() && !bandviz.play.running();
+    const sliding = () => bandviz.view.busy() || bandviz.controls.dragging() || bandviz.play.running();
+    const ready = () => !document.hidden && !sliding() && performance.now() > crowdedUntil;
     scheduler.run(gather, { wanted, ready }).catch(bandviz.api.onRefusal(() => (refused = true)));
   }
 
@@ -102,6 +104,7 @@ bandviz.pages.register("explore", (signal) => {
 
   bandviz.on("count", (latest) => {
     count = latest;
+    if (count.crowded) crowdedUntil = performance.now() + AFTER_CROWD;
     if (count.reps) carryOn();
     else clear();
   }, signal);
