@@ -34,7 +34,7 @@ nav:
   - tutorial.md
   - gallery.md
   - The course: course/index.html
-  - Teach: [teaching.md, motion.md, decks.md, laboratory.md, noise.md, studies.md]
+  - Teach: [teaching.md, motion.md, decks.md, site.md, laboratory.md, noise.md, studies.md]
   - Your data: [own-data.md, answers.md, library.md, saving.md]
   - Methods:
       [credible-bands.md, local-band.md, methods.md, balls-and-probes.md, peaks.md, catalogs.md, cmb.md]
