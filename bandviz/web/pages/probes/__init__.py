@@ -168,5 +168,5 @@ PAGE = Page(
     saves=[Save("probes", "The probes")],
     counter="probe-coverage",
     question="What can I conclude from a confidence ball?",
-    setting="A ball is all curves near the fit on average. A probe asks what they all agree on.",
+    setting="A ball is all curves near the fit on average. A probe asks what they agree on.",
 )
