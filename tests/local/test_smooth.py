@@ -66,7 +66,7 @@ def test_each_margin_saves_samples_that_would_be_missed(margin):
 
 
 def test_the_band_is_narrow_on_a_smooth_curve():
-    for truth, widest in [(2 * X, 0.17), (SINE(X), 0.3)]:
+    for truth, widest in [(2 * X, 0.16), (SINE(X), 0.285)]:
         _, lower, upper = SmoothFit.of(plain(truth)[1]).band(0.95)
         assert np.mean(upper - lower) / 2 < widest
 
@@ -88,8 +88,26 @@ def test_the_band_bulges_in_a_long_gap_and_not_at_a_jump():
 
 
 def test_lone_outliers_are_not_followed():
-    y = noisy(SINE(X))[0] + 2.5 * (np.arange(150) == 100)
-    assert abs(bandviz.fit(X, y).centre[100] - SINE(X[100])) < 0.3
+    data = Likelihood.of(X, noisy(SINE(X), 20) + 4.0 * (X == 0.5), 0.3)
+    centre = SmoothFit.of(data, outliers=True).posterior.mean
+    assert np.abs(centre[:, X == 0.5]).max() < 0.6
+
+
+@pytest.mark.parametrize(
+    ("truth", "least"), [(lambda x: np.exp(-12 * x), 135), (bump(1.5, 0.5, 0.03), 135)]
+)
+def test_the_slope_band_holds_a_steep_end_and_a_spike(truth, least):
+    _, lower, upper = SmoothFit.of(plain(truth(X))[1]).slope_band(0.95)
+    slope = (truth(X + 1e-6) - truth(X - 1e-6)) / 2e-6
+    assert ((lower <= slope) & (slope <= upper)).all(axis=1).sum() >= least
+
+
+def test_the_difference_holds_a_jump_that_falls_between_a_groups_rows():
+    group = np.where(np.abs(X - 0.5) < 0.04, "a", np.tile(["a", "b"], 75))
+    truth = 5.0 * (X > 0.47)
+    found = bandviz.fit(X, noisy(truth * (group == "b"))[0], group=group).difference
+    expected = np.interp(found.x, X, truth)
+    assert ((found.lower <= expected) & (expected <= found.upper)).all()
 
 
 def test_few_rows_widen_the_band_for_the_error_in_their_noise():
@@ -114,6 +132,18 @@ def test_a_feature_is_not_noise_and_noise_may_grow_with_the_level(case, least, w
     rate, width = kinds.band_outcomes(kinds.samples(case, 40)).mean(axis=0)
     assert rate >= least - 2 * np.sqrt(least * (1 - least) / 40)
     assert width < widest
+
+
+def test_neither_fast_bends_nor_a_tall_line_pass_for_noise():
+    bends = bandviz.fit(X, noisy(wave(5, 20)(X))[0], assume_correlation=0)
+    assert np.median(bends.sample.sigma) == pytest.approx(0.3, rel=0.25)
+    lines = [bandviz.fit(X, y) for y in noisy(300 / (1 + ((X - 0.3) / 0.01) ** 2), 10)]
+    assert np.median([fit.correlation for fit in lines]) == 0
+
+
+def test_a_run_of_zeros_among_rare_amounts_is_not_taken_for_quiet():
+    y = np.where((np.arange(150) % 12 == 0) & (X > 0.2), 10 + X, 0)
+    assert bandviz.fit(X, y).sample.sigma.min() > 1
 
 
 @pytest.mark.parametrize("name", ["bonferroni", "posterior", "pivot-ball"])
@@ -153,6 +183,15 @@ def test_pooled_rows_keep_a_jump_and_a_needle_and_give_the_band_of_all_rows():
     assert np.mean(upper - lower) == pytest.approx(
         np.mean(expected.upper - expected.lower), rel=0.3
     )
+
+
+@pytest.mark.parametrize("n", [7000, 60_000])
+def test_a_feature_of_six_rows_is_followed_among_many(n):
+    truth = np.zeros(n)
+    truth[3050:3056] = [6, 6, 6, -6, -6, -6]
+    y = truth + np.random.default_rng(5).standard_normal(n)
+    centre = SmoothFit.of(Likelihood.of(np.arange(n, dtype=float), y, 1.0)).band(0.95).centre
+    assert np.abs(centre - truth).max() < 3
 
 
 def test_only_local_takes_the_spline_by_default_and_only_on_own_data():
