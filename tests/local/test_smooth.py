@@ -137,8 +137,8 @@ def test_a_feature_is_not_noise_and_noise_may_grow_with_the_level(case, least, w
 def test_neither_fast_bends_nor_a_tall_line_pass_for_noise():
     bends = bandviz.fit(X, noisy(wave(5, 20)(X))[0], assume_correlation=0)
     assert np.median(bends.sample.sigma) == pytest.approx(0.3, rel=0.25)
-    lines = [bandviz.fit(X, y) for y in noisy(300 / (1 + ((X - 0.3) / 0.01) ** 2), 10)]
-    assert np.median([fit.correlation for fit in lines]) == 0
+    tent = Case(lambda x: 1000 * np.maximum(1 - 30 * abs(x - 0.5), 0), noise=normal(1.0))
+    assert sum(bandviz.fit(x, y).correlation > 0 for x, y, *_ in kinds.samples(tent, 10)) <= 1
 
 
 def test_a_run_of_zeros_among_rare_amounts_is_not_taken_for_quiet():
