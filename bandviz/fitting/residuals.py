@@ -15,6 +15,7 @@ from bandviz.arrays import Array
 from bandviz.model.sample import Sample
 from bandviz.plotting.look import Figure, Look, Trace
 from bandviz.plotting.traces import data_points, dots, ribbon
+from bandviz.priors.registry import Spline
 from bandviz.scene.sources import OwnData
 from bandviz.sets.credible.local import Local, local_fit
 
@@ -121,7 +122,7 @@ def _side(values: Array) -> int:
 
 @lru_cache(maxsize=2)
 def residual_checks(data: OwnData) -> ResidualChecks:
-    method, rows = Local(), data.observations
+    method, rows = Local(prior=Spline()), data.observations
     x = data.sample(method).x
     if partial := len(x) > MOST_POINTS:
         first = (len(x) - MOST_POINTS) // 2

@@ -34,7 +34,8 @@ def beyond_neighbours(y: Array) -> Array:
 
 def lone_excess(y: Array) -> Array:
     """`beyond_neighbours`, but 0 where those neighbours lead up to the point, as at a peak."""
-    around = np.pad(y, ((0, 0), (2, 2)), mode="reflect")
+    # An end row has the next two as its neighbours.
+    around = np.hstack([y[:, [3, 2]], y, y[:, [-3, -4]]])
     excess = beyond_neighbours(around)[:, 2:-2]
     far_before, before, after, far_after = (around[:, k : k + y.shape[1]] for k in (0, 1, 3, 4))
     side, size = np.sign(excess), np.abs(excess)

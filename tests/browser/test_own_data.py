@@ -217,3 +217,19 @@ def test_a_file_dropped_on_the_page_opens_the_dialog(visit):
     }"""
     read(page, lambda: page.evaluate(drop))
     assert "'b' is constant" in page.inner_text("#read-status")
+
+
+def test_the_page_offers_the_smooth_band_or_the_rough_one(visit, file):
+    page = visit("/")
+    upload(page, file)
+    rows, chosen = bandviz.read(file, y=2), page.locator("#value-prior option:checked")
+    expect(page.locator("#value-prior")).to_be_visible()
+    expect(chosen).to_have_text("Smooth, except where the data show otherwise")
+    for settings, name in [({}, "spline"), ({"prior": "brownian"}, "brownian")]:
+        if settings:
+            page.select_option("#value-prior", label="Rough everywhere")
+            settle(page)
+        assert page.input_value("#value-prior") == name
+        band = bandviz.fit(rows, **settings).band
+        assert max(trace(page, "band")["y"]) == pytest.approx(band.upper.max(), abs=0.01)
+        page.screenshot(path=f"/tmp/band/{name}.png")

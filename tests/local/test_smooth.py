@@ -164,6 +164,14 @@ def test_a_wild_value_is_named_and_widens_the_band_at_its_own_row_only(prior):
     assert "very far" not in clean.summary()
 
 
+@pytest.mark.parametrize("row", [0, 1, -2, -1])
+def test_a_wild_value_near_an_end_leaves_the_band_narrow(row):
+    y = noisy(SINE(X))[0]
+    y[row] = -1e6
+    fit = bandviz.fit(X, y)
+    assert np.sort(fit.upper - fit.lower)[-2] < 2
+
+
 def test_the_band_for_counts_and_shares_stays_in_their_range():
     rng = np.random.default_rng(3)
     assert bandviz.fit(X, rng.poisson(5 * X**3)).lower.min() == 0

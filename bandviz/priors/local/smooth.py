@@ -126,7 +126,7 @@ class Margins:
     ends: float = 1.8
     hinted_jumps: float = 4.2
     rough_neighbourhood: float = 2.3
-    skewed_noise: float = 0.42
+    skewed_noise: float = 0.52
     correlated_noise: float = 0.7
 
 
