@@ -96,4 +96,4 @@ def test_a_guaranteed_band_gives_the_difference_of_its_edges_at_half_the_risk():
 def test_the_band_for_the_difference_covers_on_different_designs():
     first = (lambda x: np.sin(2 * np.pi * x), "regular", 40, 0.2)
     second = (lambda x: 2 * np.abs(x - 0.5), "crowded left", 80, 0.4)
-    assert difference_outcomes(first, second, reps=45).mean() >= 0.93
+    assert difference_outcomes(first, second, reps=45)[:, 0].mean() >= 0.93

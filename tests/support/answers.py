@@ -3,6 +3,7 @@
 import numpy as np
 
 import bandviz
+from tests.support.local_band import outcome
 
 DESIGNS = {
     "regular": lambda rng, n: np.linspace(0, 1, n),
@@ -14,7 +15,7 @@ DESIGNS = {
 
 
 def difference_outcomes(first, second, reps, **settings):
-    """Whether the band for the difference covered. A group is (curve, design, n, sigma)."""
+    """Whether the difference was covered, and the half-width. A group is (curve, design, n, σ)."""
     rng, hits = np.random.default_rng(0), []
     for _ in range(reps):
         x, y, labels = [], [], []
@@ -25,8 +26,7 @@ def difference_outcomes(first, second, reps, **settings):
         band = bandviz.fit(
             np.concatenate(x), np.concatenate(y), group=labels, **settings
         ).difference
-        truth = second[0](band.x) - first[0](band.x)
-        hits.append(((band.lower <= truth) & (truth <= band.upper)).all())
+        hits.append(outcome(lambda x: second[0](x) - first[0](x), band.x, band.lower, band.upper))
     return np.array(hits)
 
 

@@ -119,19 +119,19 @@ def _updated(
 class Margins:
     """The weight of each margin that `SmoothFit` describes under the same name."""
 
-    sharper_features: float = 0.95
+    sharper_features: float = 0.92
     rough_curve: float = 0.85
     finer_detail: float = 2.5
-    leaning_residuals: float = 8.0
-    ends: float = 1.8
-    hinted_jumps: float = 4.2
-    rough_neighbourhood: float = 2.3
+    leaning_residuals: float = 7.5
+    ends: float = 1.5
+    hinted_jumps: float = 3.7
+    rough_neighbourhood: float = 2.1
     skewed_noise: float = 0.52
     correlated_noise: float = 0.7
 
 
 # The margins do some of the work of the simultaneous quantile, which is cut to this share.
-_QUANTILE_SHARE = 0.83
+_QUANTILE_SHARE = 0.855
 
 
 @dataclass(frozen=True, eq=False)
@@ -246,8 +246,8 @@ class SmoothFit:
     def _may_be_rough(self) -> Array:
         """About 1 if the fit looks like a rough curve's, and less otherwise.
 
-        A rough curve is fitted as nearly a line if faint, and else as bent all along. It seldom
-        looks like a few bends, or like a few features with calm between them.
+        A rough curve is fitted as nearly a line if faint, and else as many bends or jumps. It
+        seldom looks like a few bends, or like a few features with calm between them.
         """
         freedom = self._leverage.sum(axis=1, keepdims=True)
         of_jumps, of_bends = (
@@ -257,9 +257,11 @@ class SmoothFit:
                 (self.variances.local_slope, self.posterior.slope_scores),
             ]
         )
-        nearly_a_line = np.interp(freedom, [5, 9], [1, 0]) * np.interp(of_jumps, [0, 2.5], [1, 0])
+        no_jumps = np.interp(of_jumps, [0, 2.5], [1, 0])
+        nearly_a_line = np.interp(freedom, [5, 9], [1, 0]) * no_jumps
         bent_all_along = np.interp(freedom - of_jumps - of_bends, [7, 12], [0, 1])
-        return np.asarray(0.18 + 0.7 * nearly_a_line + 0.82 * bent_all_along)
+        many_jumps = np.interp(freedom, [9, 12], [0, 1]) * (1 - no_jumps)
+        return np.asarray(0.18 + 0.73 * nearly_a_line + 0.82 * bent_all_along + 0.25 * many_jumps)
 
     @cached_property
     def _most_missed(self) -> Array:
