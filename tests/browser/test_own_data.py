@@ -81,6 +81,7 @@ def test_upload_pick_columns_and_download_the_commands_numbers(
     assert not set(shown) & {*Simulation.possible_keys(), "pace", "reveal"} - {
         "seed",
         "assume_correlation",
+        "prior",
     }
     page.click("#counter-play")
 
@@ -222,14 +223,15 @@ def test_a_file_dropped_on_the_page_opens_the_dialog(visit):
 def test_the_page_offers_the_smooth_band_or_the_rough_one(visit, file):
     page = visit("/")
     upload(page, file)
-    rows, chosen = bandviz.read(file, y=2), page.locator("#value-prior option:checked")
-    expect(page.locator("#value-prior")).to_be_visible()
-    expect(chosen).to_have_text("Smooth, except where the data show otherwise")
-    for settings, name in [({}, "spline"), ({"prior": "brownian"}, "brownian")]:
+    rows, control = bandviz.read(file, y=2), page.locator("#control-prior")
+    expect(control).to_be_visible()
+    for settings, words in [
+        ({}, "smooth, except where the data show otherwise"),
+        ({"prior": "brownian"}, "rough everywhere"),
+    ]:
         if settings:
-            page.select_option("#value-prior", label="Rough everywhere")
+            page.select_option("#value-prior", "brownian")
             settle(page)
-        assert page.input_value("#value-prior") == name
+        expect(control.locator(".gloss")).to_have_text(words)
         band = bandviz.fit(rows, **settings).band
         assert max(trace(page, "band")["y"]) == pytest.approx(band.upper.max(), abs=0.01)
-        page.screenshot(path=f"/tmp/band/{name}.png")

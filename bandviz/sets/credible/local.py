@@ -89,7 +89,7 @@ class Local(MethodAtLevel):
     defaults_on_data: ClassVar[Mapping[str, Any]] = {"prior": "spline"}
     own_words: ClassVar[Mapping[str, Mapping[str, str]]] = {
         "prior": {
-            "spline": "Cubic spline (smooth where the data allow)",
+            "spline": "Cubic spline (smooth, except where the data show otherwise)",
             "brownian": "Brownian motion (rough everywhere)",
         }
     }

@@ -56,7 +56,8 @@ _DRAWER = (*_SHOWN, "ell_rule", "start", "design", *NOISE_KEYS, "noise", "seed")
 
 def layout() -> Component:
     placed = (*_SLIDERS, *_DRAWER, *BAR_KEYS, "truth", "handles")
-    own = [key for key in method_keys() + simulation_keys(placed) if key not in placed]
+    of_sets = [key for key in method_keys() if key not in placed]
+    own = of_sets + simulation_keys([*placed, *of_sets])
     figure = plot("main-plot", "The data, the set and the truth", "main")
     found = finding(
         ["finding", "answer"], ["claim", "assumptions", "count-verdict", "pinned-claim"]
