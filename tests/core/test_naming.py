@@ -12,6 +12,7 @@ from bandviz.scene import SETTINGS, Scene
 from bandviz.sets.registry import SETS
 from bandviz.web.api import Request, call, on_screen, settings_named
 from bandviz.web.app import create_app
+from bandviz.web.page import all_pages
 from bandviz.wording import rate_text
 
 
@@ -73,3 +74,10 @@ def test_places_have_no_more_digits_than_a_reader_can_use():
 def test_a_count_without_a_miss_has_an_interval_that_ends_at_100():
     assert {rate_text(wilson_interval(reps, reps)[1]) for reps in range(1, 500)} == {"100.0%"}
     assert " of 1 replicate:" in bandviz.count_coverage(reps=1).summary()
+
+
+@pytest.mark.parametrize("name", all_pages())
+def test_no_page_has_two_controls_for_one_setting(name):
+    parts = all_pages()[name].layout()._traverse()
+    keys = [key for part in parts if (key := getattr(part, "data-key", None))]
+    assert [key for key in set(keys) if keys.count(key) > 1] == []

@@ -55,9 +55,9 @@ _DRAWER = ("design", *NOISE_KEYS, "noise", "seed", "reveal")
 
 def layout() -> Component:
     balls = [name for name, kind in SETS.items() if kind.shape == "ball"]
-    truth, own = ("truth", "n", "sigma", "level"), simulation_keys(_DRAWER)
-    main: list[Component | str] = [source_picker(), control("set", options=balls), *_TOOL_KEYS]
     method = [key for key in method_keys(balls) if key not in ("level", "surface", "prior_draws")]
+    truth, own = ("truth", "n", "sigma", "level"), simulation_keys([*_DRAWER, *method])
+    main: list[Component | str] = [source_picker(), control("set", options=balls), *_TOOL_KEYS]
     hint = html.Span(id="probe-hint", className="quiet offstage")
     tools = button_row(tabs("tool", TOOLS, "probe-tabs", ""), hint, id="probe-tools")
     figure = plot("main-plot", "The data, the ball's centre and the probes", "main")
