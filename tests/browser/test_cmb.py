@@ -13,7 +13,7 @@ def plot_words(page):
 
 
 def wait_for_text(page, selector, text):
-    page.locator(selector, has_text=text).wait_for()
+    page.locator(selector, has_text=text).wait_for(state="attached")
     settle(page)
 
 

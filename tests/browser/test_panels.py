@@ -25,11 +25,16 @@ def test_panels_open_one_at_a_time_and_cost_nothing_while_closed(visit):
     rates = [float(row["miss_rate"]) for row in download_rows(page, "panel")]
     assert rates == pytest.approx(expected.miss_rate)
 
-    for name, charts in {"scale": 3, "coefficients": 2, "error": 1, "pivot": 0}.items():
+    for name, charts in {"scale": 3, "coefficients": 2, "error": 1}.items():
         page.click(f"#panel-{name}")
         settle(page)
         assert page.locator("#panels .plot:visible").count() == charts
         assert page.locator("#control-panel [aria-pressed=true]").get_attribute("value") == name
+    # This band has no tab for the pivot, but a link may name that panel.
+    page.evaluate("bandviz.scene.update({panel: 'pivot'})")
+    settle(page)
+    assert page.locator("#panels .plot:visible").count() == 0
+    assert page.is_visible("#panel-pivot[aria-pressed=true]")
     assert "balls with a pivot" in page.inner_text("#panel-summary")
     choose(page, "set", "pivot-ball")
     finish(page, "panel")

@@ -88,9 +88,8 @@ def _shown(request: Request) -> Reply:
     if isinstance(fit, GroupFits):
         reply = groups_reply(fit, request)
         reply.text |= {"finding": "", **not_drawn(scene, "Each group has a band already.")}
-        return replace(
-            reply, data={"target": NO_TARGET, "countsAnswers": False, "hasAnswers": True}
-        )
+        data = {"target": NO_TARGET, "countsAnswers": False, "hasAnswers": True}
+        return replace(reply, data=data | {"panels": offered_panels(request)})
     # A pinned band can be slow to judge even where its picture was at hand.
     outcomes = "" if scene.pin else first_outcomes(request, time.perf_counter() - began)
     fit, pinned_words, pinned_target = add_pinned(fit)
