@@ -38,7 +38,7 @@ bench: .venv/installed-bench chromium
 
 # The manual as a site in build/manual, with the static course in it.
 docs: .venv/installed-docs
-	$(BIN)/mkdocs build --strict
+	$(BIN)/zensical build --strict
 	$(BIN)/bandviz site --jobs 2 -o build/manual/course
 
 # Redraw every picture of the manual.

@@ -3,7 +3,6 @@ site_dir: build/manual
 # The manual then opens from a folder on disk too.
 use_directory_urls: false
 theme:
-  name: material
   # The theme would fetch its fonts from the network.
   font: false
   features: [navigation.sections, content.code.copy]
@@ -24,11 +23,6 @@ plugins:
             show_source: false
             show_bases: false
             filters: ["!^_"]
-validation:
-  nav:
-    # The course is written after the manual.
-    not_found: info
-    omitted_files: warn
 nav:
   - index.md
   - tutorial.md

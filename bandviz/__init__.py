@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 def __getattr__(name: str) -> Any:
     if name == "__version__":
         return import_module("importlib.metadata").version(__name__)
-    # It is not in `__all__`, since it alone needs Dash.
     if name == "explore":
         return import_module("bandviz.web.notebook").explore
     # Python also looks here for a submodule before it imports one.

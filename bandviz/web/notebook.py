@@ -18,10 +18,6 @@ from bandviz.reading.options import UPLOAD_LIMITS
 from bandviz.reading.snapshot import write_snapshot
 from bandviz.results.arguments import Table, on_data, rows_of
 from bandviz.scene.model import PLUGINS, Scene
-from bandviz.web.app import create_app
-from bandviz.web.own_data import for_browser
-from bandviz.web.page import all_pages
-from bandviz.web.server import listen
 
 _HOST = "127.0.0.1"
 
@@ -55,6 +51,12 @@ def explore(
     --------
     >>> bandviz.explore(data=frame, x="year", y="flow", level=0.9)  # doctest: +SKIP
     """
+    # The rest of the library does without Dash.
+    from bandviz.web.app import create_app
+    from bandviz.web.own_data import for_browser
+    from bandviz.web.page import all_pages
+    from bandviz.web.server import listen
+
     if page not in all_pages():
         raise InputError(f"page must be one of {', '.join(all_pages())}; got {page!r}.")
     settings, upload = PLUGINS.named(settings), None

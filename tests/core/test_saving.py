@@ -89,4 +89,5 @@ def test_no_other_module_writes_a_file():
     writing = re.compile(r"""\.write_(text|bytes|html|image)\(|open\([^)]*["'][wax]b?["']""")
     sources = (ROOT / "bandviz").rglob("*.py")
     writers = [path.name for path in sources if writing.search(path.read_text(encoding="utf-8"))]
-    assert writers == ["saving.py"]
+    # A site is written into a new folder, which takes the place of the old one in one step.
+    assert sorted(writers) == ["saving.py", "site.py"]

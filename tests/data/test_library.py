@@ -189,7 +189,7 @@ def test_coverage_of_ones_own_function_is_that_of_the_same_built_in(cli_json):
 
 def test_a_catalog_holds_the_fits_of_its_entries():
     catalog = bandviz.catalog(X, Y, entries=[0.01, 8, 20])
-    assert catalog.table()["status"].tolist() == ["stands", "stands", "rejected"]
+    assert catalog.table()["status"].tolist() == ["stands", "stands", "refuted"]
     alone = bandviz.fit(X, Y, set="lipschitz", lipschitz=8)
     np.testing.assert_array_equal(catalog.fit_at(8).upper, alone.upper)
     assert len(catalog.figure().layout.sliders[0].steps) == len(catalog) == 3

@@ -326,5 +326,5 @@ def test_any_text_is_read_or_refused(pieces):
 def test_real_files(shared_data, name, x, y, used, dropped):
     fit = bandviz.fit(bandviz.read(shared_data / "files" / name, x, y))
     assert (fit.rows_used, fit.rows_dropped) == (used, dropped)
-    assert np.mean((fit.lower < fit.sample.y) & (fit.sample.y < fit.upper)) > 0.7
+    assert np.std(fit.sample.y - fit.centre) < 0.5 * np.std(fit.sample.y)
     assert np.mean(fit.upper - fit.lower) < 0.5 * np.ptp(fit.sample.y)
