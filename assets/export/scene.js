@@ -98,9 +98,9 @@ bandviz.shownScene = (() => {
   }
 
   /** A change that the user makes. */
-  async function change(changes, keys = []) {
+  async function change(changes) {
     await show(changes);
-    bandviz.emit("scene", { keys });
+    bandviz.emit("scene", { keys: [] });
   }
 
   function move(moved, place) {
@@ -153,6 +153,7 @@ bandviz.shownScene = (() => {
 
   function showSample(replicate, reveal = wanted.reveal) {
     stop();
+    plot.release();
     change({ replicate, reveal });
   }
 
@@ -201,7 +202,7 @@ bandviz.shownScene = (() => {
   /** Leave the scene on show. Until another opens, there is none. */
   function close() {
     stop();
-    [scene, drawn] = [null, null];
+    [scene, drawn, answered] = [null, null, requests];
     bandviz.sliders.clear();
     replay.show({}, false);
     byId("sample-buttons").hidden = true;

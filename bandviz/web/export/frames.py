@@ -62,7 +62,7 @@ class SceneFrames:
 
     @cached_property
     def sliders(self) -> dict[str, list[Any]]:
-        """The author's sliders with their values, but for those that cannot act on the data."""
+        """The author's sliders with their values, but for those that cannot act here."""
         chosen = {self.step.slider: self.step.values} if self.step.slider else {}
         return {
             key: slider_values(key, self.base, values)
@@ -71,7 +71,8 @@ class SceneFrames:
         }
 
     def _acts(self, key: str) -> bool:
-        return not (self.data and key in simulation_only_keys())
+        """The truth has a button, and a catalog's entries have a strip."""
+        return key not in ("reveal", "frame") and not (self.data and key in simulation_only_keys())
 
     @cached_property
     def tracks(self) -> dict[str, list[Any]]:
@@ -299,8 +300,8 @@ class SiteFrames(SceneFrames):
         tracks = dict(super().tracks)
         for key in self.step.controls:
             movable = isinstance(SETTINGS[key], Number | Choice | Switch) and self._acts(key)
-            # The sample and the truth have their buttons.
-            if movable and key not in (*tracks, "replicate", "reveal"):
+            # The sample has a button.
+            if movable and key not in (*tracks, "replicate"):
                 values = slider_values(
                     key, self.base, _spread(key, self.base, self._CONTROL_VALUES)
                 )
