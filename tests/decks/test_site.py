@@ -22,7 +22,6 @@ title: <b>Week</b> one
 scenes:
 - {title: A, settings: {set: bonferroni, n: 20}, notes: Say hello, slider: n, values: [30]}
 """
-# Its last scene fails only when it is computed, after the first files are written.
 FAILING = DECK + "- {title: B, settings: {set: wavelet-ball, n: 100}}"
 
 

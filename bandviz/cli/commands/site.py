@@ -2,9 +2,9 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
-from concurrent.futures import Executor
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from tqdm import tqdm
 
@@ -14,8 +14,10 @@ from bandviz.decks.files import lessons, open_deck, site_pages, talks
 from bandviz.errors import InputError
 from bandviz.saving import replacing_files
 from bandviz.web.export.frames import REPS
-from bandviz.web.export.site import MANIFEST, PLAYER, FrameId, Part, Site, check_names
+from bandviz.web.export.site import MANIFEST, PLAYER, Part, Site, check_names
 from bandviz.wording import count
+
+Item = TypeVar("Item")
 
 _MOST_REPS = 100_000
 # Where the output goes to a log, progress is a line this often, in seconds.
@@ -47,14 +49,10 @@ def run(options: argparse.Namespace) -> None:
         replacing_files(output, MANIFEST, names) as folder,
     ):
         site = Site(parts, folder, options.title, options.reps, options.with_notes)
-        seconds = _write(site, site.trial_frames(), executor, "Estimating")
-        frames, size, work = site.estimate(seconds)
-        duration = tqdm.format_interval(work / options.jobs)
-        print(
-            f"{count(frames, 'frame')}: about {size / 1e6:.1f} MB, and {duration} to build.",
-            flush=True,
-        )
-        _write(site, site.other_frames(), executor, "Writing")
+        sizes = _with_progress(site.estimated_bytes(), "Estimating", len(site.scenes), "scenes")
+        estimate = (site.player_bytes + sum(sizes)) / 1e6
+        print(f"{count(len(site.frames), 'frame')}: about {estimate:.1f} MB.", flush=True)
+        _with_progress(site.write_frames(executor), "Writing", len(site.frames), "frames")
         site.write_pages()
         size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
     print(f"Wrote {output / 'index.html'}: {count(len(parts), 'deck')}, {size / 1e6:.1f} MB.")
@@ -86,10 +84,6 @@ def chosen_parts(names: Sequence[str], only: bool) -> list[Part]:
     return [*kept.values(), *added]
 
 
-def _write(
-    site: Site, frames: list[FrameId], executor: Executor | None, label: str
-) -> dict[FrameId, float]:
+def _with_progress(work: Iterable[Item], label: str, total: int, unit: str) -> list[Item]:
     pace = {} if sys.stderr.isatty() else {"mininterval": _LOG_INTERVAL, "maxinterval": 600}
-    written = site.write_frames(frames, executor)
-    seconds = tqdm(written, label, len(frames), leave=False, unit=" frames", **pace)
-    return dict(zip(frames, seconds, strict=True))
+    return list(tqdm(work, label, total, leave=False, unit=f" {unit}", smoothing=0, **pace))

@@ -10,6 +10,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import product
 from math import inf, prod
+from statistics import mean
 from typing import Any
 
 import numpy as np
@@ -164,9 +165,7 @@ class SceneFrames:
     def _content(self, scene: Scene, study: Progress, samples: int) -> dict[str, Any]:
         first, target = self._sample(scene, study)
         counts = self._counts(scene)
-        outcomes, replicates = counts["outcomes"], [scene.replicate]
-        if self.page.samples(scene) and not self.data and "replicate" not in self.tracks:
-            replicates = list(range(scene.replicate, MAX_REPLICATE + 1)[:samples])
+        outcomes, replicates = counts["outcomes"], self._replicates(scene, samples)
         misses = [k for k in replicates if outcomes[k : k + 1] == "0"]
         sought = outcomes.find("0") if len(replicates) > 1 and not misses else -1
         others = [self._other_sample(scene, k, study, False) for k in replicates[1:]]
@@ -177,6 +176,10 @@ class SceneFrames:
             "miss": misses[0] if misses else sought if sought >= 0 else None,
             "target": self._target(scene, target, outcomes) if outcomes else None,
         }
+
+    def _replicates(self, scene: Scene, most: int) -> range:
+        has_others = self.page.samples(scene) and not self.data and "replicate" not in self.tracks
+        return range(scene.replicate, MAX_REPLICATE + 1)[: most if has_others else 1]
 
     def _other_sample(
         self, scene: Scene, replicate: int, study: Progress, alone: bool
@@ -309,6 +312,23 @@ class SiteFrames(SceneFrames):
                 if room and len(tracks) < self._MOST_SLIDERS:
                     tracks[key] = values
         return tracks
+
+    def estimated_bytes(self) -> float:
+        """From the main plots of the first, middle and last frames, which need no count."""
+        trials = {0, len(self.changes) // 2, len(self.changes) - 1}
+        return len(self.changes) * mean(map(self._uncounted_bytes, sorted(trials)))
+
+    def _uncounted_bytes(self, index: int) -> int:
+        scene, samples = self.scene_of(self.changes[index]), []
+        try:
+            for replicate in self._replicates(scene, self._sample_count(index)):
+                reply = self._ask(self.page.name, scene.replace(replicate=replicate))
+                picture = self._picture(scene, [reply])
+                samples.append({"shown": picture, "hidden": picture})
+        except InputError as error:
+            if index == 0 and not samples:
+                raise self._unshown(error) from None
+        return len(pack_frame({"samples": samples}, self._most_bytes()))
 
 
 class ExportFrames(SceneFrames):

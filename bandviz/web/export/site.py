@@ -4,7 +4,6 @@ Frames and libraries are scripts, since a page that is opened from disk may fetc
 """
 
 import pickle
-import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -12,7 +11,6 @@ from functools import lru_cache
 from hashlib import sha256
 from html import escape
 from pathlib import Path
-from statistics import mean
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
@@ -59,12 +57,6 @@ class Part:
     kind: Literal["page", "deck", "lesson", "talk"]
 
 
-class Estimate(NamedTuple):
-    frames: int
-    size: float
-    seconds: float
-
-
 class FrameId(NamedTuple):
     part: int
     scene: int
@@ -77,59 +69,49 @@ class Site:
     def __init__(
         self, parts: Sequence[Part], folder: Path, title: str, reps: int, notes: bool = False
     ) -> None:
-        self.parts, self.folder, self.title, self.reps, self.notes = (
-            parts,
-            folder,
-            title,
-            reps,
-            notes,
-        )
+        self.parts, self.folder, self.title = parts, folder, title
+        self.reps, self.notes = reps, notes
         self._decks = [pickle.dumps(part.deck) for part in parts]
-        # For each scene with a picture, its frames.
-        self._scenes = [
-            [FrameId(at, scene, number) for number in range(len(self._plan(at, scene).changes))]
+        # Those with a picture, each as its part's number and its own.
+        self.scenes = [
+            (at, scene)
             for at, part in enumerate(parts)
             for scene, step in enumerate(part.deck.scenes)
             if step.page != "text"
         ]
-        self._digests: dict[FrameId, bytes] = {}
-        self._thumbnails: dict[int, str] = {}
+        self.frames = [
+            FrameId(*scene, number)
+            for scene in self.scenes
+            for number in range(len(self._plan(*scene).changes))
+        ]
         self._player = _player_files()
+        self._thumbnails: dict[int, str] = {}
+        # It goes in every address, so that no browser's cache mixes the files of two builds.
+        self._stamp = sha256(b"".join(self._player.values()))
 
     def _plan(self, part: int, scene: int) -> SiteFrames:
         return _plan(self._decks[part], scene, self.reps)
 
     @property
-    def total(self) -> int:
-        return sum(map(len, self._scenes))
+    def player_bytes(self) -> int:
+        return sum(map(len, self._player.values()))
 
-    def trial_frames(self) -> list[FrameId]:
-        """The first, middle and last frame of each scene."""
-        return [frame for scene in self._scenes for frame in _trial(scene)]
+    def estimated_bytes(self) -> Iterator[float]:
+        """Of each scene in turn."""
+        return (self._plan(*scene).estimated_bytes() for scene in self.scenes)
 
-    def other_frames(self) -> list[FrameId]:
-        return [frame for scene in self._scenes for frame in scene if frame not in self._digests]
-
-    def estimate(self, seconds: dict[FrameId, float]) -> Estimate:
-        """Of the whole site, once the trial frames are written, and took these `seconds`."""
-        size, work = float(sum(map(len, self._player.values()))), 0.0
-        for scene in self._scenes:
-            size += len(scene) * mean(self._path(frame).stat().st_size for frame in _trial(scene))
-            work += len(scene) * mean(seconds[frame] for frame in _trial(scene))
-        return Estimate(self.total, size, work)
-
-    def write_frames(
-        self, frames: Sequence[FrameId], executor: Executor | None = None
-    ) -> Iterator[float]:
-        """Write each frame in turn, and give the seconds that it took."""
-        jobs = [(self._decks[part], scene, self.reps, number) for part, scene, number in frames]
-        results = executor.map(_timed_frame, jobs) if executor else map(_timed_frame, jobs)
-        for frame, (packed, seconds) in zip(frames, results, strict=True):
+    def write_frames(self, executor: Executor | None = None) -> Iterator[FrameId]:
+        """Write each frame in turn."""
+        jobs = [
+            (self._decks[part], scene, self.reps, number) for part, scene, number in self.frames
+        ]
+        results = executor.map(_frame, jobs) if executor else map(_frame, jobs)
+        for frame, packed in zip(self.frames, results, strict=True):
             _write(self._path(frame), _as_script(packed))
-            self._digests[frame] = sha256(packed.encode()).digest()
-            if frame.part not in self._thumbnails and frame.number == 0:
+            self._stamp.update(packed.encode())
+            if frame.part not in self._thumbnails:
                 self._thumbnails[frame.part] = _thumbnail(packed)
-            yield seconds
+            yield frame
 
     def _path(self, frame: FrameId) -> Path:
         name = f"{frame.scene + 1}-{frame.number}.js"
@@ -138,12 +120,7 @@ class Site:
     def write_pages(self) -> None:
         for name, content in self._player.items():
             _write(self.folder / PLAYER / name, content)
-        # In every address, so that no browser's cache mixes the files of two builds.
-        contents = [
-            *(digest for _, digest in sorted(self._digests.items())),
-            *self._player.values(),
-        ]
-        stamp = sha256(b"".join(contents)).hexdigest()[:10]
+        stamp = self._stamp.hexdigest()[:10]
         for at, part in enumerate(self.parts):
             _write(self.folder / part.name / "index.html", self._deck_page(at, stamp).encode())
         _write(self.folder / "index.html", self._index(stamp).encode())
@@ -212,10 +189,6 @@ def check_names(parts: Sequence[Part]) -> None:
         if part.name.startswith(".") or part.name.casefold() in taken:
             raise InputError(f"The folder name {part.name!r} is taken; rename the deck's file.")
         taken.add(part.name.casefold())
-
-
-def _trial(scene: list[FrameId]) -> list[FrameId]:
-    return list(dict.fromkeys([scene[0], scene[len(scene) // 2], scene[-1]]))
 
 
 def _address(part: Part) -> str:
@@ -290,8 +263,7 @@ def _plan(pickled_deck: bytes, scene: int, reps: int) -> SiteFrames:
     return SiteFrames(deck.scenes[scene], data_of(deck, deck.scenes[scene]), reps)
 
 
-def _timed_frame(job: tuple[bytes, int, int, int]) -> tuple[str, float]:
-    began = time.perf_counter()
+def _frame(job: tuple[bytes, int, int, int]) -> str:
     # The number of BLAS threads can change the last digit of a result.
     with threadpool_limits(1):
-        return _plan(*job[:3]).frame(job[3]), time.perf_counter() - began
+        return _plan(*job[:3]).frame(job[3])
