@@ -38,10 +38,13 @@ bandviz.shownScene = (() => {
     const answer = (picture && catalog?.answer) ?? "";
     const texts = { facts: picture?.facts, claim: picture?.account, "pinned-claim": picture?.pinned, "catalog-answer": answer };
     for (const [id, text] of Object.entries(texts)) write(byId(id), text ?? "");
-    write(byId("finding"), picture?.sentence ?? sample.refusal);
+    // The answer to a claim takes the place of the finding.
+    write(byId("finding"), answer ? "" : (picture?.sentence ?? sample.refusal));
     for (const tone of byId("badge").children) write(tone, picture?.badge[tone.id] ?? "");
     // A catalog's facts name the entry on show, so they stay in view.
-    write(byId("catalog-heading"), (track("frame") && picture?.facts) || "");
+    const [entry, ...remarks] = ((track("frame") && picture?.facts) || "").split(" · ");
+    write(byId("catalog-value"), entry);
+    write(byId("catalog-remarks"), remarks.map((remark) => ` · ${remark}`).join(""));
   }
 
   function drawPlots(frame, picture) {
@@ -123,7 +126,7 @@ bandviz.shownScene = (() => {
     plot.hold(along.map((frame) => pictureOf(sampleIn(frame))?.figures[0].layout.yaxis?.range).filter(Boolean));
   }
 
-  /** A slider plays to its end, and a catalog in a loop. */
+  /** A slider plays to its end. A catalog may loop. */
   async function play(played) {
     const run = { button: byId(`play-${played.key}`) };
     const alive = () => playing === run;
@@ -138,7 +141,7 @@ bandviz.shownScene = (() => {
     while (alive()) {
       await change({ index: frameWith(played, order[next]) });
       next = (next + 1) % order.length;
-      if (next === 0 && played.key !== "frame" && alive()) stop();
+      if (next === 0 && !(played.key === "frame" && scene?.first.loop) && alive()) stop();
       await bandviz.sleep(pause);
     }
   }
@@ -191,7 +194,7 @@ bandviz.shownScene = (() => {
     const isShown = ([key, value]) => `${value}` === `${{ ...ownSettings(), ...settings() }[key]}`;
     if (!Object.entries(stated).every(isShown)) notices.show("link", "The view that this link names is not here; this is the nearest.", { seconds: 8 });
     const onStage = root.dataset.mode === "present" && !("bare" in root.dataset) && root.dataset.stage !== "ask";
-    if (onStage && track("frame") && !("frame" in stated) && !isStill()) play(track("frame"));
+    if (onStage && track("frame") && scene.first.loop && !("frame" in stated) && !isStill()) play(track("frame"));
   }
 
   function ownSettings() {

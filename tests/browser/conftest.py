@@ -22,6 +22,10 @@ scenes:
   slider: n
   values: [40, 80]
   also: {sigma: [0.2], truth: [wave]}
+- title: A claim
+  page: catalog
+  settings: {n: 200, entries: '4, 2, 1', claim: not-constant, loop: false}
+  ask: Is it constant?
 """
 
 

@@ -145,6 +145,21 @@ def test_three_sliders_samples_links_and_play_from_disk(open_at, small_site):
     assert page.evaluate("ranges.size") == 1
 
 
+def test_a_catalog_hides_its_verdict_while_asking_and_plays_to_its_end(open_at, small_site):
+    page = open_at(f"{(small_site / 'small/index.html').as_uri()}#2", [small_site.as_uri()])
+    expect(page.locator("#catalog-value")).to_have_text("L = 4")
+    expect(page.locator("#catalog-remarks")).to_be_hidden()
+    page.click("#step-next")
+    settings = {"truth": "wave", "sigma": 0.1, "n": 200}
+    catalog = bandviz.catalog(**settings, entries="4, 2, 1", claim="not-constant")
+    expect(page.locator("#sentence")).to_have_text(catalog.answer)
+    page.click("#play-frame")
+    expect(page.locator("#catalog-value")).to_have_text("L = 1")
+    expect(page.locator("#play-frame")).to_have_attribute("aria-pressed", "false")
+    counted = bandviz.count_coverage(reps=200, set="lipschitz", lipschitz=1, **settings)
+    assert count(page, 200) == (200, counted.hits)
+
+
 def test_a_frame_that_does_not_load_is_told_and_asked_for_again(browser, small_site):
     with file_server(small_site) as site, browser.new_context() as context:
         page = context.new_page()

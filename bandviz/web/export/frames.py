@@ -146,6 +146,7 @@ class SceneFrames:
                 "simulated": not self.data,
                 "reveal": scene.reveal,
                 "speed": scene.speed,
+                "loop": scene.loop,
                 "tracks": [self._track(key) for key in self.tracks],
             }
         return pack_frame(content, self._most_bytes()), Progress(done=index + 1, total=count)
