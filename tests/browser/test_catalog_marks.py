@@ -6,9 +6,10 @@ from playwright.sync_api import expect
 
 import bandviz
 from bandviz.catalogs.result import CatalogResult
-from bandviz.decks.files import open_deck
+from bandviz.decks.files import open_deck, write_deck
 from bandviz.reading.snapshot import read_snapshot
 from bandviz.scene import Scene
+from tests.browser.test_decks import open_from_disk
 from tests.browser.test_small_screens import PHONE, swipe
 from tests.support.catalog_page import loaded, record_frames, strip_on_screen
 from tests.support.drawn import OUTLINE
@@ -151,3 +152,24 @@ def test_the_talk_is_one_click_away_and_a_clicker_runs_it(visit):
             expect(page.locator(".step-answer")).to_be_visible()
         page.keyboard.press("PageDown")
     expect(page.locator("#step-words")).to_contain_text("gapminder.org")
+
+
+def test_an_exported_claim_gives_no_answer_away_and_waits_for_play(browser, cli, tmp_path):
+    talk = open_deck("money-and-life")
+    step = talk.scenes[4]
+    step = step.model_copy(update={"settings": step.settings | {"entries": "8,40,80", "frame": 1}})
+    (tmp_path / "deck.yaml").write_text(write_deck(talk.model_copy(update={"scenes": [step]})))
+    assert cli("export", tmp_path / "deck.yaml", "-o", tmp_path / "talk.html")[0] == 0
+    page, problems = open_from_disk(browser, tmp_path / "talk.html")
+    gap, remarks = page.locator("[class*=tracegap] .js-fill"), page.locator("#catalog-remarks")
+    expect(gap).to_be_attached()
+    expect(gap).to_be_hidden()
+    expect(remarks).to_be_hidden()
+    page.keyboard.press("PageDown")
+    expect(gap).to_be_visible()
+    expect(remarks).to_be_visible()
+    assert strip_on_screen(page) == [["8", "refuted"], ["40", "supported"], ["80", "unsupported"]]
+    expect(page.locator("#play-frame")).to_have_attribute("aria-pressed", "false")
+    expect(page.locator("#catalog-heading")).to_contain_text("L = 40")
+    page.context.close()
+    assert problems == []
