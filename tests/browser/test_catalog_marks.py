@@ -159,7 +159,9 @@ def test_an_exported_claim_gives_no_answer_away_and_waits_for_play(browser, cli,
     step = talk.scenes[4]
     step = step.model_copy(update={"settings": step.settings | {"entries": "8,40,80", "frame": 1}})
     (tmp_path / "deck.yaml").write_text(write_deck(talk.model_copy(update={"scenes": [step]})))
-    assert cli("export", tmp_path / "deck.yaml", "-o", tmp_path / "talk.html")[0] == 0
+    assert (
+        cli("export", tmp_path / "deck.yaml", "--with-data", "-o", tmp_path / "talk.html")[0] == 0
+    )
     page, problems = open_from_disk(browser, tmp_path / "talk.html")
     gap, remarks = page.locator("[class*=tracegap] .js-fill"), page.locator("#catalog-remarks")
     expect(gap).to_be_attached()
