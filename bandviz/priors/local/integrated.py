@@ -176,7 +176,7 @@ class IntegratedSteps:
     def _slopes(self) -> Array:
         return self._shift[..., 1]
 
-    @property
+    @cached_property
     def _bulges(self) -> Array:
         trapezia = (self._slopes[:, :-1] + self._slopes[:, 1:]) * (self.data.gaps / 2)
         return self.data.rises - np.diff(self.residuals) - trapezia
