@@ -11,6 +11,7 @@ scenes:
   answer: 2
   text: Change the true curve to zero, f₀, and compare the half-widths. Then move $L$.
   controls: [truth, lipschitz]
+  show: [facts]
   explain: |
     Data that look flat could hide a narrow tent of slope $L$ anywhere, and an honest band must leave
     room for it. So the width follows $L$, not the data. No cleverer method improves on that by more
