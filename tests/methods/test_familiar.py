@@ -88,6 +88,26 @@ def test_a_filtered_matern_fit_is_the_spectral_one(kernel, given, monkeypatch):
     assert filtered.critical_value == pytest.approx(plain.critical_value, rel=1e-4)
 
 
+@pytest.mark.parametrize("kernel", ORDERS)
+@pytest.mark.parametrize("filtered", [False, True])
+def test_gp_is_the_dense_posterior_when_errors_span_five_orders(kernel, filtered, monkeypatch):
+    monkeypatch.setattr(gp, "_FEWEST_FILTERED", 0 if filtered else 1000)
+    rng, x = np.random.default_rng(0), np.linspace(0, 1, 120)
+    error = 10 ** rng.uniform(-5.5, -0.5, len(x))
+    y = np.sin(9 * x) + error * rng.normal(size=len(x))
+    settings = {"kernel": kernel, "length_scale": 0.2, "variance": 1, "errors": "exact"}
+    band = bandviz.fit(x, y, error, set="gp", **settings).band
+    # The manual's floor: 10⁻⁵ of the kernel's standard deviation, at those points alone.
+    noise = np.diag(np.maximum(error, 1e-5) ** 2)
+    shape = RBF(0.2) if kernel == "rbf" else Matern(0.2, nu=ORDERS[kernel])
+    prior, ones = shape(x[:, None]), np.ones((len(x), 1))
+    cross = np.hstack([prior, ones])
+    weights = np.linalg.solve(np.block([[prior + noise, ones], [ones.T, 0]]), cross.T).T
+    sd = np.sqrt(1 - np.vecdot(cross, weights))
+    np.testing.assert_allclose((band.upper - band.centre)[band.judged], Z * sd, rtol=2e-3)
+    assert (np.abs(band.centre[band.judged] - weights[:, :-1] @ y) < 0.01 * sd).all()
+
+
 @pytest.mark.parametrize(
     "settings",
     [

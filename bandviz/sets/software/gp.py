@@ -150,23 +150,33 @@ class GaussianProcess(FamiliarBand):
         return np.asarray(centre + paths - estimates)[:, np.argsort(plotted.points)]
 
     def judge(self, batch: Batch) -> Outcomes:
-        if not same_weights(batch):
+        sigma = self._resolved_noise(batch.y, batch.sigma)
+        if not same_weights(batch) or (sigma.shape[1] > 1 and (sigma > batch.sigma).any()):
             # Each replicate weights the points in its own way, so they have nothing to share.
             return super().judge(batch)
         fits = self._fit(batch, batch.y, batch.sigma, np.empty(0))
         return judge_at_design(fits.centre, fits.width, batch)
 
+    def _resolved_noise(self, y: Array, sigma: Array) -> Array:
+        """Noise far below the kernel is lost in rounding, so it is raised at those points."""
+        if isinstance(self.variance, str):
+            # Neither a few very precise points nor a few very noisy ones may set the spread.
+            typical = np.median(sigma[0])
+            weights = np.broadcast_to(np.minimum(typical / sigma[0], 1) ** 2, y.shape[1])
+            level = np.average(y, axis=1, weights=weights, keepdims=True)
+            largest = 100 * np.average((y - level) ** 2, axis=1, weights=weights, keepdims=True)
+        else:
+            largest = np.full((len(y), 1), self.variance)
+        return np.asarray(np.maximum(sigma, np.sqrt(largest / np.exp(LOG_RATIOS[-1]))))
+
     def _fit(self, data: Sample | Batch, y: Array, sigma: Array, fill: Array) -> _Fits:
         """The rows of `sigma` are in proportion to one another."""
         t, count = on_unit_interval(data.x, data.grid), len(y)
+        sigma = self._resolved_noise(y, sigma)
         least = sigma.min(axis=1)
         precision = np.broadcast_to((least[0] / sigma[0]) ** 2, len(t))
         weights, unit = precision / precision.mean(), least / np.sqrt(precision.mean())
         level = np.average(y, axis=1, weights=weights)[:, None]
-        # Noise far below the kernel is lost in rounding, so it is raised, which widens the band.
-        spread = np.average((y - level) ** 2, axis=1, weights=weights)
-        largest = 100 * spread if isinstance(self.variance, str) else self.variance
-        unit = np.maximum(unit, np.sqrt(largest / np.exp(LOG_RATIOS[-1])))
         standard = (y - level) / unit[:, None]
 
         fill = on_unit_interval(fill, data.grid)

@@ -12,7 +12,7 @@ from bandviz.arrays import Array, Index
 from bandviz.sets.software.base import shared_by_design
 
 # Eigenvalues below this share of the largest are rounding error.
-_NEGLIGIBLE = 1e-14
+_NEGLIGIBLE = 1e-15
 # Bumps this many length scales apart, and reaching this far past the ends, sum to the RBF
 # kernel to within 1e-13.
 _BUMP_SPACING, _BUMP_MARGIN = 0.4, 4.0
@@ -52,26 +52,44 @@ class Expansion:
 
 @shared_by_design
 def expansion(kernel: str, length: float, t: Array, weights: Array) -> Expansion:
-    """On the points `t` in [0, 1]."""
+    """On the points `t` in [0, 1].
+
+    Terms are dropped before the points are weighted: a term that is negligible beside the precise
+    points can hold most of the variance at the others.
+    """
     margin = _BUMP_MARGIN * length
     centres = np.arange(-margin, 1 + margin, _BUMP_SPACING * length)
     if kernel == "rbf" and len(centres) < len(t):
-        return _from_bumps(centres, length, t, weights)
-    root = np.sqrt(weights)
-
-    def weighted_kernel(points: Array) -> Array:
-        return CORRELATIONS[kernel](np.abs(points[:, None] - t) / length) * root
-
-    values, vectors = _spectrum(root[:, None] * weighted_kernel(t))
-    functions = vectors * np.sqrt(values) / root[:, None]
-
-    def at(points: Array) -> Array:
-        return np.asarray(weighted_kernel(points) * root @ functions / values)
-
-    return Expansion(functions, values, at, functions.nbytes)
+        even = _from_bumps(centres, length, t)
+    else:
+        even = _from_kernel(kernel, length, t)
+    return even if (weights == 1).all() else _reweighted(even, weights)
 
 
-def _from_bumps(centres: Array, length: float, t: Array, weights: Array) -> Expansion:
+def _from_kernel(kernel: str, length: float, t: Array) -> Expansion:
+    def correlations(points: Array) -> Array:
+        return CORRELATIONS[kernel](np.abs(points[:, None] - t) / length)
+
+    values, vectors = _spectrum(correlations(t))
+    functions = vectors * np.sqrt(values)
+    return Expansion(
+        functions,
+        values,
+        lambda points: correlations(points) @ functions / values,
+        functions.nbytes,
+    )
+
+
+def _reweighted(even: Expansion, weights: Array) -> Expansion:
+    """The same process, with its terms rotated to be orthogonal under `weights`."""
+    weighted = even.functions * np.sqrt(weights)[:, None]
+    values, rotation = linalg.eigh(weighted.T @ weighted, driver="evd", check_finite=False)
+    functions, at = even.functions @ rotation, even.at
+    size = even.nbytes + functions.nbytes + rotation.nbytes
+    return Expansion(functions, np.maximum(values, 0), lambda points: at(points) @ rotation, size)
+
+
+def _from_bumps(centres: Array, length: float, t: Array) -> Expansion:
     """The RBF process is white noise blurred by a Gaussian, so few terms do at any n."""
     height = (_BUMP_SPACING * (2 / np.pi) ** 0.5) ** 0.5
 
@@ -79,8 +97,7 @@ def _from_bumps(centres: Array, length: float, t: Array, weights: Array) -> Expa
         return np.asarray(height * _decay(((points[:, None] - centres) / length) ** 2))
 
     on_design = bumps(t)
-    weighted = on_design * np.sqrt(weights)[:, None]
-    values, vectors = _spectrum(weighted.T @ weighted)
+    values, vectors = _spectrum(on_design.T @ on_design)
     functions = on_design @ vectors
     size = functions.nbytes + vectors.nbytes
     return Expansion(functions, values, lambda points: bumps(points) @ vectors, size)
