@@ -1,8 +1,11 @@
 """Array types, and helpers for arrays that are cached and therefore shared."""
 
+import threading
 from typing import Any, TypeVar
 
 import numpy as np
+from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
@@ -47,3 +50,16 @@ def interpolate_rows(x: Array, values: Array, at: Array) -> Array:
     right = np.clip(np.searchsorted(x, at, side="right"), 1, len(x) - 1)
     share = np.clip((at - x[right - 1]) / (x[right] - x[right - 1]), 0, 1)
     return values[..., right - 1] * (1 - share) + values[..., right] * share
+
+
+_CACHE_BYTES = 128 * 2**20
+
+_cache: LRUCache[Any, Any] = LRUCache(_CACHE_BYTES, getsizeof=lambda value: value.nbytes)
+
+
+def _by_value(*arguments: Any) -> tuple[Any, ...]:
+    return hashkey(*(a.tobytes() if isinstance(a, np.ndarray) else a for a in arguments))
+
+
+# For matrices that depend on the design and not on y, so that all replicates share them.
+shared_by_design = cached(_cache, key=_by_value, lock=threading.Lock())

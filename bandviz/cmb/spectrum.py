@@ -5,8 +5,8 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.interpolate import CubicSpline
 
 from bandviz.arrays import Array, frozen, interpolate_rows
 from bandviz.cmb.options import CONCORDANCE_BARYON
@@ -37,11 +37,13 @@ _WHITE_NOISE = 0.08
 _BEAM_FWHM = np.radians(0.27)
 
 
-def model_family(ell: Array) -> CubicSpline:
+def model_family(ell: Array) -> "scipy.interpolate.CubicSpline":
     """Takes Ω_b h² to D_l in µK² at `ell`, which must lie within the table's multipoles."""
     baryon, power = _table()
     multipoles = np.arange(FIRST_MULTIPOLE, LAST_MULTIPOLE + 1.0)
-    return CubicSpline(baryon, interpolate_rows(multipoles, power, ell), extrapolate=False)
+    return scipy.interpolate.CubicSpline(
+        baryon, interpolate_rows(multipoles, power, ell), extrapolate=False
+    )
 
 
 def concordance(ell: Array) -> Array:

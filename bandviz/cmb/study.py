@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
 import numpy as np
-from scipy import optimize
-from scipy.interpolate import CubicSpline
+import scipy
 
 from bandviz.arrays import Array
 from bandviz.cmb.options import BARYON_SPAN, CONCORDANCE_BARYON, CmbOptions
@@ -69,7 +68,7 @@ class CaseStudy:
         return self.spectrum.ell[self.spectrum.ell <= LAST_MULTIPOLE]
 
     @cached_property
-    def _family(self) -> CubicSpline:
+    def _family(self) -> "scipy.interpolate.CubicSpline":
         return model_family(self.overlap)
 
     def model(self, baryon: float = CONCORDANCE_BARYON) -> Array:
@@ -87,7 +86,9 @@ class CaseStudy:
         grid = np.linspace(*BARYON_SPAN, 73)
         nearest = int(np.argmin([self.model_distance(baryon) for baryon in grid]))
         around = grid[max(nearest - 1, 0)], grid[min(nearest + 1, len(grid) - 1)]
-        best = optimize.minimize_scalar(self.model_distance, bounds=around, options={"xatol": 1e-8})
+        best = scipy.optimize.minimize_scalar(
+            self.model_distance, bounds=around, options={"xatol": 1e-8}
+        )
         grid = np.union1d(grid, [best.x])
         return grid, np.array([self.model_distance(baryon) for baryon in grid])
 
@@ -104,7 +105,7 @@ class CaseStudy:
                 return float(grid[last_inside])
             ends = grid[last_inside], grid[outside]
             return float(
-                optimize.brentq(lambda b: self.model_distance(b) - self.ball.radius, *ends)
+                scipy.optimize.brentq(lambda b: self.model_distance(b) - self.ball.radius, *ends)
             )
 
         return crossing(inside[0], inside[0] - 1), crossing(inside[-1], inside[-1] + 1)

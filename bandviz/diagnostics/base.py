@@ -16,6 +16,7 @@ from bandviz.model.truths import Truth
 from bandviz.plotting.charts import log_axis
 from bandviz.plotting.look import Look
 from bandviz.plotting.traces import thin
+from bandviz.scene.sources import Simulation
 from bandviz.sets.base import Method
 from bandviz.sets.credible.posterior import BayesianSet, CredibleSet
 
@@ -83,7 +84,9 @@ class Diagnostic(Study):
     @cached_property
     def sample(self) -> Sample:
         """The shown sample or, for a user's data, one simulated around their fit."""
-        return self.experiment.sample(self.setup.sample().replicate)
+        shown = self.setup.sample()
+        simulated = isinstance(self.setup.source, Simulation)
+        return shown if simulated else self.experiment.sample(shown.replicate)
 
     @property
     def means(self) -> Array:

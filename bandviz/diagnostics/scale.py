@@ -5,8 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
-from scipy import optimize
-from scipy.interpolate import PchipInterpolator
+import scipy
 
 from bandviz.arrays import Array, frozen
 from bandviz.diagnostics.base import BrownianDiagnostic, Diagnostic, in_bins
@@ -193,7 +192,7 @@ def _rule(experiment: Experiment, replicate: int, method: str) -> Rule:
 
     low, high = np.log(search_range(sample.n))
     crosses = excess(low) > 0 > excess(high)
-    oracle = float(np.exp(optimize.brentq(excess, low, high, xtol=1e-9))) if crosses else None
+    oracle = float(np.exp(scipy.optimize.brentq(excess, low, high, xtol=1e-9))) if crosses else None
     criterion, d1, d2 = frozen(np.array([curves(c) for c in _middles(_edges(sample.n))])).T
     return Rule(criterion, d1, d2, estimate_scale(scaled[:1], method).item(), oracle)
 
@@ -241,7 +240,7 @@ class ScalePosterior(_OfTheShownSample):
         edges, weights = self.hyperparameter.histogram
         logarithm = np.log(np.maximum(weights, 1e-30) / np.diff(edges))
         positions = np.linspace(edges[0], edges[-1], _DENSITY_POINTS)
-        smooth = PchipInterpolator((edges[1:] + edges[:-1]) / 2, logarithm)
+        smooth = scipy.interpolate.PchipInterpolator((edges[1:] + edges[:-1]) / 2, logarithm)
         return self.hyperparameter.value(positions), np.exp(smooth(positions))
 
     @property

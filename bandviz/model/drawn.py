@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from scipy.interpolate import PchipInterpolator
+import scipy
 
 from bandviz.arrays import Array, Index
 from bandviz.errors import InputError
@@ -59,14 +59,14 @@ def _joined(x: Array, y: Array, joins: str) -> Callable[[Array], Array]:
         return partial(_straight, x, y)
     # A slope that underflows only makes the curve level at that handle.
     with np.errstate(over="ignore"):
-        return partial(_level_beyond_the_ends, PchipInterpolator(x, y))
+        return partial(_level_beyond_the_ends, scipy.interpolate.PchipInterpolator(x, y))
 
 
 def _straight(x: Array, y: Array, at: Array) -> Array:
     return np.interp(at, x, y)
 
 
-def _level_beyond_the_ends(curve: PchipInterpolator, x: Array) -> Array:
+def _level_beyond_the_ends(curve: "scipy.interpolate.PchipInterpolator", x: Array) -> Array:
     return np.asarray(curve(np.clip(x, curve.x[0], curve.x[-1])))
 
 

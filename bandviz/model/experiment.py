@@ -144,6 +144,11 @@ class Batch:
         """Whether every replicate assumes the same noise, so that they can share work."""
         return self.freedom.known and not isinstance(self.experiment.assumed.correlation, str)
 
+    @property
+    def same_weights(self) -> bool:
+        """Whether all replicates weight the points alike, whichever others are in the batch."""
+        return self.sigma.shape[1] == 1 or self.same_noise
+
     @cached_property
     def truth_on_grid(self) -> Array:
         """(R, len(experiment.grid))."""

@@ -130,7 +130,7 @@ class Observations:
         x, y, rows = self._pooled.x, self._pooled.y, self._pooled.rows
         model = self.subject_model
         if estimator:
-            sigma = estimator(y[None]) * (model.noise_factor if model else 1.0)
+            sigma = self._noise_by(estimator) * (model.noise_factor if model else 1.0)
             freedom = estimator.freedom
         else:
             sigma = scale.factor * rows.weights[None] ** -0.5
@@ -157,7 +157,7 @@ class Observations:
         if self.error is not None:
             return None
         from_ties, shared = self._local_estimator, self.shared_error
-        if not (correlated or shared):
+        if not (shared or (correlated and from_ties.within.any())):
             return from_ties
         # A shared error does not average out, so a run of ties is worth fewer rows.
         counts = (1 + shared) / (1 / from_ties.counts + shared)
@@ -187,7 +187,7 @@ class Observations:
         """What the rows say of the correlation between neighbours' noise."""
         estimator, x, y = self.estimator(correlated=True), self._pooled.x, self._pooled.y[None]
         given = self._pooled.rows.weights[None] ** -0.5
-        sigma = replace(estimator, shrunk=True)(y) if estimator else given
+        sigma = self._noise_by(replace(estimator, shrunk=True)) if estimator else given
         return CorrelationEstimate.of(x, y, sigma)
 
     @cached_property
@@ -262,6 +262,16 @@ class Observations:
     def _local_estimator(self) -> NeighbourResiduals:
         x, rows = self._pooled.x, self._pooled.rows
         return NeighbourResiduals(x, rows.weights, rows.scatter, self._rounding, local=True)
+
+    def _noise_by(self, estimator: NeighbourResiduals) -> Array:
+        """Without ties, the estimate that ρ needs is also the one that the default band needs."""
+        if estimator.local and estimator.shrunk and estimator.within is self._pooled.rows.scatter:
+            return self._shrunk_local_noise
+        return estimator(self._pooled.y[None])
+
+    @cached_property
+    def _shrunk_local_noise(self) -> Array:
+        return frozen(replace(self._local_estimator, shrunk=True)(self._pooled.y[None]))
 
     @cached_property
     def _grid(self) -> Array:

@@ -10,8 +10,8 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
-from scipy import optimize, sparse, special
-from scipy.interpolate import BSpline
+import scipy
+from scipy import sparse, special
 
 from bandviz.arrays import Array, Index
 
@@ -78,7 +78,7 @@ class SubjectError:
             )
             return float(crossings + 2 * special.stdtr(self.freedom, -q) - (1 - level))
 
-        q = float(optimize.brentq(excess, 0, 1e12))
+        q = float(scipy.optimize.brentq(excess, 0, 1e12))
         return q * np.interp(points, self.x, self.deviations[part])
 
 
@@ -108,7 +108,7 @@ class SubjectModel:
     @cached_property
     def error(self) -> SubjectError:
         spline = self._splines(self._splines_for_differences)
-        basis = BSpline.design_matrix(self._unit_x, spline.t, 3)
+        basis = scipy.interpolate.BSpline.design_matrix(self._unit_x, spline.t, 3)
         residuals, variance = self._fit[0], self._variances[0]
         gram = self._gram(basis, self.weights)
         inverse, plain = _inverse(self._information(basis, self._shrinkage)), _inverse(gram)
@@ -225,16 +225,16 @@ class SubjectModel:
     def _squares(self, residuals: Array) -> float:
         return float(self.weights @ residuals**2)
 
-    def _splines(self, size: int) -> BSpline:
+    def _splines(self, size: int) -> "scipy.interpolate.BSpline":
         """All `size` cubic B-splines at once, with knots at quantiles of x."""
         knots = np.quantile(self._distinct, np.linspace(0, 1, size - 2))
-        return BSpline(np.pad(knots, 3, mode="edge"), np.eye(size), 3)
+        return scipy.interpolate.BSpline(np.pad(knots, 3, mode="edge"), np.eye(size), 3)
 
     @cached_property
     def _basis(self) -> Any:
         size = np.clip(len(self.x) // _ROWS_A_SPLINE, _FEWEST_SPLINES, _MOST_SPLINES)
         knots = self._splines(min(int(size), len(self._distinct))).t
-        return BSpline.design_matrix(self._unit_x, knots, 3)
+        return scipy.interpolate.BSpline.design_matrix(self._unit_x, knots, 3)
 
     @cached_property
     def _unit_x(self) -> Array:

@@ -26,10 +26,10 @@ def thin(x: Array, y: Array, columns: int = _COLUMNS) -> tuple[Array, Array]:
     if len(x) <= 2 * columns:
         return x, y
     starts = _distinct(np.searchsorted(x, np.linspace(x[0], x[-1], columns, endpoint=False)))
-    sizes = np.diff(starts, append=len(x))
+    sizes, gaps = np.append(starts[1:], len(x)) - starts, np.isnan(y)
     kept = [np.array([0, len(x) - 1])]
     for extreme in (np.fmin, np.fmax):
-        attained = (y == np.repeat(extreme.reduceat(y, starts), sizes)) | np.isnan(y)
+        attained = (y == np.repeat(extreme.reduceat(y, starts), sizes)) | gaps
         where = np.flatnonzero(attained)
         kept.append(where[np.searchsorted(where, starts)])
     index = _distinct(np.sort(np.concatenate(kept)))
@@ -38,7 +38,7 @@ def thin(x: Array, y: Array, columns: int = _COLUMNS) -> tuple[Array, Array]:
 
 def _distinct(ascending: Index) -> Index:
     # np.unique hashes, which costs several times as much.
-    return ascending[np.diff(ascending, prepend=-1) > 0]
+    return np.concatenate([ascending[:1], ascending[1:][ascending[1:] > ascending[:-1]]])
 
 
 def polyline(

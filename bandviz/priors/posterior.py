@@ -11,9 +11,10 @@ from functools import cached_property
 from typing import Protocol
 
 import numpy as np
+import scipy
 from numpy.polynomial import chebyshev
 from numpy.typing import ArrayLike
-from scipy import optimize, special
+from scipy import special
 
 from bandviz.arrays import Array
 
@@ -180,7 +181,7 @@ class Mixture:
             exits = np.exp(log_exits[1] + beyond * np.where(beyond < 0, slopes[:, 0], slopes[:, 1]))
             return float(self.weights @ np.exp(-exits.mean(axis=(0, 2))) - level)
 
-        return np.array([optimize.brentq(excess, 0, 100, xtol=1e-4)])
+        return np.array([scipy.optimize.brentq(excess, 0, 100, xtol=1e-4)])
 
     def draws_at(self, points: Array, count: int, rng: np.random.Generator) -> Array:
         chosen = rng.choice(len(self.weights), count, p=self.weights)

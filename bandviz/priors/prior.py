@@ -1,6 +1,7 @@
 """What a prior declares, and what follows from its covariance alone."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -21,6 +22,15 @@ _DENSE_RANGE = 1e-6, 1e6
 _KNOTS = 201
 # The share by which the prior's variance is moved, to find derivatives.
 _NUDGE = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Fits:
+    """For R samples: `c` (R,), and the posterior `mean` and `sd` (R, n) at the design points."""
+
+    c: Array
+    mean: Array
+    sd: Array
 
 
 class Prior(Configurable):
@@ -89,6 +99,10 @@ class Prior(Configurable):
             return self.posterior(data, c)
         assert isinstance(data, Sample)
         return Mixture(self.hyperparameter(data, c))
+
+    def fit_together(self, batch: Batch, c: float | str) -> Fits | None:
+        """For a prior whose solver takes one sample: all at once, if they can share the work."""
+        return None
 
     def split(self, batch: Batch, c: float | str) -> Iterator[tuple[Sample | Batch, Array]]:
         """The batch in order, in parts that `fit` takes, each with its truth (R, n)."""

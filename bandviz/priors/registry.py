@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from bandviz.arrays import Array, interpolate_rows
+from bandviz.arrays import Array, interpolate_rows, shared_by_design
 from bandviz.errors import InputError
 from bandviz.model.experiment import Batch
 from bandviz.model.parameters import HIERARCHICAL, PRIOR_SCALE, SIGMA, Condition
@@ -24,7 +24,7 @@ from bandviz.priors.empirical import (
 from bandviz.priors.local.brownian import GlobalBrownian
 from bandviz.priors.local.likelihood import Likelihood
 from bandviz.priors.posterior import Hyperparameter, Posterior
-from bandviz.priors.prior import Prior
+from bandviz.priors.prior import Fits, Prior
 from bandviz.priors.series import (
     DiagonalPosterior,
     RegressionPosterior,
@@ -36,7 +36,7 @@ from bandviz.priors.series import (
     steady_normals,
     variances,
 )
-from bandviz.priors.spline import SplinePosterior, SplineSystem
+from bandviz.priors.spline import SplinePosterior, SplineSpectrum, SplineSystem
 from bandviz.priors.zero_start import ZeroStartPosterior
 from bandviz.settings.configurable import Menu, by_name
 from bandviz.settings.kinds import Choice, Number
@@ -45,6 +45,8 @@ ORDERS = 0.1, 4.0
 USUAL_ORDER = 1.0
 # Brownian motion from the prior is drawn in this many steps.
 _STEPS = 1024
+# Above this n, the eigenvectors that replicates would share take too long to find.
+_MOST_SHARED = 1000
 
 
 class PriorFromZero(Prior):
@@ -234,6 +236,11 @@ def _fixed(c: float | str) -> float:
     return 1.0 if isinstance(c, str) else c
 
 
+@shared_by_design
+def _spectrum(x: Array, noise: Array, span: tuple[float, float]) -> SplineSpectrum:
+    return SplineSpectrum(SplineSystem(x, noise, span))
+
+
 class Spline(Prior):
     """Integrated Brownian motion with a free line. Its variance is c²n, where another's is c."""
 
@@ -252,6 +259,13 @@ class Spline(Prior):
 
     def posterior(self, data: Sample | Batch, c: float | str) -> Posterior:
         return SplinePosterior.fit(data.x, data.y, data.sigma, c, (data.grid[0], data.grid[-1]))
+
+    def fit_together(self, batch: Batch, c: float | str) -> Fits | None:
+        if len(batch.x) > _MOST_SHARED or not batch.same_weights or self.is_hierarchical(c):
+            return None
+        y, noise, level, unit = standardise(batch.y, batch.sigma)
+        chosen, mean, sd = _spectrum(batch.x, noise[0], (batch.grid[0], batch.grid[-1])).fit(y, c)
+        return Fits(chosen, level + unit * mean, unit * sd)
 
     def evidence(self, sample: Sample) -> tuple[Evidence, tuple[float, float]]:
         (y,), (noise,), _, _ = standardise(sample.y[None], sample.sigma)

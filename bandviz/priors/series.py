@@ -200,9 +200,14 @@ class _Regression:
         t, self.noise, gram = np.frombuffer(design.t), np.frombuffer(design.noise), _gram(design)
         self.columns = design.columns_at(t)
         # Without the floor, a wide gap in x would leave the system singular at a very large c.
-        precision = np.maximum(1 / (c * variances(order, _indices(len(t)))), 1e-13 * gram.max())
+        floor = 1e-13 * gram.diagonal().max()
+        precision = np.maximum(1 / (c * variances(order, _indices(len(t)))), floor)
         self.penalty = np.pad(precision, (int(design.free), 0))
-        self.factor = linalg.cholesky(gram + np.diag(self.penalty), lower=True, check_finite=False)
+        # The transpose has LAPACK's layout, and so is factored in place.
+        system = gram.copy().T
+        np.fill_diagonal(system, gram.diagonal() + self.penalty)
+        # Only the lower triangle is the factor.
+        self.factor, _ = linalg.cho_factor(system, lower=True, overwrite_a=True, check_finite=False)
         self.determinant = 2 * np.log(np.diag(self.factor)).sum() - np.log(precision).sum()
 
     def solve(self, y: Array) -> Array:
@@ -364,8 +369,12 @@ class RegressionPosterior(SeriesPosterior):
         return self.level + self.unit * (self._columns(points) @ self._coefficients)
 
     def sd_at(self, points: Array) -> Array:
-        root = self._system.root_of(self._columns(points))
-        return np.asarray(self.unit * np.linalg.norm(root, axis=1))
+        design, t = np.frombuffer(self.design.t), self._on_unit_interval(points)
+        # At the design points it is known already.
+        sd, between = np.interp(t, design, self.sd[0]), ~np.isin(t, design)
+        root = self._system.root_of(self._columns(points)[between])
+        sd[between] = self.unit.item() * np.sqrt(np.vecdot(root, root))
+        return np.asarray(sd[None])
 
     def draws_at(self, points: Array, count: int, rng: np.random.Generator) -> Array:
         drawn = steady_normals(rng, count, len(self._coefficients))
@@ -385,7 +394,10 @@ class RegressionPosterior(SeriesPosterior):
         return self._system.solve(self.y[0])
 
     def _columns(self, points: Array) -> Array:
-        return self.design.columns_at((points - self.domain[0]) / np.ptp(self.domain))
+        return self.design.columns_at(self._on_unit_interval(points))
+
+    def _on_unit_interval(self, points: Array) -> Array:
+        return np.asarray((points - self.domain[0]) / np.ptp(self.domain))
 
 
 class SeriesSamples:

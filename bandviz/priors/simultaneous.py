@@ -8,8 +8,8 @@ so a chain of any length costs one pass over its steps.
 from functools import cache
 
 import numpy as np
+import scipy
 from scipy import special
-from scipy.interpolate import CubicSpline, RectBivariateSpline
 
 from bandviz.arrays import Array
 
@@ -63,12 +63,16 @@ def _tables() -> tuple[Array, Array]:
 
     nearest = np.maximum(_LOG_STEPS, solved[0])[:, None]
     shift = _OVERSHOOT * np.sqrt(2) * (np.exp(nearest / 2) - np.exp(_LOG_STEPS[:, None] / 2))
-    log_rate = RectBivariateSpline(solved, barriers, np.log(rate)).ev(nearest, _QUANTILES - shift)
+    log_rate = scipy.interpolate.RectBivariateSpline(solved, barriers, np.log(rate)).ev(
+        nearest, _QUANTILES - shift
+    )
     exit_rate = np.exp(log_rate + _LOG_STEPS[:, None] - nearest)
 
     # As a share of the tail mass it varies slowly, and splines well.
-    share = CubicSpline(barriers, transient / special.erfc(barriers / np.sqrt(2)), axis=1)
-    share = CubicSpline(solved, share(_QUANTILES))(nearest[:, 0])
+    share = scipy.interpolate.CubicSpline(
+        barriers, transient / special.erfc(barriers / np.sqrt(2)), axis=1
+    )
+    share = scipy.interpolate.CubicSpline(solved, share(_QUANTILES))(nearest[:, 0])
     return exit_rate, np.maximum(share, 0) * special.erfc(_QUANTILES / np.sqrt(2))
 
 

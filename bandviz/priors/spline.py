@@ -16,7 +16,8 @@ from functools import cached_property
 from itertools import combinations_with_replacement, product
 
 import numpy as np
-from scipy import linalg, optimize, sparse, special
+import scipy
+from scipy import linalg, sparse, special
 
 from bandviz.arrays import Array, Index
 from bandviz.errors import InputError
@@ -180,7 +181,7 @@ class SplinePosterior:
             crossings = length / np.pi * np.exp(-q * q / 2)
             return float(special.erf(q / np.sqrt(2)) * np.exp(-crossings) - level)
 
-        return np.array([optimize.brentq(excess, 0, 10)])
+        return np.array([scipy.optimize.brentq(excess, 0, 10)])
 
     def _curves(self, coefficients: Array, points: Array) -> Array:
         piece, basis = _basis(points, self.span, len(self.coefficients) - 3)

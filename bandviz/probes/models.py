@@ -6,8 +6,9 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import linalg, optimize
+from scipy import linalg
 
 from bandviz.arrays import Array, on_unit_interval
 from bandviz.errors import InputError
@@ -69,10 +70,10 @@ def _nearest_rising(ball: Ball, curve: Array) -> Array:
     metric, n = ball.metric, len(curve)
     if not metric.correlated:
         weights = metric.whiten(np.ones(n)) ** 2
-        return np.asarray(optimize.isotonic_regression(curve, weights=weights).x)
+        return np.asarray(scipy.optimize.isotonic_regression(curve, weights=weights).x)
     # A rising curve is a constant of either sign plus upward steps.
     steps = np.vstack([-np.ones(n), np.triu(np.ones((n, n)))])
-    sizes, _ = optimize.nnls(metric.whiten(steps).T, metric.whiten(curve), maxiter=30 * n)
+    sizes, _ = scipy.optimize.nnls(metric.whiten(steps).T, metric.whiten(curve), maxiter=30 * n)
     return np.asarray(sizes @ steps)
 
 
@@ -99,7 +100,7 @@ def check_family(
 
     points = [np.atleast_1d(np.asarray(start, dtype=float)) for start in starts]
     fits = [
-        optimize.least_squares(residuals, point, bounds=bounds, x_scale="jac")
+        scipy.optimize.least_squares(residuals, point, bounds=bounds, x_scale="jac")
         for point in points
         if np.isfinite(member(point)).all()
     ]
@@ -132,7 +133,7 @@ def check_bump(ball: Ball) -> ModelCheck:
     narrowest = np.log(0.25 / len(u))
     best = min(
         (
-            optimize.least_squares(
+            scipy.optimize.least_squares(
                 lambda point: profile(point)[2], start, bounds=([0, narrowest], [1, 2]), max_nfev=25
             )
             for start in _bump_starts(u, level, target)

@@ -3,7 +3,7 @@
 from functools import cache
 
 import numpy as np
-from scipy import optimize
+import scipy
 
 from bandviz.arrays import Array, Index
 from bandviz.errors import InputError
@@ -29,7 +29,7 @@ def check_peak_count(ball: Ball, peaks: int) -> ModelCheck:
 
     def fit(start: int, stop: int, rising: bool) -> Array:
         part = slice(start, stop)
-        fitted = optimize.isotonic_regression(
+        fitted = scipy.optimize.isotonic_regression(
             centre[part], weights=weights[part], increasing=rising
         )
         return np.asarray(fitted.x)
@@ -59,8 +59,5 @@ def check_peak_count(ball: Ball, peaks: int) -> ModelCheck:
 
 def _turns(curve: Array) -> Index:
     """The local maxima, the most prominent first."""
-    # scipy.signal is slow to load, and every command imports this module.
-    from scipy import signal
-
-    where, properties = signal.find_peaks(curve, prominence=0)
+    where, properties = scipy.signal.find_peaks(curve, prominence=0)
     return np.asarray(where[np.argsort(-properties["prominences"], kind="stable")])

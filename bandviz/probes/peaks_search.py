@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from scipy import optimize
+import scipy
 
 from bandviz.arrays import Array, below_chord, evenly_spread, on_unit_interval
 from bandviz.sets.balls.cosines import orthonormal_cosines
@@ -158,7 +158,7 @@ def _multipliers(rows: Array, limits: Array) -> Array:
     sizes[sizes == 0] = 1
     target = np.append(np.zeros(rows.shape[1]), -1.0)
     try:
-        weights, _ = optimize.nnls(system / sizes, target, maxiter=10 * len(limits) + 100)
+        weights, _ = scipy.optimize.nnls(system / sizes, target, maxiter=10 * len(limits) + 100)
     except RuntimeError:
         return np.zeros(len(limits))
     return np.asarray(weights / sizes)

@@ -1,6 +1,6 @@
 """Objects whose fields are settings, and which of those settings act."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform, final
@@ -52,13 +52,19 @@ class HasSettings:
         return f"⟨{cls.menu}={cls.name}⟩"
 
     @classmethod
-    def possible_settings(cls) -> Iterator[tuple[str, Declaration]]:
+    def possible_settings(cls) -> list[tuple[str, Declaration]]:
         """Its own settings, and those of every option in its menus."""
-        yield from cls.declared().items()
-        for _, setting, _ in cls.declared().values():
-            if isinstance(setting, Menu | MenuList):
-                for kind in setting.kinds.values():
-                    yield from kind.possible_settings()
+        found = list(cls.declared().items())
+        for menu in cls._menus():
+            for kind in menu.kinds.values():
+                found += kind.possible_settings()
+        return found
+
+    @classmethod
+    @cache
+    def _menus(cls) -> list["Menu | MenuList"]:
+        settings = (setting for _, setting, _ in cls.declared().values())
+        return [setting for setting in settings if isinstance(setting, Menu | MenuList)]
 
     @classmethod
     def possible_keys(cls) -> list[str]:

@@ -9,6 +9,10 @@ from urllib.parse import unquote
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import flask
+
+# Elsewhere SciPy loads these at first use. Here no visitor should wait for that.
+import scipy.interpolate
+import scipy.optimize  # noqa: F401
 from dash import Dash
 from threadpoolctl import threadpool_limits
 

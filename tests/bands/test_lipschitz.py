@@ -97,7 +97,9 @@ def test_pooled_cells_bound_the_bias_and_noise_of_the_weights_really_used():
     smoother = bands.smoother(40)
     assert len(bands.cells.u) < len(experiment.x)
     columns = np.array_split(np.eye(len(experiment.x)), 200)
-    weights = np.concatenate([smoother.estimate(block)[:, ::50] for block in columns]).T
+    weights = np.concatenate(
+        [smoother.estimate(smoother.cells.sums(block))[:, ::50] for block in columns]
+    ).T
     distance = np.abs(experiment.x - bands.cells.knots[::50, None])
     np.testing.assert_allclose(weights.sum(axis=1), 1)
     np.testing.assert_allclose(

@@ -29,7 +29,7 @@ def test_the_band_is_what_linear_programmes_give(trend):
     sample = experiment_of(Scene(n=20, sigma=0.2), Truth(lambda x: SIGNS[trend] * x**2)).sample()
     bands = LipschitzBands(sample, 0.95, trend)
     fit, smoother, knots = bands.fit(3), bands.smoother(3), bands.cells.knots
-    weights = smoother.estimate(np.eye(20)).T
+    weights = smoother.estimate(smoother.cells.sums(np.eye(20))).T
     for knot in (0, 1, 9, 20):
         error = np.append(0, weights[knot]) - np.eye(21)[knot]
         least, most = (s * extreme(s * error, knots, slopes, (-9, 9)) for s in (1, -1))

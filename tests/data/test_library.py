@@ -40,7 +40,7 @@ def test_import_is_light_and_the_library_needs_no_dash():
     script = (
         "import sys, bandviz; assert 'numpy' not in sys.modules;"
         "bandviz.fit(bandviz.example()).figure(); [getattr(bandviz, n) for n in dir(bandviz)];"
-        "assert not {'dash', 'flask'} & set(sys.modules)"
+        "assert not {'dash', 'flask', 'scipy.optimize', 'scipy.interpolate'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True, cwd=ROOT)
 

@@ -119,8 +119,11 @@ def test_gp_is_the_dense_posterior_when_errors_span_five_orders(kernel, filtered
     ],
     ids=str,
 )
-def test_gams_shared_eigenvectors_give_each_samples_own_band(settings):
-    setup = Scene(set="gam", n=150, level=0.99, **settings).setup()
+@pytest.mark.parametrize(
+    "method", [{"set": "gam"}, {"set": "posterior", "prior": "spline"}], ids=str
+)
+def test_the_splines_shared_eigenvectors_give_each_samples_own_band(settings, method):
+    setup = Scene(**method, n=150, level=0.99, **settings).setup()
     batch = setup.experiment().batch(range(10))
     fast, slow = setup.method.judge(batch), Method.judge(setup.method, batch)
     np.testing.assert_array_equal(fast.hits, slow.hits)

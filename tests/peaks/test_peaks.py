@@ -113,7 +113,7 @@ def test_a_failing_solver_only_widens(assumption, monkeypatch):
 
     ball = make_ball("plain", 60)
     (exact,) = probe_peaks(ball, [WINDOW], **assumption)
-    monkeypatch.setattr(peaks_search.optimize, "nnls", give_up)
+    monkeypatch.setattr("scipy.optimize.nnls", give_up)
     (wide,) = probe_peaks(ball, [WINDOW], **assumption)
     assert wide.location[0] < exact.location[0] <= exact.location[1] < wide.location[1]
     assert wide.height[0] < exact.height[0] < exact.height[1] <= wide.height[1]

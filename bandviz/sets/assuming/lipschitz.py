@@ -1,7 +1,7 @@
 """The band that is honest over all curves with |f(x) − f(y)| ≤ L|x − y|, monotone if asked."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from bandviz.model.freedom import DegreesOfFreedom
 from bandviz.model.parameters import ANY_UNITS
 from bandviz.model.sample import Sample
 from bandviz.model.truths import RandomTruth
-from bandviz.sets.assuming.lipschitz_kernel import Cells, Smoother, optimal_smoother
+from bandviz.sets.assuming.lipschitz_kernel import Cells, Smoother, Sums, optimal_smoother
 from bandviz.sets.assuming.shapes import Monotone
 from bandviz.sets.base import Assumptions, Claim, MethodAtLevel, Outcomes, UnderCorrelation
 from bandviz.sets.batched import bonferroni
@@ -136,12 +136,11 @@ class KnotFit:
         cls,
         smoother: Smoother,
         limits: SlopeLimits,
-        y: Array,
+        sums: Sums,
         sigma: float | Array,
         freedom: DegreesOfFreedom,
     ) -> "KnotFit":
-        offset = y[..., :1]
-        centre = smoother.estimate(y - offset) + offset - limits.middle * smoother.line_bias
+        centre = smoother.estimate(sums) - limits.middle * smoother.line_bias
         q = float(freedom.critical_value(smoother.q))
         width = smoother.width(limits.half_range, sigma * (q / smoother.q))
         envelope = Envelope.through(smoother.cells.knots, limits, centre - width, centre + width)
@@ -178,6 +177,10 @@ class LipschitzBands:
             domain = sample.grid[0], sample.grid[-1]
             self.cells = Cells(sample.x, sample.relative_precision, domain)
 
+    @cached_property
+    def sums(self) -> Sums:
+        return self.cells.sums(self.sample.y)
+
     @property
     def faintest_slope(self) -> float:
         """The slope that adds up, over the whole span, to one standard error of the mean."""
@@ -195,7 +198,7 @@ class LipschitzBands:
     def fit(self, lipschitz: float) -> KnotFit:
         smoother, freedom = self.smoother(lipschitz), self.sample.freedom
         limits = SlopeLimits.of(lipschitz, self.trend)
-        return KnotFit.of(smoother, limits, self.sample.y, self.sigma, freedom)
+        return KnotFit.of(smoother, limits, self.sums, self.sigma, freedom)
 
     def band(self, fit: KnotFit, lower_bound: float) -> Band:
         grid, envelope, lipschitz = self.sample.grid, fit.envelope, fit.envelope.limits.lipschitz
@@ -225,7 +228,7 @@ def _regular_cells(n: int) -> Cells:
 
 
 # Enough for a catalog's entries and the search for its claim.
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _regular_smoother(n: int, slope: float, level: float) -> Smoother:
     return optimal_smoother(_regular_cells(n), slope, level)
 
@@ -370,7 +373,9 @@ class Lipschitz(MethodAtLevel):
         sigma, freedom = batch.sigma.min(axis=1, keepdims=True), batch.freedom
         limits = SlopeLimits.of(self.lipschitz, self.trend)
         for smoother, rows in self._rows_by_smoother(batch).items():
-            fit = KnotFit.of(smoother, limits, batch.y[rows], sigma[rows], freedom)
+            fit = KnotFit.of(
+                smoother, limits, smoother.cells.sums(batch.y[rows]), sigma[rows], freedom
+            )
             lower, upper = fit.envelope.at(batch.experiment.grid)
             truth, refuted = batch.truth_on_grid[rows], fit.envelope.empty
             hits[rows] = ((lower <= truth) & (truth <= upper)).all(axis=1) & ~refuted

@@ -68,6 +68,15 @@ def range_sums(table: Array, ranges: Ranges) -> Array:
     return table.take(ranges.first, axis=-1) + table.take(ranges.last, axis=-1)
 
 
+@dataclass(frozen=True, eq=False)
+class Sums:
+    """Range tables of y less `offset`, and of its first moment in x."""
+
+    offset: Array
+    mass: Array
+    first: Array
+
+
 class Cells:
     """Knots chosen without looking at y, and the observations pooled between them.
 
@@ -95,6 +104,13 @@ class Cells:
     def pool(self, values: Array) -> Array:
         """Σ precision·value in each cell, for `values` (..., n)."""
         return np.add.reduceat(values * self._point_precision, self._starts, axis=-1)
+
+    def sums(self, y: Array) -> Sums:
+        """The running sums of `y` (..., n) from which a smoother of any bandwidth is read."""
+        # Measuring from the first value keeps a large offset in y from costing digits.
+        offset = y[..., :1]
+        pooled = self.pool(y - offset)
+        return Sums(offset, self.table.fill(pooled, 0), self.table.fill(pooled, 1))
 
 
 def _knots(x: Array, domain: tuple[float, float]) -> Array:
@@ -161,11 +177,10 @@ class Smoother:
     def width(self, lipschitz: float, sigma: float | Array) -> Array:
         return lipschitz * self.bias + self.q * sigma * self.sd
 
-    def estimate(self, y: Array) -> Array:
-        """(..., knots) from `y` (..., n)."""
-        pooled, table = self.cells.pool(y), self.cells.table
-        mass, first = (range_sums(table.fill(pooled, power), self.sides) for power in (0, 1))
-        return np.asarray((self.level * mass + self.tilt * first).sum(axis=-2))
+    def estimate(self, sums: Sums) -> Array:
+        """(..., knots)."""
+        mass, first = range_sums(sums.mass, self.sides), range_sums(sums.first, self.sides)
+        return np.asarray((self.level * mass + self.tilt * first).sum(axis=-2) + sums.offset)
 
 
 def optimal_smoother(cells: Cells, slope: float, level: float) -> Smoother:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 
 import numpy as np
-from scipy import optimize
+import scipy
 
 from bandviz.arrays import Array, Index, frozen
 from bandviz.model.freedom import KNOWN, DegreesOfFreedom
@@ -195,7 +195,7 @@ def _lower_hull(x: Array, y: Array, at: Array) -> Array:
     distinct = np.flatnonzero(np.diff(x, prepend=-np.inf) > 1e-13 * (x[-1] - x[0]))
     x, y = x[distinct], np.minimum.reduceat(y, distinct)
     gaps = np.diff(x)
-    vertices = optimize.isotonic_regression(np.diff(y) / gaps, weights=gaps).blocks
+    vertices = scipy.optimize.isotonic_regression(np.diff(y) / gaps, weights=gaps).blocks
     return np.asarray(np.interp(at, x[vertices], y[vertices]))
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import optimize
+import scipy
 
 from bandviz.arrays import Array
 from bandviz.model.experiment import Experiment
@@ -21,7 +21,9 @@ def monotone_shrinkage(squares: Array, noise: Array) -> Array:
 
     The unweighted isotonic regression of Z² pools the same blocks, and is safe where Z = 0.
     """
-    pooled = np.array([optimize.isotonic_regression(row, increasing=False).x for row in squares])
+    pooled = np.array(
+        [scipy.optimize.isotonic_regression(row, increasing=False).x for row in squares]
+    )
     return np.asarray(1 - noise[:, None] / np.maximum(pooled, noise[:, None]))
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy import optimize, special
+import scipy
+from scipy import special
 
 from bandviz.arrays import Array
 from bandviz.model.freedom import KNOWN, DegreesOfFreedom, studentised
@@ -37,7 +38,7 @@ def simultaneous_z(n: int, candidates: int, level: float) -> float:
         crossings = 2 * (candidates - 1) * special.owens_t(z, 1 / np.sqrt(n - 1))
         return float(special.ndtr(-z) + crossings - (1 - level))
 
-    return float(optimize.brentq(excess, special.ndtri(level) - 1e-9, 40))
+    return float(scipy.optimize.brentq(excess, special.ndtri(level) - 1e-9, 40))
 
 
 @dataclass(frozen=True, eq=False)

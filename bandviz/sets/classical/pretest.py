@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
-from scipy import optimize, special
+import scipy
+from scipy import special
 
 from bandviz.arrays import Array, Mask
 from bandviz.model.experiment import Experiment
@@ -56,7 +57,7 @@ def _subspace(
         return np.asarray(special.ndtr(critical - bias) - special.ndtr(-critical - bias))
 
     # Each cell takes its bias from its right end and its acceptance from its left: a safe bound.
-    most = optimize.brentq(lambda bias: acceptance(bias) - miss, 0, critical + 10)
+    most = scipy.optimize.brentq(lambda bias: acceptance(bias) - miss, 0, critical + 10)
     biases = np.linspace(0, most, _BIAS_CELLS + 1)
     quantiles = kept.quantile(miss / acceptance(biases[:-1]))
     width, rest_sd, kept_sd = np.zeros_like(kept.variance), rest.sd, kept.sd

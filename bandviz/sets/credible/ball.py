@@ -15,7 +15,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from scipy import optimize, special
+import scipy
+from scipy import special
 
 from bandviz.arrays import Array
 from bandviz.model.experiment import Batch, Experiment
@@ -141,7 +142,7 @@ class CredibleBall(CredibleSet, BallSet):
             return float(weights @ parts.mass_below(value) - self.level)
 
         highest = 2 * parts.quantile(self.level).max()
-        return np.array([optimize.brentq(excess, 0, highest, xtol=1e-9 * highest)])
+        return np.array([scipy.optimize.brentq(excess, 0, highest, xtol=1e-9 * highest)])
 
     def _cloud(
         self, ball: Ball, posterior: Posterior, count: int, rng: np.random.Generator

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, ClassVar
 
@@ -28,6 +29,7 @@ from bandviz.sets.base import (
     Outcomes,
     Suspect,
     UnderCorrelation,
+    judge_each,
 )
 from bandviz.sets.results import Band
 from bandviz.settings.kinds import Number
@@ -255,7 +257,11 @@ class CredibleBand(CredibleSet, BayesianBand):
 
     def judge(self, batch: Batch) -> Outcomes:
         if self.everywhere():
-            return super().judge(batch)
+            if not (isinstance(self.c, str) and (fits := self.prior.fit_together(batch, self.c))):
+                return super().judge(batch)
+            # This band is judged between the design points too, so only the choice of c is shared.
+            chosen = dict(zip(batch.replicates, fits.c.tolist(), strict=True))
+            return judge_each(lambda s: replace(self, c=chosen[s.replicate]).build(s), batch)
         hits, sizes = [], []
         for data, truth in self.prior.split(batch, self.c):
             posterior = self.prior.fit(data, self.c)

@@ -1,12 +1,9 @@
-"""What other software's bands share: the two kinds of interval, and cached matrices."""
+"""What other software's bands share: the two kinds of interval, and where they are drawn."""
 
-import threading
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
-from cachetools import LRUCache, cached
-from cachetools.keys import hashkey
 from scipy import special
 
 from bandviz.arrays import Array
@@ -19,17 +16,6 @@ from bandviz.settings.kinds import Choice
 
 # No gap between the points at which a band is drawn is much above this share of the domain.
 _WIDEST_GAP = 1 / 200
-_CACHE_BYTES = 128 * 2**20
-
-_cache: LRUCache[Any, Any] = LRUCache(_CACHE_BYTES, getsizeof=lambda value: value.nbytes)
-
-
-def _by_value(*arguments: Any) -> tuple[Any, ...]:
-    return hashkey(*(a.tobytes() if isinstance(a, np.ndarray) else a for a in arguments))
-
-
-# For matrices that depend on the design and not on y, so that all replicates share them.
-shared_by_design = cached(_cache, key=_by_value, lock=threading.Lock())
 
 
 class FamiliarBand(MethodAtLevel):
@@ -79,11 +65,6 @@ class PlotPoints:
         order = np.argsort(self.points)
         centre, width, claimed = centre[order], width[order], order < len(self.x)
         return Band(self.points[order], centre, centre - width, centre + width, claimed, **more)
-
-
-def same_weights(batch: Batch) -> bool:
-    """Whether all replicates weight the points alike, whichever others are in the batch."""
-    return batch.sigma.shape[1] == 1 or batch.same_noise
 
 
 def judge_at_design(centre: Array, width: Array, batch: Batch) -> Outcomes:

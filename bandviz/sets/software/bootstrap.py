@@ -5,12 +5,12 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from bandviz.arrays import Array
+from bandviz.arrays import Array, shared_by_design
 from bandviz.model.parameters import WHITE_NOISE
 from bandviz.model.sample import Rows, Sample
 from bandviz.sets.classical.tube import BANDWIDTH
 from bandviz.sets.results import Band
-from bandviz.sets.software.base import PlotPoints, shared_by_design
+from bandviz.sets.software.base import PlotPoints
 from bandviz.sets.software.loess import LocalBand, Smoother, local_fit, reach_of_nearest
 
 # Single precision is twice as fast, and its rounding is far below the resampling error.

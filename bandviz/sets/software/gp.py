@@ -15,7 +15,7 @@ from bandviz.priors.prior import anchored
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes, UnderCorrelation
 from bandviz.sets.credible.posterior import DRAWS, PRIOR_DRAWS, Pointwise
 from bandviz.sets.results import Band
-from bandviz.sets.software.base import FamiliarBand, PlotPoints, judge_at_design, same_weights
+from bandviz.sets.software.base import FamiliarBand, PlotPoints, judge_at_design
 from bandviz.sets.software.kriging import CORRELATIONS, LOG_RATIOS, FilteredSolver, SpectralSolver
 from bandviz.settings.kinds import Choice, Number
 from bandviz.wording import percent
@@ -151,7 +151,7 @@ class GaussianProcess(FamiliarBand):
 
     def judge(self, batch: Batch) -> Outcomes:
         sigma = self._resolved_noise(batch.y, batch.sigma)
-        if not same_weights(batch) or (sigma.shape[1] > 1 and (sigma > batch.sigma).any()):
+        if not batch.same_weights or (sigma.shape[1] > 1 and (sigma > batch.sigma).any()):
             # Each replicate weights the points in its own way, so they have nothing to share.
             return super().judge(batch)
         fits = self._fit(batch, batch.y, batch.sigma, np.empty(0))

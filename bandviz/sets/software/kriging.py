@@ -8,8 +8,7 @@ from math import factorial
 import numpy as np
 from scipy import linalg, special
 
-from bandviz.arrays import Array, Index
-from bandviz.sets.software.base import shared_by_design
+from bandviz.arrays import Array, Index, shared_by_design
 
 # Eigenvalues below this share of the largest are rounding error.
 _NEGLIGIBLE = 1e-15

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.interpolate import CubicHermiteSpline
+import scipy
 
-from bandviz.arrays import Array, Index, on_unit_interval
+from bandviz.arrays import Array, Index, on_unit_interval, shared_by_design
 from bandviz.model.experiment import Batch, Experiment
 from bandviz.model.freedom import studentised
 from bandviz.model.parameters import WHITE_NOISE, Condition
 from bandviz.model.sample import Rows, Sample
 from bandviz.sets.base import Assumptions, Claim, Guarantee, Outcomes
 from bandviz.sets.results import Band
-from bandviz.sets.software.base import FamiliarBand, PlotPoints, judge_at_design, shared_by_design
+from bandviz.sets.software.base import FamiliarBand, PlotPoints, judge_at_design
 from bandviz.settings.kinds import Number
 from bandviz.wording import percent
 
@@ -139,7 +139,9 @@ def _interpolated_fit(
     )
     values, slopes = local_fit(x, weights, vertices, np.maximum(reach, least), 2)
     # The cubics are built on a unit range, since the cube of a user's x could overflow.
-    cubics = CubicHermiteSpline(on_unit_interval(vertices, x), values, slopes * np.ptp(x))
+    cubics = scipy.interpolate.CubicHermiteSpline(
+        on_unit_interval(vertices, x), values, slopes * np.ptp(x)
+    )
     return Smoother(cubics(on_unit_interval(points, x)), weights, bool((reach < least).any()))
 
 
