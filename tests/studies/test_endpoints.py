@@ -1,5 +1,6 @@
 import pytest
 
+import bandviz
 from bandviz.diagnostics import DIAGNOSTICS
 from bandviz.plotting.charts import log_axis
 from bandviz.plotting.look import Look
@@ -8,6 +9,7 @@ from bandviz.sets.registry import SETS
 from bandviz.studies import STUDIES
 from bandviz.web.api import on_screen
 from bandviz.web.app import create_app
+from bandviz.web.uploads import hand_over
 
 
 @pytest.fixture(scope="module")
@@ -94,3 +96,16 @@ def test_a_log_axis_has_a_few_ticks_inside_it(low, high):
     ticks = log_axis(Look(), "", low, high, ticks=4)["tickvals"]
     assert 2 <= len(ticks) <= 4
     assert low <= min(ticks) < max(ticks) <= high
+
+
+def test_the_correlation_assumed_of_a_file_stays_out_of_a_simulated_study(post):
+    scene = {"study": "sweep", "set": "bonferroni", "sweep_values": "16, 32", "reps": 2}
+    source = hand_over(bandviz.example().observations)
+
+    def code(**fields):
+        assumed = scene | {"assume_correlation": 0.5}
+        return post("save", assumed, subject="compare", kind="py", **fields)["data"]["text"]
+
+    assert "assume_correlation" in code()
+    assert "assume_correlation" not in code(source=source)
+    assert "assume_correlation" in post("compare", scene, source=source)["inactive"]

@@ -6,8 +6,11 @@ bandviz.pages.register("compare", (signal) => {
 
   /** Explore, on this page's experiment with `changes`. */
   function explore(changes) {
-    const experiment = Object.entries(scene.stated()).filter(([key]) => !settings[key].ofPage);
-    bandviz.pages[bandviz.source.shown() ? "go" : "simulate"]("", { ...Object.fromEntries(experiment), ...changes });
+    const experiment = Object.fromEntries(Object.entries(scene.stated()).filter(([key]) => !settings[key].ofPage));
+    const onData = bandviz.source.shown();
+    // A study that simulates beside the user's data does not take the ρ assumed of those.
+    if (!onData && bandviz.source.payload()) delete experiment.assume_correlation;
+    bandviz.pages[onData ? "go" : "simulate"]("", { ...experiment, ...changes });
   }
 
   const map = bandviz.compareMap(signal, explore);

@@ -89,7 +89,15 @@ def _shows_data(request: Request) -> bool:
 def _plan(request: Request) -> Study:
     if _shows_data(request):
         return ComparisonResult(request.scene, setup=request.setup)
-    return STUDIES[request.scene.study].of(request.scene)
+    settings = request.scene.given()
+    for key in _left_to_data(request):
+        settings.pop(key, None)
+    return STUDIES[request.scene.study].of(Scene(**settings))
+
+
+def _left_to_data(request: Request) -> set[str]:
+    """While a study simulates beside the user's data, the ρ assumed of those is not the study's."""
+    return {"assume_correlation"} if request.data and not _shows_data(request) else set()
 
 
 def _inactive(scene: Scene, study: Study | None) -> dict[str, str]:
@@ -115,7 +123,8 @@ def _plain_reply(sentence: str, request: Request, study: Study | None = None) ->
         },
         unavailable={"sweep": idle, "across": idle, "up": idle},
         props={"study-table": {"children": None}},
-        inactive=_inactive(request.scene, study),
+        inactive=_inactive(request.scene, study)
+        | dict.fromkeys(_left_to_data(request), "It applies to your own data."),
         data={"sweepable": sweepable, "shaping": shaping_keys(setup)},
     )
 
