@@ -9,7 +9,7 @@ import numpy as np
 from bandviz.catalogs.base import Entry, Example, descending, term_ladder
 from bandviz.catalogs.claims import NO_SUPPORT, Answer, BandCatalog, Statement
 from bandviz.model.experiment import Experiment
-from bandviz.sets.assuming.besov import Besov
+from bandviz.sets.assuming.besov import MAX_RADIUS, Besov
 from bandviz.sets.assuming.cosine import lack_of_fit
 from bandviz.sets.assuming.multiscale import Region, confidence_region, fewest_extremes
 from bandviz.sets.assuming.shapes import MAX_EXTREMES, ShapeBand, count_extremes, extremes_facts
@@ -149,7 +149,8 @@ class BesovCatalog(SettingCatalog):
 
     def scanned_values(self) -> tuple[float, ...]:
         usual = self.usual_values()
-        return (*usual, *descending(1e6 * usual[0], 15, tenths=4), 1e20 * usual[0])
+        larger = [value for value in descending(1e6 * usual[0], 15, tenths=4) if value < MAX_RADIUS]
+        return (*usual, *larger, MAX_RADIUS)
 
     def rejection(self, value: float) -> str | None:
         reason = f"A separate test rules out C below {self.lower_bound:.3g}."

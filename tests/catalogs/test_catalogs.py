@@ -237,3 +237,10 @@ def test_bad_flags_get_one_line(cli, flags, message):
     status, _, error = cli("catalog", *flags)
     assert (status, error.count("\n")) == (2, 1)
     assert message in error
+
+
+@pytest.mark.parametrize("sigma", [0.01, 100])
+def test_a_claim_on_the_besov_catalog_is_searched_within_the_radii_that_can_be(sigma):
+    settings = {"truth": "f1", "n": 64, "sigma": sigma, "claim": "not-constant"}
+    answer = bandviz.catalog(catalog="besov", **settings).answer
+    assert answer.startswith("The band supports" if sigma < 1 else "No band")

@@ -19,6 +19,7 @@ from bandviz.sets.results import Band
 from bandviz.settings.kinds import Choice, Number
 
 _MODE = "periodization"
+MAX_RADIUS = 1e9
 
 
 class WaveletBasis:
@@ -129,7 +130,7 @@ class Besov(BatchedBand):
         "The most roughness assumed: wavelet coefficients of at most C·2^(−j(s+½)) at level "
         "j. A smaller C gives a narrower band.",
         0,
-        1e9,
+        MAX_RADIUS,
         log=True,
         slider=(0.03, 100),
     ).default(3.0)
