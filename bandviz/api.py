@@ -362,6 +362,7 @@ def animate(
     data: Table | None = None,
     x: str | None = None,
     y: str | None = None,
+    error: str | float | None = None,
     **settings: Any,
 ) -> Animation:
     """Play one setting: `save("FILE.gif")` writes a frame for each value, with its coverage.
@@ -376,7 +377,7 @@ def animate(
         A built-in truth's name, or a function on [0, 1].
     data : data frame or Loaded, optional
         Your data, in place of a simulation. The frames then have no count.
-    x, y : str, optional
+    x, y, error : str, optional
         The names of a data frame's columns.
     **settings
         Any other key of links and flags, such as `reps` for each frame and `speed`.
@@ -392,7 +393,7 @@ def animate(
     [20, 20]
     """
     truth = "series" if truth is None and data is None else truth
-    scene, given = resolve(x, y, None, truth, settings, data)
+    scene, given = resolve(x, y, error, truth, settings, data)
     return Animation.over(over, "" if values is None else values, scene, given).warn_of_unused()
 
 

@@ -139,6 +139,11 @@ class DrawsFit(Fit):
         assert isinstance(self.setup.method, FromDraws)
         return self.setup.method
 
+    @property
+    def _runs_between_points(self) -> bool:
+        """Joined by straight lines, the edges hold the draws that are so joined."""
+        return True
+
     @cached_property
     def _reported(self) -> Array:
         return self.sample.x

@@ -182,7 +182,7 @@ class Fit(Result):
         if not ((band.x[0] <= held) & (held <= band.x[-1])).all():
             start, end = map(axes.x_text, band.x[[0, -1]])
             raise InputError(f"x must lie within the band, which runs from {start} to {end}.")
-        exists = np.isin(held, band.x) | (len(band.x) > self.sample.n)
+        exists = np.isin(held, band.x) | self._runs_between_points
         curves = {
             name: np.where(exists, np.interp(held, band.x, getattr(band, name)), np.nan)
             for name in ("centre", "lower", "upper")
@@ -282,6 +282,10 @@ class Fit(Result):
             self.scene, self.setup, title, method.name, keys, code, {"set"}, remarks=remarks
         )
 
+    @property
+    def _runs_between_points(self) -> bool:
+        return len(self.band.x) > self.sample.n
+
     def _stretches(self, kind: str) -> list[Span]:
         return self.answers.stretches[""].get(kind, [])
 
@@ -318,6 +322,9 @@ def method_text(fits: Sequence[Fit]) -> str:
     first = fits[0]
     method, axes, settings = first.setup.method, first.sample.axes, first.origin().settings
     keys = [key for key in settings if key in method.keys() - DECORATIONS - {"level"}]
+    if isinstance(settings.get("prior_order"), str):
+        # While the data choose the order, c is fixed.
+        settings = settings | {"c": first.c}
     stated = ", ".join([f"set={method.name}", *(f"{key}={settings[key]}" for key in keys)])
     level = f"{percent(settings['level'])} " if "level" in settings else ""
     groups = f" in each of {len(fits)} groups" if len(fits) > 1 else ""

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import ndimage
 
 from bandviz.arrays import Array
@@ -29,6 +30,9 @@ from bandviz.scene.sources import OwnData
 from bandviz.sets.base import CREDIBLE, Guarantee, Method
 from bandviz.sets.results import Band
 from bandviz.wording import percent
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _SLOPES_AROUND_A_JUMP = 9
 _PROVED = (Guarantee.FINITE_SAMPLE, Guarantee.APPROXIMATE, Guarantee.ASYMPTOTIC)
@@ -312,6 +316,13 @@ class GroupFits(Result):
     def method_text(self) -> str:
         """Two sentences for a paper's methods."""
         return method_text(list(self.groups.values()))
+
+    def at(self, x: ArrayLike) -> "pd.DataFrame":
+        """Each group's band at these x, as `Fit.at` gives it, after a column `group`."""
+        import pandas as pd
+
+        tables = {name: fit.at(x) for name, fit in self.groups.items()}
+        return pd.concat(tables, names=["group"]).reset_index("group").reset_index(drop=True)
 
     def columns(self) -> Columns:
         bands: dict[str, Fit | Difference] = dict(self.groups)

@@ -66,7 +66,8 @@ def resolve(
         return Scene(**settings), OwnFunction.of(truth)
     if (x is None and data is None) or truth is not None:
         raise InputError("Give data, or a truth to simulate from.")
-    rows = rows_of(x, y, error, subject=settings.pop("subject", None), data=data)
+    group, subject = settings.pop("group", None), settings.pop("subject", None)
+    rows = rows_of(x, y, error, group, subject, data)
     if rows.groups and "group_shown" not in settings:
         raise InputError("This is about one curve: choose a group with group_shown, from 1.")
     return on_data(rows, settings)
@@ -85,6 +86,9 @@ def simulated(
     if "design" in settings or settings.get("n", len(design.x)) not in (len(design.x), np.size(x)):
         raise InputError("x is the design, so leave out n and design.")
     settings |= {"set": method or Local.name, "n": len(design.x)}
+    if settings["set"] == Local.name:
+        # The band that `fit` would give on these x.
+        settings = {**Local.defaults_on_data, **settings}
     scene, data = resolve(None, None, None, truth, settings)
     # As on a user's data the start is free, unless the truth comes from a prior that pins it.
     usual = "pinned" if scene.truth == FromThePrior.name and not data else "free"
@@ -117,7 +121,10 @@ def rows_of(
     if chosen:
         _refuse_draws_in(data, [*chosen, getattr(subject, "name", None)], x)
     if isinstance(x, Loaded) or x is None or y is None:
-        raise InputError("Give x and y, or what bandviz.read returned and nothing else.")
+        raise InputError(
+            "Give x and y, or what bandviz.read returned and nothing else. A data frame goes in as "
+            "data=, with its columns' names."
+        )
     labels, subjects = _labels(group, "group"), _labels(subject, "subject")
     rows = Observations.of(x, y, error, labels=labels, subjects=subjects)
     if not (may_guess and (subjects := _subjects_in(data, chosen, x, y, error, labels))):

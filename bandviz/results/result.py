@@ -1,12 +1,16 @@
 """The one kind of result: a summary, a table, a figure, and files of either."""
 
+import io
 import os
+import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+import cloudpickle
 
 from bandviz.errors import InputError
 from bandviz.model.axes import to_moments
@@ -77,6 +81,17 @@ class Result(ABC):
 
     def __repr__(self) -> str:
         return self.summary()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A result holds closures, such as its truth, which the standard pickle cannot carry."""
+        file = io.BytesIO()
+        _ResultPickler(file).dump(self)
+        return pickle.loads, (file.getvalue(),)
+
+    def __copy__(self) -> Self:
+        shallow = object.__new__(type(self))
+        vars(shallow).update(vars(self))
+        return shallow
 
     @property
     def claim(self) -> Claim:
@@ -155,7 +170,10 @@ class Result(ABC):
         x = to_moments(rows.x) if axes.dates else axes.own(rows.x)
         plot_band(ax, self.table(), None if y_name else (x, rows.y), **line)
         ax.set(xlabel=as_label(axes.x), ylabel=as_label(y_name or axes.y))
-        if axes.log:
+        if axes.zero_at is not None:
+            # A logarithmic axis would leave out the control at 0.
+            ax.set_xscale("symlog", linthresh=float(axes.own(rows.x[rows.x > axes.zero_at].min())))
+        elif axes.log:
             ax.set_xscale("log")
 
     def sheets(self, kind: str, look: Look, size: Size, own: Captions) -> list[Figure]:
@@ -190,6 +208,13 @@ class Result(ABC):
         if kind == "html":
             return figure_html(figures[0]).encode()
         return image_file(figure_images(figures, kind, size), kind, size, float(self.scene.speed))
+
+
+class _ResultPickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, part: object) -> Any:
+        if isinstance(part, Result):
+            return object.__new__, (type(part),), vars(part)
+        return super().reducer_override(part)
 
 
 def _captions(given: Mapping[str, str | None]) -> Captions:

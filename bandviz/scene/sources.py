@@ -338,9 +338,9 @@ def noise_text(groups: list[OwnData], method: Method) -> str:
     text += f"AR(1) with {how}ρ = {_each(correlations)}" if any(correlations) else "independent"
     if any(part.bursts or part.shared_error for part in rows):
         text += ", apart from an error shared by rows at or near one x"
-    if subjects := [part.subjects.count for part in rows if part.subjects]:
+    if subjects := sum(part.subjects.count for part in rows if part.subjects):
         text += (
-            f"; differences between the {_each(subjects)} subjects were allowed for by random "
+            f"; differences between the {subjects:,} subjects were allowed for by random "
             "offsets and a jackknife over subjects"
         )
     return text

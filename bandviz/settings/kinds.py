@@ -4,6 +4,7 @@ import re
 import reprlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -172,9 +173,8 @@ class Text(Setting):
     def schema(self) -> CoreSchema:
         text = core_schema.str_schema(max_length=self.max_length, coerce_numbers_to_str=True)
         checked = core_schema.no_info_after_validator_function(self._check, text)
-        if not self.is_list:
-            return checked
-        return core_schema.no_info_before_validator_function(list_text, checked)
+        as_text = list_text if self.is_list else _date_text
+        return core_schema.no_info_before_validator_function(as_text, checked)
 
     def _check(self, value: str) -> str:
         self.parse(value)
@@ -186,6 +186,12 @@ def _refuse_boolean(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("not a number")
     return value
+
+
+def _date_text(value: object) -> object:
+    if isinstance(value, np.datetime64):
+        return np.datetime_as_string(value, "s")
+    return value.isoformat() if isinstance(value, date) else value
 
 
 def list_text(value: object) -> object:

@@ -1,5 +1,6 @@
 """The habits of an analyst in a notebook: data frames, Matplotlib, and results that show."""
 
+import pickle
 import warnings
 from importlib.metadata import version
 
@@ -151,3 +152,60 @@ def test_a_saved_figure_takes_its_authors_words_or_none(cli, tmp_path):
     cli("fit", "--n", 32, "--title", "", "--xlabel", "Fortnights", "-o", tmp_path / "band.html")
     page = (tmp_path / "band.html").read_text()
     assert ("Fortnights" in page, "guarantee: " in page) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: bandviz.simulate("f1", n=32),
+        lambda: bandviz.simulate(lambda x: x, n=32, set="posterior", c="hierarchical", draws=2),
+        lambda: bandviz.fit(data=FRAME, x="day", y=Y, group="arm").answers,
+        lambda: bandviz.catalog(data=FRAME, x="t", y=Y, claim="not-constant"),
+        lambda: bandviz.from_draws(DAYS, np.random.default_rng(0).normal(size=(200, 80))),
+        lambda: bandviz.count_coverage("f1", reps=5, n=32),
+    ],
+)
+def test_a_result_survives_the_standard_pickle(make):
+    result = make()
+    shown = repr(result), result.csv(), result.figure().to_json()
+    loaded = pickle.loads(pickle.dumps(result))
+    assert (repr(loaded), loaded.csv(), loaded.figure().to_json()) == shown
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        bandviz.catalog,
+        lambda **names: bandviz.compare(sets="bonferroni", **names),
+        lambda **names: bandviz.probe(probes="10 to 30", **names),
+        lambda **names: bandviz.animate("level", [0.8, 0.9], set="bonferroni", **names),
+    ],
+)
+def test_every_call_on_data_takes_errors_and_a_group(call):
+    names = {"x": "t", "y": Y, "error": "se"}
+    chosen = call(data=FRAME, group="arm", group_shown=2, **names)
+    assert chosen.csv() == call(data=FRAME[FRAME["arm"] == "b"], **names).csv()
+
+
+def test_at_gives_each_groups_band():
+    both = bandviz.fit(data=FRAME, x="t", y=Y, group="arm")
+    table = both.at([10, 20.5])
+    assert table["group"].tolist() == ["a", "a", "b", "b"]
+    assert np.array_equal(table.iloc[2:, 1:], both.groups["b"].at([10, 20.5]))
+
+
+def test_a_control_at_zero_stays_on_a_logarithmic_plot():
+    ax = bandviz.fit(DAYS, FRAME[Y], log_x=True).plot(axes())
+    assert ax.get_xlim()[0] <= 0
+
+
+@pytest.mark.parametrize("form", [pd.Timestamp, pd.Timestamp.date, np.datetime64])
+def test_a_claims_places_may_be_dates_as_the_data_hold_them(form):
+    claim = {"data": FRAME, "x": "day", "y": Y, "claim": "higher", "x_to": "2024-02-25"}
+    answer = bandviz.catalog(x_from=form(FRAME["day"][19]), **claim).answer
+    assert answer == bandviz.catalog(x_from="2024-01-20", **claim).answer
+
+
+def test_the_methods_text_states_the_c_that_a_chosen_order_leaves():
+    series = {"set": "posterior", "prior": "series", "prior_order": "likelihood"}
+    assert "c=1.0," in bandviz.fit(DAYS, FRAME[Y], **series).method_text

@@ -167,3 +167,16 @@ def test_posterior_mass_is_coverage_on_a_users_x():
     assert bandviz.count_coverage(np.log, 5, x=x).setup.method.name == "local"
     with pytest.raises(InputError, match="leave out n"):
         bandviz.count_coverage("f1", x=x, n=30)
+
+
+def test_between_its_x_the_band_holds_the_draws_that_it_holds_at_them():
+    curves = walks(400)
+    fit = bandviz.from_draws(X, curves)
+    between, middles = fit.at((X[1:] + X[:-1]) / 2), (curves[:, 1:] + curves[:, :-1]) / 2
+    assert held(between.to_records(), middles) >= held(fit, curves) > 0.9
+
+
+def test_the_default_band_on_your_own_x_is_the_one_that_fit_gives():
+    simulated = bandviz.simulate(np.sin, x=X, sigma=0.2)
+    fitted = bandviz.fit(X, simulated.sample.y, sigma=0.2, errors="exact")
+    assert simulated.at(X)["upper"].to_numpy() == pytest.approx(fitted.upper, abs=0.01)
