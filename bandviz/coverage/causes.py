@@ -1,12 +1,16 @@
 """Why a set covers too seldom. A cause is named only if changing it mends the coverage."""
 
+import math
+import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
+from bandviz.arrays import Array
 from bandviz.coverage.rate import Coverage, coverage_task
 from bandviz.errors import InputError
 from bandviz.model.parameters import Condition
@@ -27,6 +31,22 @@ _CURES = {
     Condition.CONSTANT_NOISE: Suspect("The noise varies", "spread", ["constant"], "{} noise"),
     Condition.INDEPENDENT_NOISE: Suspect("The noise is correlated", "correlation", [0], "ρ = {}"),
 }
+_SLICE_SECONDS = 0.1
+_seconds_left = ContextVar("seconds_left", default=math.inf)
+
+
+class Unfinished(Exception):
+    """The trials have used their time. Their counts are kept, so asking again goes further."""
+
+
+@contextmanager
+def trials_limited_to(seconds: float) -> Iterator[None]:
+    """Of processor time, in all. Past that, the search for a cause raises `Unfinished`."""
+    token = _seconds_left.set(seconds)
+    try:
+        yield
+    finally:
+        _seconds_left.reset(token)
 
 
 def expected_rate(claim: Claim) -> float:
@@ -91,7 +111,29 @@ def _trial(setup: Setup, expected: float) -> Coverage:
     # A method that judges one sample at a time is many times slower.
     values = _TRIAL_VALUES if task.largest_batch > 1 else _TRIAL_VALUES // 50
     reps = int(np.clip(values // len(task.experiment.x), _FEWEST_REPS, _MOST_REPS))
-    sums = task.sums(range(_FEWEST_REPS))
+    sums = _sums(setup, range(_FEWEST_REPS))
     if Coverage.of(sums).interval[1] >= expected and reps > _FEWEST_REPS:
-        sums += task.sums(range(_FEWEST_REPS, reps))
+        sums = sums + _sums(setup, range(_FEWEST_REPS, reps))
     return Coverage.of(sums)
+
+
+def _sums(setup: Setup, replicates: range) -> Array:
+    """It goes on from where an unfinished trial of these replicates stopped."""
+    task, kept = coverage_task(setup.method, setup.experiment()), _kept(setup, replicates)
+    while (done := int((sums := kept.sums)[0])) < len(replicates):
+        if _seconds_left.get() <= 0:
+            raise Unfinished
+        began = time.thread_time()
+        # The array is replaced whole, so two threads at one trial count no replicate twice.
+        kept.sums = sums + task.sums(replicates[done:], _SLICE_SECONDS)
+        _seconds_left.set(_seconds_left.get() - (time.thread_time() - began))
+    return sums
+
+
+class _Kept:
+    sums: Array = np.zeros(1)
+
+
+@lru_cache(maxsize=1024)
+def _kept(setup: Setup, replicates: range) -> _Kept:
+    return _Kept()

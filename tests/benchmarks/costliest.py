@@ -9,6 +9,7 @@ import time
 import numpy as np
 from PIL import Image
 
+from bandviz import arrays
 from bandviz.catalogs.base import MAX_ENTRIES
 from bandviz.model.columns import Labels
 from bandviz.model.observations import Observations
@@ -16,11 +17,12 @@ from bandviz.plotting.sheet import size_of
 from bandviz.probes.peaks import most_terms
 from bandviz.reading.options import UPLOAD_LIMITS
 from bandviz.web.app import create_app
+from bandviz.web.timetable import TIMETABLE
 from bandviz.web.uploads import hand_over
 from tests.support.benchmark import Row
 
 BUDGET_SECONDS = 2
-SHOWN = 6
+SHOWN = 8
 WINDOWS = "0% to 33%, 20% to 53%, 50% to 83%, 66% to 100%"
 
 
@@ -41,6 +43,9 @@ def cpu_seconds(client, name, scene, **fields):
     for found in gc.get_objects():
         if type(found) is functools._lru_cache_wrapper and "bandviz" in found.__module__:
             found.cache_clear()
+    arrays._cache.clear()
+    # A worker that is booked ahead would cut its steps short, and draw no traces.
+    TIMETABLE._booked_until = 0.0
     began = time.process_time()
     response = client.post(f"/api/{name}", json={"scene": scene, **fields})
     return time.process_time() - began, response.json
@@ -132,6 +137,33 @@ def requests():
     for prior in ("brownian", "spline"):
         local = {"set": "local", "prior": prior, "draws": 20}
         yield f"`local`, {prior}, on {rows:,} rows", "explore", local, {"source": upload(rows)}
+    pinned = {"set": "local", "prior": "spline", "pin": "local,prior=spline,level=0.9"}
+    yield "two smooth `local` bands, n = 100,000", "explore", pinned | {"n": 100_000}, {}
+    series = {"set": "posterior", "prior": "series"}
+    for key in ("prior_order", "c"):
+        label = f"the series prior on 1,000 rows, hierarchical `{key}`"
+        yield label, "explore", series | {key: "hierarchical"}, {"source": upload(1000)}
+    mixture = {"set": "posterior", "c": "hierarchical", "n": 100_000}
+    yield f"hierarchical `c` on {rows:,} rows", "explore", mixture, {"source": upload(rows)}
+    uneven = series | {"design": "random", "n": 1000}
+    for label, scene in [("hierarchical `c`, n = 100,000", mixture), ("series, n = 1,000", uneven)]:
+        yield label, "cause", scene | {"correlation": 0.5}, {}
+        yield label, "traces", scene | {"less_truth": True}, {"replicates": [1, 2, 3, 4]}
+        yield label, "animation-step", scene, {"over": "sigma"}
+    for name in ("lipschitz", "extremes"):
+        claim = {"catalog": name, "claim": "not-constant"}
+        yield (
+            f"a claim put to `{name}` on {rows:,} rows",
+            "catalog",
+            claim,
+            {"source": upload(rows)},
+        )
+    yield (
+        "a claim put to `cosine`, n = 100,000",
+        "catalog",
+        claim | {"catalog": "cosine", "n": 100_000},
+        {},
+    )
     formula = {"truth": "formula", "formula": "+".join(["sign(sin(999*x))"] * 17), "n": 100_000}
     yield "a formula with hundreds of jumps", "explore", formula, {}
     yield "two assumptions", "catalog-pairs-step", {"n": 100_000}, {"progress": {"total": 1}}
@@ -150,7 +182,7 @@ def measure():
         seconds, reply = cpu_seconds(client, name, scene, **fields)
         # A refusal would be quick, and would measure nothing.
         assert "error" not in reply, (name, reply["error"])
-        assert "problem" not in reply["data"], (name, reply["data"]["problem"])
+        assert "problem" not in reply.get("data", ()), (name, reply["data"]["problem"])
         costs.append((seconds, f"Costliest requests: `{name}`, {label}"))
     for seconds, label in sorted(costs, reverse=True)[:SHOWN]:
         yield Row(

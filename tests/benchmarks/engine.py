@@ -2,6 +2,7 @@
 
 import tracemalloc
 import warnings
+from time import process_time
 
 import celerite2
 import numpy as np
@@ -47,13 +48,13 @@ def our_first_fit(y):
 
 
 def replicate_seconds(n, reps=3000):
-    return median_seconds(lambda: coverage_of(Scene(n=n), reps)) / reps
+    return median_seconds(lambda: coverage_of(Scene(n=n), reps), clock=process_time) / reps
 
 
 def peer_seconds(fit, reps, repeats):
     """Seconds a replicate at n = 1000; judging the band is left out, in the peer's favour."""
     batch = Scene(n=1000).setup().experiment().batch(range(reps))
-    return median_seconds(lambda: [fit(batch.x, y) for y in batch.y], repeats) / reps
+    return median_seconds(lambda: [fit(batch.x, y) for y in batch.y], repeats, process_time) / reps
 
 
 def peak_megabytes(reps):

@@ -3,6 +3,7 @@
 import shutil
 import tracemalloc
 from functools import partial
+from time import process_time
 
 import numpy as np
 
@@ -23,7 +24,7 @@ def replicate_rows():
     ]:
         setup = bandviz.Scene(set="local", **settings).setup()
         task = coverage_task(setup.method, setup.experiment())
-        seconds = median_seconds(partial(task.rows, range(64)), 11) / 64
+        seconds = median_seconds(partial(task.rows, range(64)), 11, process_time) / 64
         ratio = seconds / noise_seconds(500)
         label = f"One `local` replicate, n = 500, {name}, against drawing its noise"
         target = (f"≤ {most}×", ratio <= most) if most else ()

@@ -29,9 +29,9 @@ def replicate_costs(reps=300):
         n = 512 if SETS[settings["set"]].needs_power_of_two else 500
         # Another n warms up the imports, and none of the work for this design.
         coverage_of(Scene(n=64, **settings), 1)
-        began = time.perf_counter()
+        began = time.process_time()
         coverage_of(Scene(n=n, **settings), reps)
-        ours = (time.perf_counter() - began) / reps
+        ours = (time.process_time() - began) / reps
         ratio, most = ours / noise_seconds(n), 100 if settings == {"set": "gam"} else 500
         label = f"One replicate of `{', '.join(settings.values())}`, n = {n}, against its noise"
         yield Row(label, f"{ratio:,.0f}× ({1000 * ours:.2g} ms)", f"≤ {most}×", ratio <= most)

@@ -18,6 +18,11 @@ began = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
+PANDAS_OPTIONS = {
+    "numbers": "",
+    "decimal commas": "sep=';', decimal=','",
+    "dates": "parse_dates=['x']",
+}
 
 
 def write_file(path, rows, form):
@@ -34,30 +39,40 @@ def write_file(path, rows, form):
             stream.write(text.replace(",", ";").replace(".", ",") if "comma" in form else text)
 
 
-def run_fit(path):
-    """Seconds and peak megabytes of the whole command, start-up and output included."""
-    command = [sys.executable, "-m", "bandviz", "fit", path, "-o", path.with_name("band.csv")]
-    timed = subprocess.check_output([sys.executable, "-c", TIMER, *command], cwd=ROOT)
+def run(*arguments):
+    """Seconds and peak megabytes of a whole Python process, start-up and output included."""
+    timed = subprocess.check_output(
+        [sys.executable, "-c", TIMER, sys.executable, *arguments], cwd=ROOT
+    )
     seconds, peak = map(float, timed.split())
     return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def measure():
+def in_turns(ours, floor, repeats):
+    """The median seconds and megabytes of each, so that a slow spell falls on both alike."""
+    return np.median([[run(*ours), run(*floor)] for _ in range(repeats)], axis=0)
+
+
+def commands():
+    (ours, _), (floor, _) = in_turns(["-m", "bandviz", "--help"], ["-c", "import numpy"], 9)
+    result = f"{ours / floor:.2f}× ({1000 * ours:.0f} ms against {1000 * floor:.0f} ms)"
+    yield Row("`bandviz --help`, against importing NumPy", result, "≤ 2×", ours <= 2 * floor)
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "data.csv"
-        for rows, form in [
-            (250_000, "numbers"),
-            (1_000_000, "numbers"),
-            (1_000_000, "decimal commas"),
-            (1_000_000, "dates"),
-        ]:
-            write_file(path, rows, form)
-            seconds, megabytes = np.median([run_fit(path) for _ in range(3)], axis=0)
-            name, result = (
-                f"`bandviz fit`, {rows:,} rows of {form}",
-                f"{seconds:.1f} s, {megabytes:.0f} MB",
+        path, band = Path(folder, "data.csv"), Path(folder, "band.csv")
+        for form, options in PANDAS_OPTIONS.items():
+            write_file(path, 1_000_000, form)
+            copy = f"import pandas, sys; table = pandas.read_csv(sys.argv[1], {options}); "
+            copy += "table.to_csv(sys.argv[2], index=False)"
+            (ours, megabytes), (floor, _) = in_turns(
+                ["-m", "bandviz", "fit", path, "-o", band], ["-c", copy, path, band], 3
             )
-            yield Row(name, result, "5 s, 1 GB", seconds < 5 and megabytes < 1000)
+            name = f"`bandviz fit` on a million rows of {form}, against pandas copying them"
+            result = f"{ours / floor:.2f}× ({ours:.1f} s against {floor:.1f} s), {megabytes:.0f} MB"
+            yield Row(name, result, "≤ 2×, 1 GB", ours <= 2 * floor and megabytes < 1000)
+
+
+def measure():
+    yield from commands()
     studies = [(200, {}), (200, {"scatter": "constant"}), (200, {"prior": "spline"})]
     studies += [(50, {}), (20, {})]
     for n, settings in studies:

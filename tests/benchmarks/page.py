@@ -16,7 +16,7 @@ STEPS = {
     "The same at n = 100,000": ("n=100000", ALPHA, 2),
     "The same for `local`": ("set=local", ALPHA, 2),
     "The same for a drawn truth's handle": ("truth=drawn", ".handle >> nth=2", 2),
-    "The same for two bands, one pinned": ("set=posterior&pin=posterior,prior=spline", ALPHA, 2),
+    "The same for two bands, one pinned": ("set=posterior&pin=posterior,prior=spline", ALPHA, 1.5),
 }
 
 # From the key press to the end of the frame that shows its plot.

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from bandviz.coverage import causes
 from bandviz.scene import Scene
 from bandviz.web import api
 from bandviz.web.app import MAX_REQUEST_BYTES, create_app
@@ -107,3 +108,18 @@ def test_static_files_are_local_compressed_and_cached(client):
             assert reply.cache_control.max_age >= 86400, address
             if len(reply.data) > 2000:
                 assert len(gzip.decompress(reply.data)) > len(reply.data), address
+
+
+def test_a_cause_that_is_sought_over_many_requests_is_the_librarys(client, monkeypatch):
+    scene, replies = {"set": "bonferroni", "noise_law": "t3", "n": 100}, []
+    whole = causes.cause_of_shortfall(Scene(**scene).setup())
+    causes.cause_of_shortfall.cache_clear()
+    causes._kept.cache_clear()
+    # Each request then counts one replicate.
+    monkeypatch.setattr(api, "_TRIAL_SECONDS", 1e-9)
+    monkeypatch.setattr(causes, "_SLICE_SECONDS", 0)
+    while not replies or replies[-1] == {"busy": True}:
+        replies.append(client.post("/api/cause", json={"scene": scene}).json)
+    assert len(replies) > 100
+    assert "not normal" in whole
+    assert replies[-1]["data"]["cause"] == whole

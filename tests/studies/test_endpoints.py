@@ -17,7 +17,9 @@ def post():
     client = create_app().server.test_client()
 
     def send(name, scene, **fields):
-        response = client.post(f"/api/{name}", json={"scene": scene, **fields})
+        body = {"scene": scene, **fields}
+        while (response := client.post(f"/api/{name}", json=body)).json.get("busy"):
+            pass
         assert response.status_code == 200
         return response.json
 

@@ -15,18 +15,20 @@ class Row:
     met: bool | None = None
 
 
-def median_seconds(work, repeats=5):
+def median_seconds(work, repeats=5, clock=time.perf_counter):
     """The median time of `work()`, after one call to warm up."""
     work()
     times = []
     for _ in range(repeats):
-        began = time.perf_counter()
+        began = clock()
         work()
-        times.append(time.perf_counter() - began)
+        times.append(clock() - began)
     return statistics.median(times)
 
 
 def noise_seconds(n, rows=32, batches=100):
     rng, block = np.random.default_rng(0), np.empty((rows, n))
-    draw = median_seconds(lambda: [rng.standard_normal(out=block) for _ in range(batches)])
+    draw = median_seconds(
+        lambda: [rng.standard_normal(out=block) for _ in range(batches)], clock=time.process_time
+    )
     return draw / (rows * batches)

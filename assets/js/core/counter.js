@@ -69,8 +69,8 @@ bandviz.counter = (() => {
       if (!tally.fallsShort(target) || "cause" in target.verdict || bandviz.controls.dragging() || bandviz.play.running() || bandviz.view.busy()) return;
       const { verdict } = target;
       verdict.cause = "";
-      bandviz.api.post("cause", {}).then(({ data }) => {
-        verdict.cause = data.cause;
+      bandviz.api.post("cause", {}, () => !signal.aborted && target?.verdict === verdict).then((reply) => {
+        verdict.cause = reply?.data.cause ?? "";
         if (!signal.aborted) draw();
       }, () => {});
     }
