@@ -472,7 +472,9 @@ def catalog(
     ['L = 8', 'L = 2']
     """
     settings = with_non_defaults(settings, catalog=catalog, entries=entries, level=level)
-    return CatalogResult.of(*resolve(x, y, error, truth, settings, data)).warn_of_unused()
+    result = CatalogResult.of(*resolve(x, y, error, truth, settings, data))
+    # These two act when it is drawn or saved.
+    return result.warn_of_unused("frame", "speed")
 
 
 def probe(

@@ -56,6 +56,8 @@ def expected_rate(claim: Claim) -> float:
 
 def explanation(setup: Setup, count: Coverage | None) -> str:
     """Whether the conditions of the set's claim hold and, if the `count` falls short, why."""
+    if setup.observations and setup.observations.subjects:
+        return f"{setup.source.caveat} It leaves out the subjects, and the set's widening for them."
     if setup.source.caveat:
         return setup.source.caveat
     short = count and count.interval[1] < expected_rate(setup.method.claim(setup.sample()))

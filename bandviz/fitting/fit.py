@@ -324,7 +324,7 @@ def method_text(fits: Sequence[Fit]) -> str:
     keys = [key for key in settings if key in method.keys() - DECORATIONS - {"level"}]
     if isinstance(settings.get("prior_order"), str):
         # While the data choose the order, c is fixed.
-        settings = settings | {"c": first.c}
+        settings = settings | {"c": " and ".join(f"{fit.c:.4g}" for fit in fits)}
     stated = ", ".join([f"set={method.name}", *(f"{key}={settings[key]}" for key in keys)])
     level = f"{percent(settings['level'])} " if "level" in settings else ""
     groups = f" in each of {len(fits)} groups" if len(fits) > 1 else ""

@@ -25,7 +25,7 @@ from bandviz.results.origin import Origin
 from bandviz.results.result import Result
 from bandviz.results.tables import Columns
 from bandviz.scene import Scene
-from bandviz.scene.setup import Setup
+from bandviz.scene.setup import DECORATIONS, Setup
 from bandviz.scene.sources import OwnData
 from bandviz.sets.base import CREDIBLE, Guarantee, Method
 from bandviz.sets.results import Band
@@ -344,7 +344,7 @@ class GroupFits(Result):
         return "\n".join([heading, claim, *remarks, self.answers.sentence])
 
     def acting(self) -> set[str]:
-        return self.setup.keys() - {"group_shown"} | {"reveal", "show_answers"}
+        return self.setup.keys() - {"group_shown", *DECORATIONS} | {"reveal", "show_answers"}
 
     def origin(self) -> Origin:
         one = next(iter(self.groups.values())).origin()

@@ -61,6 +61,11 @@ def plot_chart(ax: "Axes", figure: Figure, **line: Any) -> None:
         ax.set(**{f"{name}label": _from_plotly((axis.get("title") or {}).get("text") or "")})
         if axis.get("type") == "log":
             ax.set(**{f"{name}scale": "log"})
+        if "ticktext" in axis:
+            # Such as the 0 of a control, which stands at a small x of a logarithmic axis.
+            ticks = getattr(ax, f"{name}axis")
+            ticks.set_ticks(axis["tickvals"], list(map(_from_plotly, axis["ticktext"])))
+            ticks.set_ticks([], minor=True)
 
 
 def as_label(text: str) -> str:

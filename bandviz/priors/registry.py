@@ -7,6 +7,7 @@ import numpy as np
 
 from bandviz.arrays import Array, interpolate_rows, shared_by_design
 from bandviz.errors import InputError
+from bandviz.model.designs import Observed
 from bandviz.model.experiment import Batch
 from bandviz.model.parameters import HIERARCHICAL, PRIOR_SCALE, SIGMA, Condition
 from bandviz.model.sample import Sample
@@ -128,7 +129,8 @@ class Series(PriorFromZero):
     order: float | str = Number(
         "Prior's order",
         "How smooth the prior takes the curve to be: its j-th wave has size j^(−½−order). Above "
-        "the truth's β it oversmooths. While the data choose it, c is 1 unless you give a number.",
+        "the truth's β it oversmooths. While the data choose it, c is fixed: by default at 1 in "
+        "a simulation.",
         *ORDERS,
         words={"likelihood": "Order by likelihood", HIERARCHICAL: "Hierarchical Bayes"},
         key="prior_order",
@@ -155,23 +157,26 @@ class Series(PriorFromZero):
     def is_hierarchical(self, c: float | str) -> bool:
         return (self.order if isinstance(self.order, str) else c) == HIERARCHICAL
 
-    def scale_range(self, n: int) -> tuple[float, float]:
+    def scale_range(self, data: Sample | Batch) -> tuple[float, float]:
         assert not isinstance(self.order, str)
-        return float(np.log(n) / n), float(n ** (2 * self.order) / np.log(n))
+        n = len(data.x)
+        top = n ** (2 * self.order) / np.log(n)
+        return float(np.log(n) / n), float(top * _usual_scale(data))
 
     def posterior(self, data: Sample | Batch, c: float | str) -> Posterior:
         samples = self._samples(data)
         if isinstance(self.order, str):
-            return samples.posterior(self.chosen_order(data, c, self.order), _fixed(c), "order")
+            order = self.chosen_order(data, c, self.order)
+            return samples.posterior(order, _fixed(c, _usual_scale(data)), "order")
         if not isinstance(c, str):
             return samples.posterior(self.order, c, None)
         evidence = partial(samples.evidence, np.array([[self.order]]))
-        chosen = minimiser(partial(criterion_at, c, evidence), self.scale_range(len(data.x)))
+        chosen = minimiser(partial(criterion_at, c, evidence), self.scale_range(data))
         return samples.posterior(self.order, chosen, "c")
 
     def chosen_order(self, data: Sample | Batch, c: float | str, rule: str) -> Array:
         """(R, 1). The likelihood can have two sharp peaks, so a fine scan is used where cheap."""
-        samples, scale = self._samples(data), np.array([[_fixed(c)]])
+        samples, scale = self._samples(data), np.array([[_fixed(c, _usual_scale(data))]])
 
         def criterion(orders: Array) -> Array:
             return criterion_at(rule, partial(samples.evidence, orders), scale)
@@ -191,17 +196,18 @@ class Series(PriorFromZero):
             return np.ravel(determinant + form)
 
         if isinstance(order, str):
+            scale = _fixed(c, _usual_scale(sample))
             return Hyperparameter(
                 "prior_order",
                 ORDERS,
                 logarithmic=False,
-                deviance=lambda at: deviance(at, _fixed(c)),
-                solve=lambda at: samples.posterior(at, _fixed(c), "order"),
+                deviance=lambda at: deviance(at, scale),
+                solve=lambda at: samples.posterior(at, scale, "order"),
                 cells=128 if samples.even else 32,
             )
         return Hyperparameter(
             "c",
-            self.scale_range(sample.n),
+            self.scale_range(sample),
             logarithmic=True,
             deviance=partial(deviance, order),
             solve=lambda at: samples.posterior(order, at, "c"),
@@ -231,9 +237,16 @@ class Series(PriorFromZero):
         return SeriesSamples(data.x, data.y, data.sigma, domain, not self.zero_start)
 
 
-def _fixed(c: float | str) -> float:
+def _fixed(c: float | str, usual: float = 1.0) -> float:
     """c where there can be no estimate of it."""
-    return 1.0 if isinstance(c, str) else c
+    return usual if isinstance(c, str) else c
+
+
+def _usual_scale(data: Sample | Batch) -> float:
+    """The theory takes a curve to be about as large as the noise. A real one may dwarf it."""
+    if not isinstance(data.design, Observed):
+        return 1.0
+    return max(1.0, float(np.var(data.y) / np.median(data.sigma) ** 2))
 
 
 @shared_by_design

@@ -190,8 +190,8 @@ def _refuse_boolean(value: object) -> object:
 
 def _date_text(value: object) -> object:
     if isinstance(value, np.datetime64):
-        return np.datetime_as_string(value, "s")
-    return value.isoformat() if isinstance(value, date) else value
+        value = value.astype("datetime64[s]").item()
+    return value.isoformat().removesuffix("T00:00:00") if isinstance(value, date) else value
 
 
 def list_text(value: object) -> object:

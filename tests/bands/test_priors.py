@@ -256,3 +256,16 @@ def test_a_sweep_over_n_shows_coverage_vanish_and_return():
     scene = Scene(set="credible-ball", truth="inconvenient", beta=0.5, **SERIES, reps=40)
     sweep = bandviz.Sweep(scene.replace(prior_order="likelihood", sweep_values="64,1024,16384"))
     assert sweep.run().summary().startswith("Coverage falls to 0.0% at n = 1,024, and returns.")
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [{}, {"c": "hierarchical"}, {"prior_order": "likelihood"}, {"prior_order": "hierarchical"}],
+)
+def test_on_own_data_the_series_prior_follows_a_curve_far_larger_than_the_noise(choice):
+    x = np.linspace(0, 1, 60)
+    curve = 1000 * np.sin(6 * x)
+    y = curve + np.random.default_rng(0).normal(size=60)
+    fit = bandviz.fit(x, y, sigma=1, errors="exact", set="posterior", **SERIES, **choice)
+    # No worse than the rows themselves; a prior of the noise's size was off by 17 to 125.
+    assert np.abs(fit.centre - curve).max() < 4

@@ -208,4 +208,17 @@ def test_a_claims_places_may_be_dates_as_the_data_hold_them(form):
 
 def test_the_methods_text_states_the_c_that_a_chosen_order_leaves():
     series = {"set": "posterior", "prior": "series", "prior_order": "likelihood"}
-    assert "c=1.0," in bandviz.fit(DAYS, FRAME[Y], **series).method_text
+    fit = bandviz.fit(DAYS, FRAME[Y], **series)
+    assert f"c={fit.c:.4g}," in fit.method_text
+
+
+def test_a_comparisons_plot_labels_the_control_as_zero():
+    ax = bandviz.compare(DAYS, FRAME[Y], log_x=True, sets="local").plot(axes())
+    assert ax.get_xticklabels()[0].get_text() == "0"
+
+
+def test_a_setting_gets_a_warning_only_if_nothing_drawn_shows_it():
+    with warnings.catch_warnings(action="error"):
+        assert bandviz.catalog(truth="wave", n=32, frame=3, speed=5).shown.index == 3
+    with pytest.warns(bandviz.UnusedSettingWarning, match="draws"):
+        bandviz.fit(data=FRAME, x="t", y=Y, group="arm", draws=3)

@@ -45,7 +45,7 @@ class TestAgainstTheDenseSolver:
         sample = sample_on(design)
         own_range = prior == Brownian() and design == "regular"
         span = search_range(sample.n) if own_range else (1, 1e8)
-        span = prior.scale_range(sample.n) if isinstance(prior, Series) else span
+        span = prior.scale_range(sample) if isinstance(prior, Series) else span
         fast = variance_factor(prior, prior.posterior(sample, rule).c, sample.n)
         assert fast == pytest.approx(prior.dense_posterior(sample, rule, span).c, rel=0.01)
 

@@ -155,3 +155,11 @@ def test_a_finding_in_a_short_series_names_the_rho_that_erases_it():
     assert told.rises
     assert "ρ" not in told.answers.sentence
     assert at_least(1 - kinds.rates(kinds.short_series, [kinds.found_without_doubt], REPS)[0], 0.93)
+
+
+def test_a_count_around_the_fit_says_that_it_leaves_out_the_subjects(cli, tmp_path):
+    rows = [f"{x},{x + 9 * rat + x * rat % 3},r{rat}" for rat in range(4) for x in range(12)]
+    (file := tmp_path / "rats.csv").write_text("\n".join(["x,y,rat", *rows]))
+    for subject in ("rat", "none"):
+        _, printed, _ = cli("coverage", file, "--subject", subject, "--reps", 2)
+        assert ("leaves out the subjects" in printed) == (subject == "rat")

@@ -16,6 +16,7 @@ from bandviz.model.designs import Observed
 from bandviz.results.result import Result
 from bandviz.scene import Scene
 from bandviz.scene.pin import pin_label
+from bandviz.scene.setup import DECORATIONS
 from bandviz.sets.registry import SETS
 from bandviz.sets.requirements import assess, missing_from
 from bandviz.sets.results import Ball, Band
@@ -248,7 +249,7 @@ def groups_reply(fits: GroupFits, request: Request) -> Reply:
             "facts": f"{shown} by {comparison.column!r} · guarantee: {guarantee}",
         },
         props={"group-answers": {"children": table(header, map(_row, comparison.groups))}},
-        inactive=request.idle(),
+        inactive=request.idle() | dict.fromkeys(DECORATIONS, "Groups are drawn without curves."),
         estimates={},
     )
 
