@@ -244,7 +244,7 @@ def _fixed(c: float | str, usual: float = 1.0) -> float:
 
 def _usual_scale(data: Sample | Batch) -> float:
     """The theory takes a curve to be about as large as the noise. A real one may dwarf it."""
-    if not isinstance(data.design, Observed):
+    if isinstance(data, Batch) or not isinstance(data.design, Observed):
         return 1.0
     return max(1.0, float(np.var(data.y) / np.median(data.sigma) ** 2))
 

@@ -1,7 +1,7 @@
 """From the arguments of a public call to a scene and its data."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +19,9 @@ from bandviz.scene.setup import Setup, simulation_only_keys
 from bandviz.scene.sources import Simulation
 from bandviz.sets.credible.local import Local
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 # A built-in truth's name, or the user's function.
 Curve = str | OwnTruth
 # A data frame, a dictionary of columns, or what `read` returned.
@@ -34,15 +37,29 @@ def with_non_defaults(settings: dict[str, Any], **named: Any) -> dict[str, Any]:
     }
 
 
-def _column(data: Table | None, name: Any) -> Any:
-    """`name` itself, unless it is the name of a column of `data`."""
+def _as_frame(data: Table) -> "pd.DataFrame":
+    """With text for the columns' names. Another library's frame is taken column by column."""
+    import pandas as pd
+
+    if not isinstance(data, pd.DataFrame) and hasattr(data, "columns"):
+        data = {name: np.asarray(data[name]) for name in data.columns}
+    try:
+        return pd.DataFrame(data).rename(columns=str)
+    except (TypeError, ValueError):
+        raise InputError(
+            "data must be a data frame, or a dictionary of columns of one length. For a file, use "
+            "bandviz.read."
+        ) from None
+
+
+def _column(frame: Table | None, name: Any) -> Any:
+    """`name` itself, unless it is the name of a column of the `frame`."""
     if not isinstance(name, str):
         return name
-    if data is None or isinstance(data, Loaded):
+    if frame is None or isinstance(frame, Loaded):
         raise InputError(f"{name!r} can name a column only of a data frame, given as data=.")
     import pandas as pd
 
-    frame = data if isinstance(data, pd.DataFrame) else pd.DataFrame(data)
     if name in frame.columns:
         return frame[name]
     if name in frame.index.names:
@@ -112,6 +129,10 @@ def rows_of(
         x = data
     elif data is not None and (x is None or y is None):
         raise InputError("With data, name its columns: x='…', y='…'.")
+    elif data is not None and not isinstance(data, Loaded):
+        data = _as_frame(data)
+        x = str(x) if isinstance(x, int) else x
+        y = str(y) if isinstance(y, int) else y
     chosen = [part for part in (x, y, error, group) if isinstance(part, str)]
     may_guess = subject is None and bool(chosen)
     subject = None if isinstance(subject, str) and subject == NO_SUBJECT else subject
@@ -133,10 +154,7 @@ def rows_of(
     return replace(rows, subjects=rows.subjects and replace(rows.subjects, guessed=True))
 
 
-def _refuse_draws_in(data: Table, chosen: list[Any], x: Any) -> None:
-    import pandas as pd
-
-    frame = pd.DataFrame(data)
+def _refuse_draws_in(frame: Table, chosen: list[Any], x: Any) -> None:
     others = [name for name in (*frame.columns, *frame.index.names) if name not in chosen]
     named = [name for name in others if counts_draws(str(name))]
     if numbered := [name for name in named if _column(frame, name).dtype.kind in "iuf"]:
@@ -149,7 +167,7 @@ def _subjects_in(
     """An unchosen column of a data frame that clearly names subjects, as in a file."""
     import pandas as pd
 
-    frame = pd.DataFrame(data).drop(columns=chosen, errors="ignore")
+    frame = data.drop(columns=chosen, errors="ignore")
     is_text = {
         place: column.dtype.kind == "O"
         for place, (_, column) in enumerate(frame.items())

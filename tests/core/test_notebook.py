@@ -46,6 +46,18 @@ def test_columns_by_name_give_what_the_columns_give(call, table):
     assert (by_name.sample.axes.x, by_name.sample.axes.y) == ("t", Y)
 
 
+def test_numbered_columns_and_another_librarys_frame_are_taken_by_name_too():
+    class OtherFrame:
+        columns = ("t", Y)
+
+        def __getitem__(self, name):
+            return FRAME[name].tolist()
+
+    expected = bandviz.fit(FRAME["t"], FRAME[Y]).csv()
+    assert bandviz.fit(data=FRAME[["t", Y]].set_axis([0, 1], axis=1), x=0, y=1).csv() == expected
+    assert bandviz.fit(data=OtherFrame(), x="t", y=Y).csv() == expected
+
+
 def test_groups_and_diagnostics_take_names_too():
     assert list(bandviz.fit(data=FRAME, x="t", y=Y, group="arm").groups) == ["a", "b"]
     slope = bandviz.SlopeCoverage(Scene(), data=FRAME, x="t", y=Y).table()
@@ -57,6 +69,7 @@ def test_groups_and_diagnostics_take_names_too():
     [
         ({"data": FRAME, "x": "T", "y": Y}, "no column 'T'; try 't', 'day'"),
         ({"data": FRAME}, "name its columns"),
+        ({"data": "file.csv", "x": "t", "y": Y}, "For a file, use bandviz.read"),
         ({"x": "t", "y": Y}, "given as data="),
     ],
 )
