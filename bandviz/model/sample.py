@@ -13,7 +13,7 @@ from bandviz.model.freedom import KNOWN, DegreesOfFreedom
 from bandviz.model.streams import Stream, generator
 from bandviz.model.subjects import SubjectError
 
-_UNIFORM_POINTS = 4097
+UNIFORM_POINTS = 4097
 # An x is written to suit the spacing of the nearest one in this many design points.
 _CROWD = 20
 # On a span of this many gaps, the last digit written is no coarser than one gap.
@@ -40,7 +40,7 @@ class Rows:
 
 def grid_around(x: Array, domain: tuple[float, float], singular: Sequence[float] = ()) -> Array:
     """The design, uniform points on the `domain`, and a truth's `singular` points."""
-    return frozen(np.union1d(x, np.concatenate([np.linspace(*domain, _UNIFORM_POINTS), singular])))
+    return frozen(np.union1d(x, np.concatenate([np.linspace(*domain, UNIFORM_POINTS), singular])))
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from scipy import fft, linalg
 
 from bandviz.arrays import Array, frozen
+from bandviz.model.sample import UNIFORM_POINTS
 from bandviz.model.streams import Stream, normals
 from bandviz.model.truths import PriorTruth
 from bandviz.priors import eigenbasis
@@ -38,6 +39,7 @@ _MOST_DRAWS, _WANTED_DRAWS, _MOST_BLOCKS = 8192, 2048, 10
 _UNSEEN_VARIANCE = 1e-3
 # The quantile is tabulated at these steps in log a, and in the log of the number of terms kept.
 _ORDER_STEP, _TERMS_STEP = 0.15, 0.4
+_LATTICE = UNIFORM_POINTS - 1
 
 
 def variances(order: float | Array, j: Array) -> Array:
@@ -219,6 +221,14 @@ class _Regression:
         solved = linalg.solve_triangular(self.factor, columns.T, lower=True, check_finite=False)
         return np.asarray(solved.T)
 
+    def sd_on_lattice(self) -> Array:
+        """At k/`_LATTICE` for k = 1, 2, …. Each row of the factor's inverse is a sine series."""
+        inverse = np.tril(linalg.lapack.dtrtri(self.factor, lower=True)[0])
+        level, amplitudes = np.hsplit(inverse, [len(inverse) - len(self.noise)])
+        root = fft.dst(amplitudes / np.sqrt(2), type=2, n=_LATTICE)
+        root += level.sum(axis=1, keepdims=True)
+        return np.asarray(np.sqrt(np.einsum("ij,ij->j", root, root)))
+
     @cached_property
     def root(self) -> Array:
         return self.root_of(self.columns)
@@ -370,11 +380,15 @@ class RegressionPosterior(SeriesPosterior):
 
     def sd_at(self, points: Array) -> Array:
         design, t = np.frombuffer(self.design.t), self._on_unit_interval(points)
-        # At the design points it is known already.
-        sd, between = np.interp(t, design, self.sd[0]), ~np.isin(t, design)
-        root = self._system.root_of(self._columns(points)[between])
-        sd[between] = self.unit.item() * np.sqrt(np.vecdot(root, root))
-        return np.asarray(sd[None])
+        # A band's points are nearly all on the design or on the lattice, where it costs least.
+        sd, others = np.interp(t, design, self.sd[0] / self.unit.item()), ~np.isin(t, design)
+        steps = np.clip(np.rint(t * _LATTICE), 1, _LATTICE)
+        on_lattice = np.abs(t - steps / _LATTICE) < 1e-14
+        if on_lattice.sum() > _LATTICE / 2:
+            sd[on_lattice] = self._system.sd_on_lattice()[steps[on_lattice].astype(np.intp) - 1]
+            others &= ~on_lattice
+        sd[others] = np.linalg.norm(self._system.root_of(self._columns(points)[others]), axis=1)
+        return np.asarray(self.unit * sd)
 
     def draws_at(self, points: Array, count: int, rng: np.random.Generator) -> Array:
         drawn = steady_normals(rng, count, len(self._coefficients))

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import interpolate, optimize
 
+from bandviz import Scene
 from bandviz.errors import InputError
 from bandviz.priors.local.brownian import GlobalBrownian
 from bandviz.priors.local.likelihood import Likelihood
@@ -149,3 +150,13 @@ def test_the_spline_refuses_detail_finer_than_its_knots():
     y = np.sin(2400 * x) + 0.01 * np.random.default_rng(0).standard_normal(len(x))
     with pytest.raises(InputError, match="prior brownian"):
         SplinePosterior.fit(x, y, 0.01, "likelihood", (0, 1))
+
+
+@pytest.mark.parametrize("start", ["free", "pinned"])
+def test_the_series_sd_by_transform_is_the_one_by_solving(start):
+    setup = Scene(set="posterior", prior="series", design="random", n=60, start=start).setup()
+    sample = setup.sample()
+    posterior = setup.method.prior.posterior(sample, 3.0)
+    # A few points at a time are too few for the transform.
+    solved = np.hstack([posterior.sd_at(part) for part in np.array_split(sample.grid, 5)])
+    np.testing.assert_allclose(posterior.sd_at(sample.grid), solved, rtol=1e-9)
