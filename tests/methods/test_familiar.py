@@ -88,6 +88,15 @@ def test_a_filtered_matern_fit_is_the_spectral_one(kernel, given, monkeypatch):
     assert filtered.critical_value == pytest.approx(plain.critical_value, rel=1e-4)
 
 
+@pytest.mark.parametrize("n", [40, 41])
+def test_an_even_designs_expansion_is_orthogonal_and_sums_to_the_kernel(n):
+    t = np.arange(1, n + 1) / (n + 0.5)
+    found = kriging.expansion("matern32", 0.3, t, np.ones(n))
+    functions = found.functions
+    np.testing.assert_allclose(functions @ functions.T, Matern(0.3, nu=1.5)(t[:, None]), atol=1e-13)
+    np.testing.assert_allclose(functions.T @ functions, np.diag(found.eigenvalues), atol=1e-12)
+
+
 @pytest.mark.parametrize("kernel", ORDERS)
 @pytest.mark.parametrize("filtered", [False, True])
 def test_gp_is_the_dense_posterior_when_errors_span_five_orders(kernel, filtered, monkeypatch):

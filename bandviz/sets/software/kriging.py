@@ -32,6 +32,8 @@ SHORTEST_POWER, LONGEST_POWER = -8, 2
 # Logs of kernel variance over noise variance. Past the last, the noise is lost in rounding.
 LOG_RATIOS = np.linspace(np.log(1e-6), np.log(1e10), 149)
 
+_eigh = partial(linalg.eigh, driver="evd", overwrite_a=True, check_finite=False)
+
 
 @dataclass(frozen=True, eq=False)
 class Expansion:
@@ -69,7 +71,8 @@ def _from_kernel(kernel: str, length: float, t: Array) -> Expansion:
     def correlations(points: Array) -> Array:
         return CORRELATIONS[kernel](np.abs(points[:, None] - t) / length)
 
-    values, vectors = _spectrum(correlations(t))
+    mirrored = bool(np.ptp(t + t[::-1]) < _NEGLIGIBLE)
+    values, vectors = _spectrum(correlations(t), mirrored)
     functions = vectors * np.sqrt(values)
     return Expansion(
         functions,
@@ -82,7 +85,7 @@ def _from_kernel(kernel: str, length: float, t: Array) -> Expansion:
 def _reweighted(even: Expansion, weights: Array) -> Expansion:
     """The same process, with its terms rotated to be orthogonal under `weights`."""
     weighted = even.functions * np.sqrt(weights)[:, None]
-    values, rotation = linalg.eigh(weighted.T @ weighted, driver="evd", check_finite=False)
+    values, rotation = _eigh(weighted.T @ weighted)
     functions, at = even.functions @ rotation, even.at
     size = even.nbytes + functions.nbytes + rotation.nbytes
     return Expansion(functions, np.maximum(values, 0), lambda points: at(points) @ rotation, size)
@@ -102,10 +105,27 @@ def _from_bumps(centres: Array, length: float, t: Array) -> Expansion:
     return Expansion(functions, values, lambda points: bumps(points) @ vectors, size)
 
 
-def _spectrum(matrix: Array) -> tuple[Array, Array]:
-    values, vectors = linalg.eigh(matrix, driver="evd", overwrite_a=True, check_finite=False)
-    real = values > _NEGLIGIBLE * values[-1]
+def _spectrum(matrix: Array, mirrored: bool = False) -> tuple[Array, Array]:
+    """A `mirrored` matrix is the same with its rows and its columns both reversed."""
+    values, vectors = _even_and_odd_eigenvectors(matrix) if mirrored else _eigh(matrix)
+    real = values > _NEGLIGIBLE * values.max()
     return values[real], vectors[:, real]
+
+
+def _even_and_odd_eigenvectors(matrix: Array) -> tuple[Array, Array]:
+    """Each kind solves a problem of half the size, and the two take a quarter of the time."""
+    n, values, vectors = len(matrix), [], []
+    for sign, size in ((1, n - n // 2), (-1, n // 2)):
+        # The middle point of an odd n is its own mirror image.
+        scale = np.where(np.arange(size) < n // 2, 1, np.sqrt(0.5))[:, None]
+        folded = matrix[:size, :size] + sign * matrix[:size, ::-1][:, :size]
+        found, halves = _eigh(scale * folded * scale.T)
+        whole = np.zeros((n, size))
+        whole[:size] = halves / scale / np.sqrt(2)
+        whole[::-1][:size] = sign * whole[:size]
+        values.append(found)
+        vectors.append(whole)
+    return np.concatenate(values), np.hstack(vectors)
 
 
 def _decay(exponent: Array) -> Array:
