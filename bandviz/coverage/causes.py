@@ -1,10 +1,7 @@
 """Why a set covers too seldom. A cause is named only if changing it mends the coverage."""
 
-import math
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
@@ -12,6 +9,7 @@ import numpy as np
 
 from bandviz.arrays import Array
 from bandviz.coverage.rate import Coverage, coverage_task
+from bandviz.coverage.runner import resumable_step
 from bandviz.errors import InputError
 from bandviz.model.parameters import Condition
 from bandviz.scene.setup import Setup
@@ -32,21 +30,6 @@ _CURES = {
     Condition.INDEPENDENT_NOISE: Suspect("The noise is correlated", "correlation", [0], "ρ = {}"),
 }
 _SLICE_SECONDS = 0.1
-_seconds_left = ContextVar("seconds_left", default=math.inf)
-
-
-class Unfinished(Exception):
-    """The trials have used their time. Their counts are kept, so asking again goes further."""
-
-
-@contextmanager
-def trials_limited_to(seconds: float) -> Iterator[None]:
-    """Of processor time, in all. Past that, the search for a cause raises `Unfinished`."""
-    token = _seconds_left.set(seconds)
-    try:
-        yield
-    finally:
-        _seconds_left.reset(token)
 
 
 def expected_rate(claim: Claim) -> float:
@@ -123,12 +106,9 @@ def _sums(setup: Setup, replicates: range) -> Array:
     """It goes on from where an unfinished trial of these replicates stopped."""
     task, kept = coverage_task(setup.method, setup.experiment()), _kept(setup, replicates)
     while (done := int((sums := kept.sums)[0])) < len(replicates):
-        if _seconds_left.get() <= 0:
-            raise Unfinished
-        began = time.thread_time()
-        # The array is replaced whole, so two threads at one trial count no replicate twice.
-        kept.sums = sums + task.sums(replicates[done:], _SLICE_SECONDS)
-        _seconds_left.set(_seconds_left.get() - (time.thread_time() - began))
+        with resumable_step():
+            # The array is replaced whole, so two threads at one trial count no replicate twice.
+            kept.sums = sums + task.sums(replicates[done:], _SLICE_SECONDS)
     return sums
 
 

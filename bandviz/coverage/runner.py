@@ -5,9 +5,11 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from math import ceil
+from math import ceil, inf
 
 import cloudpickle
 import numpy as np
@@ -23,6 +25,32 @@ _BATCH_VALUES = 2**15
 
 # The work is cut into about this many jobs: enough to balance a cluster, and each worth sending.
 _JOBS = 512
+
+_seconds_left = ContextVar("seconds_left", default=inf)
+
+
+class Unfinished(Exception):
+    """The time is used up. What was done is kept, so asking again goes further."""
+
+
+@contextmanager
+def steps_limited_to(seconds: float) -> Iterator[None]:
+    """After so much processor time in resumable steps, the next one raises `Unfinished`."""
+    token = _seconds_left.set(seconds)
+    try:
+        yield
+    finally:
+        _seconds_left.reset(token)
+
+
+@contextmanager
+def resumable_step() -> Iterator[None]:
+    """Around a piece of long work whose outcome the caller keeps."""
+    if _seconds_left.get() <= 0:
+        raise Unfinished
+    began = time.thread_time()
+    yield
+    _seconds_left.set(_seconds_left.get() - (time.thread_time() - began))
 
 
 @dataclass(frozen=True)

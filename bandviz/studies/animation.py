@@ -1,21 +1,24 @@
 """A slider, played: one picture and one count for each of its values, on still axes."""
 
 from collections.abc import Set
+from copy import deepcopy
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
 
 from bandviz.coverage.rate import Coverage
+from bandviz.coverage.runner import resumable_step
 from bandviz.fitting.fit import Fit
 from bandviz.fitting.groups import fit_of
 from bandviz.plotting.look import Figure, Look
 from bandviz.plotting.marks import ON_PAPER, label
 from bandviz.plotting.sheet import Captions, Size, standalone, steady
 from bandviz.results.origin import Origin
-from bandviz.results.result import FORMATS, Result
+from bandviz.results.result import FORMATS
 from bandviz.scene.model import SETTINGS, Data, Scene
+from bandviz.scene.setup import Setup
 from bandviz.sets.base import Method
 from bandviz.settings.kinds import Number
 from bandviz.studies.sweep import Sweep
@@ -81,14 +84,14 @@ class Animation(Sweep):
             return "Your data have no known truth, so the frames have no count."
         return super().sentence()
 
-    def frames(self) -> list[tuple[float, Result, Coverage | None]]:
-        """In the order of play: each value at which the set runs, with its fit and its count."""
-        frames: list[tuple[float, Result, Coverage | None]] = []
+    def frames(self, look: Look) -> list[tuple[float, Figure, Coverage | None]]:
+        """In the order of play: each value at which the set runs, its picture and its count."""
+        frames = []
         counts = self._finished().results()
         for value, cell, count in zip(self.values, self.cells, counts, strict=True):
             if not cell.unavailable:
-                fit = fit_of(self.scene.replace(**{self.sweep: value}), cell.setup)
-                frames.append((value, fit.with_pinned() if isinstance(fit, Fit) else fit, count))
+                picture = _picture(self.scene.replace(**{self.sweep: value}), cell.setup, look)
+                frames.append((value, deepcopy(picture), count))
         return frames[::-1] if self.sweep in FALLING else frames
 
     def origin(self) -> Origin:
@@ -107,14 +110,22 @@ class Animation(Sweep):
     def sheets(self, kind: str, look: Look, size: Size, own: Captions) -> list[Figure]:
         if kind != "gif":
             return super().sheets(kind, look, size, own)
-        frames, origin = self.frames(), self.origin()
-        figures = [fit.draw(look) for _, fit, _ in frames]
+        frames, origin = self.frames(look), self.origin()
+        figures = [figure for _, figure, _ in frames]
         ranges = [figure["layout"]["yaxis"]["range"] for figure in figures]
         for figure, (value, _, count) in zip(figures, frames, strict=True):
             figure["layout"]["yaxis"]["range"] = [float(np.min(ranges)), float(np.max(ranges))]
             _add_caption(figure, self.setting.stated(value), count, look)
         facts = origin.facts()
         return steady([standalone(f, origin.title, facts, look, size, own) for f in figures])
+
+
+# A slow set's frames are drawn over several requests.
+@lru_cache(maxsize=64)
+def _picture(scene: Scene, setup: Setup, look: Look) -> Figure:
+    with resumable_step():
+        fit = fit_of(scene, setup)
+        return (fit.with_pinned() if isinstance(fit, Fit) else fit).draw(look)
 
 
 def _add_caption(figure: Figure, value: str, count: Coverage | None, look: Look) -> None:

@@ -20,7 +20,7 @@ from pydantic import BaseModel, NonNegativeInt, ValidationError
 from pydantic_core import from_json
 from werkzeug.exceptions import HTTPException, UnsupportedMediaType
 
-from bandviz.coverage.causes import Unfinished, trials_limited_to
+from bandviz.coverage.runner import Unfinished, steps_limited_to
 from bandviz.errors import SETTING_NAME, InputError
 from bandviz.model.observations import Observations
 from bandviz.plotting.files import packed
@@ -35,8 +35,8 @@ from bandviz.web.uploads import decode, take_back
 
 _OF_SIMULATIONS = ("reveal", "pace", "show_answers")
 _COSTLY_ROWS, _COSTLY_BYTES = 20_000, 500_000
-# One request spends so long on the search for the cause of a low count.
-_TRIAL_SECONDS = 1.0
+# One request spends so long on work that the next can take up, such as the frames of a GIF.
+_RESUMABLE_SECONDS = 1.0
 
 
 class Progress(BaseModel, strict=True, frozen=True):
@@ -212,7 +212,7 @@ def _is_costly(request: Request, size: int) -> bool:
 def _run(name: str, request: Request) -> flask.Response:
     began = time.thread_time()
     try:
-        with trials_limited_to(_TRIAL_SECONDS):
+        with steps_limited_to(_RESUMABLE_SECONDS):
             reply = call(name, request)
     except Unfinished:
         # The browser sends the same request again.

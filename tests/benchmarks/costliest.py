@@ -150,6 +150,8 @@ def requests():
         yield label, "cause", scene | {"correlation": 0.5}, {}
         yield label, "traces", scene | {"less_truth": True}, {"replicates": [1, 2, 3, 4]}
         yield label, "animation-step", scene, {"over": "sigma"}
+        gif = {"subject": "animation", "over": "sigma", "kind": "gif", "size": "slide"}
+        yield f"a slider's GIF, {label}", "save", scene, gif
     for name in ("lipschitz", "extremes"):
         claim = {"catalog": name, "claim": "not-constant"}
         yield (

@@ -116,7 +116,7 @@ def test_a_cause_that_is_sought_over_many_requests_is_the_librarys(client, monke
     causes.cause_of_shortfall.cache_clear()
     causes._kept.cache_clear()
     # Each request then counts one replicate.
-    monkeypatch.setattr(api, "_TRIAL_SECONDS", 1e-9)
+    monkeypatch.setattr(api, "_RESUMABLE_SECONDS", 1e-9)
     monkeypatch.setattr(causes, "_SLICE_SECONDS", 0)
     while not replies or replies[-1] == {"busy": True}:
         replies.append(client.post("/api/cause", json={"scene": scene}).json)

@@ -12,7 +12,7 @@ import bandviz
 from bandviz.cli.main import main
 from bandviz.plotting.look import Look
 from bandviz.plotting.sheet import SIZES, Captions
-from bandviz.studies.animation import Animation
+from bandviz.studies.animation import Animation, _picture
 from bandviz.web.app import create_app
 from bandviz.web.timetable import Timetable
 from tests.support.live import chromium_path
@@ -104,3 +104,17 @@ def test_traces_are_bounded_and_wait_for_a_crowd(post, monkeypatch):
     monkeypatch.setattr(Timetable, "crowded", True)
     assert post("traces", {}, replicates=[0])["data"] == {"traces": []}
     assert post("coverage", {}, single=True)["data"]["crowded"]
+
+
+def test_a_gif_that_is_drawn_over_many_requests_is_the_same(post, monkeypatch):
+    scene, over = CUSP | {"reps": 2}, {"over": "sigma"}
+    progress = post("animation-step", scene, **over)["progress"]
+    fields = {"subject": "animation", "kind": "gif", "size": "slide", "progress": progress} | over
+    with monkeypatch.context() as patch:
+        patch.setattr("bandviz.web.api._RESUMABLE_SECONDS", np.inf)
+        whole = post("save", scene, **fields)["data"]
+    _picture.cache_clear()
+    monkeypatch.setattr("bandviz.web.api._RESUMABLE_SECONDS", 1e-9)
+    *earlier, last = (post("save", scene, **fields) for _ in whole["figures"])
+    assert earlier == [{"busy": True}] * 19
+    assert last["data"] == whole
