@@ -34,6 +34,12 @@ _CLEAR_SHARE, _UNCLEAR_SHARE = 0.25, 0.5
 _LEVEL_WEIGHTS = np.array([1, 2, 3, 2, 1]) / 9
 # A surge with a larger relative error than this would itself pass for noise.
 _MOST_RELATIVE = 0.3
+# Noise may be in proportion to a level that spans this factor, if that fits by this much deviance.
+_WIDE_RANGE, _CLEARLY_BETTER = 4, 2
+# Past this relative error, the allowance for heavy tails serves better.
+_MOST_IN_PROPORTION = 0.5
+# That level is averaged over one part in this many of the rows, to either side.
+_LEVEL_WINDOWS = 16
 
 
 class NoiseEstimator(Protocol):
@@ -116,7 +122,9 @@ class NeighbourResiduals:
             variance = wide + (variance - wide) / heaviness**2
 
         variance = self._shrunk(self._without_curvature(variance, y, left_out))
+        in_proportion = self._variance_in_proportion(variance, y, each, left_out)
         variance = np.maximum(variance, self._variance_of_surges(variance, y, tall))
+        variance = np.maximum(variance, in_proportion)
         return np.where(wild_ties, each, variance)
 
     def _without_curvature(self, variance: Array, y: Array, left_out: Mask) -> Array:
@@ -166,6 +174,35 @@ class NeighbourResiduals:
         relative = np.minimum(relative, variance / usual**2)
         grown = counted * dispersion * level + tall * relative * level**2
         return np.where(level > usual + np.sqrt(variance), grown, 0.0)
+
+    def _variance_in_proportion(
+        self, variance: Array, y: Array, each: Array, left_out: Mask
+    ) -> Array:
+        """(r·level)² where one relative error r explains `each` square clearly better, and else 0.
+
+        A window lags behind such noise where the curve grows exponentially, most of all at its end.
+        """
+        positive = (y > 0).all(axis=1, keepdims=True)
+        if not (self.local and positive.any()):
+            return np.zeros_like(variance)
+        y = np.where(positive, y, 1.0)
+        # The level is a mean of many rows: weights that followed a row's own noise would bias the
+        # fit down. Reflected through its ends, exponential growth keeps its level there.
+        side = max(1, len(self.x) // _LEVEL_WINDOWS)
+        logs = np.pad(np.log(y), ((0, 0), (side, side)), "reflect", reflect_type="odd")
+        level = np.exp(ndimage.uniform_filter1d(logs, 2 * side + 1)[:, side:-side])
+        # A tall feature on a flat baseline says nothing of how the noise grows.
+        highest = (level * ~left_out).max(axis=1, keepdims=True)
+        wide = highest > _WIDE_RANGE * level.min(axis=1, keepdims=True)
+        if not wide.any():
+            return np.zeros_like(variance)
+        squares = self._squares(np.log(y), 2) / np.where(self.within > 0, y**2, 1)
+        kept = np.where(left_out, _LEFT_OUT, 1.0)
+        relative = np.sum(kept * squares, axis=1) / (kept @ self._freedom)
+        grown = np.maximum(relative[:, None] * level**2, self.rounding)
+        gain = (kept * (np.log(variance / grown) + each / variance - each / grown)) @ self._worth
+        chosen = (gain > _CLEARLY_BETTER) & (relative < _MOST_IN_PROPORTION**2)
+        return np.where(wide & chosen[:, None], grown, 0.0)
 
     def _squares(self, y: Array, order: int) -> Array:
         """(R, n): the scatter of tied rows, or else a squared difference of an even `order`."""

@@ -131,3 +131,12 @@ def test_the_residual_checks_seldom_fault_sound_data():
     said = [residual_checks(each).sentences() for each in data]
     for check, sound in enumerate(["No point", "as alike as", "like those"]):
         assert np.mean([sound in sentences[check] for sentences in said]) >= 0.75
+
+
+@pytest.mark.parametrize("x", [np.linspace(0, 1, 40), np.repeat(np.linspace(0, 1, 10), 3)])
+def test_exponential_growth_with_noise_in_proportion_is_covered_to_its_end(x):
+    errors = np.exp(np.random.default_rng(0).normal(-0.02, 0.2, (40, len(x))))
+    fits = [bandviz.fit(x, np.exp(7 * x) * error) for error in errors]
+    curve = np.exp(7 * fits[0].x)
+    # A moving window alone covers about 0.6 and 0.75 of such samples.
+    assert np.mean([((fit.lower <= curve) & (curve <= fit.upper)).all() for fit in fits]) >= 0.9
