@@ -11,6 +11,7 @@ from bandviz.plotting.look import Look
 from bandviz.reading.snapshot import read_snapshot
 from bandviz.scene import Scene
 from bandviz.web.api import Request, call
+from bandviz.web.page import all_pages
 
 TALK = open_deck("money-and-life")
 STEPS = {step.title: step for step in TALK.scenes}
@@ -31,7 +32,7 @@ def entry_at(result, value):
 
 @pytest.mark.parametrize("step", TALK.scenes[:-1], ids=lambda step: step.title)
 def test_a_scene_opens_with_controls_that_act(step):
-    reply = call(step.page, Request(Scene(**step.settings), Look(), {}, ROWS))
+    reply = call(all_pages()[step.page].name, Request(Scene(**step.settings), Look(), {}, ROWS))
     assert step.controls
     assert not set(step.controls) & set(reply.inactive)
 
