@@ -42,10 +42,6 @@ class _KeptBands(LipschitzBands):
         super().__init__(sample, level, trend)
         self.kept_fit = lru_cache(maxsize=160)(self.fit)
 
-    def __reduce__(self) -> tuple[object, ...]:
-        """A cache cannot be pickled."""
-        return type(self), (self.sample, self.level, self.trend)
-
     @cached_property
     def steepest(self) -> tuple[float, Refutation]:
         return steepest_window(self.sample, self.level)

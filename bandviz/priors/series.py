@@ -161,7 +161,8 @@ class UnevenDesign:
             residuals = (y[0] - system.columns @ coefficients) ** 2 / np.frombuffer(self.noise)
             return system.determinant, residuals.sum() + system.penalty @ coefficients**2
 
-        return np.vectorize(at, otypes=[float, float])
+        # A vectorised function that has been called cannot be pickled, so none is kept.
+        return lambda orders, scales: np.vectorize(at, otypes=[float, float])(orders, scales)
 
     def columns_at(self, t: Array) -> Array:
         return _columns(t.tobytes(), len(np.frombuffer(self.t)), self.free)

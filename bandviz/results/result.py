@@ -6,7 +6,7 @@ import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -214,6 +214,9 @@ class _ResultPickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, part: object) -> Any:
         if isinstance(part, Result):
             return object.__new__, (type(part),), vars(part)
+        if hasattr(type(part), "cache_clear"):
+            # A cached function goes without its cache.
+            return partial, (vars(part)["__wrapped__"],)
         return super().reducer_override(part)
 
 

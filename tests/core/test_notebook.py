@@ -176,6 +176,7 @@ def test_a_saved_figure_takes_its_authors_words_or_none(cli, tmp_path):
         lambda: bandviz.catalog(data=FRAME, x="t", y=Y, claim="not-constant"),
         lambda: bandviz.from_draws(DAYS, np.random.default_rng(0).normal(size=(200, 80))),
         lambda: bandviz.count_coverage("f1", reps=5, n=32),
+        lambda: bandviz.fit(DAYS, FRAME[Y], set="credible-ball", prior="series", c="hierarchical"),
     ],
 )
 def test_a_result_survives_the_standard_pickle(make):

@@ -198,3 +198,10 @@ def test_every_frame_of_a_simulated_study_ignores_the_scenes_data():
     frames = ExportFrames(step, rows)
     scenes = map(frames.scene_of, frames.changes)
     assert [(scene.start, scene.assume_correlation) for scene in scenes] == [("pinned", 0.0)] * 2
+
+
+def test_a_scene_that_cannot_be_shown_is_named_once(cli, tmp_path):
+    scene = "{title: Odd, settings: {set: wavelet-ball, n: 100}}"
+    (deck := tmp_path / "odd.yaml").write_text(f"format: 1\ntitle: T\nscenes: [{scene}]\n")
+    status, _, error = cli("export", deck, "-o", tmp_path / "odd.html")
+    assert (status, error.count("'Odd'"), "power of two" in error) == (2, 1, True)

@@ -92,7 +92,9 @@ class SceneFrames:
             raise self._unshown(error) from None
 
     def _unshown(self, error: InputError) -> InputError:
-        return InputError(f"The scene {self.step.title!r} cannot be shown: {error.message}")
+        lead = f"The scene {self.step.title!r} cannot be shown: "
+        # An error from the opening reply names the scene already.
+        return InputError(lead + error.message.removeprefix(lead))
 
     @cached_property
     def changes(self) -> list[dict[str, Any]]:
