@@ -22,7 +22,8 @@ def renew_python_tools() -> None:
     text = PYPROJECT.read_text(encoding="utf-8")
     project = tomllib.loads(text)["project"]
     extras = project["optional-dependencies"]
-    tools = {pin: pin.partition("==")[0] for pin in extras["dev"] + extras["bench"]}
+    pins = extras["dev"] + extras["bench"] + extras["docs"]
+    tools = {pin: pin.partition("==")[0] for pin in pins}
     # Resolving the tools with the dependencies gives versions that install together.
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--dry-run", "--ignore-installed"]
     report = json.loads(output_of(*pip, "--report=-", *tools.values(), *project["dependencies"]))
