@@ -143,6 +143,10 @@ def requests():
     for key in ("prior_order", "c"):
         label = f"the series prior on 1,000 rows, hierarchical `{key}`"
         yield label, "explore", series | {key: "hierarchical"}, {"source": upload(1000)}
+    errors = series | {"prior_order": "hierarchical", "panel": "error"}
+    label = "bias under a hierarchical order"
+    yield f"{label}, on 1,000 rows", "panel-step", errors, {"source": upload(1000)}
+    yield f"{label}, n = 100,000", "panel-step", errors | {"n": 100_000}, {}
     mixture = {"set": "posterior", "c": "hierarchical", "n": 100_000}
     yield f"hierarchical `c` on {rows:,} rows", "explore", mixture, {"source": upload(rows)}
     uneven = series | {"design": "random", "n": 1000}

@@ -6,6 +6,7 @@ import warnings
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel
 
+from bandviz import arrays
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
 from tests.support.benchmark import Row, median_seconds, noise_seconds
@@ -29,6 +30,7 @@ def replicate_costs(reps=300):
         n = 512 if SETS[settings["set"]].needs_power_of_two else 500
         # Another n warms up the imports, and none of the work for this design.
         coverage_of(Scene(n=64, **settings), 1)
+        arrays._cache.clear()
         began = time.process_time()
         coverage_of(Scene(n=n, **settings), reps)
         ours = (time.process_time() - began) / reps
