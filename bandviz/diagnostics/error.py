@@ -70,9 +70,8 @@ class ErrorSplit(Diagnostic):
         rows = np.zeros((len(batch), self.width()))
         for row, errors in zip(rows, noise, strict=True):
             for y in (truth + errors, truth - errors):
-                result = self.method.build(replace(self.sample, y=y))
-                if not (isinstance(result, Band) and result.refuted):
-                    row += np.append(1, result.centre[self._places])
+                if (centre := self.method.centre(replace(self.sample, y=y))) is not None:
+                    row += np.append(1, centre[self._places])
         return rows
 
     def split(self) -> Split:

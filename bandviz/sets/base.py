@@ -139,6 +139,11 @@ class Method(Configurable):
         """The set. It never reads the sample's truth, and draws at random from `sample.rng()`."""
         raise NotImplementedError
 
+    def centre(self, sample: Sample) -> Array | None:
+        """The centre of the set that `build` gives; None if that set is refuted."""
+        built = self.build(sample)
+        return None if isinstance(built, Band) and built.refuted else built.centre
+
     def set_for(self, sample: Sample) -> Band | Ball:
         """`build`, widened for the subjects that a user's rows may have."""
         return self.for_subjects(self.build(sample), sample)

@@ -59,7 +59,9 @@ def serve_in_steps(
     @endpoint(f"{name}-step")
     def step(request: Request) -> Reply:
         study = resumed(plan(request), request)
-        study.advance(2 * TIMETABLE.slice_seconds())
+        # Without saved progress, it has just had a first step.
+        if request.progress.saved is not None:
+            study.advance(2 * TIMETABLE.slice_seconds())
         return Reply(progress=progress_of(study))
 
     @saves(name)

@@ -232,3 +232,14 @@ def test_each_truths_count_is_that_of_its_own_curve():
     assert rows[7]["hits"] == alone.hits
     with pytest.raises(InputError, match="a new truth in each sample"):
         bandviz.EachTruth(Scene(**settings))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"set": "gam"}, {"set": "pointwise"}, {"set": "posterior", "c": "hierarchical"}],
+    ids=str,
+)
+def test_a_centre_found_alone_is_the_bands(settings):
+    setup = Scene(n=60, design="random", **settings).setup()
+    method, sample = setup.method, setup.sample()
+    np.testing.assert_array_equal(method.centre(sample), method.build(sample).centre)

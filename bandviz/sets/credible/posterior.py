@@ -255,6 +255,9 @@ class CredibleBand(CredibleSet, BayesianBand):
         typical = float(np.median(q))
         return self.band_around(sample, posterior, width, claimed=claimed, critical_value=typical)
 
+    def centre(self, sample: Sample) -> Array:
+        return np.asarray(self.prior.fit(sample, self.c).mean_at(sample.grid)[0])
+
     def judge(self, batch: Batch) -> Outcomes:
         if self.everywhere():
             if not (isinstance(self.c, str) and (fits := self.prior.fit_together(batch, self.c))):
