@@ -22,7 +22,7 @@ from bandviz.web.uploads import hand_over
 from tests.support.benchmark import Row
 
 BUDGET_SECONDS = 2
-SHOWN = 8
+SHOWN = 10
 WINDOWS = "0% to 33%, 20% to 53%, 50% to 83%, 66% to 100%"
 
 
