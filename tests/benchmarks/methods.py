@@ -57,4 +57,4 @@ def measure():
             ]
             rates = " and ".join(f"{count.rate:.0%}" for count in counts)
             label = f"`{name}` on `{truth}`, n = 500: coverage, pointwise and simultaneous"
-            yield Row(label, f"{rates} ({400 / counts[0].seconds:,.0f} replicates a second)")
+            yield Row(label, rates)
