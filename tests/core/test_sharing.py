@@ -12,8 +12,9 @@ import pytest
 import bandviz
 from bandviz.coverage.runner import Task
 from bandviz.model.observations import Observations
+from bandviz.scene import Scene
 from bandviz.web import gunicorn_config, timetable
-from bandviz.web.api import Reply, Request, call, endpoint
+from bandviz.web.api import Reply, Request, _is_costly, call, endpoint
 from bandviz.web.app import create_app
 from bandviz.web.counter import counted_for
 
@@ -117,3 +118,12 @@ def test_costly_requests_take_one_thread_and_leave_the_rest_to_sliders():
     assert (refused, second_started) == ([{"busy": True}] * 2, False)
     assert threads == [threads[0]] * 3
     assert cheap["data"]["thread"] != threads[0]
+
+
+@pytest.mark.parametrize(
+    ("settings", "costly"),
+    [({}, False), ({"design": "random"}, True), ({"spread": "rising"}, True)],
+)
+def test_the_series_prior_is_costly_only_where_it_has_no_fast_solver(settings, costly):
+    scene = Scene(set="posterior", prior="series", n=1000, **settings)
+    assert _is_costly(Request(scene), 0) == costly
