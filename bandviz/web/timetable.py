@@ -4,6 +4,7 @@ Every request books the processor time that it took, at the end of the worker's 
 work waits for its booking, so it goes round in turn and fills only the time that sliders leave.
 """
 
+import gc
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -22,6 +23,8 @@ _CROWDED = 0.15
 # With this many requests in hand, others are waiting for a thread.
 _QUEUE = 4
 _LONG_SLICE, _SHORT_SLICE, _LEAST_SLICE = 0.04, 0.015, 0.001
+# Beside a job of this many seconds, a full garbage collection costs little.
+_COLLECTED_AFTER = 0.5
 
 Outcome = TypeVar("Outcome")
 
@@ -71,6 +74,15 @@ class Timetable:
         return _SHORT_SLICE if self.crowded else _LONG_SLICE
 
 
+def _run_and_free(job: Callable[[], Outcome]) -> Outcome:
+    """A slow job leaves few but large arrays in cycles, and the collector goes by their number."""
+    began = time.thread_time()
+    outcome = job()
+    if time.thread_time() - began > _COLLECTED_AFTER:
+        gc.collect()
+    return outcome
+
+
 class Lane:
     """One thread for slow jobs, with a short queue, which leaves a worker's other threads free.
 
@@ -87,7 +99,7 @@ class Lane:
         if not self._places.acquire(blocking=False):
             return None
         try:
-            return self._thread.submit(copy_context().run, job).result()
+            return self._thread.submit(copy_context().run, _run_and_free, job).result()
         finally:
             self._places.release()
 
