@@ -1,3 +1,6 @@
+from collections import defaultdict
+from contextlib import ExitStack
+
 import pytest
 
 from bandviz.cli.main import main
@@ -5,11 +8,18 @@ from tests.support.live import chromium, serving
 from tests.support.pages import settle
 
 VIEWPORT = {"width": 1280, "height": 720}
-# A counter at full speed takes a core from the test that it runs behind.
+# A counter at full speed takes a core from the test that it runs behind. So it waits longer before
+# each batch of a scene, unless `count` is waiting for it.
 EASE_COUNTERS = """{
-    const send = window.fetch;
+    const send = window.fetch, sleep = (pause) => new Promise((wake) => setTimeout(wake, pause));
+    let scene, batches;
     window.fetch = async (address, options) => {
-        if (/coverage$/.test(address)) await new Promise((resolve) => setTimeout(resolve, 200));
+        if (/coverage$/.test(address)) {
+            const asked = JSON.stringify(JSON.parse(options.body).scene);
+            [scene, batches] = [asked, asked === scene ? batches + 1 : 0];
+            const naps = 4 * 2 ** Math.min(batches, 3);
+            for (let nap = 0; nap < naps && !window.countAwaited; nap++) await sleep(50);
+        }
         return send(address, options);
     };
 }"""
@@ -53,13 +63,6 @@ def server(tmp_path_factory):
         yield running
 
 
-def new_tab(browser, full_speed=False, **options):
-    context = browser.new_context(**{"viewport": VIEWPORT} | options)
-    if not full_speed:
-        context.add_init_script(EASE_COUNTERS)
-    return context.new_page()
-
-
 def wipe(page, origin):
     """Leave the tab as a new user would have it."""
     for other in page.context.pages:
@@ -72,14 +75,14 @@ def wipe(page, origin):
     session.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "all"})
     session.send("Page.resetNavigationHistory")
     session.detach()
-    page.set_viewport_size(VIEWPORT)
+    page.context.clear_permissions()
     page.mouse.move(0, 0)
 
 
 @pytest.fixture(scope="session")
 def spare_tabs():
-    """A used tab still has Plotly compiled, and opens a page in a third of the time."""
-    return []
+    """By kind of device. A used tab has Plotly compiled, and opens a page in a quarter the time."""
+    return defaultdict(list)
 
 
 @pytest.fixture
@@ -89,13 +92,38 @@ def visit(browser, server, spare_tabs):
     `at` is another server of the test's own, and `tolerate` the text of expected console errors.
     Counters wait between batches unless `full_speed`. A test that changes its tab's clock, network
     or dialogs asks for an `own_tab`.
-    Other keywords go to the browser context, such as `color_scheme` or `viewport`.
+    Other keywords describe the device to the browser, such as `has_touch`.
     """
-    opened, problems = [], []
+    problems, after_test = [], ExitStack()
 
-    def open_page(path="/", at=None, tolerate=None, own_tab=False, **options):
-        origin, shared = (at or server).url, not (at or own_tab or options)
-        page = spare_tabs.pop() if shared and spare_tabs else new_tab(browser, **options)
+    def put_back(page, origin, spares):
+        if spares is None or page.is_closed():
+            page.context.close()
+        else:
+            wipe(page, origin)
+            spares.append(page)
+
+    def open_page(
+        path="/",
+        at=None,
+        tolerate=None,
+        own_tab=False,
+        full_speed=False,
+        viewport=VIEWPORT,
+        reduced_motion="no-preference",
+        permissions=(),
+        **device,
+    ):
+        origin = (at or server).url
+        spares = None if at or own_tab else spare_tabs[frozenset(device.items())]
+        page = spares.pop() if spares else browser.new_context(**device).new_page()
+        after_test.callback(put_back, page, origin, spares)
+        page.set_viewport_size(viewport)
+        page.emulate_media(reduced_motion=reduced_motion)
+        if permissions:
+            page.context.grant_permissions(permissions)
+        if not full_speed:
+            after_test.enter_context(page.context.add_init_script(EASE_COUNTERS))
 
         def on_console(message):
             if message.type in ("error", "warning") and not (tolerate and tolerate in message.text):
@@ -112,18 +140,11 @@ def visit(browser, server, spare_tabs):
         }
         for event, listener in listeners.items():
             page.on(event, listener)
-        opened.append((page, shared, listeners))
+            after_test.callback(page.remove_listener, event, listener)
         page.goto(origin + path)
         settle(page)
         return page
 
-    yield open_page
-    for page, shared, listeners in opened:
-        for event, listener in listeners.items():
-            page.remove_listener(event, listener)
-        if shared and not page.is_closed():
-            wipe(page, server.url)
-            spare_tabs.append(page)
-        else:
-            page.context.close()
+    with after_test:
+        yield open_page
     assert problems == []

@@ -8,7 +8,7 @@ from bandviz.decks.files import read_deck, write_deck
 from bandviz.decks.model import check_deck
 from bandviz.web.export.document import export_document
 from tests.browser.test_own_data import copied_result, read
-from tests.support.pages import count, save, settle, trace
+from tests.support.pages import count, plot_box, save, settle, trace
 
 DROP = """text => {
     const dataTransfer = new DataTransfer();
@@ -64,7 +64,7 @@ def test_groups_on_log_x_go_from_a_dropped_file_to_answers_code_and_a_talk(
     settle(page)
     assert trace(page, "data")["x"] == pytest.approx(np.sort(dose[1::2]), rel=1e-6)
     assert page.inner_text("#checks h2").endswith("in 'new'")
-    box = page.locator("#main-plot .nsewdrag").bounding_box()
+    box = plot_box(page)
     page.mouse.move(box["x"] + 0.25 * box["width"], box["y"] + 50)
     page.mouse.down()
     page.mouse.move(box["x"] + 0.75 * box["width"], box["y"] + 50)

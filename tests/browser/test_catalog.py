@@ -10,7 +10,7 @@ from bandviz.catalogs.claims import ask
 from bandviz.scene import Scene
 from tests.support.catalog_page import loaded, record_frames
 from tests.support.drawn import OUTLINE, assert_band_is_drawn
-from tests.support.pages import choose, settle, trace, type_value
+from tests.support.pages import choose, plot_box, settle, trace, type_value
 from tests.support.scenes import coverage_of
 
 TALK = Scene(truth="wave", sigma=0.1)
@@ -152,7 +152,7 @@ def test_it_works_on_a_users_file_in_their_units(visit, tmp_path):
     values = [float(label.removeprefix("L = ").removesuffix(" per day")) for label in labels]
     assert values[-1] < 30 / 700 < values[0]
     assert all(before > after for before, after in pairwise(values))
-    box = page.locator("#main-plot .nsewdrag").bounding_box()
+    box = plot_box(page)
     page.mouse.move(box["x"] + 0.27 * box["width"], box["y"] + 20)
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] + 9, box["y"] + 200, steps=3)

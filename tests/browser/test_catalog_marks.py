@@ -13,7 +13,7 @@ from tests.browser.test_decks import open_from_disk
 from tests.browser.test_small_screens import PHONE, swipe
 from tests.support.catalog_page import loaded, record_frames, strip_on_screen
 from tests.support.drawn import OUTLINE
-from tests.support.pages import choose, settle, trace
+from tests.support.pages import choose, pixel, settle, trace
 
 WAVE = {"truth": "wave", "sigma": 0.1, "n": 200}
 PAGE = "/catalog?n=200&reps=1&speed=30"
@@ -31,16 +31,6 @@ def assert_tent(outline, tent):
     x, y = np.array(outline["x"]), np.array(outline["y"])
     assert (x[y.argmax()], np.ptp(y)) == pytest.approx((tent.x, tent.height), abs=outline["pixel"])
     assert np.ptp(y) / (np.ptp(x) / 2) == pytest.approx(tent.slope, rel=0.01)
-
-
-def pixel(page, x, y):
-    script = """([x, y]) => {
-        const graph = bandviz.plot.graph("main-plot");
-        const {left, top} = graph.getBoundingClientRect();
-        const [across, up] = ["x", "y"].map(bandviz.plot.geometry(graph).axis);
-        return [left + across.offset + across.toPixel(x), top + up.offset + up.toPixel(y)];
-    }"""
-    return page.evaluate(script, [x, y])
 
 
 def drag(page, start, end):

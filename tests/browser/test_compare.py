@@ -6,7 +6,7 @@ import bandviz
 from bandviz.scene import Scene
 from bandviz.sets.registry import SETS
 from tests.support.live import serving
-from tests.support.pages import choose, settle, trace, type_value
+from tests.support.pages import choose, plot_box, settle, trace, type_value
 from tests.support.scenes import coverage_of
 from tests.support.studies import download_rows, finish, progress
 
@@ -19,7 +19,7 @@ def test_the_map_downloads_and_a_click_opens_its_cell_in_explore(visit):
     scene = Scene(n=512, seed=2, ell=0.8, alpha=0.5, beta=1.5)
     assert int(cell["hits"]) == coverage_of(scene, 50).hits
 
-    box = page.locator("#main-plot .nsewdrag").bounding_box()
+    box = plot_box(page)
     page.mouse.click(box["x"] + box["width"] / 8, box["y"] + 3 * box["height"] / 8, delay=60)
     page.wait_for_selector("#coverage")
     query = {key: value for key, (value,) in parse_qs(urlsplit(page.url).query).items()}

@@ -7,7 +7,7 @@ import bandviz
 from bandviz.diagnostics.misses import MissRate
 from bandviz.model.streams import Stream
 from bandviz.scene import Scene
-from tests.support.pages import choose, count, settle, trace, type_value
+from tests.support.pages import choose, count, plot_box, settle, trace, type_value
 from tests.support.studies import download_rows, finish, progress
 
 
@@ -59,7 +59,7 @@ def test_the_slope_panel_draws_the_librarys_band_for_each_sample(visit):
 
 def test_a_click_moves_the_point_of_the_weights(visit):
     page = visit("/?panel=weights")
-    box = page.locator("#panel-plot-0 .nsewdrag").bounding_box()
+    box = plot_box(page, "panel-plot-0")
     page.mouse.click(box["x"] + box["width"] / 4, box["y"] + box["height"] / 2)
     page.wait_for_url("**at=0.2*")
     settle(page)

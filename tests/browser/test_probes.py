@@ -10,7 +10,7 @@ from bandviz.model.axes import to_days
 from bandviz.probes.linear import block_average, block_difference
 from bandviz.probes.peaks import height_ratio, probe_peaks
 from bandviz.probes.tools import Blocks, judge_probes
-from tests.support.pages import count, settle, trace, type_value
+from tests.support.pages import count, pixel, plot_box, settle, trace, type_value
 from tests.support.scenes import experiment_of, method_of
 
 
@@ -20,15 +20,11 @@ def paused(page):
 
 
 def drag_plot(page, start, end):
-    """Drag between two positions on the x axis, placed by Plotly's own conversion."""
-    pixel = """x => {
-        const graph = bandviz.plot.graph("main-plot"), axis = graph._fullLayout.xaxis;
-        return graph.getBoundingClientRect().left + axis._offset + axis.d2p(x);
-    }"""
-    box = page.locator("#main-plot .plot-graph").bounding_box()
-    page.mouse.move(page.evaluate(pixel, start), box["y"] + box["height"] / 2)
+    box = plot_box(page)
+    middle = box["y"] + box["height"] / 2
+    page.mouse.move(pixel(page, start, 0)[0], middle)
     page.mouse.down()
-    page.mouse.move(page.evaluate(pixel, end), box["y"] + box["height"] / 2, steps=4)
+    page.mouse.move(pixel(page, end, 0)[0], middle, steps=4)
     page.mouse.up()
     settle(page)
 

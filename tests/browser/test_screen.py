@@ -55,7 +55,7 @@ CUT_OFF = """() => {
 
 def ruler(visit, path):
     """A tab that lays pages out, and spends nothing on counting, painting or redrawing."""
-    page = visit(path, own_tab=True)
+    page = visit(path)
     page.add_style_tag(content="html { opacity: 0 }")
     page.evaluate("""() => {
         const send = window.fetch, never = new Promise(() => {});

@@ -3,20 +3,14 @@ from urllib.parse import parse_qsl, urlsplit
 import bandviz
 from bandviz.scene import Scene
 from tests.support.drawn import OUTLINE, assert_band_is_drawn
-from tests.support.pages import choose, settle, trace, type_value, wait_for_rest
+from tests.support.pages import choose, pixel, settle, trace, type_value, wait_for_rest
 from tests.support.studies import finish
 
 
 def click_cell(page, plot, x, y):
-    script = """([plot, x, y]) => {
-        const graph = bandviz.plot.graph(plot), {axis} = bandviz.plot.geometry(graph);
-        const {left, top} = graph.getBoundingClientRect();
-        const pixel = (name, value) => axis(name).offset + axis(name).toPixel(value);
-        return [left + pixel("x", x), top + pixel("y", y)];
-    }"""
     page.locator(f"#{plot}").scroll_into_view_if_needed()
     wait_for_rest(page, plot)
-    page.mouse.click(*page.evaluate(script, [plot, x, y]), delay=60)
+    page.mouse.click(*pixel(page, x, y, plot), delay=60)
 
 
 def cell_texts(page, plot, part):

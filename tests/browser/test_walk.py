@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from bandviz.decks.files import read_deck
 from tests.support.archive import spectrum_file
-from tests.support.pages import add_latency, settle, trace
+from tests.support.pages import add_latency, plot_box, settle, trace
 
 
 def go(page, path, **settings):
@@ -44,7 +44,7 @@ def the_tab_key_passes_every_control(page):
 
 
 def a_zoom_is_in_the_link(page):
-    whole, box = x_range(page), page.locator("#main-plot .nsewdrag").bounding_box()
+    whole, box = x_range(page), plot_box(page)
     page.mouse.move(box["x"] + 100, box["y"] + 100)
     page.mouse.down()
     page.mouse.move(box["x"] + 300, box["y"] + 300, steps=3)

@@ -10,14 +10,37 @@ def settle(page):
     )
 
 
-def wait_for_rest(page, plot="main-plot"):
-    """Until the plot has caught up with its room, which words beside it change, and redrawn."""
+def wait_for_fit(page, plot="main-plot"):
+    """Until the plot has caught up with its room, which words beside it change."""
     script = """plot => {
-        const graph = bandviz.plot.graph(plot);
-        const fits = Math.abs(bandviz.plot.geometry(graph).height - graph.clientHeight) < 2;
-        return fits && !graph.querySelector("path.dots");
+        const graph = bandviz.plot.graph(plot), drawn = graph && bandviz.plot.geometry(graph);
+        return drawn && Math.abs(drawn.width - graph.clientWidth) < 2
+            && Math.abs(drawn.height - graph.clientHeight) < 2;
     }"""
     page.wait_for_function(script, arg=plot)
+
+
+def wait_for_rest(page, plot="main-plot"):
+    """Until the plot is redrawn in full, and fits."""
+    page.wait_for_function("id => !document.querySelector(`#${id} path.dots`)", arg=plot)
+    wait_for_fit(page, plot)
+
+
+def plot_box(page, plot="main-plot"):
+    """Where the axes are on the screen."""
+    wait_for_fit(page, plot)
+    return page.locator(f"#{plot} .nsewdrag").first.bounding_box()
+
+
+def pixel(page, x, y, plot="main-plot"):
+    """Where a point of the data is on the screen, by Plotly's own conversion."""
+    script = """([plot, x, y]) => {
+        const graph = bandviz.plot.graph(plot), {left, top} = graph.getBoundingClientRect();
+        const [across, up] = ["x", "y"].map(bandviz.plot.geometry(graph).axis);
+        return [left + across.offset + across.toPixel(x), top + up.offset + up.toPixel(y)];
+    }"""
+    wait_for_fit(page, plot)
+    return page.evaluate(script, [plot, x, y])
 
 
 def type_value(page, key, value):
@@ -36,7 +59,8 @@ def count(page, at_least=0):
     """The counter's (reps, hits), read together once it has reached `at_least`."""
     script = """least => {
         const {reps, hits} = document.getElementById("coverage").dataset;
-        return +reps >= least && [+reps, +hits];
+        window.countAwaited = +reps < least;
+        return !countAwaited && [+reps, +hits];
     }"""
     return tuple(page.wait_for_function(script, arg=at_least, polling=30).json_value())
 
