@@ -11,16 +11,19 @@ NPM_INSTALL := npm install --no-save --no-package-lock --no-audit --no-fund --lo
 # The tests start many processes, and each would compile the same modules again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test check pins bench docs pictures chromium debian-browsers
+.PHONY: run test test-all suite check pins bench docs pictures chromium debian-browsers
 
 # Set up and serve. Flags go in ARGS: make run ARGS="serve --port 9000"
 run: .venv/installed-base
 	$(BIN)/bandviz $(ARGS)
 
-# Set up, then run every check and test.
-test: check chromium $(REVEAL)
+# Set up, then run the checks and the tests. Only test-all has those marked `thorough`.
+test: MARKS := not thorough
+test test-all: check suite
+
+suite: chromium $(REVEAL)
 	node --test tests/js/*.test.mjs
-	$(BIN)/python -m pytest -q -n 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -q -n 2 --dist loadfile -m "$(MARKS)" $(ARGS)
 
 check: .venv/installed-dev $(BIOME)
 	$(BIN)/ruff check .
@@ -29,7 +32,7 @@ check: .venv/installed-dev $(BIOME)
 	$(BIN)/lint-imports
 	$(BIOME) lint --error-on-warnings --no-errors-on-unmatched
 
-# Move every checking and testing tool to its newest release. Run `make test` before committing.
+# Move every checking and testing tool to its newest release. Run `make test-all` before committing.
 pins: | $(BIN)/pip
 	$(BIN)/python .ci/renew_pins.py
 

@@ -2,13 +2,14 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from bandviz.web.page import all_pages
+from tests.support.marks import sampled
 from tests.support.pages import settle
 
 VIEWS = [f"/{page.path}" for page in all_pages().values()]
 VIEWS += ["/?set=baraud-ball&panel=misses", "/lessons?deck=pointwise&stage=explain&mode=present"]
 
 
-@pytest.mark.parametrize("path", VIEWS)
+@pytest.mark.parametrize("path", sampled(VIEWS, "/", "/catalog", VIEWS[-1]))
 def test_axe_finds_nothing_serious_in_either_theme(visit, path):
     page = visit(path)
     page.evaluate("document.querySelectorAll('#drawer').forEach((drawer) => (drawer.open = true))")

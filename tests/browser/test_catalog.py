@@ -70,6 +70,7 @@ def test_it_plays_and_scrubs_by_keyboard_with_the_server_silent(visit):
     assert asked == []
 
 
+@pytest.mark.thorough
 def test_less_motion_means_one_slow_pass(visit):
     page = visit("/catalog?frame=11&reps=1", reduced_motion="reduce")
     loaded(page)
@@ -119,6 +120,7 @@ def test_the_charts_and_the_answer_are_the_librarys(visit):
         assert cursor["x"] < point["x"] < cursor["x"] + cursor["width"]
 
 
+@pytest.mark.thorough
 def test_other_catalogs_play_in_the_same_player(visit):
     page = visit("/catalog?reps=1&frame=4&entries=1,2,3,4,5")
     for name, second in [("besov", "C = "), ("monotone", "falling"), ("peak-terms", "J = 48")]:

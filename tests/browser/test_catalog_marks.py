@@ -96,6 +96,7 @@ def test_a_dragged_claim_fills_the_strip_which_is_the_slider(visit):
     assert stated == ["0", "0.4", 0.1]
 
 
+@pytest.mark.thorough
 def test_a_finger_moves_the_strip_and_places_a_claim_but_a_swipe_only_scrolls(visit):
     page = visit(f"{PAGE}&entries=1,3,9", **PHONE)
     for part in ("#main-plot .nsewdrag", "#catalog-scrub"):

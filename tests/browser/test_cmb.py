@@ -86,6 +86,7 @@ def test_a_spectrum_can_be_opened_or_dropped(visit):
     assert count(page, 1)[0] > 0
 
 
+@pytest.mark.thorough
 def test_the_button_downloads_after_a_failure_and_only_when_pressed(visit, tmp_path):
     with local_archive() as archive:
         env = {"BANDVIZ_WMAP_URL": archive.url, "BANDVIZ_CACHE": str(tmp_path), "no_proxy": "*"}

@@ -70,6 +70,7 @@ def test_a_sweep_follows_its_controls_and_the_tables_run(visit):
     assert page.locator("#second-plot").is_hidden()
 
 
+@pytest.mark.thorough
 def test_a_long_study_stops_continues_and_leaves_sliders_free(visit):
     page = visit("/compare?study=map&n=20000&reps=100000")
     first, total = progress(page, "compare", "done > 0")
@@ -93,6 +94,7 @@ def test_a_long_study_stops_continues_and_leaves_sliders_free(visit):
     assert progress(page, "compare", "state === 'finished'") == (100, 100)
 
 
+@pytest.mark.thorough
 def test_a_study_carries_on_after_the_server_restarts(visit):
     with serving(workers=1) as first:
         page = visit("/compare?sets=sniekers&alpha=0.5&reps=10", at=first, tolerate="ERR_")

@@ -9,6 +9,7 @@ from bandviz.decks.files import lessons, read_deck
 from bandviz.scene import Scene
 from tests.support.drawn import OUTLINE, assert_band_is_drawn
 from tests.support.live import serving
+from tests.support.marks import sampled
 from tests.support.pages import assert_fills_screen, count, settle, trace, type_value
 
 FIXTURE = Path(__file__).parents[1] / "decks" / "format-1" / "deck.yaml"
@@ -57,7 +58,7 @@ def assert_formulas_are_set(page):
     assert page.locator(".formula:not(:has(svg))").count() == 0
 
 
-@pytest.mark.parametrize("name", lessons())
+@pytest.mark.parametrize("name", sampled(lessons(), "balls", "catalog", "universe"))
 def test_a_lesson_can_be_walked(visit, name):
     page, words = visit(f"/lessons?deck={name}"), "#step-words"
     for number, step in enumerate(lessons()[name].scenes, 1):

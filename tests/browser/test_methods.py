@@ -1,5 +1,6 @@
 """The familiar methods and plug-ins, in the page."""
 
+import pytest
 from playwright.sync_api import expect
 
 import bandviz
@@ -8,6 +9,7 @@ from tests.support.pages import choose, count, type_value
 from tests.support.plugins import STRIP
 
 
+@pytest.mark.thorough
 def test_a_gp_and_a_plugin_count_as_outside_the_page(visit, cli_json, tmp_path):
     (file := tmp_path / "mine.py").write_text(STRIP)
     with serving("--plugin", str(file)) as server:
@@ -42,6 +44,7 @@ def fickle(x, y, rng):
 """
 
 
+@pytest.mark.thorough
 def test_a_plugin_that_fails_on_some_samples_behind_a_proxy_that_strips_its_prefix(visit, tmp_path):
     (file := tmp_path / "mine.py").write_text(FICKLE)
     prefix = "/user/ada@example.org/proxy/8050"

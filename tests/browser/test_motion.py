@@ -71,6 +71,7 @@ def test_the_traces_are_the_last_counted_bands_in_either_view_and_after_a_reload
     assert page.locator("#traces g").count() == 0
 
 
+@pytest.mark.thorough
 def test_with_reduced_motion_the_traces_stand_still_until_the_count_stops(visit):
     page = visit(LINK, reduced_motion="reduce")
     page.wait_for_selector("#traces g", state="attached")

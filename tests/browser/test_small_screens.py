@@ -1,5 +1,6 @@
 """A phone, and a frame in a course page."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import choose, count, settle
@@ -53,6 +54,7 @@ def test_a_phone_scrolls_and_shows_each_control_with_its_plot(visit):
     expect(page.locator("#probe-answers")).to_be_focused()
 
 
+@pytest.mark.thorough
 def test_a_swipe_changes_nothing_where_a_tap_or_a_sideways_drag_does(visit):
     page = visit("/probes?n=64&sigma=5", **PHONE)
 

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from bandviz.web.page import all_pages
 from tests.support.pages import assert_fills_screen, settle
 
@@ -82,6 +84,7 @@ def scenes_on_stage(page):
         page.keyboard.press("PageDown")
 
 
+@pytest.mark.thorough
 def test_no_text_on_stage_is_small_or_cut_off(visit):
     page, faults = visit("/lessons"), {}
     for place in scenes_on_stage(page):

@@ -1,5 +1,7 @@
 from urllib.parse import parse_qsl, urlsplit
 
+import pytest
+
 import bandviz
 from bandviz.scene import Scene
 from tests.support.drawn import OUTLINE, assert_band_is_drawn
@@ -17,6 +19,7 @@ def cell_texts(page, plot, part):
     return page.evaluate(f"bandviz.plot.graph('{plot}').data[0].{part}.flat()")
 
 
+@pytest.mark.thorough
 def test_a_formula_moves_the_map_to_its_parameters_and_a_click_opens_the_cell(visit):
     page = visit("/compare?study=map&map_size=3&reps=10")
     choose(page, "truth", "formula")
