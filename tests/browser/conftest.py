@@ -17,7 +17,7 @@ EASE_COUNTERS = """{
         if (/coverage$/.test(address)) {
             const asked = JSON.stringify(JSON.parse(options.body).scene);
             [scene, batches] = [asked, asked === scene ? batches + 1 : 0];
-            const naps = 4 * 2 ** Math.min(batches, 3);
+            const naps = 4 * 2 ** Math.min(batches, 2);
             for (let nap = 0; nap < naps && !window.countAwaited; nap++) await sleep(50);
         }
         return send(address, options);
