@@ -47,7 +47,7 @@ def catalogs_for(setup: Setup) -> list[str]:
             # The page moves a simulation's n to a power of two.
             n = 1 << (n.bit_length() - 1)
         with suppress(InputError):
-            check(method, sample.design, n)
+            check(method, sample.design, n, sample.design.equally_spaced)
             if sample.correlation:
                 check_correlation(method, n, "")
             names.append(name)

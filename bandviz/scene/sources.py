@@ -54,6 +54,11 @@ class Source(Configurable):
         words={"auto": "ρ estimated"},
     ).default(0.0)
 
+    @property
+    def evenly_sampled(self) -> bool:
+        """Whether x is known to be equally spaced and the noise constant, as fast solvers need."""
+        return False
+
     def assumed(self, method: Method) -> NoiseAssumption:
         widened = method.under_correlation is UnderCorrelation.WIDENS
         pooled = Condition.CONSTANT_NOISE in method.requires()
@@ -117,11 +122,15 @@ class Simulation(Source):
     seed: int = SEED
     replicate: int = REPLICATE
 
+    @property
+    def evenly_sampled(self) -> bool:
+        return self.design.equally_spaced and self.spread == "constant"
+
     def defaults(self) -> dict[str, Any]:
         return self.truth.defaults()
 
     def check(self, method: Method) -> None:
-        check(method, self.design, self.n, self.spread == "constant")
+        check(method, self.design, self.n, self.evenly_sampled)
         if self.assume_correlation:
             check_correlation(method, self.n, "it is told that the noise may be correlated")
 
@@ -286,7 +295,7 @@ class OwnData(Source):
 
     def check(self, method: Method) -> None:
         n = self.sample(method).n
-        check(method, Observed(), n)
+        check(method, Observed(), n, self.evenly_sampled)
         if self.correlation:
             check_correlation(
                 method, n, f"the noise is read as correlated, ρ ≈ {self.correlation:.2g}"

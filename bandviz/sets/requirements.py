@@ -18,14 +18,14 @@ def missing_from(design: Design, method: Method) -> str | None:
     return next((need for need in design.breaches() if need in method.requires()), None)
 
 
-def check(method: Method, design: Design, n: int, constant_noise: bool = True) -> None:
+def check(method: Method, design: Design, n: int, evenly_sampled: bool) -> None:
     """Raise InputError, before any work, if the set cannot be built on `n` such points."""
     if need := missing_from(design, method):
         fact = design.breaches()[Condition(need)]
         raise InputError(f"{method.named()} is unavailable here: it needs {need}, but {fact}.")
     if (most := method.largest_n()) and n > most:
         raise InputError(f"{method.named()} works up to n = {most:,}; got n = {n:,}.")
-    if not (design.equally_spaced and constant_noise) and n > (method.largest_uneven_n() or n):
+    if not evenly_sampled and n > (method.largest_uneven_n() or n):
         raise InputError(
             f"With this ⟨prior⟩, {method.named()} works up to n = {method.largest_uneven_n():,} "
             f"unless it simulates equally spaced x and constant noise; got n = {n:,}."

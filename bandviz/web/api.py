@@ -204,13 +204,9 @@ def _is_costly(request: Request, size: int) -> bool:
         return True
     with suppress(InputError):
         rows = request.data.rows_used if request.data else request.scene.n
-        method, source = request.setup.method, request.setup.source
-        even = (
-            isinstance(source, Simulation)
-            and source.design.equally_spaced
-            and source.spread == "constant"
-        )
-        limit = (not even and method.largest_uneven_n()) or method.largest_n() or _COSTLY_ROWS * 2
+        method = request.setup.method
+        uneven_limit = None if request.setup.source.evenly_sampled else method.largest_uneven_n()
+        limit = uneven_limit or method.largest_n() or _COSTLY_ROWS * 2
         return bool(rows >= min(_COSTLY_ROWS, limit * 2 // 3))
     return False
 
